@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Builds the CMake target $1 in .build, after installing whatever that needs.
+set -euo pipefail
+
+root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
+build=$root/.build
+
+prefix=$("$root/.setup/environment.sh")
+PATH=${prefix:+$prefix/bin:}$PATH
+
+mkdir -p "$build"
+exec 9>"$build/lock"
+flock 9
+
+# CMake's cache holds absolute paths, so it cannot outlive a move or a change of tools.
+configuration="$root|$prefix|$(command -v nvcc || true)"
+if [[ ! -e $build/configured || $(<"$build/configured") != "$configuration" ]]; then
+    echo "Preparing the first build. It takes a few minutes; later starts skip it."
+    find "$build" -mindepth 1 -maxdepth 1 ! -name lock -exec rm -rf {} +
+    cmake -S "$root" --preset default -B "$build" --log-level=WARNING -Wno-dev
+    echo "$configuration" >"$build/configured"
+fi
+
+# Dated before the build, so that a file saved while it runs counts as newer.
+touch "$build/building"
+cmake --build "$build" --target "$1" --parallel "$(nproc)"
+mv "$build/building" "$build/built"

@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.25)
+project(cudalab VERSION 0.1.0 DESCRIPTION "A CUDA C++ workbook with runnable labs" LANGUAGES CXX)
+
+set(CUDALAB_ANSWERS "" CACHE PATH
+    "A learner's answers for ctest to grade, in place of the starters and solutions")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+include(.setup/dependencies.cmake)
+
+# The build tree is laid out like an installation, and the program finds everything from bin/.
+set(CUDALAB_LIBEXEC "${PROJECT_BINARY_DIR}/libexec/cudalab")
+set(CUDALAB_SHARE "${PROJECT_BINARY_DIR}/share/cudalab")
+cmake_path(GET CMAKE_CXX_COMPILER PARENT_PATH toolchain)
+file(MAKE_DIRECTORY "${CUDALAB_SHARE}")
+function(link_into_share target name)
+    file(CREATE_LINK "${target}" "${CUDALAB_SHARE}/${name}" SYMBOLIC)
+endfunction()
+link_into_share("${PROJECT_SOURCE_DIR}" checkout)
+link_into_share("${PROJECT_SOURCE_DIR}/labs" labs)
+link_into_share("${PROJECT_SOURCE_DIR}/solutions" solutions)
+link_into_share("${PROJECT_SOURCE_DIR}/common/check" check)
+link_into_share("${PROJECT_SOURCE_DIR}/common/labkit/driver" driver)
+link_into_share("${toolchain}" toolchain)
+
+add_library(cudalab_common INTERFACE)
+target_include_directories(cudalab_common INTERFACE common)
+target_compile_options(cudalab_common INTERFACE
+    -Wall -Wextra -Wpedantic -Wno-missing-field-initializers -Werror)
+
+foreach(part check simulator labkit workbook report cli)
+    add_subdirectory(common/${part})
+endforeach()
+
+# Everything that a learner needs, without the workbook's own tests.
+add_custom_target(workbook_programs)
+add_dependencies(workbook_programs cudalab cudalab_worker cudalab_simulator)
+
+enable_testing()
+add_subdirectory(labs)
+add_subdirectory(tests)
