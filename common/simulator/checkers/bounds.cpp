@@ -1,0 +1,85 @@
+#include <fmt/format.h>
+
+#include "simulator/checkers/checkers.hpp"
+#include "simulator/checkers/naming.hpp"
+#include "simulator/wording.hpp"
+
+namespace cudalab::sim {
+namespace {
+
+class BoundsChecker : public Observer {
+public:
+    explicit BoundsChecker(FindingLog& log) : log_(log) {}
+
+    void strayed(const StrayAccess& access) override {
+        const Region* region = access.nearest;
+        if (local_window.contains(access.address)) return report_local(access);
+        if (region == nullptr || region->freed) return;
+        if (region->contains(access.address, access.size)) return report_misaligned(access);
+        report_overrun(access, *region);
+    }
+
+private:
+    static ThreadId thread_of(const StrayAccess& access) {
+        return access.actors.thread(first_lane(access.actors.lanes));
+    }
+
+    std::string subject(const StrayAccess& access) const {
+        return capitalised(log_.thread_name(thread_of(access))) + " " + verb_for(access.kind);
+    }
+
+    static std::string extent(const Region& region, std::uint32_t access_size) {
+        const std::uint32_t size = element_size(region, access_size);
+        const std::uint64_t elements = region.size / size;
+        std::string text = counted(elements, "element");
+        if (elements > 1) text += fmt::format(" (0 to {})", elements - 1);
+        if (region.allocated_at == 0 && region.size % size == 0) return text;
+        return fmt::format("{}, which is room for {} of {} each", counted(region.size, "byte"),
+                           counted(elements, "element"), counted(size, "byte"));
+    }
+
+    void report_overrun(const StrayAccess& access, const Region& region) {
+        const Kind kind = region.space == ptx::Space::shared ? Kind::shared_out_of_bounds
+                                                             : Kind::global_out_of_bounds;
+        log_.report({kind, access.actors.line, region.base}, thread_of(access), [&] {
+            const auto offset = static_cast<std::int64_t>(access.address - region.base);
+            return FindingLog::Description{
+                fmt::format("{} {}, but {} has {}.", subject(access),
+                            element_name(region, offset, access.size, log_.lines()),
+                            region.name.empty() ? "it" : region.name, extent(region, access.size)),
+                {region.allocated_at, log_.launch().line}};
+        });
+    }
+
+    void report_misaligned(const StrayAccess& access) {
+        log_.report({Kind::misaligned_access, access.actors.line}, thread_of(access), [&] {
+            const Region* region = access.nearest;
+            const std::string place =
+                region == nullptr ? "an address"
+                                  : fmt::format("byte {} of {}", access.address - region->base,
+                                                buffer_name(*region, log_.lines()));
+            return FindingLog::Description{
+                .message = fmt::format("{} {} bytes at {}, which is not a multiple of {}.",
+                                       subject(access), access.size, place, access.size),
+                .advice =
+                    "A GPU can only access a value at an address that is a multiple of its size."};
+        });
+    }
+
+    void report_local(const StrayAccess& access) {
+        if (access.address % access.size != 0) return report_misaligned(access);
+        log_.report({Kind::local_out_of_bounds, access.actors.line}, thread_of(access), [&] {
+            return FindingLog::Description{subject(access) + " outside a local array."};
+        });
+    }
+
+    FindingLog& log_;
+};
+
+}  // namespace
+
+std::unique_ptr<Observer> make_bounds_checker(FindingLog& log) {
+    return std::make_unique<BoundsChecker>(log);
+}
+
+}  // namespace cudalab::sim

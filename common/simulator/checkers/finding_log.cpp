@@ -1,0 +1,76 @@
+#include "simulator/checkers/finding_log.hpp"
+
+#include <fmt/format.h>
+
+#include "simulator/wording.hpp"
+
+namespace cudalab::sim {
+namespace {
+constexpr std::size_t most_locations = 4;
+}
+
+FindingLog::Entry& FindingLog::entry_for(const Key& key) {
+    const auto [position, is_new] = positions_.try_emplace(key, entries_.size());
+    if (is_new) entries_.push_back({.key = key, .launch_number = launch_number_});
+    return entries_[position->second];
+}
+
+void FindingLog::report(const Key& key, ThreadId thread,
+                        const std::function<Description()>& describe) {
+    Entry& entry = entry_for(key);
+    if (entry.launch_number != launch_number_ || !entry.threads.insert(thread).second) return;
+    if (++entry.count == 1 || thread < entry.example) {
+        entry.example = thread;
+        entry.description = describe();
+    }
+}
+
+void FindingLog::report(const Key& key, const Description& description) {
+    Entry& entry = entry_for(key);
+    if (++entry.count == 1) entry.description = description;
+}
+
+void FindingLog::launch_started(const Launch& launch) {
+    launch_ = launch;
+    ++launch_number_;
+}
+
+Finding FindingLog::finding_from(const Entry& entry) const {
+    Finding finding{entry.key.kind, entry.key.severity, entry.description.message, {}, entry.count};
+    if (entry.count > 1) {
+        finding.message += entry.threads.empty()
+                               ? fmt::format("\nThis happened {} times.", entry.count)
+                               : fmt::format("\n{} {}.", counted(entry.count - 1, "more thread"),
+                                             entry.description.others);
+    }
+    if (!entry.description.advice.empty()) finding.message += "\n" + entry.description.advice;
+
+    const auto add_location = [&](LineId line) {
+        const bool known = std::ranges::count(finding.locations, lines_[line]) != 0;
+        if (line != 0 && !known && finding.locations.size() < most_locations) {
+            finding.locations.push_back(lines_[line]);
+        }
+    };
+    add_location(entry.key.line);
+    std::ranges::for_each(entry.description.lines, add_location);
+    return finding;
+}
+
+std::vector<Finding> FindingLog::take() {
+    std::vector<Finding> findings;
+    for (const Entry& entry : entries_) {
+        // The mild form of a mistake adds nothing beside the grave form on the same line.
+        const bool overshadowed = entry.key.severity == Severity::warning &&
+                                  std::ranges::any_of(entries_, [&](const Entry& other) {
+                                      return other.key.severity == Severity::error &&
+                                             other.key.kind == entry.key.kind &&
+                                             other.key.line == entry.key.line;
+                                  });
+        if (!overshadowed) findings.push_back(finding_from(entry));
+    }
+    entries_.clear();
+    positions_.clear();
+    return findings;
+}
+
+}  // namespace cudalab::sim

@@ -1,0 +1,68 @@
+/// @file
+/// Collects findings, so that one bug hit by a thousand threads is one finding with a count.
+#pragma once
+
+#include <functional>
+#include <unordered_set>
+
+#include "simulator/machine/events.hpp"
+
+namespace cudalab::sim {
+
+class FindingLog : public Observer {
+public:
+    /// Reports with equal keys are the same bug.
+    struct Key {
+        Kind kind;
+        LineId line = 0;
+        std::uint64_t detail = 0;
+        Severity severity = Severity::error;
+
+        auto operator<=>(const Key&) const = default;
+    };
+
+    struct Description {
+        std::string message;
+        std::vector<LineId> lines;  ///< The line of the key comes first, and is not repeated here.
+        std::string advice;         ///< Why it matters. It follows the count of other threads.
+        std::string others = "did the same";
+    };
+
+    explicit FindingLog(const SourceLines& lines) : lines_(lines) {}
+
+    /// Counts one thread's mistake. The lowest thread is the one described, whichever ran first.
+    void report(const Key& key, ThreadId thread, const std::function<Description()>& describe);
+    /// Counts a mistake that is not one thread's.
+    void report(const Key& key, const Description& description);
+
+    /// The findings in the order in which they first happened. The log is left empty.
+    std::vector<Finding> take();
+
+    void launch_started(const Launch& launch) override;
+
+    const Launch& launch() const { return launch_; }
+    const SourceLines& lines() const { return lines_; }
+    /// "thread 3 of block 0", in the current launch.
+    std::string thread_name(ThreadId thread) const { return launch_.shape.thread_name(thread); }
+
+private:
+    struct Entry {
+        Key key;
+        Description description;
+        std::uint64_t count = 0;
+        std::uint64_t launch_number = 0;  ///< The first launch with it. Later ones are not counted.
+        ThreadId example = 0;
+        std::unordered_set<ThreadId> threads;
+    };
+
+    Entry& entry_for(const Key& key);
+    Finding finding_from(const Entry& entry) const;
+
+    const SourceLines& lines_;
+    Launch launch_;
+    std::uint64_t launch_number_ = 0;
+    std::vector<Entry> entries_;
+    std::map<Key, std::size_t> positions_;
+};
+
+}  // namespace cudalab::sim

@@ -1,0 +1,28 @@
+/// @file
+/// Speaks of memory as the learner does: `data[1000]`, not an address.
+#pragma once
+
+#include "simulator/machine/events.hpp"
+
+namespace cudalab::sim {
+
+/// The variable that a line such as `cudaMalloc(&data, bytes)` allocates, or "" if unclear.
+std::string allocated_variable(const std::string& source_line);
+
+/// "data", or "the buffer allocated on line 13".
+std::string buffer_name(const Region& region, const SourceLines& lines);
+
+/// The region's element size if that is known, and otherwise the size of the access.
+std::uint32_t element_size(const Region& region, std::uint32_t access_size);
+
+/// "data[1000]", or "element 1000 of the buffer allocated on line 13".
+std::string element_name(const Region& region, std::int64_t offset, std::uint32_t access_size,
+                         const SourceLines& lines);
+
+/// "read", "wrote" or "atomically updated".
+std::string verb_for(AccessKind kind);
+
+/// " on line 12", or "" for a line that is not the learner's.
+std::string on_line(LineId line, const SourceLines& lines);
+
+}  // namespace cudalab::sim

@@ -1,0 +1,66 @@
+#include "simulator/checkers/provenance.hpp"
+
+namespace cudalab::sim {
+
+void Provenance::watch(std::vector<WatchedArray> arrays) {
+    arrays_ = std::move(arrays);
+    bytes_.clear();
+    launch_number_ = 0;
+}
+
+const WatchedArray* Provenance::watched_at(Address address) const {
+    const auto found = std::ranges::find_if(arrays_, [&](const WatchedArray& array) {
+        return address - array.address < array.elements * array.element_size;
+    });
+    return found == arrays_.end() ? nullptr : &*found;
+}
+
+Address Provenance::owner_of(Address address) const {
+    if (const Region* region = memory_.nearest(address)) return region->base;
+    const WatchedArray* array = watched_at(address);
+    return array == nullptr ? 0 : array->address;
+}
+
+void Provenance::accessed(const Access& access) {
+    if (arrays_.empty() || access.region->space != ptx::Space::global) return;
+    Bytes& bytes = bytes_[access.region->base];
+    for (const unsigned lane : LanesOf{access.actors.lanes}) {
+        const bool writes = access.kind != AccessKind::read && !has_lane(access.only_read, lane);
+        const Toucher toucher{launch_number_,
+                              static_cast<std::uint32_t>(access.actors.thread(lane)),
+                              lines_[access.actors.line].line};
+        for (std::uint32_t byte = 0; byte < access.size; ++byte) {
+            (writes ? bytes.writers : bytes.readers)[(*access.offsets)[lane] + byte] = toucher;
+        }
+    }
+}
+
+void Provenance::copied(Address to, Address from, std::uint64_t size) {
+    const Address to_owner = owner_of(to);
+    const Address from_owner = owner_of(from);
+    if (to_owner == 0 || !(bytes_.contains(to_owner) || bytes_.contains(from_owner))) return;
+    const PagedArray<Toucher>& source = bytes_[from_owner].writers;
+    PagedArray<Toucher>& destination = bytes_[to_owner].writers;
+    for (std::uint64_t byte = 0; byte < size; ++byte) {
+        const Toucher writer = source.get(from - from_owner + byte);
+        const std::uint64_t at = to - to_owner + byte;
+        if (writer || destination.get(at)) destination[at] = writer;
+    }
+}
+
+std::vector<ArrayHistory> Provenance::histories() const {
+    static const Bytes untouched;
+    std::vector<ArrayHistory> histories;
+    for (const WatchedArray& array : arrays_) {
+        const auto found = bytes_.find(array.address);
+        const Bytes& bytes = found == bytes_.end() ? untouched : found->second;
+        ArrayHistory& history = histories.emplace_back();
+        for (std::uint64_t element = 0; element < array.elements; ++element) {
+            history.writers.push_back(bytes.writers.get(element * array.element_size));
+            history.readers.push_back(bytes.readers.get(element * array.element_size));
+        }
+    }
+    return histories;
+}
+
+}  // namespace cudalab::sim

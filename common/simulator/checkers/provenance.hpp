@@ -1,0 +1,45 @@
+/// @file
+/// Remembers which thread last read and wrote each byte, so that a wrong value has an author.
+#pragma once
+
+#include <unordered_map>
+
+#include "simulator/checkers/paged_array.hpp"
+#include "simulator/control.hpp"
+#include "simulator/machine/events.hpp"
+
+namespace cudalab::sim {
+
+class Provenance : public Observer {
+public:
+    Provenance(GlobalMemory& memory, const SourceLines& lines) : memory_(memory), lines_(lines) {}
+
+    /// Forgets everything, and follows these arrays. With none, nothing is tracked.
+    void watch(std::vector<WatchedArray> arrays);
+    /// The watched array that an address points into, or null.
+    const WatchedArray* watched_at(Address address) const;
+    std::vector<ArrayHistory> histories() const;
+
+    /// Writers follow their bytes. A `from` of 0 is a fill, which no thread wrote.
+    void copied(Address to, Address from, std::uint64_t size);
+
+    void launch_started(const Launch& /*launch*/) override { ++launch_number_; }
+    void accessed(const Access& access) override;
+
+private:
+    struct Bytes {
+        PagedArray<Toucher> writers;
+        PagedArray<Toucher> readers;
+    };
+
+    /// The start of the region or watched array around an address, or 0.
+    Address owner_of(Address address) const;
+
+    GlobalMemory& memory_;
+    const SourceLines& lines_;
+    std::vector<WatchedArray> arrays_;
+    std::unordered_map<Address, Bytes> bytes_;
+    std::uint32_t launch_number_ = 0;
+};
+
+}  // namespace cudalab::sim

@@ -1,0 +1,66 @@
+#include <fmt/format.h>
+
+#include "simulator/checkers/checkers.hpp"
+#include "simulator/wording.hpp"
+
+namespace cudalab::sim {
+namespace {
+
+class StopChecker : public Observer {
+public:
+    explicit StopChecker(FindingLog& log) : log_(log) {}
+
+    void stopped(const Stop& stop) override {
+        const auto each_thread = [&](Kind kind, const std::string& predicate) {
+            for (const unsigned lane : LanesOf{stop.actors.lanes}) {
+                log_.report({kind, stop.actors.line}, stop.actors.thread(lane), [&] {
+                    return FindingLog::Description{subject(stop, lane) + predicate};
+                });
+            }
+        };
+        const auto once = [&](const std::string& predicate, const char* advice) {
+            log_.report({Kind::timeout, stop.actors.line},
+                        {subject(stop, first_lane(stop.actors.lanes)) + predicate,
+                         {log_.launch().line},
+                         advice});
+        };
+
+        switch (stop.reason) {
+            case Stop::Reason::assertion:
+                return each_thread(Kind::assert_failed,
+                                   fmt::format(" failed the assert `{}`.", stop.detail));
+            case Stop::Reason::trap:
+                return each_thread(Kind::trap, " hit a trap, which ends the kernel with an error.");
+            case Stop::Reason::step_limit:
+                return once(
+                    fmt::format(
+                        " was still running when {}{} reached the simulator's limit on work.",
+                        log_.launch().kernel, log_.launch().shape.text()),
+                    "Look for a loop that never ends, or a launch that is far too large.");
+            case Stop::Reason::stack_overflow:
+                return once(" nested calls so deeply that its stack overflowed.",
+                            "Look for recursion that never reaches its base case.");
+            case Stop::Reason::deadlock:
+                return once(" waits here for ever: the threads it waits for are waiting elsewhere.",
+                            "This is a deadlock. On a GPU the kernel would hang.");
+            case Stop::Reason::unsupported:
+                return log_.report({Kind::unsupported, stop.actors.line},
+                                   {fmt::format("The simulator does not cover {}.", stop.detail)});
+        }
+    }
+
+private:
+    std::string subject(const Stop& stop, unsigned lane) const {
+        return capitalised(log_.thread_name(stop.actors.thread(lane)));
+    }
+
+    FindingLog& log_;
+};
+
+}  // namespace
+
+std::unique_ptr<Observer> make_stop_checker(FindingLog& log) {
+    return std::make_unique<StopChecker>(log);
+}
+
+}  // namespace cudalab::sim

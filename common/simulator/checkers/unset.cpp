@@ -1,0 +1,76 @@
+#include <fmt/format.h>
+
+#include "simulator/checkers/checkers.hpp"
+#include "simulator/checkers/naming.hpp"
+#include "simulator/wording.hpp"
+
+namespace cudalab::sim {
+namespace {
+
+using Source = UnsetOrigin::Source;
+
+Kind kind_of(const UnsetOrigin& origin) {
+    if (origin.source == Source::absent_lane) return Kind::shuffle_mask;
+    if (origin.source == Source::variable || origin.space == ptx::Space::local) {
+        return Kind::uninitialized_local;
+    }
+    return origin.space == ptx::Space::shared ? Kind::uninitialized_shared
+                                              : Kind::uninitialized_global;
+}
+
+class UnsetChecker : public Observer {
+public:
+    explicit UnsetChecker(FindingLog& log) : log_(log) {}
+
+    void used_unset(const Actors& actors, const UnsetOrigin& origin) override {
+        const Kind kind = kind_of(origin);
+        const LineId line = origin.source == Source::variable ? actors.line : origin.line;
+        for (const unsigned lane : LanesOf{actors.lanes}) {
+            log_.report({kind, line}, actors.thread(lane),
+                        [&] { return describe(kind, actors, lane, origin); });
+        }
+    }
+
+private:
+    FindingLog::Description describe(Kind kind, const Actors& actors, unsigned lane,
+                                     const UnsetOrigin& origin) const {
+        const std::string thread = capitalised(log_.thread_name(actors.thread(lane)));
+        const bool knows_where = origin.first_thread == actors.first_thread;
+        if (kind == Kind::uninitialized_local) {
+            return {thread + " used a local variable that was never given a value.", {actors.line}};
+        }
+        if (kind == Kind::shuffle_mask) {
+            const std::string source =
+                knows_where ? fmt::format("lane {}", origin.where[lane]) : "a lane";
+            return {fmt::format("{} used a value shuffled from {}, which was not taking part.",
+                                thread, source),
+                    {actors.line},
+                    "A lane that has exited, or that the mask leaves out, has no value to give."};
+        }
+
+        const Region* region = origin.region;
+        std::string what = "a value from memory";
+        if (region != nullptr && knows_where) {
+            what = element_name(*region, static_cast<std::int64_t>(origin.where[lane]), origin.size,
+                                log_.lines());
+        } else if (region != nullptr) {
+            what = "a value from " + buffer_name(*region, log_.lines());
+        }
+        return {
+            fmt::format("{} used {}, which nothing had set.", thread, what),
+            {actors.line, region != nullptr ? region->allocated_at : 0},
+            kind == Kind::uninitialized_shared
+                ? "Shared memory starts with whatever an earlier block left in it."
+                : "Device memory is not cleared when it is allocated, though it often looks so."};
+    }
+
+    FindingLog& log_;
+};
+
+}  // namespace
+
+std::unique_ptr<Observer> make_unset_checker(FindingLog& log) {
+    return std::make_unique<UnsetChecker>(log);
+}
+
+}  // namespace cudalab::sim

@@ -1,0 +1,58 @@
+/// @file
+/// How the process that loads the simulator steers it, beyond the CUDA runtime API.
+#pragma once
+
+#include <functional>
+
+#include "simulator/trace.hpp"
+
+namespace cudalab::sim {
+
+/// Source files below a folder of this name are the learner's; all others are libraries'.
+inline constexpr const char* own_source_folder = "cudalab-source";
+
+/// A failure to bring about on purpose.
+struct Injection {
+    std::string call;    ///< A runtime function, or launch_call. Empty means any that can fail.
+    int occurrence = 0;  ///< Which call of that name fails, counting from 1. 0 means all.
+    int error = 0;       ///< A `cudaError_t`. With a sticky one, a launch starts and then faults.
+};
+
+/// Memory that the caller set up, in device or host memory, and wants named and traced.
+struct WatchedArray {
+    std::string name;
+    std::uint64_t address = 0;
+    std::uint64_t elements = 0;
+    std::uint32_t element_size = 1;
+    bool holds_values = true;  ///< If false, its bytes count as never set.
+};
+
+/// The conditions for one recording.
+struct Settings {
+    std::uint64_t seed = 1;  ///< Decides the order of blocks and warps.
+    /// Work allowed to all kernels together. A step is about one instruction of one warp.
+    std::uint64_t step_limit = 20'000'000;
+    std::uint64_t call_limit = 20'000;  ///< Runtime calls allowed.
+    double host_seconds = 1.0;          ///< Processor time allowed to host code.
+    std::string source_folder;          ///< Where to read the learner's names for their buffers.
+    std::vector<Injection> injections;
+    std::vector<WatchedArray> arrays;
+};
+
+/// The simulator's side door.
+class Control {
+public:
+    virtual ~Control() = default;
+
+    /// Starts recording. If the program cannot go on (a crash, a limit, an unsupported feature),
+    /// `last_words` receives the trace, and then the process ends.
+    virtual void begin(Settings settings, std::function<void(const Trace&)> last_words) = 0;
+
+    /// Stops recording. What was allocated since begin() and not freed is a leak.
+    virtual Trace end() = 0;
+};
+
+/// The simulator's library exports a `Control* ()` function of this name.
+inline constexpr const char* control_symbol = "cudalab_simulator_control";
+
+}  // namespace cudalab::sim

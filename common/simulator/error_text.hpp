@@ -1,0 +1,25 @@
+/// @file
+/// CUDA's error names and descriptions, without loading a CUDA runtime.
+#pragma once
+
+#include <algorithm>
+#include <array>
+
+namespace cudalab::sim {
+
+struct ErrorText {
+    int code;
+    const char* name;
+    const char* description;
+};
+
+inline const ErrorText& text_of(int error) {
+    static constexpr ErrorText unknown{-1, "unrecognized error code", "unrecognized error code"};
+    static constexpr auto texts = std::to_array<ErrorText>({
+#include "error_texts.inc"
+    });
+    const auto* found = std::ranges::find(texts, error, &ErrorText::code);
+    return found == texts.end() ? unknown : *found;
+}
+
+}  // namespace cudalab::sim

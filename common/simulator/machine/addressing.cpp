@@ -1,0 +1,88 @@
+#include "simulator/machine/addressing.hpp"
+
+namespace cudalab::sim {
+namespace {
+
+/// A GPU maps memory in pages of this size, so a smaller overrun usually goes unnoticed.
+constexpr std::uint64_t forgiven_overrun = 2 << 20;
+constexpr std::uint64_t stray_access_steps = 8;
+
+Storage storage_of(const Region* region) {
+    if (region == nullptr) return {};
+    return {region, region->base, region->freed ? 0 : region->size, region->bytes.get(),
+            region->states.get()};
+}
+
+const Region* shared_region_near(Execution& execution, Address address) {
+    const auto& slots = execution.program.shared_slots();
+    const std::size_t slot = std::min<std::size_t>(
+        (address - shared_window.base) / Program::shared_slot_size, slots.size() - 1);
+    Region& region = execution.warp->block->shared[slot];
+    if (region.bytes.get() == nullptr) {
+        region.base = shared_window.base + (slot * 2 + 1) * (Program::shared_slot_size / 2);
+        region.size = slot == Program::dynamic_shared_slot ? execution.launch.shape.shared_bytes
+                                                           : slots[slot]->size;
+        region.space = ptx::Space::shared;
+        region.is_variable = true;
+        if (slots[slot] != nullptr) region.name = plain_name(slots[slot]->name);
+        region.create_storage();
+    }
+    return &region;
+}
+
+Storage local_storage_at(Frame* frame, Address address) {
+    const std::uint64_t depth = (address - local_window.base) / Frame::slot_size;
+    while (frame->depth > depth) frame = frame->caller;
+    for (const ptx::Variable& variable : frame->routine->source->variables) {
+        if (variable.is_argument) break;
+        const Address base = frame->base() + variable.frame_offset;
+        if (address - base < variable.size) {
+            return {nullptr,
+                    base,
+                    variable.size,
+                    &frame->bytes[variable.frame_offset],
+                    &frame->states[variable.frame_offset],
+                    frame->stride};
+        }
+    }
+    return {};
+}
+
+}  // namespace
+
+Storage storage_near(Execution& execution, Address address) {
+    if (local_window.contains(address)) return local_storage_at(execution.frame, address);
+    if (shared_window.contains(address)) return storage_of(shared_region_near(execution, address));
+    return storage_of(execution.hardware.memory.nearest(address));
+}
+
+void stray(Execution& execution, const Op& op, unsigned lane, AccessKind kind, Address address,
+           std::uint32_t size) {
+    const Region* nearest = storage_near(execution, address).region;
+    execution.hardware.steps += stray_access_steps;
+    execution.announce(&Observer::strayed, StrayAccess{execution.actors(op, lane_bit(lane)), kind,
+                                                       address, size, nearest});
+
+    const bool forgiven = nearest != nullptr ? nearest->distance_to(address) < forgiven_overrun
+                                             : local_window.contains(address);
+    if (!forgiven) {
+        execution.fault(lane_bit(lane), Outcome::illegal_address);
+    } else if (address % size != 0) {
+        execution.fault(lane_bit(lane), Outcome::misaligned_address);
+    }
+}
+
+std::string read_string(Execution& execution, const Op& op, unsigned lane, Address address) {
+    const Storage storage = storage_near(execution, address);
+    std::string text;
+    for (; storage.holds(address, 1); ++address) {
+        const auto next =
+            static_cast<char>(storage.bytes[storage.place(lane, address - storage.base)]);
+        if (next == '\0') return text;
+        text += next;
+    }
+    stray(execution, op, lane, AccessKind::read, address, 1);
+    return text;
+}
+
+}  // namespace cudalab::sim

@@ -1,0 +1,19 @@
+/// @file
+/// Operations that threads wait for each other to do: shuffles, votes and barriers.
+#pragma once
+
+#include "simulator/machine/execution.hpp"
+
+namespace cudalab::sim {
+
+/// Completes each warp-wide operation whose members have all arrived or exited.
+/// Its inputs are the member mask, the value, and a shuffle's lane and bounds.
+/// @return Whether any was completed.
+bool complete_collectives(Execution& execution, Warp& warp);
+
+/// Releases each of the block's barriers at which enough threads wait.
+/// Its inputs are its number, the thread count (0 for all), and a predicate to reduce.
+/// @return Whether any was released.
+bool release_barriers(Execution& execution, Block& block);
+
+}  // namespace cudalab::sim

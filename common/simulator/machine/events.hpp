@@ -1,0 +1,118 @@
+/// @file
+/// What the machine announces as it runs. It judges nothing: that is the observers' job.
+#pragma once
+
+#include <span>
+
+#include "simulator/machine/format.hpp"
+#include "simulator/machine/lanes.hpp"
+#include "simulator/machine/memory.hpp"
+#include "simulator/shape.hpp"
+
+namespace cudalab::sim {
+
+struct Launch {
+    std::string kernel;  ///< As the learner wrote it.
+    Shape shape;
+    LineId line = 0;  ///< The host line that launched it.
+};
+
+/// The lanes of one warp that did something together.
+struct Actors {
+    ThreadId first_thread = 0;  ///< The thread in lane 0.
+    std::uint64_t block = 0;
+    LaneMask lanes = 0;
+    LineId line = 0;          ///< The innermost line of the learner's on the call stack.
+    bool in_library = false;  ///< Whether the instruction itself is a library's.
+
+    ThreadId thread(unsigned lane) const { return first_thread + lane; }
+};
+
+enum class AccessKind { read, write, atomic };
+
+/// How an access takes part in synchronisation.
+struct Ordering {
+    bool is_volatile = false;
+    bool is_atomic = false;  ///< Also true of atomic loads and stores.
+    bool releases = false;
+    bool block_scope = false;
+    /// A compare-and-swap, min or max: it stays right when seeded or guarded by a stale read.
+    bool rechecks = false;
+};
+
+/// One warp's valid accesses to one global or shared region.
+struct Access {
+    Actors actors;
+    AccessKind kind = AccessKind::read;
+    Ordering ordering;
+    const Region* region = nullptr;
+    const Row* offsets = nullptr;
+    std::uint32_t size = 0;
+    /// For a write, which is announced before it lands: `size` new bytes for each lane.
+    const std::uint8_t* new_bytes = nullptr;
+    LaneMask only_read = 0;  ///< Lanes whose compare-and-swap failed.
+};
+
+/// One thread's access to memory that is not there, or not aligned. It has no effect.
+struct StrayAccess {
+    Actors actors;
+    AccessKind kind = AccessKind::read;
+    Address address = 0;
+    std::uint32_t size = 0;
+    const Region* nearest = nullptr;
+};
+
+/// Where a value that nobody set came from.
+struct UnsetOrigin {
+    enum class Source { variable, memory, absent_lane };
+
+    Source source = Source::variable;
+    LineId line = 0;
+    bool in_library = false;
+    ptx::Space space = ptx::Space::local;
+    const Region* region = nullptr;  ///< Null for local memory.
+    std::uint32_t size = 0;
+    ThreadId first_thread = 0;  ///< The latest warp to fetch such a value there.
+    Row where{};                ///< For that warp's lanes: the offset, or the lane asked for.
+};
+
+/// One thread's `printf`.
+struct Print {
+    Actors actors;
+    std::string_view format;
+    std::span<const Conversion> conversions;
+    /// What was really passed; null where the code does not show it.
+    const std::vector<PassedArgument>* passed = nullptr;
+    std::string_view text;
+};
+
+/// Something that ends threads, or the whole launch.
+struct Stop {
+    enum class Reason { assertion, trap, stack_overflow, step_limit, deadlock, unsupported };
+
+    Actors actors;
+    Reason reason = Reason::trap;
+    std::string detail;  ///< The failed condition, or the missing feature.
+};
+
+/// Watches the machine. Each checker overrides what it needs.
+class Observer {
+public:
+    virtual ~Observer() = default;
+
+    virtual void launch_started(const Launch& /*launch*/) {}
+    virtual void launch_finished() {}
+    /// The block's shared regions are about to disappear.
+    virtual void block_finished(std::uint64_t /*block*/, std::span<const Region> /*shared*/) {}
+    virtual void accessed(const Access& /*access*/) {}
+    virtual void strayed(const StrayAccess& /*access*/) {}
+    virtual void used_unset(const Actors& /*actors*/, const UnsetOrigin& /*origin*/) {}
+    /// A block's waiting threads, grouped by where they waited, have passed a barrier.
+    virtual void passed_barrier(std::span<const Actors> /*groups*/) {}
+    virtual void synced_warp(const Actors& /*actors*/) {}
+    virtual void fenced(const Actors& /*actors*/, bool /*block_scope*/) {}
+    virtual void printed(const Print& /*print*/) {}
+    virtual void stopped(const Stop& /*stop*/) {}
+};
+
+}  // namespace cudalab::sim

@@ -1,0 +1,33 @@
+#include "simulator/machine/execution.hpp"
+
+namespace cudalab::sim {
+
+void Execution::announce_use(const Op& op, Unset unset) {
+    announce(&Observer::used_unset, actors(op, unset.lanes), origins_[unset.origin]);
+}
+
+std::pair<std::uint8_t, UnsetOrigin*> Execution::origin_at(const Op& op,
+                                                           UnsetOrigin::Source source) {
+    const Actors here = actors(op, lanes);
+    // An id must fit a state byte. Past that, the last one is reused for the latest origin.
+    const auto next_id = static_cast<std::uint8_t>(std::min<std::size_t>(origins_.size(), 255));
+    const std::uint8_t id = origin_ids_.try_emplace({&op, here.line}, next_id).first->second;
+    if (id == origins_.size()) origins_.emplace_back();
+
+    UnsetOrigin& origin = origins_[id];
+    origin.source = source;
+    origin.line = here.line;
+    origin.in_library = here.in_library;
+    origin.first_thread = here.first_thread;
+    return {id, &origin};
+}
+
+void Execution::forget_regions(std::span<const Region> regions) {
+    for (UnsetOrigin& origin : origins_) {
+        for (const Region& region : regions) {
+            if (origin.region == &region) origin.region = nullptr;
+        }
+    }
+}
+
+}  // namespace cudalab::sim

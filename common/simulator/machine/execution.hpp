@@ -1,0 +1,120 @@
+/// @file
+/// One launch in progress, as an instruction's handler sees it.
+#pragma once
+
+#include <deque>
+
+#include "simulator/machine/frames.hpp"
+#include "simulator/machine/program.hpp"
+
+namespace cudalab::sim {
+
+/// How a launch ended. A fault ends only its own thread, so that every culprit is counted.
+enum class Outcome { finished, illegal_address, misaligned_address, assertion, trap, abandoned };
+
+/// Unwinds a launch that cannot go on, after a Stop has said why.
+struct Abandoned {};
+
+/// What launches share.
+struct Hardware {
+    GlobalMemory memory;
+    std::vector<Observer*> observers;
+    std::uint64_t seed = 1;
+    std::uint64_t steps = 0;  ///< Work done so far, which is also the clock.
+    std::uint64_t step_limit = UINT64_MAX;
+    std::vector<std::string> assert_messages;  ///< Waiting to be shown.
+};
+
+class Execution {
+public:
+    Execution(Hardware& hardware, Program& program, const Launch& launch)
+        : hardware(hardware), program(program), launch(launch) {}
+
+    /// Makes a strand's lanes the ones that handlers act on.
+    void focus(Warp& in_warp, const Strand& strand) {
+        warp = &in_warp;
+        frame = strand.frame;
+        lanes = strand.lanes;
+        banks_ = {frame->registers.data(), frame->routine->constants.data(), warp->specials.data()};
+    }
+
+    const Row& row(Slot slot) const { return banks_[slot.bank][slot.index]; }
+    const Row& input(const Op& op, std::size_t index) const { return row(op.inputs[index]); }
+
+    /// The active lanes in which an operand holds no value.
+    Unset unset_of(Slot slot) const {
+        if (slot.bank != Slot::registers) return {};
+        const Unset& unset = frame->unset[slot.index];
+        return {unset.lanes & lanes, unset.origin};
+    }
+
+    /// Records which of the active lanes of a register now hold no value.
+    void mark(std::uint32_t reg, Unset now) const {
+        Unset& unset = frame->unset[reg];
+        unset.lanes = (unset.lanes & ~lanes) | now.lanes;
+        if (now.lanes != 0) unset.origin = now.origin;
+    }
+
+    /// Writes the active lanes of a register.
+    void write(std::uint32_t reg, const Row& values, Unset unset = {}) const {
+        copy_lanes(frame->registers[reg], values, lanes);
+        mark(reg, unset);
+    }
+
+    /// Announces the use of an operand, if it holds no value.
+    void use(const Op& op, Slot slot) {
+        const Unset unset = unset_of(slot);
+        if (unset.lanes != 0) [[unlikely]]
+            announce_use(op, unset);
+    }
+    void announce_use(const Op& op, Unset unset);
+    /// Storing such a value elsewhere is only a copy, and not a use.
+    bool came_from_memory(Unset unset) const {
+        return origins_[unset.origin].source == UnsetOrigin::Source::memory;
+    }
+
+    /// The origin that stands for this Op's unset values, with its id, for the caller to fill in.
+    std::pair<std::uint8_t, UnsetOrigin*> origin_at(const Op& op, UnsetOrigin::Source source);
+    /// Keeps origins from pointing at a finished block's shared memory.
+    void forget_regions(std::span<const Region> regions);
+
+    Actors actors(const Op& op, LaneMask acting) const {
+        return {warp->first_thread, warp->block->index, acting,
+                op.line != 0 ? op.line : frame->call_line, op.line == 0};
+    }
+
+    template <typename... Parameters, typename... Values>
+    void announce(void (Observer::*event)(Parameters...), const Values&... values) const {
+        for (Observer* observer : hardware.observers) (observer->*event)(values...);
+    }
+
+    /// Ends some lanes once the current Op is done. The launch's first fault is its outcome.
+    void fault(LaneMask faulting, Outcome how) {
+        faulted |= faulting;
+        if (outcome == Outcome::finished) outcome = how;
+    }
+
+    [[noreturn]] void abandon(const Op& op, Stop::Reason reason, std::string detail = {}) const {
+        announce(&Observer::stopped, Stop{actors(op, lanes), reason, std::move(detail)});
+        throw Abandoned{};
+    }
+
+    Hardware& hardware;
+    Program& program;
+    const Launch& launch;
+    FramePool frames;
+    Warp* warp = nullptr;
+    Frame* frame = nullptr;
+    LaneMask lanes = 0;
+    LaneMask faulted = 0;
+    bool polled = false;  ///< Set by what a thread might be spinning on: atomics, volatile reads.
+    Outcome outcome = Outcome::finished;
+
+private:
+    std::array<const Row*, 3> banks_{};
+    /// Ids 0 and 1 are taken by the byte states. Origin 0 is a variable that was never assigned.
+    std::deque<UnsetOrigin> origins_{2};
+    std::map<std::pair<const Op*, LineId>, std::uint8_t> origin_ids_;
+};
+
+}  // namespace cudalab::sim

@@ -1,0 +1,78 @@
+/// @file
+/// What loads, stores and atomics share: sorting a warp's addresses by the storage they hit.
+#pragma once
+
+#include <cstring>
+
+#include "simulator/machine/addressing.hpp"
+#include "simulator/machine/instructions/lanewise.hpp"
+
+namespace cudalab::sim {
+
+/// What a global or shared access costs against the step limit, since checkers examine it.
+inline constexpr u64 checked_access_steps = 16;
+
+/// The state bytes of a T, all saying `state`.
+template <typename T>
+constexpr T states_of(std::uint8_t state) {
+    return static_cast<T>(0x0101'0101'0101'0101 * u64{state});
+}
+
+template <typename T>
+T read_as(const std::uint8_t* from) {
+    T value;
+    std::memcpy(&value, from, sizeof value);
+    return value;
+}
+
+template <typename T>
+void write_as(std::uint8_t* to, T value) {
+    std::memcpy(to, &value, sizeof value);
+}
+
+/// Calls `visit(storage, lanes, offsets)` for each storage that some active lanes validly access.
+/// The other lanes are announced as strays.
+template <typename Visit>
+void for_each_storage(Execution& execution, const Op& op, AccessKind kind, u32 size, Visit visit) {
+    const Row& pointers = execution.input(op, 0);
+    const bool shared = op.space == ptx::Space::shared;
+    const u64 kept_bits = shared ? UINT32_MAX : UINT64_MAX;
+    const Address window = shared ? shared_window.base : 0;
+    const auto address_in = [&](unsigned lane) {
+        return window + ((pointers[lane] + op.offset) & kept_bits);
+    };
+
+    for (LaneMask rest = execution.lanes; rest != 0;) {
+        const unsigned leader = first_lane(rest);
+        const Address address = address_in(leader);
+        const Storage storage = storage_near(execution, address);
+        if (!storage.holds(address, size) || (address & (size - 1)) != 0) [[unlikely]] {
+            stray(execution, op, leader, kind, address, size);
+            rest &= ~lane_bit(leader);
+            continue;
+        }
+        Row offsets;
+        LaneMask inside = 0;
+        for (unsigned lane = 0; lane < warp_size; ++lane) {
+            offsets[lane] = address_in(lane) - storage.base;
+            const bool aligned = (address_in(lane) & (size - 1)) == 0;
+            inside |= LaneMask{aligned && offsets[lane] <= storage.size - size} << lane;
+        }
+        if (storage.region != nullptr) execution.hardware.steps += checked_access_steps;
+        visit(storage, inside & rest, offsets);
+        rest &= ~inside;
+    }
+}
+
+/// Records that some lanes fetched bytes that were never set, and returns that origin's id.
+inline std::uint8_t note_unset_fetch(Execution& execution, const Op& op, const Storage& storage,
+                                     const Row& offsets) {
+    const auto [id, origin] = execution.origin_at(op, UnsetOrigin::Source::memory);
+    origin->region = storage.region;
+    origin->space = storage.region != nullptr ? storage.region->space : ptx::Space::local;
+    origin->size = op.type.bytes();
+    origin->where = offsets;
+    return id;
+}
+
+}  // namespace cudalab::sim

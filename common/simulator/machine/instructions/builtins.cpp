@@ -1,0 +1,136 @@
+#include "simulator/machine/instructions/builtins.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "simulator/machine/instructions/access.hpp"
+
+namespace cudalab::sim {
+namespace {
+
+constexpr u64 print_steps = 64;
+constexpr std::size_t most_assert_messages = 1024;
+
+u64 argument(const Execution& execution, const Op& op, std::size_t index, unsigned lane) {
+    const ptx::Variable& variable = *op.detail->arguments[index];
+    u64 value = 0;
+    std::memcpy(&value,
+                execution.frame->bytes.data() + execution.frame->place(lane, variable.frame_offset),
+                std::min<u64>(variable.size, sizeof value));
+    return value;
+}
+
+void set_result(const Execution& execution, const Op& op, unsigned lane, u64 value) {
+    for (const ptx::Variable* variable : op.detail->results) {
+        const std::size_t at = execution.frame->place(lane, variable->frame_offset);
+        const std::size_t size = std::min<u64>(variable->size, sizeof value);
+        std::memcpy(execution.frame->bytes.data() + at, &value, size);
+        std::memset(execution.frame->states.data() + at, holds_value, size);
+    }
+}
+
+/// Reads printf's arguments as a GPU does: by the format's sizes, whatever was really passed.
+class ArgumentReader {
+public:
+    ArgumentReader(Execution& execution, const Op& op, unsigned lane)
+        : execution_(execution), op_(op), lane_(lane), next_(argument(execution, op, 1, lane)) {}
+
+    u64 read(u32 size) {
+        if (size == 0) return 0;
+        const Address address = (next_ + size - 1) / size * size;
+        next_ = address + size;
+        const auto& passed = op_.detail->printf_arguments;
+        const bool was_passed =
+            !passed || (count_ < passed->size() && (*passed)[count_].size == size);
+        aligned_with_format_ = aligned_with_format_ && was_passed;
+        ++count_;
+
+        const Storage storage = storage_near(execution_, address);
+        if (!storage.holds(address, size)) return 0;
+        const std::size_t at = storage.place(lane_, address - storage.base);
+        // After a mismatch the bytes read may be padding, which is the format's fault.
+        if (aligned_with_format_ && storage.states[at] != holds_value) {
+            execution_.announce_use(op_, {lane_bit(lane_), storage.states[at]});
+        }
+        return size == 8 ? read_as<u64>(storage.bytes + at) : read_as<u32>(storage.bytes + at);
+    }
+
+    std::size_t count() const { return count_; }
+    bool aligned_with_format() const { return aligned_with_format_; }
+
+private:
+    Execution& execution_;
+    const Op& op_;
+    unsigned lane_;
+    Address next_;
+    std::size_t count_ = 0;
+    bool aligned_with_format_ = true;
+};
+
+void print_for_lane(Execution& execution, const Op& op, unsigned lane) {
+    const std::string format = read_string(execution, op, lane, argument(execution, op, 0, lane));
+    const std::vector<Conversion> conversions = find_conversions(format);
+    ArgumentReader arguments(execution, op, lane);
+    std::string text;
+    std::size_t copied = 0;
+    for (const Conversion& conversion : conversions) {
+        std::vector<int> stars(conversion.stars);
+        for (int& star : stars) star = from_bits<int>(arguments.read(4));
+        const u64 bits = arguments.read(conversion.size);
+        const bool follows = conversion.takes == Conversion::Takes::string && bits != 0 &&
+                             arguments.aligned_with_format();
+        text.append(format, copied, conversion.start - copied);
+        text += render(conversion, stars, bits,
+                       follows ? read_string(execution, op, lane, bits) : "(null)");
+        copied = conversion.start + conversion.text.size();
+    }
+    text.append(format, copied);
+
+    const auto& passed = op.detail->printf_arguments;
+    execution.announce(&Observer::printed, Print{execution.actors(op, lane_bit(lane)), format,
+                                                 conversions, passed ? &*passed : nullptr, text});
+    set_result(execution, op, lane, arguments.count());
+    execution.hardware.steps += print_steps + text.size();
+}
+
+void run_printf(Execution& execution, const Op& op) {
+    for (const unsigned lane : LanesOf{execution.lanes}) print_for_lane(execution, op, lane);
+}
+
+// __assertfail(condition, file, line, function, character size)
+void run_failed_assert(Execution& execution, const Op& op) {
+    const Shape& shape = execution.launch.shape;
+    for (const unsigned lane : LanesOf{execution.lanes}) {
+        const auto text = [&](std::size_t index) {
+            return read_string(execution, op, lane, argument(execution, op, index, lane));
+        };
+        const Actors actors = execution.actors(op, lane_bit(lane));
+        execution.announce(&Observer::stopped, Stop{actors, Stop::Reason::assertion, text(0)});
+        if (execution.hardware.assert_messages.size() == most_assert_messages) continue;
+        execution.hardware.assert_messages.push_back(fmt::format(
+            "{}:{}: {}: block: [{}], thread: [{}] Assertion `{}` failed.\n", text(1),
+            argument(execution, op, 2, lane), text(3),
+            fmt::join(shape.grid.position(actors.block), ","),
+            fmt::join(shape.block.position(actors.thread(lane) % shape.block.count()), ","),
+            text(0)));
+    }
+    execution.fault(execution.lanes, Outcome::assertion);
+}
+
+}  // namespace
+
+void emit_builtin(Emitter& emitter, const std::string& name, std::shared_ptr<OpDetail> call) {
+    Handler run = nullptr;
+    if (name == "vprintf" && call->arguments.size() == 2) {
+        run = run_printf;
+        call->printf_arguments =
+            printf_arguments(emitter.function(), emitter.instruction(), *call->arguments[1]);
+    } else if (name == "__assertfail" && call->arguments.size() == 5) {
+        run = run_failed_assert;
+    } else {
+        throw Unsupported{"calling " + plain_name(name) + " in a kernel"};
+    }
+    emitter.emit(run).detail = std::move(call);
+}
+
+}  // namespace cudalab::sim

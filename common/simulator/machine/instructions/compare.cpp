@@ -1,0 +1,106 @@
+// Comparisons, and selection by their results.
+#include "simulator/machine/instructions/lanewise.hpp"
+
+namespace cudalab::sim {
+namespace {
+
+template <typename T>
+LaneFunction comparison(const Emitter& e) {
+    if (e.has("eq")) return lanewise([](T a, T b) { return a == b; });
+    if (e.has("lt") || e.has("lo")) return lanewise([](T a, T b) { return a < b; });
+    if (e.has("le") || e.has("ls")) return lanewise([](T a, T b) { return a <= b; });
+    if (e.has("gt") || e.has("hi")) return lanewise([](T a, T b) { return a > b; });
+    if (e.has("ge") || e.has("hs")) return lanewise([](T a, T b) { return a >= b; });
+    if (e.has(std::is_integral_v<T> ? "ne" : "neu"))
+        return lanewise([](T a, T b) { return a != b; });
+    if constexpr (std::is_floating_point_v<T>) {
+        // The forms that end in u are also true when either side is NaN.
+        if (e.has("ne")) return lanewise([](T a, T b) { return std::islessgreater(a, b); });
+        if (e.has("equ")) return lanewise([](T a, T b) { return !std::islessgreater(a, b); });
+        if (e.has("ltu")) return lanewise([](T a, T b) { return !std::isgreaterequal(a, b); });
+        if (e.has("leu")) return lanewise([](T a, T b) { return !std::isgreater(a, b); });
+        if (e.has("gtu")) return lanewise([](T a, T b) { return !std::islessequal(a, b); });
+        if (e.has("geu")) return lanewise([](T a, T b) { return !std::isless(a, b); });
+        if (e.has("num")) return lanewise([](T a, T b) { return !std::isunordered(a, b); });
+        if (e.has("nan")) return lanewise([](T a, T b) { return std::isunordered(a, b); });
+    }
+    throw Unsupported{};
+}
+
+Slot compare(Emitter& e, ptx::Type type) {
+    const auto pick = [&]<typename T>(T) { return comparison<T>(e); };
+    const Slot a = e.source(1, type);
+    const Slot b = e.source(2, type);
+    if (!type.is_float()) return e.compute(for_integer(type, pick), {a, b});
+    return e.compute(for_float(type, pick), {flushed(e, a, type), flushed(e, b, type)});
+}
+
+/// Applies `.and`, `.or` or `.xor` with the fourth operand.
+Slot combined(Emitter& e, Slot truth) {
+    LaneFunction combine = nullptr;
+    if (e.has("and")) combine = lanewise([](u64 a, u64 b) { return a & b; });
+    if (e.has("or")) combine = lanewise([](u64 a, u64 b) { return a | b; });
+    if (e.has("xor")) combine = lanewise([](u64 a, u64 b) { return a ^ b; });
+    return combine == nullptr ? truth : e.compute(combine, {truth, e.source(3, {.bits = 1})});
+}
+
+void set_predicate(Emitter& e) {
+    const Slot truth = compare(e, e.type());
+    const auto results = e.parts(0);
+    const Slot first = combined(e, truth);
+    if (results.size() == 2) {
+        e.assign(results[1], combined(e, e.compute(lanewise([](u64 a) { return ~a; }), {truth})));
+    }
+    e.assign(results[0], first);
+}
+
+void set_value(Emitter& e) {
+    const u64 when_true = e.type().is_float()
+                              ? for_float(e.type(), [](auto zero) { return to_bits(zero + 1); })
+                              : ~u64{0};
+    e.finish(e.compute(lanewise([](bool truth, u64 value) { return truth ? value : 0; }),
+                       {combined(e, compare(e, e.type(1))), e.constant(when_true)}));
+}
+
+// Only the chosen value passes on being unset.
+void run_select(Execution& execution, const Op& op) {
+    const Row& condition = execution.input(op, 0);
+    const Row& a = execution.input(op, 1);
+    const Row& b = execution.input(op, 2);
+    Row chosen;
+    for (unsigned lane = 0; lane < warp_size; ++lane) {
+        chosen[lane] = (condition[lane] & 1) != 0 ? a[lane] : b[lane];
+    }
+    const LaneMask takes_a = true_lanes(condition);
+    const Unset unset_a = execution.unset_of(op.inputs[1]);
+    const Unset unset_b = execution.unset_of(op.inputs[2]);
+    const LaneMask from_a = unset_a.lanes & takes_a;
+    execution.write(
+        op.outputs[0], chosen,
+        {from_a | (unset_b.lanes & ~takes_a), from_a != 0 ? unset_a.origin : unset_b.origin});
+}
+
+void select(Emitter& e, Slot condition) {
+    Op& op = e.emit(run_select, {condition, e.source(1), e.source(2)});
+    op.used_count = 1;
+    op.outputs[0] = e.target(e.operand(0));
+}
+
+void select_by_sign(Emitter& e) {
+    const ptx::Type type = e.type(1);
+    const Slot value = e.source(3, type);
+    select(e, type.is_float()
+                  ? e.compute(lanewise([](float c) { return c >= 0; }), {flushed(e, value, type)})
+                  : e.compute(lanewise([](s32 c) { return c >= 0; }), {value}));
+}
+
+}  // namespace
+
+void add_comparisons(Opcodes& opcodes) {
+    opcodes["setp"] = set_predicate;
+    opcodes["set"] = set_value;
+    opcodes["selp"] = [](Emitter& e) { select(e, e.source(3, {.bits = 1})); };
+    opcodes["slct"] = select_by_sign;
+}
+
+}  // namespace cudalab::sim

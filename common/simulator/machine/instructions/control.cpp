@@ -1,0 +1,73 @@
+// Branches, calls and the ways in which a thread ends. interpreter.hpp runs them.
+#include "simulator/machine/instructions/builtins.hpp"
+
+namespace cudalab::sim {
+namespace {
+
+using OperandKind = ptx::Operand::Kind;
+
+std::uint32_t label_of(const ptx::Operand& operand) {
+    if (operand.kind != OperandKind::label) throw Unsupported{};
+    return operand.index;
+}
+
+void branch(Emitter& e) {
+    Op& op = e.emit(nullptr);
+    op.flow = Flow::branch;
+    op.target = label_of(e.operand(0));
+}
+
+void branch_by_table(Emitter& e) {
+    auto detail = std::make_shared<OpDetail>();
+    for (const ptx::Operand& label : e.operand(1).elements)
+        detail->targets.push_back(label_of(label));
+    Op& op = e.emit(nullptr, {e.source(0, {.bits = 32})});
+    op.flow = Flow::branch_table;
+    op.detail = std::move(detail);
+}
+
+std::vector<const ptx::Variable*> variables_in(const Emitter& e, std::size_t list) {
+    std::vector<const ptx::Variable*> variables;
+    if (list >= e.operand_count()) return variables;
+    for (const ptx::Operand& element : e.operand(list).elements) {
+        if (element.kind != OperandKind::frame_variable) throw Unsupported{};
+        variables.push_back(&e.function().variables[element.index]);
+    }
+    return variables;
+}
+
+// call [(results),] callee [, (arguments)] [, prototype]
+void call(Emitter& e) {
+    const std::size_t callee_at = e.operand(0).kind == OperandKind::list ? 1 : 0;
+    const ptx::Operand& callee = e.operand(callee_at);
+    auto detail = std::make_shared<OpDetail>();
+    if (callee_at == 1) detail->results = variables_in(e, 0);
+    detail->arguments = variables_in(e, callee_at + 1);
+
+    if (callee.kind == OperandKind::function) {
+        const ptx::Function& function = e.program().module().functions[callee.index];
+        if (!function.has_body) return emit_builtin(e, function.name, std::move(detail));
+    }
+    Op& op = e.emit(nullptr, {e.source(callee, {.bits = 64})});
+    op.flow = Flow::call;
+    op.detail = std::move(detail);
+}
+
+void run_trap(Execution& execution, const Op& op) {
+    execution.announce(&Observer::stopped,
+                       Stop{execution.actors(op, execution.lanes), Stop::Reason::trap});
+    execution.fault(execution.lanes, Outcome::trap);
+}
+
+}  // namespace
+
+void add_control_flow(Opcodes& opcodes) {
+    opcodes["bra"] = branch;
+    opcodes["brx"] = branch_by_table;
+    opcodes["call"] = call;
+    opcodes["ret"] = [](Emitter& e) { e.emit(nullptr).flow = Flow::ret; };
+    opcodes["exit"] = [](Emitter& e) { e.emit(nullptr).flow = Flow::exit; };
+    opcodes["trap"] = opcodes["brkpt"] = [](Emitter& e) { e.emit(run_trap); };
+}
+
+}  // namespace cudalab::sim

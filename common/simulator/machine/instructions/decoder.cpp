@@ -1,0 +1,87 @@
+#include "simulator/machine/instructions/decoder.hpp"
+
+#include "simulator/machine/instructions/emitter.hpp"
+
+namespace cudalab::sim {
+namespace {
+
+struct InstructionSet {
+    Opcodes integers;
+    Opcodes floats;  ///< Tried first for instructions with a floating-point type.
+
+    InstructionSet() {
+        for (const auto add : {add_integer_arithmetic, add_bit_operations, add_comparisons,
+                               add_conversions, add_moves, add_loads_and_stores, add_atomics,
+                               add_control_flow, add_synchronisation}) {
+            add(integers);
+        }
+        add_float_arithmetic(floats);
+    }
+
+    Decoder find(const ptx::Instruction& instruction) const {
+        const bool is_float = !instruction.types.empty() && instruction.types[0].is_float();
+        if (is_float && floats.contains(instruction.opcode)) return floats.at(instruction.opcode);
+        if (!integers.contains(instruction.opcode)) throw Unsupported{};
+        return integers.at(instruction.opcode);
+    }
+};
+
+void report_unsupported(Execution& execution, const Op& op) {
+    execution.abandon(op, Stop::Reason::unsupported, op.detail->feature);
+}
+
+std::string feature_of(const ptx::Instruction& instruction) {
+    static const std::map<std::string_view, std::string> families = {
+        {"tex", "textures"},      {"tld4", "textures"},    {"txq", "textures"},
+        {"suld", "surfaces"},     {"sust", "surfaces"},    {"sured", "surfaces"},
+        {"wmma", "tensor cores"}, {"mma", "tensor cores"}, {"ldmatrix", "tensor cores"},
+    };
+    const auto family = families.find(instruction.opcode);
+    if (family != families.end()) return family->second;
+    std::string spelling = instruction.opcode;
+    for (const std::string& modifier : instruction.modifiers) spelling += "." + modifier;
+    return "this form of the PTX instruction " + spelling;
+}
+
+Op unsupported_op(std::string feature, LineId line) {
+    Op op{.run = report_unsupported, .line = line, .detail = std::make_shared<OpDetail>()};
+    op.detail->feature = std::move(feature);
+    return op;
+}
+
+}  // namespace
+
+Routine decode(const ptx::Function& function, const Program& program) {
+    static const InstructionSet instruction_set;
+    Routine routine{.source = &function};
+    if (!function.has_body) {
+        routine.code.push_back(unsupported_op("the function " + plain_name(function.name), 0));
+        return routine;
+    }
+
+    Emitter emitter(program, routine);
+    std::vector<std::uint32_t> starts;
+    for (const ptx::Instruction& instruction : function.code) {
+        starts.push_back(static_cast<std::uint32_t>(routine.code.size()));
+        try {
+            emitter.begin(instruction);
+            instruction_set.find(instruction)(emitter);
+        } catch (const Unsupported& missing) {
+            routine.code.resize(starts.back());
+            routine.code.push_back(
+                unsupported_op(missing.feature.empty() ? feature_of(instruction) : missing.feature,
+                               program.line_of(instruction)));
+        }
+    }
+    starts.push_back(static_cast<std::uint32_t>(routine.code.size()));
+    routine.code.push_back({.flow = Flow::ret});
+
+    for (Op& op : routine.code) {
+        if (op.flow == Flow::branch) op.target = starts[op.target];
+        if (op.flow != Flow::branch_table) continue;
+        for (std::uint32_t& target : op.detail->targets) target = starts[target];
+    }
+    return routine;
+}
+
+}  // namespace cudalab::sim

@@ -1,0 +1,239 @@
+#include "simulator/machine/instructions/emitter.hpp"
+
+#include "simulator/machine/instructions/lanewise.hpp"
+#include "simulator/ptx/declarations.hpp"
+
+namespace cudalab::sim {
+namespace {
+
+using OperandKind = ptx::Operand::Kind;
+
+void evaluate(Execution& execution, const Op& op, Unset unset) {
+    static constexpr Row absent{};
+    std::array inputs{&absent, &absent, &absent, &absent};
+    for (unsigned at = 0; at < op.input_count; ++at) inputs[at] = &execution.input(op, at);
+    Row& destination = execution.frame->registers[op.outputs[0]];
+    if (execution.lanes == all_lanes && std::ranges::count(inputs, &destination) == 0) {
+        op.compute(destination, inputs.data());
+        execution.mark(op.outputs[0], unset);
+        return;
+    }
+    Row result;
+    op.compute(result, inputs.data());
+    execution.write(op.outputs[0], result, unset);
+}
+
+void run_computation(Execution& execution, const Op& op) {
+    evaluate(execution, op, {});
+}
+
+void run_rounded_computation(Execution& execution, const Op& op) {
+    std::fesetround(op.rounding);
+    evaluate(execution, op, {});
+    std::fesetround(FE_TONEAREST);
+}
+
+void run_carry_over(Execution& execution, const Op& op) {
+    Unset unset;
+    for (unsigned at = 0; at < op.input_count; ++at) {
+        const Unset input = execution.unset_of(op.inputs[at]);
+        if (input.lanes != 0) unset = {unset.lanes | input.lanes, input.origin};
+    }
+    evaluate(execution, op, unset);
+}
+
+void write_to_all(Execution& execution, const Op& op, std::uint64_t value) {
+    Row row;
+    row.fill(value);
+    execution.write(op.outputs[0], row);
+}
+
+void run_frame_address(Execution& execution, const Op& op) {
+    write_to_all(execution, op, execution.frame->base() + op.offset);
+}
+
+void run_clock(Execution& execution, const Op& op) {
+    write_to_all(execution, op, execution.hardware.steps);
+}
+
+std::optional<std::uint64_t> lane_constant(const std::string& name, unsigned lane) {
+    const LaneMask own = lane_bit(lane);
+    if (name == "%laneid") return lane;
+    if (name == "%lanemask_eq") return own;
+    if (name == "%lanemask_lt") return own - 1;
+    if (name == "%lanemask_le") return own | (own - 1);
+    if (name == "%lanemask_gt") return ~(own | (own - 1));
+    if (name == "%lanemask_ge") return ~(own - 1);
+    if (name == "%smid") return 0;
+    if (name == "%nwarpid") return 32;
+    return std::nullopt;
+}
+
+}  // namespace
+
+Emitter::Emitter(const Program& program, Routine& routine)
+    : program_(program), routine_(routine), first_temporary_(carry().index + 1) {
+    routine_.register_count = first_temporary_;
+}
+
+void Emitter::begin(const ptx::Instruction& instruction) {
+    instruction_ = &instruction;
+    next_temporary_ = first_temporary_;
+    if (instruction.guard && instruction.guard->kind != OperandKind::reg) throw Unsupported{};
+}
+
+ptx::Type Emitter::type(std::size_t index) const {
+    if (index >= instruction_->types.size()) throw Unsupported{};
+    if (instruction_->types[index].bits > 64) throw Unsupported{"128-bit registers"};
+    return instruction_->types[index];
+}
+
+const ptx::Operand& Emitter::operand(std::size_t index) const {
+    if (index >= operand_count()) throw Unsupported{};
+    return instruction_->operands[index];
+}
+
+std::span<const ptx::Operand> Emitter::parts(std::size_t index) const {
+    const ptx::Operand& whole = operand(index);
+    if (whole.kind != OperandKind::list) return {&whole, 1};
+    if (whole.elements.empty() || whole.elements.size() > 4) throw Unsupported{};
+    return whole.elements;
+}
+
+int Emitter::rounding() const {
+    if (has("rz")) return FE_TOWARDZERO;
+    if (has("rm")) return FE_DOWNWARD;
+    return has("rp") ? FE_UPWARD : FE_TONEAREST;
+}
+
+Slot Emitter::source(const ptx::Operand& operand, ptx::Type type) {
+    switch (operand.kind) {
+        case OperandKind::reg: {
+            const Slot slot{Slot::registers, operand.index};
+            return operand.negated ? compute(lanewise([](u64 a) { return ~a; }), {slot}) : slot;
+        }
+        case OperandKind::integer:
+        case OperandKind::single:
+        case OperandKind::double_precision: return constant(ptx::literal_bits(operand, type));
+        case OperandKind::special: return special(operand.name);
+        case OperandKind::frame_variable: return frame_address(operand);
+        case OperandKind::module_variable:
+        case OperandKind::function: return constant(program_.address_of(operand));
+        default: throw Unsupported{};
+    }
+}
+
+Slot Emitter::constant(const Row& row) {
+    routine_.constants.push_back(row);
+    return {Slot::constants, static_cast<std::uint32_t>(routine_.constants.size() - 1)};
+}
+
+Slot Emitter::constant(std::uint64_t bits) {
+    const auto [entry, is_new] = constants_.try_emplace(bits);
+    if (is_new) {
+        Row row;
+        row.fill(bits);
+        entry->second = constant(row);
+    }
+    return entry->second;
+}
+
+Slot Emitter::special(const std::string& name) {
+    static const std::map<std::string_view, Special> vectors = {{"%tid", thread_index},
+                                                                {"%ntid", block_size},
+                                                                {"%ctaid", block_index},
+                                                                {"%nctaid", grid_size}};
+    const auto vector = vectors.find(std::string_view(name).substr(0, name.size() - 2));
+    if (vector != vectors.end() && name.back() >= 'x' && name.back() <= 'z') {
+        return {Slot::specials, vector->second + static_cast<std::uint32_t>(name.back() - 'x')};
+    }
+    if (name == "%warpid") return {Slot::specials, warp_index};
+    if (name == "%dynamic_smem_size") return {Slot::specials, dynamic_shared_size};
+    if (name == "%clock" || name == "%clock64" || name == "%globaltimer") {
+        return {Slot::registers, emit(run_clock).outputs[0] = temporary()};
+    }
+    if (!lane_constant(name, 0)) throw Unsupported{"the special register " + name};
+    Row row;
+    for (unsigned lane = 0; lane < warp_size; ++lane)
+        row[lane] = lane_constant(name, lane).value_or(0);
+    return constant(row);
+}
+
+Slot Emitter::frame_address(const ptx::Operand& variable) {
+    Op& op = emit(run_frame_address);
+    op.offset = function().variables[variable.index].frame_offset + variable.value;
+    return {Slot::registers, op.outputs[0] = temporary()};
+}
+
+std::uint32_t Emitter::target(const ptx::Operand& operand) {
+    if (operand.kind == OperandKind::sink) return temporary();
+    if (operand.kind != OperandKind::reg) throw Unsupported{};
+    return operand.index;
+}
+
+std::uint32_t Emitter::temporary() {
+    routine_.register_count = std::max(routine_.register_count, next_temporary_ + 1);
+    return next_temporary_++;
+}
+
+Op& Emitter::emit(Handler run, std::initializer_list<Slot> used_inputs) {
+    Op& op = routine_.code.emplace_back();
+    op.run = run;
+    op.line = program_.line_of(*instruction_);
+    if (const auto& guard = instruction_->guard) {
+        op.guarded = true;
+        op.guard_negated = guard->negated;
+        op.guard = {Slot::registers, guard->index};
+    }
+    std::ranges::copy(used_inputs, op.inputs.begin());
+    op.used_count = op.input_count = static_cast<std::uint8_t>(used_inputs.size());
+    return op;
+}
+
+Op& Emitter::emit_access(Handler run, const ptx::Operand& address, std::span<const Slot> values) {
+    const ptx::Type accessed = type();
+    const Slot base = source(address, {.bits = 64});
+    Op& op = emit(run, {base});
+    for (const Slot value : values) op.inputs.at(op.input_count++) = value;
+    op.offset = address.kind == OperandKind::reg ? address.value : 0;
+    op.space = instruction_->space();
+    op.type = accessed;
+    op.ordering.is_volatile = has("volatile") || has("cv");
+    op.ordering.releases = has("release") || has("acq_rel");
+    op.ordering.is_atomic = op.ordering.releases || has("acquire") || has("relaxed");
+    op.ordering.block_scope = has("cta");
+    return op;
+}
+
+Slot Emitter::compute(LaneFunction function, std::initializer_list<Slot> inputs, int rounding) {
+    Op& op = emit(rounding == FE_TONEAREST ? run_computation : run_rounded_computation, inputs);
+    op.compute = function;
+    op.rounding = rounding;
+    op.output_count = 1;
+    return {Slot::registers, op.outputs[0] = temporary()};
+}
+
+Slot Emitter::carry_over(LaneFunction function, std::initializer_list<Slot> inputs) {
+    const Slot result = compute(function, inputs);
+    routine_.code.back().run = run_carry_over;
+    routine_.code.back().used_count = 0;
+    return result;
+}
+
+void Emitter::assign(const ptx::Operand& destination, Slot value) {
+    const bool just_computed = value.bank == Slot::registers && value.index >= first_temporary_ &&
+                               routine_.code.back().outputs[0] == value.index;
+    if (!just_computed) carry_over(lanewise([](u64 a) { return a; }), {value});
+    routine_.code.back().outputs[0] = target(destination);
+}
+
+void Emitter::finish(LaneFunction function) {
+    switch (operand_count()) {
+        case 2: return finish(compute(function, {source(1)}));
+        case 3: return finish(compute(function, {source(1), source(2)}));
+        case 4: return finish(compute(function, {source(1), source(2), source(3)}));
+        default: return finish(compute(function, {source(1), source(2), source(3), source(4)}));
+    }
+}
+
+}  // namespace cudalab::sim

@@ -1,0 +1,95 @@
+/// @file
+/// What each instruction's decoder uses to read its operands and emit its Ops.
+///
+/// Modifiers become extra Ops on temporary registers (`mad.sat` is a multiply, an add and a
+/// clamp), which keeps each LaneFunction to one simple loop.
+#pragma once
+
+#include <unordered_map>
+
+#include "simulator/machine/execution.hpp"
+
+namespace cudalab::sim {
+
+/// Thrown by a decoder for a form that it does not know.
+struct Unsupported {
+    std::string feature;  ///< If empty, the instruction is named.
+};
+
+class Emitter {
+public:
+    Emitter(const Program& program, Routine& routine);
+
+    void begin(const ptx::Instruction& instruction);
+
+    const Program& program() const { return program_; }
+    const ptx::Function& function() const { return *routine_.source; }
+    const ptx::Instruction& instruction() const { return *instruction_; }
+    bool has(std::string_view modifier) const { return instruction_->has(modifier); }
+    ptx::Type type(std::size_t index = 0) const;
+    std::size_t operand_count() const { return instruction_->operands.size(); }
+    const ptx::Operand& operand(std::size_t index) const;
+    /// The parts of `{a, b}` or `a|b`, or else the operand alone.
+    std::span<const ptx::Operand> parts(std::size_t index) const;
+    /// The `<cfenv>` mode that `.rz`, `.rm` or `.rp` asks for.
+    int rounding() const;
+
+    /// Where an operand's value is. The type decides how a literal is read.
+    Slot source(const ptx::Operand& operand, ptx::Type type);
+    Slot source(std::size_t index, ptx::Type type) { return source(operand(index), type); }
+    Slot source(std::size_t index) { return source(index, type()); }
+    Slot constant(std::uint64_t bits);
+    /// The register that a result goes to.
+    std::uint32_t target(const ptx::Operand& operand);
+    /// A register that lasts until the next instruction.
+    std::uint32_t temporary();
+    /// The flag that `.cc` instructions set and `addc` and `subc` read.
+    ptx::Operand carry() const { return {ptx::Operand::Kind::reg, function().register_count}; }
+
+    /// Computes a temporary. An input that holds no value is reported.
+    Slot compute(LaneFunction function, std::initializer_list<Slot> inputs,
+                 int rounding = FE_TONEAREST);
+    /// Like compute(), for what only moves bits about: the result is as unset as the inputs.
+    Slot carry_over(LaneFunction function, std::initializer_list<Slot> inputs);
+    void assign(const ptx::Operand& destination, Slot value);
+    /// Assigns to the first operand.
+    void finish(Slot value) { assign(operand(0), value); }
+    /// The whole of an instruction that is one function of its other operands.
+    void finish(LaneFunction function);
+
+    /// Appends an Op with the instruction's guard and line.
+    Op& emit(Handler run, std::initializer_list<Slot> used_inputs = {});
+    /// Appends a memory Op whose first input and offset give the address in an operand.
+    Op& emit_access(Handler run, const ptx::Operand& address, std::span<const Slot> values);
+
+private:
+    Slot constant(const Row& row);
+    Slot special(const std::string& name);
+    Slot frame_address(const ptx::Operand& variable);
+
+    const Program& program_;
+    Routine& routine_;
+    const ptx::Instruction* instruction_ = nullptr;
+    std::uint32_t first_temporary_;
+    std::uint32_t next_temporary_ = 0;
+    std::unordered_map<std::uint64_t, Slot> constants_;
+};
+
+using Decoder = void (*)(Emitter&);
+using Opcodes = std::unordered_map<std::string_view, Decoder>;
+
+/// Each file of this folder adds its family of instructions.
+/// @{
+void add_integer_arithmetic(Opcodes& opcodes);
+void add_bit_operations(Opcodes& opcodes);
+void add_float_arithmetic(Opcodes& opcodes);
+void add_comparisons(Opcodes& opcodes);
+void add_conversions(Opcodes& opcodes);
+void add_moves(Opcodes& opcodes);
+void add_loads_and_stores(Opcodes& opcodes);
+void add_atomics(Opcodes& opcodes);
+void add_control_flow(Opcodes& opcodes);
+void add_synchronisation(Opcodes& opcodes);
+/// @}
+
+}  // namespace cudalab::sim

@@ -1,0 +1,120 @@
+// Floating-point arithmetic. The host's IEEE operations, in the matching rounding mode, give a
+// GPU's bits. Approximate instructions give the correctly rounded result instead.
+#include <limits>
+
+#include "simulator/machine/instructions/lanewise.hpp"
+
+namespace cudalab::sim {
+namespace {
+
+/// Decodes an instruction that is `Operation` applied to its operands, all of one type.
+template <int Arity, typename Operation>
+void arithmetic(Emitter& e, Operation /*operation*/) {
+    const ptx::Type type = e.type();
+    const auto input = [&](std::size_t index) { return flushed(e, e.source(index), type); };
+    const Slot result = for_float(type, [&]<typename T>(T) {
+        if constexpr (Arity == 1) {
+            return e.compute(lanewise([](T a) -> T { return Operation{}(a); }), {input(1)},
+                             e.rounding());
+        } else if constexpr (Arity == 2) {
+            return e.compute(lanewise([](T a, T b) -> T { return Operation{}(a, b); }),
+                             {input(1), input(2)}, e.rounding());
+        } else {
+            return e.compute(lanewise([](T a, T b, T c) -> T { return Operation{}(a, b, c); }),
+                             {input(1), input(2), input(3)}, e.rounding());
+        }
+    });
+    e.finish(finished_float(e, result, type));
+}
+
+/// A NaN loses to a number, and -0 is less than +0.
+template <typename T>
+T smaller(T a, T b) {
+    if (std::isnan(a) || std::isnan(b)) return std::isnan(a) ? b : a;
+    return a < b || (a == b && std::signbit(a)) ? a : b;
+}
+
+void fused_multiply_add(Emitter& e) {
+    arithmetic<3>(e, [](auto a, auto b, auto c) { return std::fma(a, b, c); });
+}
+
+void divide(Emitter& e) {
+    if (!e.has("approx")) return arithmetic<2>(e, [](auto a, auto b) { return a / b; });
+    // The fast form multiplies by a reciprocal, which is zero for a huge divisor.
+    arithmetic<2>(e, [](auto a, auto b) { return std::abs(b) > 0x1p126F ? a * (0 / b) : a / b; });
+}
+
+void classify(Emitter& e) {
+    constexpr u64 nan = 1 << FP_NAN, infinite = 1 << FP_INFINITE, zero = 1 << FP_ZERO;
+    constexpr u64 subnormal = 1 << FP_SUBNORMAL, normal = 1 << FP_NORMAL;
+    static const std::map<std::string_view, u64> tests = {
+        {"finite", zero | subnormal | normal},
+        {"infinite", infinite},
+        {"number", ~nan},
+        {"notanumber", nan},
+        {"normal", zero | normal},
+        {"subnormal", subnormal},
+    };
+    const auto test =
+        std::ranges::find_if(tests, [&](const auto& entry) { return e.has(entry.first); });
+    if (test == tests.end()) throw Unsupported{};
+    const LaneFunction is_among = for_float(e.type(), []<typename T>(T) {
+        return lanewise([](T a, u64 classes) { return classes >> std::fpclassify(a) & 1; });
+    });
+    e.finish(e.compute(is_among, {e.source(1), e.constant(test->second)}));
+}
+
+}  // namespace
+
+Slot flushed(Emitter& emitter, Slot value, ptx::Type type) {
+    if (!emitter.has("ftz")) return value;
+    const LaneFunction flush = for_float(type, []<typename T>(T) {
+        return lanewise([](T a) {
+            return std::abs(a) < std::numeric_limits<T>::min() ? std::copysign(T{0}, a) : a;
+        });
+    });
+    return emitter.compute(flush, {value});
+}
+
+Slot finished_float(Emitter& emitter, Slot value, ptx::Type type) {
+    value = flushed(emitter, value, type);
+    if (!emitter.has("sat")) return value;
+    const LaneFunction clamp = for_float(type, []<typename T>(T) {
+        return lanewise([](T a) { return a > 0 ? std::min(a, T{1}) : T{0}; });
+    });
+    return emitter.compute(clamp, {value});
+}
+
+void add_float_arithmetic(Opcodes& opcodes) {
+    opcodes["add"] = [](Emitter& e) { arithmetic<2>(e, [](auto a, auto b) { return a + b; }); };
+    opcodes["sub"] = [](Emitter& e) { arithmetic<2>(e, [](auto a, auto b) { return a - b; }); };
+    opcodes["mul"] = [](Emitter& e) { arithmetic<2>(e, [](auto a, auto b) { return a * b; }); };
+    opcodes["fma"] = opcodes["mad"] = fused_multiply_add;
+    opcodes["div"] = divide;
+    opcodes["neg"] = [](Emitter& e) { arithmetic<1>(e, [](auto a) { return -a; }); };
+    opcodes["abs"] = [](Emitter& e) { arithmetic<1>(e, [](auto a) { return std::abs(a); }); };
+    opcodes["min"] = [](Emitter& e) {
+        arithmetic<2>(e, [](auto a, auto b) { return smaller(a, b); });
+    };
+    opcodes["max"] = [](Emitter& e) {
+        arithmetic<2>(e, [](auto a, auto b) { return -smaller(-a, -b); });
+    };
+    opcodes["rcp"] = [](Emitter& e) { arithmetic<1>(e, [](auto a) { return 1 / a; }); };
+    opcodes["sqrt"] = [](Emitter& e) { arithmetic<1>(e, [](auto a) { return std::sqrt(a); }); };
+    opcodes["rsqrt"] = [](Emitter& e) {
+        arithmetic<1>(e, [](double a) { return 1 / std::sqrt(a); });
+    };
+    opcodes["sin"] = [](Emitter& e) { arithmetic<1>(e, [](double a) { return std::sin(a); }); };
+    opcodes["cos"] = [](Emitter& e) { arithmetic<1>(e, [](double a) { return std::cos(a); }); };
+    opcodes["lg2"] = [](Emitter& e) { arithmetic<1>(e, [](double a) { return std::log2(a); }); };
+    opcodes["ex2"] = [](Emitter& e) { arithmetic<1>(e, [](double a) { return std::exp2(a); }); };
+    opcodes["tanh"] = [](Emitter& e) { arithmetic<1>(e, [](double a) { return std::tanh(a); }); };
+    opcodes["testp"] = classify;
+    opcodes["copysign"] = [](Emitter& e) {
+        e.finish(e.compute(
+            lanewise([](u64 from, u64 to, u64 sign) { return (from & sign) | (to & ~sign); }),
+            {e.source(1), e.source(2), e.constant(u64{1} << (e.type().bits - 1))}));
+    };
+}
+
+}  // namespace cudalab::sim

@@ -1,0 +1,144 @@
+// Integer arithmetic. The low bits of a sum or product do not depend on width or sign, so those
+// are done once, in 64 bits.
+#include "simulator/machine/instructions/lanewise.hpp"
+
+namespace cudalab::sim {
+namespace {
+
+/// An integer twice as wide as T, or wider.
+template <typename T>
+using Wide =
+    std::conditional_t<std::is_signed_v<T>, std::conditional_t<sizeof(T) == 8, __int128_t, s64>,
+                       std::conditional_t<sizeof(T) == 8, __uint128_t, u64>>;
+
+s64 saturate(s64 value) {
+    return std::clamp<s64>(value, INT32_MIN, INT32_MAX);
+}
+
+/// Finishes with a + b, under `.sat`, `.cc` and an incoming carry.
+void finish_sum(Emitter& e, Slot a, Slot b, bool subtract, bool carries_in) {
+    if (e.type().is_float()) throw Unsupported{};
+    if (e.has("sat")) {
+        return e.finish(e.compute(subtract
+                                      ? lanewise([](s32 x, s32 y) { return saturate(s64{x} - y); })
+                                      : lanewise([](s32 x, s32 y) { return saturate(s64{x} + y); }),
+                                  {a, b}));
+    }
+    if (!carries_in && !e.has("cc")) {
+        return e.finish(e.compute(subtract ? lanewise([](u64 x, u64 y) { return x - y; })
+                                           : lanewise([](u64 x, u64 y) { return x + y; }),
+                                  {a, b}));
+    }
+    const Slot carry = carries_in ? e.source(e.carry(), e.type()) : e.constant(0);
+    const Slot sum = e.compute(subtract ? lanewise([](u64 x, u64 y, bool c) { return x - y - c; })
+                                        : lanewise([](u64 x, u64 y, bool c) { return x + y + c; }),
+                               {a, b, carry});
+    if (e.has("cc")) {
+        const LaneFunction carry_out =
+            subtract ? lanewise([](u64 x, u64 y, bool c, u64 most) {
+                return (x & most) < __uint128_t{y & most} + c;
+            })
+                     : lanewise([](u64 x, u64 y, bool c, u64 most) {
+                           return __uint128_t{x & most} + (y & most) + c > most;
+                       });
+        e.assign(e.carry(), e.compute(carry_out, {a, b, carry,
+                                                  e.constant(UINT64_MAX >> (64 - e.type().bits))}));
+    }
+    e.finish(sum);
+}
+
+Slot product(Emitter& e) {
+    const LaneFunction multiply = for_integer(e.type(), [&]<typename T>(T) {
+        if (e.has("hi"))
+            return lanewise([](T a, T b) { return Wide<T>{a} * b >> (8 * sizeof(T)); });
+        if (e.has("wide")) return lanewise([](T a, T b) { return Wide<T>{a} * b; });
+        return sizeof(T) == 8 ? lanewise([](u64 a, u64 b) { return a * b; })
+                              : lanewise([](u32 a, u32 b) { return u64{a} * b; });
+    });
+    return e.compute(multiply, {e.source(1), e.source(2)});
+}
+
+Slot product_of_24_bits(Emitter& e) {
+    const LaneFunction multiply = for_integer(e.type(), []<typename T>(T) {
+        return lanewise([](u64 a, u64 b, u32 shift) {
+            const auto low = [](u64 x) {
+                return static_cast<Wide<T>>(static_cast<T>(x << 8) >> 8);
+            };
+            return low(a) * low(b) >> shift;
+        });
+    });
+    return e.compute(multiply, {e.source(1), e.source(2), e.constant(e.has("hi") ? 16 : 0)});
+}
+
+// PTX leaves division by zero unspecified. A GPU gives all ones, and carries on.
+template <bool Remainder>
+void divide(Emitter& e) {
+    e.finish(for_integer(e.type(), []<typename T>(T) {
+        return lanewise([](T a, T b) -> u64 {
+            if (b == 0) return ~u64{0};
+            if (std::is_signed_v<T> && b == static_cast<T>(-1)) return Remainder ? 0 : -to_bits(a);
+            return to_bits(Remainder ? a % b : a / b);
+        });
+    }));
+}
+
+/// `dp4a` and `dp2a`: a dot product of packed values, added to the last operand.
+void dot_product(Emitter& e, unsigned terms) {
+    const auto piece = [&](std::size_t operand, unsigned bits, unsigned index) {
+        const Slot shifted = e.compute(lanewise([](u32 a, u32 shift) { return a >> shift; }),
+                                       {e.source(operand), e.constant(u64{bits} * index)});
+        return e.compute(extension_from({e.type(operand - 1).family, bits}), {shifted});
+    };
+    Slot sum = e.source(3);
+    for (unsigned term = 0; term < terms; ++term) {
+        sum =
+            e.compute(lanewise([](u64 a, u64 b, u64 c) { return a * b + c; }),
+                      {piece(1, 32 / terms, term), piece(2, 8, term + (e.has("hi") ? 2 : 0)), sum});
+    }
+    e.finish(sum);
+}
+
+}  // namespace
+
+void add_integer_arithmetic(Opcodes& opcodes) {
+    opcodes["add"] = [](Emitter& e) { finish_sum(e, e.source(1), e.source(2), false, false); };
+    opcodes["addc"] = [](Emitter& e) { finish_sum(e, e.source(1), e.source(2), false, true); };
+    opcodes["sub"] = [](Emitter& e) { finish_sum(e, e.source(1), e.source(2), true, false); };
+    opcodes["subc"] = [](Emitter& e) { finish_sum(e, e.source(1), e.source(2), true, true); };
+    opcodes["mul"] = [](Emitter& e) { e.finish(product(e)); };
+    opcodes["mad"] = [](Emitter& e) { finish_sum(e, product(e), e.source(3), false, false); };
+    opcodes["madc"] = [](Emitter& e) { finish_sum(e, product(e), e.source(3), false, true); };
+    opcodes["mul24"] = [](Emitter& e) { e.finish(product_of_24_bits(e)); };
+    opcodes["mad24"] = [](Emitter& e) {
+        finish_sum(e, product_of_24_bits(e), e.source(3), false, false);
+    };
+    opcodes["div"] = divide<false>;
+    opcodes["rem"] = divide<true>;
+    opcodes["dp4a"] = [](Emitter& e) { dot_product(e, 4); };
+    opcodes["dp2a"] = [](Emitter& e) { dot_product(e, 2); };
+    opcodes["neg"] = [](Emitter& e) { e.finish(lanewise([](u64 a) { return -a; })); };
+    opcodes["abs"] = [](Emitter& e) {
+        e.finish(for_integer(e.type(), []<typename T>(T) {
+            return lanewise([](T a) { return a > 0 ? to_bits(a) : -to_bits(a); });
+        }));
+    };
+    opcodes["min"] = [](Emitter& e) {
+        e.finish(for_integer(e.type(), []<typename T>(T) {
+            return lanewise([](T a, T b) { return std::min(a, b); });
+        }));
+    };
+    opcodes["max"] = [](Emitter& e) {
+        e.finish(for_integer(e.type(), []<typename T>(T) {
+            return lanewise([](T a, T b) { return std::max(a, b); });
+        }));
+    };
+    opcodes["sad"] = [](Emitter& e) {
+        e.finish(for_integer(e.type(), []<typename T>(T) {
+            return lanewise([](T a, T b, u64 c) {
+                return c + to_bits(std::max(a, b)) - to_bits(std::min(a, b));
+            });
+        }));
+    };
+}
+
+}  // namespace cudalab::sim

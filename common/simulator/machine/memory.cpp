@@ -1,0 +1,52 @@
+#include "simulator/machine/memory.hpp"
+
+namespace cudalab::sim {
+
+LazyBytes::LazyBytes(std::uint64_t size) {
+    bytes_.reset(static_cast<std::uint8_t*>(std::calloc(std::max<std::uint64_t>(size, 1), 1)));
+    if (!bytes_) throw std::bad_alloc();
+}
+
+void Region::create_storage() {
+    bytes = LazyBytes(size);
+    states = LazyBytes(size);
+}
+
+std::uint64_t Region::distance_to(Address address) const {
+    if (address < base) return base - address;
+    return address - base < size ? 0 : address - base - size + 1;
+}
+
+Region& GlobalMemory::allocate(std::uint64_t size) {
+    // Wide gaps hold any 32-bit index. They narrow when half of the window is spent.
+    const bool roomy = used_up_to_ - global_window.base < global_window.size / 2;
+    const std::uint64_t gap = std::uint64_t{1} << (roomy ? 36 : 23);
+
+    Region region{.base = (used_up_to_ / gap + 2) * gap, .size = size};
+    if (!global_window.contains(region.base + size)) throw std::bad_alloc();
+    region.create_storage();
+    used_up_to_ = region.base + size;
+    bytes_in_use_ += size;
+    const Address base = region.base;
+    return regions_.emplace(base, std::move(region)).first->second;
+}
+
+void GlobalMemory::free(Region& region, LineId line) {
+    region.freed = true;
+    region.freed_at = line;
+    region.bytes = {};
+    region.states = {};
+    bytes_in_use_ -= region.size;
+}
+
+Region* GlobalMemory::nearest(Address address) {
+    if (!global_window.contains(address) || regions_.empty()) return nullptr;
+    const auto above = regions_.upper_bound(address);
+    if (above == regions_.begin()) return &above->second;
+    Region& below = std::prev(above)->second;
+    const bool below_is_nearer =
+        above == regions_.end() || below.distance_to(address) <= above->second.distance_to(address);
+    return below_is_nearer ? &below : &above->second;
+}
+
+}  // namespace cudalab::sim

@@ -1,0 +1,94 @@
+/// @file
+/// The device's address space.
+///
+/// Device addresses lie where Linux maps nothing, so host code that follows one faults. Regions
+/// lie far apart, so an index that is out of range still lands nearest to its own buffer.
+#pragma once
+
+#include <cstdlib>
+#include <map>
+#include <memory>
+
+#include "simulator/machine/source_lines.hpp"
+#include "simulator/ptx/module.hpp"
+
+namespace cudalab::sim {
+
+using Address = std::uint64_t;
+
+/// A range of generic addresses.
+struct Window {
+    Address base;
+    std::uint64_t size;
+
+    constexpr bool contains(Address address) const { return address - base < size; }
+};
+
+inline constexpr Window global_window{0x2000'0000'0000, 0x2000'0000'0000};
+inline constexpr Window local_window{0x4000'0000'0000, 0x0800'0000'0000};
+inline constexpr Window shared_window{0x4800'0000'0000, 0x1'0000'0000};
+inline constexpr Window function_window{0x4900'0000'0000, 0x1'0000'0000};
+
+/// Each byte of memory has a state byte. Other values than these say where an unset byte was
+/// copied from; see UnsetOrigin.
+inline constexpr std::uint8_t never_written = 0;
+inline constexpr std::uint8_t holds_value = 1;
+
+/// Zeroed bytes that cost nothing until they are touched.
+class LazyBytes {
+public:
+    LazyBytes() = default;
+    /// @throws std::bad_alloc
+    explicit LazyBytes(std::uint64_t size);
+
+    std::uint8_t* get() const { return bytes_.get(); }
+
+private:
+    std::unique_ptr<std::uint8_t, decltype(&std::free)> bytes_{nullptr, &std::free};
+};
+
+/// One allocation or variable.
+struct Region {
+    Address base = 0;
+    std::uint64_t size = 0;
+    ptx::Space space = ptx::Space::global;
+    std::string name;                ///< Empty if only the allocating line knows it.
+    std::uint32_t element_size = 0;  ///< 0 if unknown.
+    bool is_variable = false;        ///< Declared, as opposed to allocated.
+    bool freed = false;
+    bool reported_leaked = false;
+    LineId allocated_at = 0;
+    LineId freed_at = 0;
+    LazyBytes bytes;
+    LazyBytes states;
+
+    /// Gives it `size` bytes, none of them set.
+    void create_storage();
+
+    bool contains(Address address, std::uint64_t length) const {
+        return address - base <= size && length <= size - (address - base);
+    }
+    /// How many bytes an address lies outside it.
+    std::uint64_t distance_to(Address address) const;
+};
+
+/// Global and constant memory. A freed region stays, and its addresses are never reused.
+class GlobalMemory {
+public:
+    /// @throws std::bad_alloc
+    Region& allocate(std::uint64_t size);
+    void free(Region& region, LineId line);
+
+    /// The region nearest to an address, or null if it is no device address.
+    Region* nearest(Address address);
+
+    std::uint64_t bytes_in_use() const { return bytes_in_use_; }
+    std::map<Address, Region>& regions() { return regions_; }
+
+private:
+    std::map<Address, Region> regions_;
+    Address used_up_to_ = global_window.base;
+    std::uint64_t bytes_in_use_ = 0;
+};
+
+}  // namespace cudalab::sim

@@ -1,0 +1,137 @@
+#include "simulator/machine/program.hpp"
+
+#include <cxxabi.h>
+
+#include <cstring>
+#include <set>
+
+#include "simulator/machine/instructions/decoder.hpp"
+
+namespace cudalab::sim {
+namespace {
+
+constexpr Address function_spacing = 16;
+
+/// Drops every bracketed part, so that what is left of a declaration ends in its name.
+std::string outside_brackets(std::string_view text) {
+    std::string kept;
+    int depth = 0;
+    for (const char c : text) {
+        if (c == '(' || c == '<') ++depth;
+        if (depth == 0) kept += c;
+        if (c == ')' || c == '>') --depth;
+    }
+    return kept;
+}
+
+}  // namespace
+
+std::string plain_name(const std::string& mangled) {
+    if (!mangled.starts_with("_Z")) return mangled;
+    const std::unique_ptr<char, decltype(&std::free)> demangled(
+        abi::__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr), &std::free);
+    if (!demangled) return mangled;
+    const std::string bare = outside_brackets(demangled.get());
+    return bare.substr(bare.find_last_of(": ") + 1);
+}
+
+Program::Program(ptx::Module module, GlobalMemory& memory, SourceLines& lines)
+    : module_(std::move(module)), routines_(module_.functions.size()) {
+    place_variables(memory);
+    set_initial_values();
+    position_lines_.reserve(module_.positions.size());
+    for (const ptx::Position& position : module_.positions) {
+        const LineId own =
+            lines.intern(module_.files[position.file], static_cast<int>(position.line));
+        const bool inherits = own == 0 && position.inlined_at != 0;
+        position_lines_.push_back(inherits ? position_lines_[position.inlined_at] : own);
+    }
+}
+
+void Program::place_variables(GlobalMemory& memory) {
+    for (const ptx::Variable& variable : module_.variables) {
+        if (variable.space == ptx::Space::shared) {
+            const std::size_t slot =
+                variable.is_extern ? dynamic_shared_slot : shared_slots_.size();
+            shared_slots_.resize(std::max(shared_slots_.size(), slot + 1));
+            shared_slots_[slot] = &variable;
+            variable_addresses_.push_back(slot * shared_slot_size + shared_slot_size / 2);
+            variable_regions_.push_back(nullptr);
+            continue;
+        }
+        Region& region = memory.allocate(variable.size);
+        region.space = variable.space;
+        region.name = plain_name(variable.name);
+        region.is_variable = true;
+        variable_addresses_.push_back(region.base);
+        variable_regions_.push_back(&region);
+    }
+}
+
+void Program::set_initial_values() {
+    for (std::size_t index = 0; index < module_.variables.size(); ++index) {
+        const Region* region = variable_regions_[index];
+        if (region == nullptr) continue;
+        const ptx::Variable& variable = module_.variables[index];
+        std::ranges::copy(variable.initial, region->bytes.get());
+        std::memset(region->states.get(), holds_value, region->size);
+        for (const ptx::Relocation& relocation : variable.relocations) {
+            const Address value = address_of(relocation.target) >> relocation.shift;
+            std::memcpy(region->bytes.get() + relocation.offset, &value, relocation.size);
+        }
+    }
+}
+
+const ptx::Function* Program::find_kernel(std::string_view name) const {
+    const auto found = std::ranges::find(module_.functions, name, &ptx::Function::name);
+    return found != module_.functions.end() && found->is_kernel ? &*found : nullptr;
+}
+
+Region* Program::find_variable(std::string_view name) const {
+    const auto found = std::ranges::find(module_.variables, name, &ptx::Variable::name);
+    if (found == module_.variables.end()) return nullptr;
+    return variable_regions_[found - module_.variables.begin()];
+}
+
+Address Program::address_of(const ptx::Operand& symbol) const {
+    if (symbol.kind == ptx::Operand::Kind::function) {
+        return function_window.base + symbol.index * function_spacing;
+    }
+    return variable_addresses_[symbol.index] + symbol.value;
+}
+
+const ptx::Function* Program::function_at(Address address) const {
+    const Address index = (address - function_window.base) / function_spacing;
+    const bool valid = index < module_.functions.size() && address % function_spacing == 0;
+    return valid ? &module_.functions[index] : nullptr;
+}
+
+std::uint64_t Program::static_shared_bytes(const ptx::Function& kernel) const {
+    std::uint64_t bytes = 0;
+    std::set<std::pair<ptx::Operand::Kind, std::uint32_t>> seen;
+    std::vector<const ptx::Function*> to_visit{&kernel};
+    while (!to_visit.empty()) {
+        const ptx::Function* function = to_visit.back();
+        to_visit.pop_back();
+        for (const ptx::Instruction& instruction : function->code) {
+            for (const ptx::Operand& operand : instruction.operands) {
+                const bool is_function = operand.kind == ptx::Operand::Kind::function;
+                const bool is_shared = operand.kind == ptx::Operand::Kind::module_variable &&
+                                       module_.variables[operand.index].space == ptx::Space::shared;
+                if (!is_function && !is_shared) continue;
+                if (!seen.emplace(operand.kind, operand.index).second) continue;
+                if (is_function) to_visit.push_back(&module_.functions[operand.index]);
+                if (is_shared) bytes += module_.variables[operand.index].size;
+            }
+        }
+    }
+    return bytes;
+}
+
+const Routine& Program::routine(const ptx::Function& function) {
+    std::unique_ptr<Routine>& routine = routines_[&function - module_.functions.data()];
+    if (!routine) routine = std::make_unique<Routine>(decode(function, *this));
+    return *routine;
+}
+
+}  // namespace cudalab::sim

@@ -1,0 +1,54 @@
+/// @file
+/// A PTX module loaded onto the device: its variables have addresses, and its functions can run.
+#pragma once
+
+#include "simulator/machine/op.hpp"
+
+namespace cudalab::sim {
+
+/// The learner's name for a mangled function or variable, without scopes or parameters.
+std::string plain_name(const std::string& mangled);
+
+class Program {
+public:
+    /// Shared variables lie this far apart, each in the middle of its own slot.
+    static constexpr std::uint64_t shared_slot_size = 1 << 22;
+    /// All `extern __shared__` arrays are the same memory, in this slot.
+    static constexpr std::size_t dynamic_shared_slot = 0;
+
+    Program(ptx::Module module, GlobalMemory& memory, SourceLines& lines);
+
+    const ptx::Module& module() const { return module_; }
+    const ptx::Function* find_kernel(std::string_view name) const;
+    /// The region of a global or constant variable, or null.
+    Region* find_variable(std::string_view name) const;
+
+    /// The address of a variable, within its own state space, or of a function.
+    Address address_of(const ptx::Operand& symbol) const;
+    /// The function at an address, or null.
+    const ptx::Function* function_at(Address address) const;
+    /// The variable in each shared slot. The dynamic slot's is null if nothing names it.
+    const std::vector<const ptx::Variable*>& shared_slots() const { return shared_slots_; }
+    /// The fixed shared memory of a kernel and of all that it calls.
+    std::uint64_t static_shared_bytes(const ptx::Function& kernel) const;
+
+    LineId line_of(const ptx::Instruction& instruction) const {
+        return position_lines_[instruction.position];
+    }
+
+    /// Decodes the function on first use.
+    const Routine& routine(const ptx::Function& function);
+
+private:
+    void place_variables(GlobalMemory& memory);
+    void set_initial_values();
+
+    ptx::Module module_;
+    std::vector<Address> variable_addresses_;
+    std::vector<Region*> variable_regions_;
+    std::vector<const ptx::Variable*> shared_slots_{nullptr};
+    std::vector<LineId> position_lines_;
+    std::vector<std::unique_ptr<Routine>> routines_;
+};
+
+}  // namespace cudalab::sim

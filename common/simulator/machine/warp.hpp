@@ -1,0 +1,71 @@
+/// @file
+/// The state of running threads.
+///
+/// A warp is a set of strands: groups of lanes that are at the same instruction of the same call.
+/// A branch can split a strand, and strands that meet again merge.
+#pragma once
+
+#include "simulator/machine/op.hpp"
+
+namespace cudalab::sim {
+
+/// The lanes of a register that hold no value, and which UnsetOrigin explains that.
+struct Unset {
+    LaneMask lanes = 0;
+    std::uint8_t origin = 0;
+};
+
+/// One call of a function, shared by the lanes that made it together.
+struct Frame {
+    /// Frames lie this far apart in the local window, each in the middle of its own slot.
+    static constexpr std::uint64_t slot_size = std::uint64_t{1} << 32;
+    static constexpr std::uint32_t deepest = local_window.size / slot_size - 1;
+
+    const Routine* routine = nullptr;
+    Frame* caller = nullptr;
+    std::uint32_t call_pc = 0;
+    std::uint32_t depth = 0;
+    LineId call_line = 0;  ///< The innermost line of the learner's among the callers.
+    LaneMask lanes = 0;    ///< Those that have not yet returned.
+    std::vector<Row> registers;
+    std::vector<Unset> unset;
+    /// Parameters and locals: `stride` bytes for lane 0, then as many for lane 1, and so on.
+    std::uint32_t stride = 0;
+    std::vector<std::uint8_t> bytes;
+    std::vector<std::uint8_t> states;
+
+    Address base() const { return local_window.base + depth * slot_size + slot_size / 2; }
+    std::size_t place(unsigned lane, std::uint64_t offset) const {
+        return std::size_t{lane} * stride + offset;
+    }
+};
+
+struct Strand {
+    enum class State : std::uint8_t { ready, yielded, at_barrier, at_collective };
+
+    Frame* frame = nullptr;
+    std::uint32_t pc = 0;
+    LaneMask lanes = 0;
+    State state = State::ready;
+
+    const Op& op() const { return frame->routine->code[pc]; }
+};
+
+struct Block;
+
+struct Warp {
+    Block* block = nullptr;
+    ThreadId first_thread = 0;
+    LaneMask live = 0;
+    bool started = false;
+    std::vector<Strand> strands;
+    std::array<Row, special_count> specials;
+};
+
+struct Block {
+    std::uint64_t index = 0;
+    std::vector<Warp> warps;     ///< In the order in which they run.
+    std::vector<Region> shared;  ///< One for each of Program::shared_slots; empty until touched.
+};
+
+}  // namespace cudalab::sim

@@ -1,0 +1,52 @@
+#include "simulator/ptx/parser.hpp"
+
+#include "simulator/ptx/function_parser.hpp"
+
+namespace cudalab::sim::ptx {
+namespace {
+
+void parse_file(Lexer& lexer, Module& module) {
+    const auto number = static_cast<std::uint32_t>(lexer.take_count(UINT32_MAX));
+    const std::string_view quoted = lexer.take();
+    if (quoted.size() < 2 || quoted[0] != '"') lexer.fail("expected a file name");
+    module.files[number] = quoted.substr(1, quoted.size() - 2);
+    while (lexer.accept(",")) lexer.take();
+}
+
+}  // namespace
+
+Module parse(std::string_view text) {
+    Lexer lexer(text);
+    Module module;
+    Names names;
+    while (!lexer.at_end()) {
+        if (lexer.accept(".version") || lexer.accept(".target") || lexer.accept(".address_size")) {
+            do {
+                lexer.take();
+            } while (lexer.accept(","));
+        } else if (lexer.accept(".file")) {
+            parse_file(lexer, module);
+        } else if (lexer.accept(".section")) {
+            lexer.skip_past("}");
+        } else if (lexer.accept(".pragma")) {
+            lexer.skip_past(";");
+        } else {
+            const bool is_extern = lexer.accept(".extern");
+            while (lexer.accept(".visible") || lexer.accept(".weak") || lexer.accept(".common")) {
+            }
+            if (lexer.peek() == ".entry" || lexer.peek() == ".func") {
+                parse_function(lexer, module, names);
+                continue;
+            }
+            Variable variable = parse_variable(lexer, names);
+            lexer.expect(";");
+            variable.is_extern = is_extern;
+            names[variable.name] = {Operand::Kind::module_variable,
+                                    static_cast<std::uint32_t>(module.variables.size())};
+            module.variables.push_back(std::move(variable));
+        }
+    }
+    return module;
+}
+
+}  // namespace cudalab::sim::ptx

@@ -1,0 +1,93 @@
+#include "simulator/runtime/call.hpp"
+
+#include <fmt/format.h>
+
+#include <cudalab/check/causes.hpp>
+
+#include "simulator/runtime/host_faults.hpp"
+
+namespace cudalab::sim {
+namespace {
+
+/// Counts the call, and returns the error that the test wants from it.
+cudaError_t injected_error(Simulator& simulator, const std::string& name) {
+    ++simulator.call_counts[name];
+    ++simulator.call_counts[""];
+    for (const Injection& injection : simulator.settings.injections) {
+        const bool names_it = injection.call.empty() || injection.call == name;
+        if (names_it && (injection.occurrence == 0 ||
+                         injection.occurrence == simulator.call_counts[injection.call])) {
+            return static_cast<cudaError_t>(injection.error);
+        }
+    }
+    return cudaSuccess;
+}
+
+/// Returns what the program sees now.
+cudaError_t inject(Simulator& simulator, std::string_view name, cudaError_t error) {
+    if (!is_sticky(error)) return error;
+    simulator.pending_fault = error;
+    return name == launch_call ? cudaSuccess : simulator.synchronise();
+}
+
+void record(const Call& call, cudaError_t result, bool injected) {
+    Simulator& simulator = call.simulator;
+    simulator.trace.calls.push_back(
+        {call.name, result, injected, call.bytes, simulator.lines[call.line]});
+    if (simulator.trace.calls.size() < simulator.settings.call_limit) return;
+    simulator.log.report(
+        {Kind::timeout, call.line},
+        {.message = fmt::format("Host code had made {} CUDA calls and was still going.",
+                                simulator.settings.call_limit),
+         .advice = "Look for a loop that never ends."});
+    simulator.give_up();
+}
+
+}  // namespace
+
+cudaError_t Call::mistake(cudaError_t error, Kind kind,
+                          const FindingLog::Description& description) const {
+    simulator.log.report({kind, line}, description);
+    return error;
+}
+
+cudaError_t Call::failure(cudaError_t error, const std::string& reason) const {
+    simulator.log.report(
+        {Kind::failed_call, line, error, Severity::warning},
+        {fmt::format("{} failed with {}: {}.", name, cudaGetErrorName(error), reason)});
+    return error;
+}
+
+void Call::unsupported(const std::string& feature) const {
+    simulator.log.report({Kind::unsupported, line},
+                         {fmt::format("The simulator does not cover {}.", feature)});
+    simulator.give_up();
+}
+
+cudaError_t& last_error() {
+    thread_local cudaError_t error = cudaSuccess;
+    return error;
+}
+
+cudaError_t run_call(const char* name, Needs needs, const std::function<cudaError_t(Call&)>& body,
+                     std::optional<LineId> line) {
+    Simulator& simulator = Simulator::instance();
+    const std::scoped_lock lock(simulator.mutex);
+    const HostClockPause pause;
+    Call call(simulator, name, line ? *line : simulator.current_line());
+
+    const cudaError_t injected = simulator.recording && needs != Needs::nothing
+                                     ? injected_error(simulator, name)
+                                     : cudaSuccess;
+    cudaError_t result = cudaSuccess;
+    if (needs == Needs::context && simulator.sticky_error != cudaSuccess) {
+        result = simulator.sticky_error;
+    } else {
+        result = injected != cudaSuccess ? inject(simulator, name, injected) : body(call);
+    }
+    if (result != cudaSuccess && needs != Needs::nothing) last_error() = result;
+    if (simulator.recording) record(call, result, injected != cudaSuccess);
+    return result;
+}
+
+}  // namespace cudalab::sim

@@ -1,0 +1,54 @@
+/// @file
+/// What every runtime function does around its own work: tracing, injected failures, sticky
+/// errors, and remembering the last error.
+#pragma once
+
+#include "simulator/runtime/simulator.hpp"
+
+namespace cudalab::sim {
+
+/// What a function needs, which decides how it can fail.
+enum class Needs {
+    nothing,  ///< It only reads the last error.
+    driver,   ///< It works even after a kernel has faulted.
+    context,
+};
+
+/// One call in progress.
+class Call {
+public:
+    Call(Simulator& simulator, const char* name, LineId line)
+        : simulator(simulator), name(name), line(line) {}
+
+    /// Reports a mistake in this call, and returns the error for the program.
+    cudaError_t mistake(cudaError_t error, Kind kind,
+                        const FindingLog::Description& description) const;
+    /// The same for a failure that a correct program might meet and handle.
+    cudaError_t failure(cudaError_t error, const std::string& reason) const;
+    /// Ends the program, because it needs something that the simulator lacks.
+    [[noreturn]] void unsupported(const std::string& feature) const;
+
+    /// Stores a result through a pointer that the program passed.
+    template <typename T, typename Value>
+    cudaError_t give(T* destination, const Value& value) const {
+        if (destination == nullptr)
+            return failure(cudaErrorInvalidValue, "the pointer for its result is null");
+        *destination = static_cast<T>(value);
+        return cudaSuccess;
+    }
+
+    Simulator& simulator;
+    const char* name;
+    LineId line;
+    std::uint64_t bytes = 0;  ///< For the trace.
+};
+
+/// This host thread's last error.
+cudaError_t& last_error();
+
+/// Runs `body` as the runtime function `name`.
+/// @param line The calling line, where the stack would not show it.
+cudaError_t run_call(const char* name, Needs needs, const std::function<cudaError_t(Call&)>& body,
+                     std::optional<LineId> line = {});
+
+}  // namespace cudalab::sim

@@ -1,0 +1,136 @@
+// Choosing, describing, limiting, waiting for and resetting the device.
+#include <fmt/format.h>
+
+#include "simulator/runtime/call.hpp"
+
+using namespace cudalab::sim;
+
+namespace {
+
+cudaDeviceProp describe_card() {
+    cudaDeviceProp card{};
+    std::ranges::copy(std::string_view("cudalab simulator"), card.name);
+    card.major = 7;
+    card.minor = 5;
+    card.totalGlobalMem = card::memory_bytes;
+    card.totalConstMem = 64 << 10;
+    card.sharedMemPerBlock = card::shared_bytes_per_block;
+    card.sharedMemPerMultiprocessor = card.sharedMemPerBlockOptin = 64 << 10;
+    card.regsPerBlock = card.regsPerMultiprocessor = 1 << 16;
+    card.warpSize = warp_size;
+    card.maxThreadsPerBlock = card.maxThreadsPerMultiProcessor = card::threads_per_block;
+    std::ranges::copy(card::block_extent, card.maxThreadsDim);
+    std::ranges::copy(card::grid_extent, card.maxGridSize);
+    card.multiProcessorCount = 4;
+    card.maxBlocksPerMultiProcessor = 16;
+    card.unifiedAddressing = 1;
+    return card;
+}
+
+std::optional<std::uint64_t> attribute_of(const cudaDeviceProp& card, cudaDeviceAttr attribute) {
+    switch (attribute) {
+        case cudaDevAttrMaxThreadsPerBlock: return card.maxThreadsPerBlock;
+        case cudaDevAttrMaxBlockDimX:
+        case cudaDevAttrMaxBlockDimY:
+        case cudaDevAttrMaxBlockDimZ:
+            return card.maxThreadsDim[attribute - cudaDevAttrMaxBlockDimX];
+        case cudaDevAttrMaxGridDimX:
+        case cudaDevAttrMaxGridDimY:
+        case cudaDevAttrMaxGridDimZ: return card.maxGridSize[attribute - cudaDevAttrMaxGridDimX];
+        case cudaDevAttrMaxSharedMemoryPerBlock: return card.sharedMemPerBlock;
+        case cudaDevAttrWarpSize: return card.warpSize;
+        case cudaDevAttrMultiProcessorCount: return card.multiProcessorCount;
+        case cudaDevAttrMaxThreadsPerMultiProcessor: return card.maxThreadsPerMultiProcessor;
+        case cudaDevAttrComputeCapabilityMajor: return card.major;
+        case cudaDevAttrComputeCapabilityMinor: return card.minor;
+        default: return std::nullopt;
+    }
+}
+
+cudaError_t on_device(const char* name, int device, const std::function<cudaError_t(Call&)>& body) {
+    return run_call(name, Needs::driver, [&](Call& call) {
+        if (device == 0) return body(call);
+        return call.failure(cudaErrorInvalidDevice,
+                            fmt::format("there is no device {}, only device 0", device));
+    });
+}
+
+std::map<cudaLimit, std::size_t>& other_limits() {
+    static std::map<cudaLimit, std::size_t> limits{{cudaLimitStackSize, 1 << 10},
+                                                   {cudaLimitMallocHeapSize, 8 << 20}};
+    return limits;
+}
+
+cudaError_t reset(Call& call) {
+    Simulator& simulator = call.simulator;
+    // On an H100, a process that resets after a fault does not get the device back.
+    if (simulator.synchronise() != cudaSuccess)
+        simulator.sticky_error = cudaErrorDevicesUnavailable;
+    simulator.prints.reset();
+    for (auto& [base, region] : simulator.hardware.memory.regions()) {
+        if (!region.is_variable && !region.freed) simulator.hardware.memory.free(region, call.line);
+    }
+    return cudaSuccess;
+}
+
+}  // namespace
+
+cudaError_t cudaGetDeviceCount(int* count) {
+    return run_call(__func__, Needs::driver, [&](Call& call) { return call.give(count, 1); });
+}
+
+cudaError_t cudaGetDevice(int* device) {
+    return run_call(__func__, Needs::driver, [&](Call& call) { return call.give(device, 0); });
+}
+
+cudaError_t cudaSetDevice(int device) {
+    return on_device(__func__, device, [](Call&) { return cudaSuccess; });
+}
+
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
+    return on_device("cudaGetDeviceProperties", device,
+                     [&](Call& call) { return call.give(properties, describe_card()); });
+}
+
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
+    return on_device(__func__, device, [&](Call& call) {
+        if (const auto known = attribute_of(describe_card(), attribute))
+            return call.give(value, *known);
+        call.unsupported(fmt::format("device attribute {}", static_cast<int>(attribute)));
+    });
+}
+
+cudaError_t cudaDeviceSetLimit(cudaLimit limit, std::size_t value) {
+    return run_call(__func__, Needs::context, [&](Call& call) {
+        call.bytes = value;
+        if (limit != cudaLimitPrintfFifoSize) {
+            other_limits()[limit] = value;
+        } else if (!call.simulator.prints.resize(value)) {
+            return call.failure(cudaErrorInvalidValue,
+                                "the printf buffer cannot be resized once a kernel has printed");
+        }
+        return cudaSuccess;
+    });
+}
+
+cudaError_t cudaDeviceGetLimit(std::size_t* value, cudaLimit limit) {
+    return run_call(__func__, Needs::context, [&](Call& call) {
+        return call.give(value, limit == cudaLimitPrintfFifoSize ? call.simulator.prints.size()
+                                                                 : other_limits()[limit]);
+    });
+}
+
+cudaError_t cudaDeviceSynchronize() {
+    return run_call(__func__, Needs::context,
+                    [](Call& call) { return call.simulator.synchronise(); });
+}
+
+// No other stream can exist, so this waits for the default one.
+cudaError_t cudaStreamSynchronize(cudaStream_t /*stream*/) {
+    return run_call(__func__, Needs::context,
+                    [](Call& call) { return call.simulator.synchronise(); });
+}
+
+cudaError_t cudaDeviceReset() {
+    return run_call(__func__, Needs::driver, reset);
+}

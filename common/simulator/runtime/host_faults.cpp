@@ -1,0 +1,77 @@
+#include "simulator/runtime/host_faults.hpp"
+
+#include <fmt/format.h>
+
+#include <csignal>
+
+#include "simulator/checkers/naming.hpp"
+#include "simulator/runtime/simulator.hpp"
+
+namespace cudalab::sim {
+namespace {
+
+void report_device_pointer(Simulator& simulator, const Region& region, LineId line) {
+    simulator.log.report(
+        {Kind::device_pointer_on_host, line},
+        {fmt::format("Host code followed a pointer into {}, which is device memory.",
+                     buffer_name(region, simulator.lines)),
+         {region.allocated_at},
+         "The host can only reach device memory by copying it with cudaMemcpy."});
+}
+
+// This allocates, which a handler should not. But the process ends here either way, and if the
+// handler fails too, the caller still learns of the signal.
+void on_fatal_signal(int signal, siginfo_t* info, void* /*context*/) {
+    Simulator& simulator = Simulator::instance();
+    const LineId line = simulator.current_line();
+    if (signal == SIGPROF) {
+        simulator.log.report(
+            {Kind::timeout, line},
+            {.message = fmt::format("Host code was still running after {} s of processor time.",
+                                    simulator.settings.host_seconds),
+             .advice = "Look for a loop that never ends."});
+    } else if (signal == SIGSEGV) {
+        const Region* region =
+            simulator.hardware.memory.nearest(reinterpret_cast<Address>(info->si_addr));
+        if (region != nullptr) report_device_pointer(simulator, *region, line);
+    }
+    simulator.say_last_words(line);
+    std::raise(signal);
+}
+
+void install_handlers() {
+    // Its own stack lets the handler run when runaway recursion has used up the program's.
+    static std::array<char, std::size_t{1} << 20> handler_stack;
+    const stack_t stack{
+        .ss_sp = handler_stack.data(), .ss_flags = 0, .ss_size = handler_stack.size()};
+    sigaltstack(&stack, nullptr);
+
+    struct sigaction action{};
+    action.sa_sigaction = on_fatal_signal;
+    action.sa_flags = static_cast<int>(SA_SIGINFO | SA_ONSTACK | SA_RESETHAND);
+    for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGPROF}) {
+        sigaction(signal, &action, nullptr);
+    }
+}
+
+}  // namespace
+
+void watch_host(double seconds) {
+    static std::once_flag installed;
+    std::call_once(installed, install_handlers);
+    constexpr suseconds_t million = 1'000'000;
+    const auto microseconds = static_cast<suseconds_t>(seconds * million);
+    const itimerval limit{{}, {microseconds / million, microseconds % million}};
+    setitimer(ITIMER_PROF, &limit, nullptr);
+}
+
+HostClockPause::HostClockPause() {
+    const itimerval stopped{};
+    setitimer(ITIMER_PROF, &stopped, &left_);
+}
+
+HostClockPause::~HostClockPause() {
+    setitimer(ITIMER_PROF, &left_, nullptr);
+}
+
+}  // namespace cudalab::sim

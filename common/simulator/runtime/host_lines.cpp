@@ -1,0 +1,41 @@
+#include "simulator/runtime/host_lines.hpp"
+
+#include <dlfcn.h>
+
+#include <cpptrace/basic.hpp>
+
+namespace cudalab::sim {
+namespace {
+
+constexpr std::size_t deepest_frame = 48;
+
+const void* object_holding(const void* address) {
+    Dl_info info{};
+    return dladdr(address, &info) != 0 ? info.dli_fbase : nullptr;
+}
+
+}  // namespace
+
+void HostLines::add_object(const void* address) {
+    objects_.insert(object_holding(address));
+}
+
+LineId HostLines::line_at(std::uintptr_t address) {
+    if (!objects_.contains(object_holding(reinterpret_cast<const void*>(address)))) return 0;
+    for (const cpptrace::stacktrace_frame& frame : cpptrace::raw_trace{{address}}.resolve()) {
+        const LineId line = lines_.intern(frame.filename, static_cast<int>(frame.line.value_or(0)));
+        if (line != 0) return line;
+    }
+    return 0;
+}
+
+LineId HostLines::current() {
+    for (const std::uintptr_t address : cpptrace::generate_raw_trace(0, deepest_frame)) {
+        const auto [entry, is_new] = known_.try_emplace(address);
+        if (is_new) entry->second = line_at(address);
+        if (entry->second != 0) return entry->second;
+    }
+    return 0;
+}
+
+}  // namespace cudalab::sim

@@ -1,0 +1,145 @@
+// Kernel launches. A kernel runs at once, but its output and its fault are held back until the
+// host synchronises, so the program sees what it would on a GPU.
+#include <fmt/format.h>
+
+#include "simulator/machine/scheduler.hpp"
+#include "simulator/runtime/call.hpp"
+#include "simulator/runtime/host_faults.hpp"
+
+using namespace cudalab::sim;
+
+namespace {
+
+/// What `<<<...>>>` has pushed for the stub that it calls next.
+struct Configuration {
+    dim3 grid;
+    dim3 block;
+    std::size_t shared_bytes;
+    cudaStream_t stream;
+    LineId line;
+};
+
+thread_local std::vector<Configuration> configurations;
+/// The stack at the launch itself would show the kernel's definition, not its caller.
+thread_local std::optional<LineId> popped_line;
+
+std::string extent_problem(const char* what, Dim size, const std::array<std::uint32_t, 3>& limits) {
+    const std::array extent{size.x, size.y, size.z};
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        if (extent[axis] > limits[axis]) {
+            return fmt::format("its {} is {} in {}, and the limit is {}", what, extent[axis],
+                               "xyz"[axis], limits[axis]);
+        }
+    }
+    return "";
+}
+
+/// Why a GPU would refuse the launch, or "".
+std::string refusal(Kernel& kernel, const Shape& shape) {
+    if (shape.grid.count() == 0) return "it has no blocks";
+    if (shape.block.count() == 0) return "its blocks have no threads";
+    const std::uint64_t most_threads =
+        kernel.function->max_threads != 0 ? kernel.function->max_threads : card::threads_per_block;
+    if (shape.block.count() > most_threads) {
+        return fmt::format("it has {} threads in a block, and the limit is {}", shape.block.count(),
+                           most_threads);
+    }
+    for (const std::string& problem : {extent_problem("block", shape.block, card::block_extent),
+                                       extent_problem("grid", shape.grid, card::grid_extent)}) {
+        if (!problem.empty()) return problem;
+    }
+    if (!kernel.static_shared_bytes)
+        kernel.static_shared_bytes = kernel.program->static_shared_bytes(*kernel.function);
+    const std::uint64_t shared =
+        std::max(shape.shared_bytes, shape.shared_bytes + *kernel.static_shared_bytes);
+    if (shared <= card::shared_bytes_per_block) return "";
+    return fmt::format("it needs {} bytes of shared memory in a block, and the limit is {}", shared,
+                       card::shared_bytes_per_block);
+}
+
+cudaError_t error_for(Outcome outcome) {
+    switch (outcome) {
+        case Outcome::illegal_address: return cudaErrorIllegalAddress;
+        case Outcome::misaligned_address: return cudaErrorMisalignedAddress;
+        case Outcome::assertion: return cudaErrorAssert;
+        case Outcome::trap: return cudaErrorLaunchFailure;
+        default: return cudaSuccess;
+    }
+}
+
+cudaError_t launch(Call& call, const void* stub, const Shape& shape, void** arguments) {
+    Simulator& simulator = call.simulator;
+    const auto found = simulator.kernels.find(stub);
+    if (found == simulator.kernels.end()) {
+        return call.failure(cudaErrorInvalidDeviceFunction, "the function is not a kernel");
+    }
+    Kernel& kernel = found->second;
+    if (kernel.function == nullptr) {
+        call.unsupported(fmt::format(
+            "the device code of {} ({})", kernel.name,
+            kernel.load_problem.empty() ? "it has no readable PTX" : kernel.load_problem));
+    }
+    if (const std::string problem = refusal(kernel, shape); !problem.empty()) {
+        return call.mistake(
+            cudaErrorInvalidValue, Kind::bad_launch_config,
+            {.message = fmt::format("{}{} never ran: {}.", kernel.name, shape.text(), problem),
+             .advice = "CUDA refuses such a launch silently, unless the program checks for it."});
+    }
+    // A GPU drops whatever is queued behind a kernel that faults.
+    if (simulator.pending_fault != cudaSuccess) return cudaSuccess;
+
+    simulator.trace.launches.push_back({kernel.name, shape, simulator.lines[call.line]});
+    const Outcome outcome = run_launch(simulator.hardware, *kernel.program, *kernel.function,
+                                       {kernel.name, shape, call.line}, arguments);
+    if (outcome == Outcome::abandoned) simulator.give_up();
+    simulator.pending_fault = error_for(outcome);
+    return cudaSuccess;
+}
+
+}  // namespace
+
+extern "C" {
+
+unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, std::size_t shared_bytes,
+                                     cudaStream_t stream) {
+    Simulator& simulator = Simulator::instance();
+    const std::scoped_lock lock(simulator.mutex);
+    const HostClockPause pause;
+    configurations.push_back({grid, block, shared_bytes, stream, simulator.current_line()});
+    return 0;
+}
+
+cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, std::size_t* shared_bytes,
+                                       cudaStream_t* stream) {
+    if (configurations.empty()) return last_error() = cudaErrorMissingConfiguration;
+    const Configuration& top = configurations.back();
+    *grid = top.grid;
+    *block = top.block;
+    *shared_bytes = top.shared_bytes;
+    *stream = top.stream;
+    popped_line = top.line;
+    configurations.pop_back();
+    return cudaSuccess;
+}
+
+cudaError_t cudaLaunchKernel(const void* stub, dim3 grid, dim3 block, void** arguments,
+                             std::size_t shared_bytes, cudaStream_t /*stream*/) {
+    const Shape shape{{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, shared_bytes};
+    return run_call(
+        launch_call, Needs::context,
+        [&](Call& call) { return launch(call, stub, shape, arguments); },
+        std::exchange(popped_line, {}));
+}
+
+// CUDA 13 launches through a handle. The stub's own address serves as one.
+cudaError_t __cudaGetKernel(const void** handle, const void* stub) {
+    *handle = stub;
+    return cudaSuccess;
+}
+
+cudaError_t __cudaLaunchKernel(const void* handle, dim3 grid, dim3 block, void** arguments,
+                               std::size_t shared_bytes, cudaStream_t stream) {
+    return cudaLaunchKernel(handle, grid, block, arguments, shared_bytes, stream);
+}
+
+}  // extern "C"

@@ -1,0 +1,53 @@
+#include "simulator/runtime/print_buffer.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdio>
+
+#include "simulator/wording.hpp"
+
+namespace cudalab::sim {
+
+bool PrintBuffer::resize(std::uint64_t bytes) {
+    constexpr std::uint64_t smallest = 512 << 10;
+    if (used_) return false;
+    size_ = std::max(smallest, (bytes + bytes_per_call - 1) / bytes_per_call * bytes_per_call);
+    return true;
+}
+
+void PrintBuffer::flush() {
+    for (const std::string& text : waiting_) std::fwrite(text.data(), 1, text.size(), stdout);
+    waiting_.clear();
+}
+
+void PrintBuffer::reset() {
+    size_ = default_size;
+    used_ = false;
+}
+
+void PrintBuffer::printed(const Print& print) {
+    used_ = true;
+    waiting_.emplace_back(print.text);
+    if (waiting_.size() > size_ / bytes_per_call) {
+        waiting_.pop_front();
+        ++overwritten_;
+        overflowing_line_ = print.actors.line;
+    }
+    trace_.prints.push_back(
+        {std::string(print.text), static_cast<std::uint32_t>(trace_.launches.size() - 1),
+         static_cast<std::uint32_t>(print.actors.thread(first_lane(print.actors.lanes))),
+         log_.lines()[print.actors.line].line});
+}
+
+void PrintBuffer::launch_finished() {
+    if (overwritten_ == 0) return;
+    log_.report(
+        {Kind::printf_lost, overflowing_line_},
+        {fmt::format("The output of {} was lost. The printf buffer is {} bytes, which holds "
+                     "about {} calls, and newer ones overwrite older ones when it is full.",
+                     counted(std::exchange(overwritten_, 0), "printf call"), size_,
+                     size_ / bytes_per_call),
+         {log_.launch().line}});
+}
+
+}  // namespace cudalab::sim

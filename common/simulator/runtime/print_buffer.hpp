@@ -1,0 +1,42 @@
+/// @file
+/// Holds device `printf` output until the host synchronises, as a GPU's driver does.
+#pragma once
+
+#include <deque>
+
+#include "simulator/checkers/finding_log.hpp"
+#include "simulator/trace.hpp"
+
+namespace cudalab::sim {
+
+class PrintBuffer : public Observer {
+public:
+    /// What one call takes of the buffer, however short its text. Measured on an H100.
+    static constexpr std::uint64_t bytes_per_call = 256;
+
+    PrintBuffer(FindingLog& log, Trace& trace) : log_(log), trace_(trace) {}
+
+    std::uint64_t size() const { return size_; }
+    /// Returns false once a kernel has printed: from then on the size is fixed.
+    bool resize(std::uint64_t bytes);
+    /// Writes what is waiting to stdout.
+    void flush();
+    /// Goes back to how it was when the program started.
+    void reset();
+
+    void printed(const Print& print) override;
+    void launch_finished() override;
+
+private:
+    static constexpr std::uint64_t default_size = 8'650'752;
+
+    FindingLog& log_;
+    Trace& trace_;
+    std::uint64_t size_ = default_size;
+    bool used_ = false;
+    std::deque<std::string> waiting_;
+    std::uint64_t overwritten_ = 0;  ///< In the current launch.
+    LineId overflowing_line_ = 0;
+};
+
+}  // namespace cudalab::sim

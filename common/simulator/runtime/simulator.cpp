@@ -1,0 +1,98 @@
+#include "simulator/runtime/simulator.hpp"
+
+#include <fmt/format.h>
+
+#include <cstring>
+
+#include "simulator/checkers/checkers.hpp"
+#include "simulator/checkers/naming.hpp"
+#include "simulator/runtime/host_faults.hpp"
+#include "simulator/wording.hpp"
+
+namespace cudalab::sim {
+
+Simulator& Simulator::instance() {
+    static auto* const simulator = new Simulator;
+    return *simulator;
+}
+
+Simulator::Simulator() : checkers_(make_checkers(log)) {
+    hardware.observers = {&log, &provenance};
+    for (const auto& checker : checkers_) hardware.observers.push_back(checker.get());
+    hardware.observers.push_back(&prints);
+}
+
+void Simulator::begin(Settings new_settings, std::function<void(const Trace&)> last_words) {
+    const std::scoped_lock lock(mutex);
+    take_trace();
+    settings = std::move(new_settings);
+    last_words_ = std::move(last_words);
+    call_counts.clear();
+    hardware.seed = settings.seed;
+    hardware.step_limit = hardware.steps + settings.step_limit;
+    provenance.watch(settings.arrays);
+    for (const WatchedArray& array : settings.arrays) {
+        Region* region = hardware.memory.nearest(array.address);
+        if (region == nullptr) continue;
+        region->name = array.name;
+        region->element_size = array.element_size;
+        // An empty array is allocated with one byte, so that its pointer is not null.
+        region->size = array.elements * array.element_size;
+        if (!array.holds_values) std::memset(region->states.get(), never_written, region->size);
+    }
+    recording = true;
+    watch_host(settings.host_seconds);
+}
+
+Trace Simulator::end() {
+    const std::scoped_lock lock(mutex);
+    watch_host(0);
+    report_leaks();
+    return take_trace();
+}
+
+Trace Simulator::take_trace() {
+    recording = false;
+    trace.arrays = provenance.histories();
+    trace.findings = log.take();
+    return std::exchange(trace, {});
+}
+
+void Simulator::report_leaks() {
+    for (auto& [base, region] : hardware.memory.regions()) {
+        if (region.freed || region.allocated_at == 0 || std::exchange(region.reported_leaked, true))
+            continue;
+        log.report(
+            {Kind::leak, region.allocated_at, 0, Severity::warning},
+            {fmt::format("The {} allocated here{} {} never freed.", counted(region.size, "byte"),
+                         region.name.empty() ? "" : " for " + region.name,
+                         region.size == 1 ? "was" : "were")});
+    }
+}
+
+void Simulator::say_last_words(LineId crash_line) {
+    if (!recording) return;
+    watch_host(0);
+    trace.crash = lines[crash_line];
+    last_words_(take_trace());
+}
+
+void Simulator::give_up() {
+    say_last_words();
+    std::_Exit(EXIT_FAILURE);
+}
+
+cudaError_t Simulator::synchronise() {
+    prints.flush();
+    for (const std::string& message : std::exchange(hardware.assert_messages, {})) {
+        std::fputs(message.c_str(), stderr);
+    }
+    if (sticky_error == cudaSuccess) sticky_error = std::exchange(pending_fault, cudaSuccess);
+    return sticky_error;
+}
+
+}  // namespace cudalab::sim
+
+extern "C" cudalab::sim::Control* cudalab_simulator_control() {
+    return &cudalab::sim::Simulator::instance();
+}

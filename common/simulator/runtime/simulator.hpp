@@ -1,0 +1,78 @@
+/// @file
+/// The state behind the CUDA runtime API: one simulated device, and what is being recorded.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <mutex>
+
+#include "simulator/checkers/provenance.hpp"
+#include "simulator/machine/execution.hpp"
+#include "simulator/runtime/host_lines.hpp"
+#include "simulator/runtime/print_buffer.hpp"
+
+namespace cudalab::sim {
+
+/// The simulated card: compute capability 7.5, with the limits that all such cards share.
+namespace card {
+inline constexpr std::uint64_t memory_bytes = std::uint64_t{4} << 30;
+inline constexpr std::uint32_t threads_per_block = 1024;
+inline constexpr std::array<std::uint32_t, 3> block_extent{1024, 1024, 64};
+inline constexpr std::array<std::uint32_t, 3> grid_extent{INT32_MAX, 65535, 65535};
+inline constexpr std::uint64_t shared_bytes_per_block = 48 << 10;
+}  // namespace card
+
+/// A kernel that a program has registered.
+struct Kernel {
+    Program* program = nullptr;  ///< Null if its module could not be loaded.
+    const ptx::Function* function = nullptr;
+    std::string name;
+    std::string load_problem;
+    std::optional<std::uint64_t> static_shared_bytes;
+};
+
+class Simulator : public Control {
+public:
+    /// Never destroyed, since programs call CUDA from their own static destructors.
+    static Simulator& instance();
+
+    void begin(Settings new_settings, std::function<void(const Trace&)> last_words) override;
+    Trace end() override;
+
+    /// Hands the trace to whoever began the recording, for a process that cannot go on.
+    void say_last_words(LineId crash_line = 0);
+    /// Ends the process, after a finding has said why.
+    [[noreturn]] void give_up();
+    /// Waits for the device: its output appears, and so does a kernel's fault.
+    cudaError_t synchronise();
+    /// The line of the learner's that is running, if a recording is under way.
+    LineId current_line() { return recording ? host_lines.current() : 0; }
+
+    std::recursive_mutex mutex;
+    Settings settings;
+    bool recording = false;
+    Trace trace;
+    std::map<std::string, int> call_counts;  ///< Of calls that can fail; "" counts them all.
+
+    SourceLines lines;
+    HostLines host_lines{lines};
+    FindingLog log{lines};
+    Hardware hardware;
+    Provenance provenance{hardware.memory, lines};
+    PrintBuffer prints{log, trace};
+    std::map<const void*, Kernel> kernels;   ///< By the address of the host's stub.
+    std::map<const void*, Region*> symbols;  ///< By the address of the host's stand-in.
+
+    cudaError_t pending_fault = cudaSuccess;  ///< A kernel's, that the host has not yet seen.
+    cudaError_t sticky_error = cudaSuccess;
+
+private:
+    Simulator();
+    void report_leaks();
+    Trace take_trace();
+
+    std::vector<std::unique_ptr<Observer>> checkers_;
+    std::function<void(const Trace&)> last_words_;
+};
+
+}  // namespace cudalab::sim
