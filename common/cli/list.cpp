@@ -1,0 +1,19 @@
+#include <fmt/format.h>
+
+#include "cli/commands.hpp"
+#include "report/json.hpp"
+
+namespace cudalab::cli {
+
+ExitStatus list(Context& context) {
+    const Workspace& workspace = context.workspace();
+    std::vector<report::Standing> standings;
+    for (const Exercise& exercise : context.catalogue.exercises()) {
+        standings.push_back({&exercise, workspace.answer(exercise), workspace.is_done(exercise)});
+    }
+    fmt::print("{}", context.options.json ? report::course_as_json(standings)
+                                          : report::course_list(standings, context.style));
+    return success;
+}
+
+}  // namespace cudalab::cli

@@ -1,0 +1,111 @@
+/// @file
+/// The arrays that a test passes to an answer.
+#pragma once
+
+#include <cstring>
+
+#include "labkit/protocol.hpp"
+
+namespace labkit {
+
+/// What every array has, whatever its elements. Use DeviceArray or HostArray.
+class UntypedArray {
+public:
+    /// Fills arrays that an answer must write, so that a stale value cannot pass.
+    static constexpr std::uint8_t poison = 0xA5;
+
+    const std::string& name() const { return start_.array.name; }
+    std::size_t size() const { return start_.array.elements; }
+    bool on_host() const { return start_.place == Argument::Place::host_array; }
+    /// Whether it was made with values, as opposed to being room for results.
+    bool has_initial_values() const { return start_.array.holds_values; }
+
+    /// Who touched each element in the last call. Empty on a GPU.
+    const cudalab::sim::ArrayHistory& history() const { return history_; }
+    /// "thread 3 of block 0".
+    std::string name_of(cudalab::sim::Toucher toucher) const {
+        return launches_.at(toucher.launch_number - 1).shape.thread_name(toucher.thread);
+    }
+
+    /// @cond
+    const Argument& as_argument() const { return start_; }
+    void record(Bytes after, cudalab::sim::ArrayHistory history,
+                std::vector<cudalab::sim::LaunchRecord> launches) {
+        now_ = std::move(after);
+        history_ = std::move(history);
+        launches_ = std::move(launches);
+    }
+    /// @endcond
+
+protected:
+    UntypedArray(Argument::Place place, std::string name, std::size_t size,
+                 std::uint32_t element_size, const void* values, bool holds_values)
+        : start_{place,
+                 Bytes(size * element_size, poison),
+                 {std::move(name), 0, size, element_size, holds_values}} {
+        if (values != nullptr) std::memcpy(start_.bytes.data(), values, start_.bytes.size());
+        now_ = start_.bytes;
+    }
+
+    Argument start_;
+    Bytes now_;
+
+private:
+    cudalab::sim::ArrayHistory history_;
+    std::vector<cudalab::sim::LaunchRecord> launches_;
+};
+
+/// An array of T. Every call starts from its initial contents, and leaves its result here.
+template <typename T>
+class Array : public UntypedArray {
+public:
+    /// The elements after the last call.
+    std::vector<T> values() const { return elements_of(now_); }
+    /// The elements before it.
+    std::vector<T> initial_values() const { return elements_of(start_.bytes); }
+    T operator[](std::size_t index) const { return values().at(index); }
+
+protected:
+    using UntypedArray::UntypedArray;
+
+private:
+    static std::vector<T> elements_of(const Bytes& bytes) {
+        std::vector<T> elements(bytes.size() / sizeof(T));
+        std::ranges::copy(bytes, reinterpret_cast<std::uint8_t*>(elements.data()));
+        return elements;
+    }
+};
+
+/// The size of an array whose elements the answer must write before anything reads them.
+struct Unset {
+    int size;
+};
+
+/// An array in device memory.
+template <typename T>
+class DeviceArray : public Array<T> {
+public:
+    /// @param name The parameter's name in the starter, which messages use.
+    /// @param values Its initial contents.
+    DeviceArray(std::string name, const std::vector<T>& values)
+        : Array<T>(Argument::Place::device_array, std::move(name), values.size(), sizeof(T),
+                   values.data(), true) {}
+    DeviceArray(std::string name, Unset room)
+        : Array<T>(Argument::Place::device_array, std::move(name), room.size, sizeof(T), nullptr,
+                   false) {}
+};
+
+/// An array in ordinary host memory.
+template <typename T>
+class HostArray : public Array<T> {
+public:
+    /// @copydoc DeviceArray::DeviceArray
+    HostArray(std::string name, const std::vector<T>& values)
+        : Array<T>(Argument::Place::host_array, std::move(name), values.size(), sizeof(T),
+                   values.data(), true) {}
+    HostArray(std::string name, Unset room)
+        : Array<T>(Argument::Place::host_array, std::move(name), room.size, sizeof(T), nullptr,
+                   false) {}
+};
+
+}  // namespace labkit

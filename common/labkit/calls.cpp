@@ -1,0 +1,119 @@
+#include "labkit/calls.hpp"
+
+#include <catch2/catch_test_macros.hpp>
+
+#include "labkit/judge/mishaps.hpp"
+#include "labkit/judge/session.hpp"
+
+namespace labkit {
+
+using judge::session;
+
+bool on_simulator() {
+    return session().job.simulated;
+}
+
+const Build& build_named(const std::string& name) {
+    const auto& builds = session().job.builds;
+    if (const Build& ordinary = builds.at(""); ordinary.library.empty())
+        judge::fail(ordinary.error);
+    const auto found = builds.find(name);
+    if (found == builds.end())
+        judge::give_no_verdict({"lab.toml has no build named " + name + "."});
+    return found->second;
+}
+
+namespace detail {
+namespace {
+
+std::string spelled(const Callee& callee, const std::optional<Shape>& shape,
+                    const std::vector<Passed>& arguments) {
+    std::string text = callee.name + (shape ? shape->text() : "") + "(";
+    for (const Passed& argument : arguments)
+        text += (&argument == arguments.data() ? "" : ", ") + argument.text;
+    return text + ")" + (callee.scenario.story.empty() ? "" : " " + callee.scenario.story);
+}
+
+void skip_if_unfit_for_device(const Scenario& scenario) {
+    if (session().test.status != Status::passed) SKIP("The test has already ended.");
+    if (on_simulator()) return;
+    if (!scenario.failures.empty()) SKIP("Only the simulator can make a call fail.");
+    const auto limit = session().job.call_limits.find(session().test.name);
+    if (limit != session().job.call_limits.end() && session().test.calls_made >= limit->second) {
+        SKIP("The simulator did not get this far.");
+    }
+}
+
+// The simulator stops endless loops by counting, so these are only backstops there.
+judge::Limits limits_for(const Scenario& scenario) {
+    using namespace std::chrono_literals;
+    const bool hung = session().answer_has_hung;
+    if (on_simulator()) return {scenario.output_limit, hung ? 2s : 30s, hung ? 500ms : 3000ms};
+    return {scenario.output_limit, hung ? 2s : 8s, 8s};
+}
+
+judge::Exchange exchange_with_worker(const Request& request, const Scenario& scenario) {
+    const Build& build = build_named(scenario.build);
+    if (build.library.empty()) judge::fail(build.error);
+
+    std::unique_ptr<judge::WorkerProcess>& worker = session().workers[scenario.build];
+    if (scenario.fresh_process) worker.reset();
+    if (!worker) worker = std::make_unique<judge::WorkerProcess>(session().job, build.library);
+    judge::Exchange exchange = worker->ask(request, limits_for(scenario));
+
+    const bool healthy =
+        exchange.reply && !exchange.exit_status && exchange.reply->device_error == cudaSuccess;
+    if (!healthy || scenario.fresh_process) worker.reset();
+    return exchange;
+}
+
+void record_arrays(const std::vector<Passed>& arguments, Reply& reply) {
+    std::size_t watched = 0;
+    for (std::size_t at = 0; at < std::min(arguments.size(), reply.arguments.size()); ++at) {
+        UntypedArray* array = arguments[at].array;
+        if (array == nullptr) continue;
+        auto history = on_simulator() ? std::move(reply.trace.arrays.at(watched++))
+                                      : cudalab::sim::ArrayHistory{};
+        if (reply.arguments[at].size() == array->as_argument().bytes.size()) {
+            array->record(std::move(reply.arguments[at]), std::move(history), reply.trace.launches);
+        } else if (reply.device_error == cudaSuccess) {
+            judge::fail({array->name() +
+                         " belongs to the caller, but your code freed it or reset the device."});
+        }
+    }
+}
+
+}  // namespace
+
+Run call(const Callee& callee, std::optional<Shape> shape, std::vector<Passed> arguments,
+         void* result, std::uint32_t result_size) {
+    const Scenario& scenario = callee.scenario;
+    skip_if_unfit_for_device(scenario);
+    session().test.call = spelled(callee, shape, arguments);
+    ++session().test.calls_made;
+
+    Request request{callee.name, callee.type, shape.has_value(), shape.value_or(Shape{}),
+                    {},          result_size};
+    for (Passed& passed : arguments) request.arguments.push_back(std::move(passed.argument));
+    request.settings.seed = session().random();
+    request.settings.source_folder = session().job.source_folder;
+    request.settings.injections = scenario.failures;
+
+    judge::Exchange exchange = exchange_with_worker(request, scenario);
+    judge::end_test_on_mishap(exchange, scenario);
+    Reply reply = std::move(exchange.reply).value_or(Reply{});
+    record_arrays(arguments, reply);
+    std::copy_n(reply.result.begin(), std::min<std::size_t>(reply.result.size(), result_size),
+                static_cast<std::uint8_t*>(result));
+    SUCCEED("The call ended as its scenario allows.");
+    return {on_simulator(),
+            std::move(reply.trace),
+            std::move(exchange.output),
+            std::move(exchange.errors),
+            static_cast<cudaError_t>(reply.last_error),
+            static_cast<cudaError_t>(reply.device_error),
+            exchange.exit_status};
+}
+
+}  // namespace detail
+}  // namespace labkit

@@ -1,0 +1,149 @@
+/// @file
+/// Calling an answer's kernels and host functions, in the worker.
+///
+/// A call fails its test by itself if the answer crashes, hangs, exits, throws, leaves a CUDA
+/// error, or makes a mistake that the simulator calls an error. A Scenario can allow some of that.
+#pragma once
+
+#include <typeinfo>
+
+#include "labkit/arrays.hpp"
+#include "labkit/job.hpp"
+#include "labkit/show.hpp"
+
+namespace labkit {
+
+using cudalab::sim::ApiCall;
+using cudalab::sim::Injection;
+using cudalab::sim::launch_call;
+using cudalab::sim::Shape;
+
+/// The conditions of a call, where they are not the ordinary ones.
+struct Scenario {
+    /// Follows the call in a failure's message: "with in[7] = -1".
+    std::string story;
+    /// One of the exercise's further builds in `lab.toml`.
+    std::string build;
+    /// CUDA calls to make fail. On a GPU the test is skipped. The call's findings are left for
+    /// the test to judge, with MakesNoMistakes.
+    std::vector<Injection> failures;
+    /// Findings that are no fault here, along with the CUDA errors that come with them.
+    std::vector<Kind> expected;
+    /// Warnings that a right answer may earn, and that would only distract. Errors still count.
+    std::vector<Kind> quiet_warnings;
+    bool may_exit = false;
+    /// For state that CUDA keeps until the process ends.
+    bool fresh_process = false;
+    std::size_t output_limit = std::size_t{1} << 20;
+};
+
+/// What a call did.
+struct Run {
+    /// If false, it ran on a GPU, and `trace` is empty.
+    bool simulated = false;
+    cudalab::sim::Trace trace;
+    std::string output;                      ///< Stdout, including what kernels printed.
+    std::string errors;                      ///< Stderr.
+    cudaError_t last_error = cudaSuccess;    ///< What it left for `cudaGetLastError`.
+    cudaError_t device_error = cudaSuccess;  ///< What synchronising after it returned.
+    std::optional<int> exit_status;          ///< Set if it called `exit`.
+};
+
+/// What a call of a host function did, and its result.
+template <typename Result>
+struct Returned : Run {
+    Result value{};
+};
+
+/// Whether the tests are running on the simulator.
+bool on_simulator();
+
+/// One of the exercise's further builds. It need not have compiled.
+const Build& build_named(const std::string& name);
+
+/// @cond
+namespace detail {
+
+struct Passed {
+    Argument argument;
+    UntypedArray* array = nullptr;
+    std::string text;
+};
+
+/// Converts what a test passes to a parameter of type T.
+template <typename T>
+struct Parameter : Passed {
+    Parameter(T value) {
+        argument.bytes.resize(sizeof value);
+        std::memcpy(argument.bytes.data(), &value, sizeof value);
+        text = show(value);
+    }
+};
+
+template <typename T>
+struct Parameter<T*> : Passed {
+    Parameter(Array<std::remove_const_t<T>>& passed)
+        : Passed{passed.as_argument(), &passed, passed.name()} {}
+    Parameter(std::nullptr_t) : Passed{{.bytes = Bytes(sizeof(T*))}, nullptr, "nullptr"} {}
+};
+
+struct Callee {
+    std::string name;
+    std::string type;
+    Scenario scenario;
+};
+
+Run call(const Callee& callee, std::optional<Shape> shape, std::vector<Passed> arguments,
+         void* result = nullptr, std::uint32_t result_size = 0);
+
+}  // namespace detail
+/// @endcond
+
+/// A `__global__` function of the answer or its driver: `Kernel<int*, int> add_one("add_one")`.
+template <typename... Parameters>
+class Kernel {
+public:
+    explicit Kernel(std::string name, Scenario scenario = {})
+        : callee_{std::move(name), typeid(void(Parameters...)).name(), std::move(scenario)} {}
+
+    Kernel with(Scenario scenario) const { return Kernel(callee_.name, std::move(scenario)); }
+
+    /// Launches it, and waits for it: `add_one.launch({4, 256}, data, 1000)`.
+    Run launch(Shape shape, detail::Parameter<Parameters>... arguments) const {
+        return detail::call(callee_, shape, {std::move(arguments)...});
+    }
+
+private:
+    detail::Callee callee_;
+};
+
+template <typename Type>
+class Function;
+
+/// A host function that the exercise's driver exports with #LABKIT_EXPORT.
+template <typename Result, typename... Parameters>
+class Function<Result(Parameters...)> {
+public:
+    explicit Function(std::string name, Scenario scenario = {})
+        : callee_{std::move(name), typeid(Result(Parameters...)).name(), std::move(scenario)} {}
+
+    Function with(Scenario scenario) const { return Function(callee_.name, std::move(scenario)); }
+
+    /// Calls it, and then waits for the device.
+    /// @return A Run, or a Returned if it has a result.
+    auto operator()(detail::Parameter<Parameters>... arguments) const {
+        if constexpr (std::is_void_v<Result>) {
+            return detail::call(callee_, std::nullopt, {std::move(arguments)...});
+        } else {
+            Result value{};
+            Run run = detail::call(callee_, std::nullopt, {std::move(arguments)...}, &value,
+                                   sizeof value);
+            return Returned<Result>{std::move(run), value};
+        }
+    }
+
+private:
+    detail::Callee callee_;
+};
+
+}  // namespace labkit

@@ -1,0 +1,156 @@
+#include "labkit/judge/mishaps.hpp"
+
+#include <fmt/format.h>
+
+#include <csignal>
+#include <cudalab/check/causes.hpp>
+
+#include "labkit/judge/session.hpp"
+
+namespace labkit::judge {
+namespace {
+
+using cudalab::sim::find_kind;
+using cudalab::sim::Severity;
+using Cutoff = Exchange::Cutoff;
+
+constexpr int signal_base = 128;
+
+std::string_view first_line(std::string_view text) {
+    return text.substr(0, text.find('\n'));
+}
+
+std::string describe_signal(int signal, const std::string& errors) {
+    switch (signal) {
+        case SIGSEGV:
+        case SIGBUS:
+            return "a segmentation fault: it followed a bad pointer, ran past the end of an array, "
+                   "or recursed without end.";
+        case SIGFPE: return "an arithmetic fault, which is usually an integer divided by zero.";
+        case SIGILL:
+        case SIGTRAP:
+            return "an illegal instruction. A function that ends without returning its value does "
+                   "this.";
+        case SIGABRT:
+            return errors.empty()
+                       ? "an abort."
+                       : "an abort, after printing " + in_quotes(first_line(errors)) + ".";
+        default: return fmt::format("signal {} ({}).", signal, strsignal(signal));
+    }
+}
+
+/// Marks the test as one whose answer must be kept off the GPU, and ends it.
+[[noreturn]] void fail_as_endless(const std::string& message) {
+    session().answer_has_hung = true;
+    session().test.findings.push_back({.kind = Kind::timeout, .message = message});
+    fail({message});
+}
+
+void check_cutoff(const Exchange& exchange, const Scenario& scenario) {
+    switch (exchange.cutoff) {
+        case Cutoff::none: return;
+        case Cutoff::flooded:
+            fail({fmt::format(
+                "Your code printed more than {} MiB, and was stopped. It began with {}.\n"
+                "Look for printing inside a long or endless loop.",
+                scenario.output_limit >> 20,
+                in_quotes(
+                    first_line(exchange.output.empty() ? exchange.errors : exchange.output)))});
+        case Cutoff::blocked:
+            fail_as_endless(
+                "Your code stopped doing anything, and never returned.\n"
+                "It is asleep, or waiting for something that will not happen.");
+        case Cutoff::overran:
+            fail_as_endless("Your code never returned.\nLook for a loop that never ends.");
+        case Cutoff::garbled:
+            fail({"Your code damaged the process it ran in. Look for a stray write on the host."});
+    }
+}
+
+void check_refusal(const Reply& reply) {
+    if (reply.ending == Reply::Ending::unfit) fail({reply.detail});
+    if (reply.ending == Reply::Ending::broken)
+        give_no_verdict({"The test could not run: " + reply.detail + "."});
+    if (reply.ending == Reply::Ending::unsupported) {
+        const std::string message = "The simulator does not cover " + reply.detail + ".";
+        session().test.findings.push_back({.kind = Kind::unsupported, .message = message});
+        give_no_verdict({message});
+    }
+}
+
+void check_findings(const Reply& reply, const Scenario& scenario) {
+    const std::vector<Finding>& findings = reply.trace.findings;
+    // An injected failure leads to findings that would hide the test's better explanation.
+    if (scenario.failures.empty() || reply.ending == Reply::Ending::dying) {
+        for (const Finding& finding : findings) {
+            const bool quiet = finding.severity == Severity::warning &&
+                               std::ranges::count(scenario.quiet_warnings, finding.kind) != 0;
+            if (!quiet && std::ranges::count(scenario.expected, finding.kind) == 0)
+                session().test.findings.push_back(finding);
+        }
+        const std::optional<Failure> mistake = first_mistake(findings, scenario.expected);
+        if (mistake) fail(*mistake);
+    }
+    if (const Finding* missing = find_kind(findings, Kind::unsupported)) {
+        give_no_verdict({missing->message, missing->locations});
+    }
+}
+
+void check_exit(const Exchange& exchange, int status, const Scenario& scenario) {
+    if (status > signal_base && status < signal_base + NSIG) {
+        Failure failure{"Your host code crashed with " +
+                        describe_signal(status - signal_base, exchange.errors)};
+        if (exchange.reply && exchange.reply->trace.crash.line != 0)
+            failure.locations = {exchange.reply->trace.crash};
+        fail(failure);
+    }
+    if (scenario.may_exit) return;
+    fail({fmt::format(
+        "Your code called exit({}), which ended the program before it could return.{}", status,
+        exchange.errors.empty() ? ""
+                                : "\nIt printed " + in_quotes(first_line(exchange.errors)) + ".")});
+}
+
+}  // namespace
+
+std::optional<Failure> first_mistake(const std::vector<Finding>& findings,
+                                     const std::vector<Kind>& expected) {
+    const Finding* failed_call = nullptr;
+    for (const Finding& finding : findings) {
+        if (finding.kind == Kind::unsupported || std::ranges::count(expected, finding.kind) != 0)
+            continue;
+        if (finding.kind == Kind::failed_call && failed_call == nullptr) failed_call = &finding;
+        if (finding.severity != Severity::error) continue;
+        if (failed_call == nullptr) return Failure{finding.message, finding.locations};
+        Failure failure{failed_call->message + "\nAfter that:\n" + finding.message,
+                        failed_call->locations};
+        failure.locations.insert(failure.locations.end(), finding.locations.begin(),
+                                 finding.locations.end());
+        return failure;
+    }
+    return std::nullopt;
+}
+
+void end_test_on_mishap(const Exchange& exchange, const Scenario& scenario) {
+    check_cutoff(exchange, scenario);
+    if (exchange.reply) {
+        check_refusal(*exchange.reply);
+        check_findings(*exchange.reply, scenario);
+    }
+    if (exchange.exit_status) return check_exit(exchange, *exchange.exit_status, scenario);
+    if (!exchange.reply) return;
+
+    if (exchange.reply->ending == Reply::Ending::threw) {
+        fail({fmt::format("Your code threw an exception that nothing caught:\n{:.1000}",
+                          exchange.reply->detail)});
+    }
+    const auto error = static_cast<cudaError_t>(exchange.reply->device_error);
+    if (error != cudaSuccess && scenario.expected.empty() && scenario.failures.empty()) {
+        const char* cause = cudalab::likely_cause(error);
+        fail({fmt::format("A kernel failed with {}.{}{}", show(error),
+                          cause != nullptr ? "\nLikely cause: " : "",
+                          cause != nullptr ? cause : "")});
+    }
+}
+
+}  // namespace labkit::judge

@@ -1,0 +1,69 @@
+/// @file
+/// A test's handle on a worker: sends it requests, and survives whatever the answer does to it.
+#pragma once
+
+#include <chrono>
+#include <memory>
+
+#include "labkit/job.hpp"
+#include "labkit/protocol.hpp"
+
+namespace reproc {
+class process;
+}
+
+namespace labkit::judge {
+
+/// All that came of one request.
+struct Exchange {
+    enum class Cutoff { none, flooded, blocked, overran, garbled };
+
+    std::optional<Reply> reply;
+    std::string output;
+    std::string errors;
+    Cutoff cutoff = Cutoff::none;    ///< Why the worker had to be killed.
+    std::optional<int> exit_status;  ///< Set if it ended by itself; 128 + N for signal N.
+};
+
+struct Limits {
+    std::size_t output_bytes;
+    std::chrono::milliseconds total;
+    /// For using no processor time at all. Unlike `total`, a busy machine cannot trip it.
+    std::chrono::milliseconds idle;
+};
+
+class WorkerProcess {
+public:
+    /// Starts a worker, and waits until it is ready.
+    /// @throws std::runtime_error
+    WorkerProcess(const Job& job, const std::string& library);
+    ~WorkerProcess();
+    WorkerProcess(const WorkerProcess&) = delete;
+    WorkerProcess& operator=(const WorkerProcess&) = delete;
+
+    Exchange ask(const Request& request, const Limits& limits);
+
+private:
+    /// Both ends of a socket pair. The worker's end is closed once it has started.
+    struct Connection {
+        Connection();
+        ~Connection();
+        Connection(const Connection&) = delete;
+        Connection& operator=(const Connection&) = delete;
+
+        int ours;
+        int theirs;
+    };
+
+    Exchange listen(const Limits& limits);
+    std::chrono::nanoseconds processor_time() const;
+
+    Connection channel_;
+    Connection output_;
+    Connection errors_;
+    /// Its destructor kills the worker.
+    std::unique_ptr<reproc::process> process_;
+    int pid_ = 0;
+};
+
+}  // namespace labkit::judge

@@ -1,0 +1,37 @@
+/// @file
+/// The kind of Catch2 matcher that the kit uses: one that explains a failure to the learner.
+#pragma once
+
+#include <catch2/matchers/catch_matchers_templated.hpp>
+#include <functional>
+
+#include "labkit/job.hpp"
+
+namespace labkit {
+
+/// Nothing, or why the subject falls short.
+using Verdict = std::optional<Failure>;
+
+/// Hands a verdict's explanation to the assertion that is being evaluated.
+/// @return Whether there was nothing to explain.
+bool passes(Verdict verdict);
+
+/// A line of the answer, for Failure::locations. Line 0 gives no location.
+std::vector<Location> answer_line(int line);
+
+/// A matcher made from a function that returns a Verdict.
+template <typename Subject>
+class Expectation : public Catch::Matchers::MatcherGenericBase {
+public:
+    Expectation(std::string description, std::function<Verdict(const Subject&)> judge)
+        : description_(std::move(description)), judge_(std::move(judge)) {}
+
+    bool match(const Subject& subject) const { return passes(judge_(subject)); }
+    std::string describe() const override { return description_; }
+
+private:
+    std::string description_;
+    std::function<Verdict(const Subject&)> judge_;
+};
+
+}  // namespace labkit

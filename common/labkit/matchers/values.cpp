@@ -1,0 +1,82 @@
+#include "labkit/matchers/values.hpp"
+
+#include <fmt/format.h>
+
+#include "simulator/wording.hpp"
+
+namespace labkit {
+namespace {
+
+using cudalab::capitalised;
+using cudalab::sim::Toucher;
+
+std::string element_name(const UntypedArray& array, std::size_t index, std::size_t row_length = 0) {
+    const std::string name = fmt::format("{}[{}]", array.name(), index);
+    return row_length == 0
+               ? name
+               : fmt::format("{} (x = {}, y = {})", name, index % row_length, index / row_length);
+}
+
+Verdict judge_share(const UntypedArray& array, const std::vector<Toucher>& touchers,
+                    std::size_t share, const char* verb) {
+    std::map<std::pair<std::uint32_t, std::uint32_t>, std::size_t> counts;
+    Toucher busiest;
+    std::size_t most = 0;
+    for (const Toucher& toucher : touchers) {
+        const std::size_t count = toucher ? ++counts[{toucher.launch_number, toucher.thread}] : 0;
+        if (count > most) std::tie(busiest, most) = std::pair(toucher, count);
+    }
+    if (most <= share) return std::nullopt;
+    return Failure{
+        fmt::format("{} {} {} of the {} elements of {} by itself, where its share is at most {}.\n"
+                    "A GPU is fast only when many threads each do a little.",
+                    capitalised(array.name_of(busiest)), verb, most, array.size(), array.name(),
+                    share),
+        answer_line(busiest.line)};
+}
+
+}  // namespace
+
+Failure detail::explain(const UntypedArray& array, const WrongElement& wrong) {
+    const bool traced = !array.history().writers.empty();
+    const Toucher writer = traced ? array.history().writers[wrong.index] : Toucher{};
+    const bool never_set = !array.has_initial_values() && wrong.unchanged && !writer;
+
+    std::string message = fmt::format(
+        "{} {}, but should be {}{}.", element_name(array, wrong.index, wrong.row_length),
+        never_set ? "was never set" : "is " + wrong.actual, wrong.expected,
+        wrong.input.empty() ? "" : ", since " + wrong.input);
+    if (writer) {
+        message +=
+            fmt::format("\n{} was the last to write it.", capitalised(array.name_of(writer)));
+    } else if (traced) {
+        message +=
+            array.on_host() ? "\nNo thread's result was copied into it." : "\nNo thread wrote it.";
+    }
+    if (wrong.wrong_count > 1) {
+        message += wrong.wrong_count == array.size()
+                       ? fmt::format("\nAll {} elements are wrong.", array.size())
+                       : fmt::format("\n{} of the {} elements are wrong.", wrong.wrong_count,
+                                     array.size());
+    }
+    return {message, answer_line(writer.line)};
+}
+
+Expectation<UntypedArray> IsWrittenInParallel(std::size_t share) {
+    return {"is written in parallel", [share](const UntypedArray& array) -> Verdict {
+                const std::vector<Toucher>& writers = array.history().writers;
+                const auto unwritten = std::ranges::find(writers, 0U, &Toucher::launch_number);
+                if (unwritten == writers.end()) return judge_share(array, writers, share, "wrote");
+                return Failure{fmt::format(
+                    "No thread wrote {}. The work must be done by a kernel, not by the host.",
+                    element_name(array, unwritten - writers.begin()))};
+            }};
+}
+
+Expectation<UntypedArray> IsReadInParallel(std::size_t share) {
+    return {"is read in parallel", [share](const UntypedArray& array) {
+                return judge_share(array, array.history().readers, share, "read");
+            }};
+}
+
+}  // namespace labkit

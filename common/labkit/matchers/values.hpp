@@ -1,0 +1,94 @@
+/// @file
+/// Matchers for what an array holds, and for which threads did the work.
+#pragma once
+
+#include "labkit/arrays.hpp"
+#include "labkit/matchers/expectation.hpp"
+#include "labkit/show.hpp"
+
+namespace labkit {
+
+/// @cond
+namespace detail {
+
+struct WrongElement {
+    std::size_t index;
+    std::string actual;
+    std::string expected;
+    std::string input;
+    bool unchanged;
+    std::size_t wrong_count;
+    std::size_t row_length;
+};
+
+Failure explain(const UntypedArray& array, const WrongElement& wrong);
+
+}  // namespace detail
+/// @endcond
+
+/// Matches an array whose elements are exactly these. NaN matches nothing.
+///
+/// A failure names the first wrong element, its input, and the thread that wrote it.
+template <typename T>
+class Holds : public Catch::Matchers::MatcherGenericBase {
+public:
+    explicit Holds(std::vector<T> expected) : expected_(std::move(expected)) {}
+
+    /// Says what an element is computed from: a clause such as "3 of the values are 7".
+    /// Without this, its input is taken to be its own initial value.
+    Holds given(std::function<std::string(std::size_t index)> describe_input) && {
+        describe_input_ = std::move(describe_input);
+        return std::move(*this);
+    }
+
+    /// Says that each element is computed from the same element of another array.
+    template <typename U>
+    Holds given(const Array<U>& input) && {
+        return std::move(*this).given([&input](std::size_t index) {
+            return input.name() + "[" + show(index) + "] is " +
+                   show(input.initial_values().at(index));
+        });
+    }
+
+    /// Names elements by x and y as well.
+    Holds in_rows_of(std::size_t length) && {
+        row_length_ = length;
+        return std::move(*this);
+    }
+
+    bool match(const Array<T>& array) const {
+        const std::vector<T> actual = array.values();
+        if (actual.size() != expected_.size())
+            throw std::invalid_argument("Holds was given the wrong number of values");
+        std::vector<std::size_t> wrong;
+        for (std::size_t index = 0; index < actual.size(); ++index) {
+            if (actual[index] != expected_[index]) wrong.push_back(index);
+        }
+        if (wrong.empty()) return true;
+
+        const std::size_t index = wrong.front();
+        const T initial = array.initial_values()[index];
+        std::string input = array.has_initial_values() ? "it started as " + show(initial) : "";
+        if (describe_input_) input = describe_input_(index);
+        return passes(
+            detail::explain(array, {index, show(actual[index]), show(expected_[index]), input,
+                                    actual[index] == initial, wrong.size(), row_length_}));
+    }
+
+    std::string describe() const override { return "holds the expected values"; }
+
+private:
+    std::vector<T> expected_;
+    std::function<std::string(std::size_t)> describe_input_;
+    std::size_t row_length_ = 0;
+};
+
+/// Matches if kernels wrote every element, and no thread wrote more than `share` of them.
+/// Only the simulator can tell; on a GPU it always matches.
+Expectation<UntypedArray> IsWrittenInParallel(std::size_t share = 1);
+
+/// Matches if no thread was the last to read more than `share` elements.
+/// Only the simulator can tell; on a GPU it always matches.
+Expectation<UntypedArray> IsReadInParallel(std::size_t share = 1);
+
+}  // namespace labkit

@@ -1,0 +1,95 @@
+#include "report/json.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace cudalab::report {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int current_format = 1;
+
+template <typename Range, typename Convert>
+Json array_of(const Range& range, Convert convert) {
+    Json array = Json::array();
+    for (const auto& element : range) array.push_back(convert(element));
+    return array;
+}
+
+std::string document(const Json& exercises) {
+    const Json whole{{"format", current_format}, {"exercises", exercises}};
+    return whole.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+const char* name_of(labkit::Status status) {
+    switch (status) {
+        case labkit::Status::passed: return "passed";
+        case labkit::Status::failed: return "failed";
+        case labkit::Status::skipped: return "skipped";
+        default: return "not-judged";
+    }
+}
+
+Json location_json(const labkit::Location& location) {
+    return {{"file", location.file}, {"line", location.line}};
+}
+
+Json finding_json(const labkit::Finding& finding) {
+    return {{"kind", name_of(finding.kind)},
+            {"severity", finding.severity == sim::Severity::error ? "error" : "warning"},
+            {"message", finding.message},
+            {"locations", array_of(finding.locations, location_json)},
+            {"count", finding.count}};
+}
+
+Json test_json(const TestOutcome& test) {
+    const labkit::TestResult& result = test.result;
+    return {{"name", result.name},
+            {"status", name_of(result.status)},
+            {"message", result.failure.message},
+            {"call", result.status == labkit::Status::passed ? "" : result.call},
+            {"locations", array_of(result.failure.locations, location_json)},
+            {"max_points", result.points},
+            {"cpu", name_of(test.on_simulator)},
+            {"gpu", name_of(test.on_gpu)}};
+}
+
+Json result_json(const CheckResult& result) {
+    return {
+        {"name", result.exercise->name},
+        {"lab", result.exercise->lab},
+        {"file", result.answer.path.string()},
+        {"passed", result.passed()},
+        {"points", result.points()},
+        {"max_points", result.exercise->points},
+        {"compiled", result.compiled},
+        {"devices", result.gpu_name.empty() ? Json::array({"cpu"}) : Json::array({"cpu", "gpu"})},
+        {"gpu_name", result.gpu_name},
+        {"why_no_gpu", result.why_no_gpu},
+        {"tests", array_of(result.tests, test_json)},
+        {"findings", array_of(result.findings(), finding_json)}};
+}
+
+Json standing_json(const Standing& standing) {
+    const Exercise& exercise = *standing.exercise;
+    return {{"name", exercise.name},
+            {"lab", exercise.lab},
+            {"title", exercise.title},
+            {"state", standing.done ? "done" : "todo"},
+            {"max_points", exercise.points},
+            {"starter", exercise.starter.string()},
+            {"solution", exercise.solution.string()},
+            {"answer", standing.answer.string()}};
+}
+
+}  // namespace
+
+std::string results_as_json(const std::vector<CheckResult>& results) {
+    return document(array_of(results, result_json));
+}
+
+std::string course_as_json(const std::vector<Standing>& standings) {
+    return document(array_of(standings, standing_json));
+}
+
+}  // namespace cudalab::report

@@ -1,0 +1,168 @@
+#include "report/terminal.hpp"
+
+#include <fmt/format.h>
+
+#include "simulator/wording.hpp"
+
+namespace cudalab::report {
+namespace {
+
+using labkit::Status;
+
+std::string devices_of(const CheckResult& result) {
+    if (!result.compiled) return "";
+    if (result.gpu_name.empty()) return "simulator; GPU skipped";
+    const std::string maker = "NVIDIA ";
+    return "simulator + " +
+           printable(result.gpu_name.substr(result.gpu_name.starts_with(maker) ? maker.size() : 0));
+}
+
+std::string verdict_of(const CheckResult& result) {
+    const std::size_t failures = result.count(Status::failed);
+    if (result.passed()) return fmt::format("passed, {}", counted(result.points(), "point"));
+    if (!result.compiled) return "could not be built";
+    if (failures == 0) return "not judged";
+    return fmt::format("{} of {} fail{}", failures, counted(result.tests.size(), "test"),
+                       failures == 1 ? "s" : "");
+}
+
+std::string headline(const CheckResult& result, const Style& style, std::size_t name_width) {
+    const auto [ink, mark] = result.passed()   ? std::pair(Style::green, "✓")
+                             : result.failed() ? std::pair(Style::red, "✗")
+                                               : std::pair(Style::yellow, "?");
+    const std::string name = fmt::format("{} {:{}}", mark, result.exercise->name, name_width);
+    const std::string verdict = "   " + verdict_of(result);
+    const std::string devices = devices_of(result);
+    const std::size_t used = width_of(name + verdict + devices);
+    const std::string gap(devices.empty() ? 0 : std::max(page_width, used + 2) - used, ' ');
+    return style.paint(ink, name) + verdict + gap + style.paint(Style::dim, devices) + "\n";
+}
+
+std::string excerpts(const CheckResult& result, const std::vector<labkit::Location>& locations,
+                     const Style& style) {
+    constexpr std::size_t longest_line = 200;
+    int last_line = 0;
+    for (const labkit::Location& place : locations) last_line = std::max(last_line, place.line);
+
+    std::string text;
+    const std::string* file = nullptr;
+    for (const labkit::Location& place : locations) {
+        if (file == nullptr || *file != place.file) {
+            text += "  " +
+                    style.paint(Style::bold, fmt::format("{}:{}", shown(place.file), place.line)) +
+                    "\n";
+        }
+        file = &place.file;
+        const std::string gutter =
+            fmt::format("{:{}} │", place.line, std::to_string(last_line).size());
+        text += fmt::format(
+            "  {} {}\n", style.paint(Style::dim, gutter),
+            printable(result.source_lines.at({place.file, place.line}).substr(0, longest_line)));
+    }
+    return text;
+}
+
+std::string failure_in_full(const CheckResult& result, const TestOutcome& test,
+                            const Style& style) {
+    std::string text;
+    if (result.compiled) {
+        text +=
+            wrapped(test.result.name, "  Test: ") + wrapped(test.result.call, "  Call: ") + "\n";
+    }
+    text += excerpts(result, test.result.failure.locations, style) +
+            wrapped(test.result.failure.message);
+    if (test.result.status == Status::not_judged) {
+        text += "\n" + wrapped("That is no verdict on your answer, which may well be right.");
+    } else if (test.on_simulator == Status::passed) {
+        text += "\n" + wrapped("This happened on your GPU. The same test passed on the simulator.");
+    } else if (test.gpu_was_lucky) {
+        text += "\n" + wrapped(
+                           "Your GPU passed this call anyway. That was luck: this kind of mistake "
+                           "can hide until the input, the card or the compiler changes.");
+    }
+    return text;
+}
+
+std::string warnings(const CheckResult& result, const Style& style) {
+    std::string text;
+    for (const labkit::Finding& finding : result.findings()) {
+        text += "\n" + excerpts(result, finding.locations, style) +
+                wrapped("Warning: " + finding.message);
+    }
+    return text;
+}
+
+}  // namespace
+
+std::string full_report(const CheckResult& result, const Style& style) {
+    const TestOutcome* problem = result.first_problem();
+    return headline(result, style, 0) + (problem != nullptr
+                                             ? "\n" + failure_in_full(result, *problem, style)
+                                             : warnings(result, style));
+}
+
+std::string brief_report(const CheckResult& result, const Style& style) {
+    constexpr std::size_t name_width = 17;
+    const TestOutcome* problem = result.first_problem();
+    if (problem == nullptr) return headline(result, style, name_width);
+    const auto& [message, locations] = problem->result.failure;
+    const std::string place =
+        locations.empty() ? ""
+                          : fmt::format("{}:{}: ", fs::path(locations[0].file).filename().string(),
+                                        locations[0].line);
+    // A first line that ends in a colon only introduces the second.
+    const std::size_t first_end = message.find('\n');
+    const bool introduces =
+        first_end != std::string::npos && first_end > 0 && message[first_end - 1] == ':';
+    return headline(result, style, name_width) +
+           wrapped(place + message.substr(
+                               0, introduces ? message.find('\n', first_end + 1) : first_end),
+                   "    ");
+}
+
+std::string totals(const std::vector<CheckResult>& results, const Style& style) {
+    int points = 0;
+    int possible = 0;
+    for (const CheckResult& result : results) {
+        points += result.points();
+        possible += result.exercise->points;
+    }
+    const auto passed = std::ranges::count_if(results, &CheckResult::passed);
+    return "\n" +
+           style.paint(Style::bold,
+                       fmt::format("{} of {} passed, {} of {} points.", passed,
+                                   counted(results.size(), "exercise"), points, possible)) +
+           "\n";
+}
+
+std::string directions(const Exercise& exercise, const fs::path& answer, const Style& style) {
+    return fmt::format("  Edit:   {}\n  Lesson: {}\n  Stuck?  {} hint {}\n",
+                       style.paint(Style::bold, shown(answer)), shown(exercise.lesson),
+                       style.command, exercise.name);
+}
+
+std::string course_list(const std::vector<Standing>& standings, const Style& style) {
+    std::string text;
+    std::string lab;
+    int points = 0;
+    int possible = 0;
+    const auto next = std::ranges::find(standings, false, &Standing::done);
+    for (auto standing = standings.begin(); standing != standings.end(); ++standing) {
+        const Exercise& exercise = *standing->exercise;
+        if (std::exchange(lab, exercise.lab) != exercise.lab) {
+            text += (text.empty() ? "" : "\n") +
+                    style.paint(Style::bold, printable(lab + ": " + exercise.lab_title)) + "\n";
+        }
+        const std::string mark = standing->done     ? style.paint(Style::green, "✓")
+                                 : standing == next ? "→"
+                                                    : "·";
+        text += fmt::format("  {} {:18} {}\n", mark, exercise.name, printable(exercise.title));
+        points += standing->done ? exercise.points : 0;
+        possible += exercise.points;
+    }
+    return text + fmt::format("\n{} of {} done, {} of {} points.\n",
+                              std::ranges::count(standings, true, &Standing::done),
+                              standings.size(), points, possible);
+}
+
+}  // namespace cudalab::report

@@ -1,0 +1,89 @@
+#include "workbook/catalogue.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+#include "workbook/errors.hpp"
+#include "workbook/lab_file.hpp"
+
+namespace cudalab {
+namespace {
+
+std::size_t edit_distance(const std::string& from, const std::string& to) {
+    std::vector<std::size_t> costs(to.size() + 1);
+    std::iota(costs.begin(), costs.end(), 0);
+    for (const char letter : from) {
+        std::size_t diagonal = costs[0]++;
+        for (std::size_t at = 1; at <= to.size(); ++at) {
+            const std::size_t replaced = diagonal + (std::tolower(letter) == to[at - 1] ? 0 : 1);
+            diagonal = costs[at];
+            costs[at] = std::min({replaced, costs[at] + 1, costs[at - 1] + 1});
+        }
+    }
+    return costs.back();
+}
+
+/// "01-indexing" also answers to "01", "1" and "indexing".
+bool means_lab(const std::string& name, const std::string& lab) {
+    const std::size_t dash = lab.find('-');
+    const std::string number = lab.substr(0, dash);
+    return name == lab || name == number || "0" + name == number || name == lab.substr(dash + 1);
+}
+
+/// Shell completion gives paths: "my-labs/01-indexing/squares.cu" or "labs/01-indexing/".
+std::string bare(const std::string& name) {
+    const fs::path path = name.ends_with('/') ? fs::path(name).parent_path() : fs::path(name);
+    return path.extension() == ".cu" ? path.stem() : path.filename();
+}
+
+}  // namespace
+
+std::string nearest_to(const std::string& word, const std::vector<std::string>& candidates) {
+    const auto distance = [&](const std::string& candidate) {
+        const bool is_part = word.size() > 2 && candidate.find(word) != std::string::npos;
+        return std::min(edit_distance(word, candidate) * 2, is_part ? 3 : SIZE_MAX);
+    };
+    return candidates.empty() ? "" : std::ranges::min(candidates, {}, distance);
+}
+
+Catalogue::Catalogue(const fs::path& labs, const fs::path& solutions) {
+    const std::set<fs::path> folders(fs::directory_iterator(labs), {});
+    for (const fs::path& folder : folders) {
+        if (!fs::exists(folder / "lab.toml")) continue;
+        for (Exercise& exercise :
+             read_lab_file(folder / "lab.toml", solutions / folder.filename())) {
+            const auto twin = std::ranges::find(exercises_, exercise.name, &Exercise::name);
+            if (twin != exercises_.end()) {
+                throw UsageError(fmt::format("{} and {} both have an exercise named {}", twin->lab,
+                                             exercise.lab, exercise.name));
+            }
+            exercises_.push_back(std::move(exercise));
+        }
+    }
+}
+
+const Exercise& Catalogue::exercise(const std::string& name) const {
+    const std::vector<const Exercise*> selected = select(name);
+    if (selected.front()->name == bare(name)) return *selected.front();
+    throw UsageError(fmt::format("{} is a lab. Name one of its exercises, such as {}.",
+                                 selected.front()->lab, selected.front()->name));
+}
+
+std::vector<const Exercise*> Catalogue::select(const std::string& name) const {
+    const std::string wanted = bare(name);
+    std::vector<const Exercise*> in_lab;
+    std::vector<std::string> names;
+    for (const Exercise& exercise : exercises_) {
+        if (exercise.name == wanted) return {&exercise};
+        if (means_lab(wanted, exercise.lab)) in_lab.push_back(&exercise);
+        names.insert(names.end(), {exercise.name, exercise.lab});
+    }
+    if (!in_lab.empty()) return in_lab;
+    throw UsageError(fmt::format("there is no exercise or lab named {:?}. Did you mean {}?", name,
+                                 nearest_to(wanted, names)));
+}
+
+}  // namespace cudalab

@@ -1,0 +1,52 @@
+/// @file
+/// The labs and their exercises, as their `lab.toml` files describe them.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "workbook/files.hpp"
+
+namespace cudalab {
+
+struct Exercise {
+    std::string name;
+    std::string title;
+    std::string lab;
+    std::string lab_title;
+    int points = 0;
+    std::vector<std::string> hints;
+    /// Further builds by name, each a list of `NAME` or `NAME=VALUE` macros to define.
+    std::map<std::string, std::vector<std::string>> builds;
+    fs::path lesson;
+    fs::path starter;
+    fs::path solution;
+    fs::path driver;  ///< Empty if it has none.
+
+    std::string file_name() const { return name + ".cu"; }
+};
+
+class Catalogue {
+public:
+    /// Reads every folder of `labs` that has a `lab.toml`, in order of name.
+    /// @throws UsageError naming the file and line of a mistake.
+    Catalogue(const fs::path& labs, const fs::path& solutions);
+
+    /// In the order of the course.
+    const std::vector<Exercise>& exercises() const { return exercises_; }
+
+    /// @throws UsageError, suggesting the nearest name.
+    const Exercise& exercise(const std::string& name) const;
+
+    /// The exercise, or those of the lab, that a name means. A lab's number or word is enough.
+    /// @throws UsageError, suggesting the nearest name.
+    std::vector<const Exercise*> select(const std::string& name) const;
+
+private:
+    std::vector<Exercise> exercises_;
+};
+
+/// The candidate that the fewest edits turn `word` into.
+std::string nearest_to(const std::string& word, const std::vector<std::string>& candidates);
+
+}  // namespace cudalab

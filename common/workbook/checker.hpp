@@ -1,0 +1,50 @@
+/// @file
+/// Checks answers: compiles each, runs its tests on the simulator and then on a GPU, and merges
+/// the verdicts.
+#pragma once
+
+#include <functional>
+#include <future>
+
+#include "workbook/compiler.hpp"
+#include "workbook/result.hpp"
+
+namespace cudalab {
+
+enum class Devices {
+    automatic,  ///< The simulator, and a GPU if one works.
+    gpu,        ///< The same, but there must be one.
+    cpu,        ///< The simulator alone.
+};
+
+class Checker {
+public:
+    /// @param seed Decides the tests' inputs.
+    /// @throws ToolError if there is no nvcc, or no GPU when one is required.
+    Checker(const Installation& installation, Devices devices, std::uint64_t seed = 1);
+    Checker(const Checker&) = delete;
+    Checker& operator=(const Checker&) = delete;
+
+    CheckResult check(const Exercise& exercise, const fs::path& answer) const;
+
+    using Task = std::pair<const Exercise*, fs::path>;
+    /// Checks several side by side. `on_result` is called on this thread, in the tasks' order.
+    void check_all(const std::vector<Task>& tasks,
+                   const std::function<void(CheckResult)>& on_result) const;
+
+private:
+    using Builds = std::map<std::string, labkit::Build>;
+
+    Builds compile(const Exercise& exercise, const Sources& sources,
+                   const std::vector<std::string>& flags) const;
+    std::vector<labkit::TestResult> run_tests(const Exercise& exercise,
+                                              const labkit::Job& job) const;
+
+    Installation installation_;
+    Toolchain toolchain_;
+    Compiler compiler_;
+    std::uint64_t seed_;
+    std::shared_future<GpuTarget> gpu_;  ///< Not valid if no GPU is wanted.
+};
+
+}  // namespace cudalab

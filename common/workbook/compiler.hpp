@@ -1,0 +1,47 @@
+/// @file
+/// Compiles an answer into a library that a worker can load, and remembers the result.
+#pragma once
+
+#include "workbook/toolchain.hpp"
+
+namespace cudalab {
+
+/// Text to compile, by the plain file names that nvcc will see. nvcc hands file names to a shell,
+/// so a user's own name for a file never reaches it.
+struct Sources {
+    std::map<std::string, std::string> files;
+    std::string main;
+
+    /// Writes them to a new folder inside `parent`, and returns that folder.
+    fs::path write_into(const fs::path& parent) const;
+};
+
+struct Compiled {
+    fs::path library;  ///< Empty if it did not compile.
+    std::string diagnostics;
+};
+
+class Compiler {
+public:
+    Compiler(const Installation& installation, const Toolchain& toolchain);
+
+    /// Unoptimised PTX with line numbers: the optimiser erases some bugs before they can be seen.
+    static std::vector<std::string> simulator_flags();
+    static std::vector<std::string> gpu_flags(const GpuTarget& target);
+
+    /// Safe to call from several threads and processes at once.
+    /// @throws ToolError if nvcc cannot compile anything at all.
+    Compiled compile(const Sources& sources, const std::vector<std::string>& flags) const;
+
+private:
+    Finished run_nvcc(const Sources& sources, std::vector<std::string> flags,
+                      const fs::path& scratch) const;
+    void prune_cache() const;
+
+    const Toolchain& toolchain_;
+    std::vector<fs::path> include_folders_;
+    std::string environment_key_;  ///< All that a result depends on, besides sources and flags.
+    fs::path cache_;
+};
+
+}  // namespace cudalab

@@ -1,0 +1,67 @@
+#include "workbook/files.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <fstream>
+
+#include "workbook/errors.hpp"
+
+namespace cudalab {
+namespace {
+
+fs::path write_beside(const fs::path& path, std::string_view text) {
+    fs::create_directories(path.parent_path());
+    fs::path draft =
+        path.parent_path() / fmt::format(".{}.{}.part", path.filename().string(), gettid());
+    std::ofstream file(draft, std::ios::binary);
+    if (!(file << text).flush()) {
+        throw ToolError(fmt::format("cannot write {}: {}", path.string(), std::strerror(errno)));
+    }
+    return draft;
+}
+
+}  // namespace
+
+std::string read_file(const fs::path& path) {
+    const auto refuse = [&](std::string_view reason) {
+        return UsageError(fmt::format("cannot read {}: {}", path.string(), reason));
+    };
+    if (fs::exists(path) && !fs::is_regular_file(path)) throw refuse("it is not a file");
+    std::ifstream file(path, std::ios::binary);
+    if (!file) throw refuse(std::strerror(errno));
+    return {std::istreambuf_iterator<char>(file), {}};
+}
+
+void replace_file(const fs::path& path, std::string_view text) {
+    fs::rename(write_beside(path, text), path);
+}
+
+bool create_file(const fs::path& path, std::string_view text) {
+    if (fs::exists(fs::symlink_status(path))) return false;
+    replace_file(path, text);
+    return true;
+}
+
+std::string fingerprint(std::string_view text) {
+    std::uint64_t hash = 0xcbf29ce484222325;  // FNV-1a
+    for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;
+    return fmt::format("{:016x}", hash);
+}
+
+ScratchFolder::ScratchFolder() {
+    std::string name = fs::absolute(fs::temp_directory_path()) / "cudalab-XXXXXX";
+    if (mkdtemp(name.data()) == nullptr) {
+        throw ToolError(
+            fmt::format("cannot create a folder like {}: {}", name, std::strerror(errno)));
+    }
+    path_ = name;
+}
+
+ScratchFolder::~ScratchFolder() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+}
+
+}  // namespace cudalab

@@ -1,0 +1,42 @@
+/// @file
+/// Where the workbook's own parts are. A build tree and an installed copy have the same layout.
+#pragma once
+
+#include <vector>
+
+#include "workbook/files.hpp"
+
+namespace cudalab {
+
+class Installation {
+public:
+    /// @param prefix The folder that holds `bin`, `libexec` and `share`.
+    explicit Installation(const fs::path& prefix)
+        : programs_(prefix / "libexec/cudalab"), data_(prefix / "share/cudalab") {}
+
+    /// The one that the running program belongs to.
+    static Installation own() {
+        return Installation(fs::canonical("/proc/self/exe").parent_path().parent_path());
+    }
+
+    fs::path labs() const { return fs::canonical(data_ / "labs"); }
+    fs::path solutions() const { return fs::weakly_canonical(data_ / "solutions"); }
+    /// The source checkout; empty for an installed copy.
+    fs::path checkout() const {
+        return fs::exists(data_ / "checkout") ? fs::canonical(data_ / "checkout") : "";
+    }
+    /// What an answer or its driver may include.
+    std::vector<fs::path> include_folders() const { return {data_ / "check", data_ / "driver"}; }
+    /// The compilers that set-up chose, for a machine that has none on its PATH.
+    fs::path toolchain() const { return fs::weakly_canonical(data_ / "toolchain"); }
+
+    fs::path worker() const { return programs_ / "cudalab-worker"; }
+    fs::path simulator() const { return programs_ / "libcudalab_simulator.so"; }
+    fs::path tests_of(const std::string& lab) const { return programs_ / "tests" / lab; }
+
+private:
+    fs::path programs_;
+    fs::path data_;
+};
+
+}  // namespace cudalab

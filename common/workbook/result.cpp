@@ -1,0 +1,41 @@
+#include "workbook/result.hpp"
+
+namespace cudalab {
+
+using labkit::Status;
+
+const TestOutcome* CheckResult::first_problem() const {
+    const Status wanted = failed() ? Status::failed : Status::not_judged;
+    const auto found = std::ranges::find(
+        tests, wanted, [](const TestOutcome& test) { return test.result.status; });
+    return found == tests.end() ? nullptr : &*found;
+}
+
+int CheckResult::points() const {
+    int earned = 0;
+    for (const TestOutcome& test : tests) {
+        if (test.result.status == Status::passed) {
+            earned += test.result.points;
+        } else if (test.result.points == 0) {
+            return 0;
+        }
+    }
+    return earned;
+}
+
+std::vector<labkit::Finding> CheckResult::findings() const {
+    std::vector<labkit::Finding> all;
+    for (const TestOutcome& test : tests) {
+        for (const labkit::Finding& finding : test.result.findings) {
+            const auto is_same = [&](const labkit::Finding& other) {
+                return other.kind == finding.kind && other.severity == finding.severity &&
+                       other.locations == finding.locations;
+            };
+            if (std::ranges::none_of(all, is_same)) all.push_back(finding);
+        }
+    }
+    std::ranges::stable_sort(all, std::greater(), &labkit::Finding::severity);
+    return all;
+}
+
+}  // namespace cudalab

@@ -1,0 +1,45 @@
+/// @file
+/// The outcome of checking one answer: the one value from which every kind of report is made.
+#pragma once
+
+#include "labkit/job.hpp"
+#include "workbook/answer.hpp"
+
+namespace cudalab {
+
+/// One test, on every device that ran it. Locations are absolute paths.
+struct TestOutcome {
+    labkit::TestResult result;  ///< From the first device that did not pass it.
+    labkit::Status on_simulator = labkit::Status::skipped;
+    labkit::Status on_gpu = labkit::Status::skipped;
+    /// The simulator failed a call whose results were right on the GPU.
+    bool gpu_was_lucky = false;
+};
+
+struct CheckResult {
+    const Exercise* exercise = nullptr;
+    Answer answer;
+    bool compiled = false;
+    std::vector<TestOutcome> tests;
+    std::string gpu_name;    ///< Empty if no GPU ran it.
+    std::string why_no_gpu;  ///< Empty if one did, or none was wanted.
+    /// The lines that locations name.
+    std::map<std::pair<std::string, int>, std::string> source_lines;
+
+    std::size_t count(labkit::Status status) const {
+        return std::ranges::count(tests, status,
+                                  [](const TestOutcome& test) { return test.result.status; });
+    }
+    bool passed() const { return count(labkit::Status::passed) == tests.size(); }
+    /// Whether the answer is known to be wrong. One that was not judged is neither.
+    bool failed() const { return count(labkit::Status::failed) != 0; }
+
+    /// The test that best explains why it did not pass, or null.
+    const TestOutcome* first_problem() const;
+    /// What its tests earned; nothing if it breaks a test that the starter passes.
+    int points() const;
+    /// Every test's findings, each once, with errors first.
+    std::vector<labkit::Finding> findings() const;
+};
+
+}  // namespace cudalab

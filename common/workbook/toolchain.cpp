@@ -1,0 +1,84 @@
+#include "workbook/toolchain.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <sstream>
+
+#include "workbook/errors.hpp"
+
+namespace cudalab {
+namespace {
+
+std::string variable(const char* name, const char* otherwise) {
+    const char* value = std::getenv(name);
+    return value != nullptr && *value != '\0' ? value : otherwise;
+}
+
+}  // namespace
+
+Toolchain::Toolchain(const Installation& installation) {
+    const std::string folders =
+        fmt::format("{}:{}/bin:{}", variable("PATH", "/usr/bin:/bin"),
+                    variable("CUDA_HOME", "/usr/local/cuda"), installation.toolchain().string());
+    std::istringstream list(folders);
+    for (std::string folder; nvcc_.empty() && std::getline(list, folder, ':');) {
+        const fs::path candidate = fs::path(folder) / "nvcc";
+        if (access(candidate.c_str(), X_OK) == 0) nvcc_ = fs::absolute(candidate);
+    }
+    if (nvcc_.empty()) throw ToolError("there is no nvcc on the PATH. Install the CUDA Toolkit.");
+    // conda-forge's nvcc needs the host compiler beside it to come first.
+    search_path_ = nvcc_.parent_path().string() + ":" + folders;
+}
+
+Finished Toolchain::nvcc(const std::vector<std::string>& arguments, const fs::path& folder) const {
+    Command command{{"timeout", "--kill-after=2", "120", nvcc_},
+                    folder,
+                    {{"PATH", search_path_}, {"LC_ALL", "C"}}};
+    command.words.insert(command.words.end(), arguments.begin(), arguments.end());
+    return run(command);
+}
+
+std::string Toolchain::identity() const {
+    return fmt::format("{} {} {} {} {}", fs::canonical(nvcc_).string(), fs::file_size(nvcc_),
+                       fs::last_write_time(nvcc_).time_since_epoch().count(),
+                       variable("NVCC_PREPEND_FLAGS", ""), variable("NVCC_APPEND_FLAGS", ""));
+}
+
+std::string Toolchain::runtime_library() const {
+    constexpr const char* name = "libcudart.so";
+    for (const char* folder : {"lib64", "lib"}) {
+        const fs::path library = fs::canonical(nvcc_).parent_path().parent_path() / folder / name;
+        if (fs::exists(library)) return library;
+    }
+    // A distribution's package puts it where the loader looks anyway.
+    return name;
+}
+
+GpuTarget target_for(labkit::Gpu gpu, const std::string& architectures) {
+    int best = 0;
+    std::istringstream list(architectures);
+    for (std::string code; list >> code;) {
+        const int architecture = std::atoi(code.substr(code.find('_') + 1).c_str());
+        if (architecture <= gpu.architecture) best = std::max(best, architecture);
+    }
+    if (best == 0) {
+        gpu.problem = fmt::format("this nvcc is too new for the {}; install CUDA 12", gpu.name);
+        return {gpu};
+    }
+    // Machine code suits later cards of its generation. For a newer one, the driver compiles PTX.
+    const bool same_generation = best / 10 == gpu.architecture / 10;
+    return {gpu,
+            fmt::format("arch=compute_{0},code={1}_{0}", best, same_generation ? "sm" : "compute")};
+}
+
+GpuTarget find_gpu(const Installation& installation, const Toolchain& toolchain) {
+    const Finished probe = run(
+        {{"timeout", "--kill-after=2", "60", installation.worker(), toolchain.runtime_library()}});
+    if (probe.status != 0) return {{.problem = "the NVIDIA driver crashed or hung while starting"}};
+    const labkit::Gpu gpu = labkit::parse_gpu(probe.output);
+    return gpu.problem.empty() ? target_for(gpu, toolchain.nvcc({"--list-gpu-code"}).output)
+                               : GpuTarget{gpu};
+}
+
+}  // namespace cudalab

@@ -1,0 +1,42 @@
+# One test program for each lab, and ctest entries for each exercise, all found from the files.
+
+# @param expected What `cudalab check` must print; empty if it must simply succeed.
+function(add_exercise_test lab exercise role answers expected)
+    foreach(device cpu gpu)
+        set(test "${lab}/${exercise}/${role}/${device}")
+        add_test(NAME "${test}" COMMAND cudalab check ${exercise} --answers "${answers}" --device ${device})
+        set_tests_properties("${test}" PROPERTIES
+            LABELS "${lab};${device}" SKIP_REGULAR_EXPRESSION "^cudalab: no usable GPU")
+        if(expected)
+            set_tests_properties("${test}" PROPERTIES PASS_REGULAR_EXPRESSION "${expected}")
+        endif()
+    endforeach()
+endfunction()
+
+file(GLOB lab_files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */lab.toml)
+foreach(lab_file IN LISTS lab_files)
+    cmake_path(GET lab_file PARENT_PATH lab)
+    file(GLOB tests CONFIGURE_DEPENDS ${lab}/tests/*.cpp)
+    add_executable(lab_${lab} ${tests})
+    target_link_libraries(lab_${lab} PRIVATE cudalab_labkit)
+    set_target_properties(lab_${lab} PROPERTIES
+        OUTPUT_NAME ${lab} RUNTIME_OUTPUT_DIRECTORY "${CUDALAB_LIBEXEC}/tests")
+    add_dependencies(workbook_programs lab_${lab})
+    if(first_lab)
+        target_precompile_headers(lab_${lab} REUSE_FROM ${first_lab})
+    else()
+        target_precompile_headers(lab_${lab} PRIVATE <labkit/labkit.hpp>)
+        set(first_lab lab_${lab})
+    endif()
+
+    foreach(test_file IN LISTS tests)
+        cmake_path(GET test_file STEM exercise)
+        if(CUDALAB_ANSWERS)
+            add_exercise_test(${lab} ${exercise} answer "${CUDALAB_ANSWERS}" "")
+        else()
+            # A starter must compile and then fail its tests. Any other failure does not count.
+            add_exercise_test(${lab} ${exercise} starter "${CMAKE_CURRENT_SOURCE_DIR}" "[0-9]+ of [0-9]+ tests? fail")
+            add_exercise_test(${lab} ${exercise} solution "${PROJECT_SOURCE_DIR}/solutions" "")
+        endif()
+    endforeach()
+endforeach()
