@@ -27,13 +27,18 @@ public:
         return launches_.at(toucher.launch_number - 1).shape.thread_name(toucher.thread);
     }
 
+    /// The line at which it did so.
+    const cudalab::sim::Location& place_of(cudalab::sim::Toucher toucher) const {
+        return lines_.at(toucher.line);
+    }
+
     /// @cond
     const Argument& as_argument() const { return start_; }
-    void record(Bytes after, cudalab::sim::ArrayHistory history,
-                std::vector<cudalab::sim::LaunchRecord> launches) {
+    void record(Bytes after, cudalab::sim::ArrayHistory history, const cudalab::sim::Trace& trace) {
         now_ = std::move(after);
         history_ = std::move(history);
-        launches_ = std::move(launches);
+        launches_ = trace.launches;
+        lines_ = trace.lines;
     }
     /// @endcond
 
@@ -53,6 +58,7 @@ protected:
 private:
     cudalab::sim::ArrayHistory history_;
     std::vector<cudalab::sim::LaunchRecord> launches_;
+    std::vector<cudalab::sim::Location> lines_;
 };
 
 /// An array of T. Every call starts from its initial contents, and leaves its result here.
@@ -63,7 +69,11 @@ public:
     std::vector<T> values() const { return elements_of(now_); }
     /// The elements before it.
     std::vector<T> initial_values() const { return elements_of(start_.bytes); }
-    T operator[](std::size_t index) const { return values().at(index); }
+    T operator[](std::size_t index) const {
+        T element;
+        std::memcpy(&element, &now_.at(index * sizeof(T)), sizeof(T));
+        return element;
+    }
 
 protected:
     using UntypedArray::UntypedArray;

@@ -13,7 +13,9 @@ bool on_simulator() {
     return session().job.simulated;
 }
 
-const Build& build_named(const std::string& name) {
+namespace {
+
+Build find_build(const std::string& name) {
     const auto& builds = session().job.builds;
     if (const Build& ordinary = builds.at(""); ordinary.library.empty())
         judge::fail(ordinary.error);
@@ -21,6 +23,14 @@ const Build& build_named(const std::string& name) {
     if (found == builds.end())
         judge::give_no_verdict({"lab.toml has no build named " + name + "."});
     return found->second;
+}
+
+}  // namespace
+
+Build build_named(const std::string& name) {
+    // What fails next is about this build, and not about an earlier call.
+    session().test.call.clear();
+    return find_build(name);
 }
 
 namespace detail {
@@ -45,21 +55,21 @@ void skip_if_unfit_for_device(const Scenario& scenario) {
 }
 
 // The simulator stops endless loops by counting, so these are only backstops there.
-judge::Limits limits_for(const Scenario& scenario) {
+Limits limits_for(const Scenario& scenario) {
     using namespace std::chrono_literals;
     const bool hung = session().answer_has_hung;
     if (on_simulator()) return {scenario.output_limit, hung ? 2s : 30s, hung ? 500ms : 3000ms};
     return {scenario.output_limit, hung ? 2s : 8s, 8s};
 }
 
-judge::Exchange exchange_with_worker(const Request& request, const Scenario& scenario) {
-    const Build& build = build_named(scenario.build);
+Exchange exchange_with_worker(const Request& request, const Scenario& scenario) {
+    const Build build = find_build(scenario.build);
     if (build.library.empty()) judge::fail(build.error);
 
-    std::unique_ptr<judge::WorkerProcess>& worker = session().workers[scenario.build];
+    std::unique_ptr<WorkerProcess>& worker = session().workers[scenario.build];
     if (scenario.fresh_process) worker.reset();
-    if (!worker) worker = std::make_unique<judge::WorkerProcess>(session().job, build.library);
-    judge::Exchange exchange = worker->ask(request, limits_for(scenario));
+    if (!worker) worker = std::make_unique<WorkerProcess>(session().job, build.library);
+    Exchange exchange = worker->ask(request, limits_for(scenario));
 
     const bool healthy =
         exchange.reply && !exchange.exit_status && exchange.reply->device_error == cudaSuccess;
@@ -75,7 +85,7 @@ void record_arrays(const std::vector<Passed>& arguments, Reply& reply) {
         auto history = on_simulator() ? std::move(reply.trace.arrays.at(watched++))
                                       : cudalab::sim::ArrayHistory{};
         if (reply.arguments[at].size() == array->as_argument().bytes.size()) {
-            array->record(std::move(reply.arguments[at]), std::move(history), reply.trace.launches);
+            array->record(std::move(reply.arguments[at]), std::move(history), reply.trace);
         } else if (reply.device_error == cudaSuccess) {
             judge::fail({array->name() +
                          " belongs to the caller, but your code freed it or reset the device."});
@@ -99,7 +109,7 @@ Run call(const Callee& callee, std::optional<Shape> shape, std::vector<Passed> a
     request.settings.source_folder = session().job.source_folder;
     request.settings.injections = scenario.failures;
 
-    judge::Exchange exchange = exchange_with_worker(request, scenario);
+    Exchange exchange = exchange_with_worker(request, scenario);
     judge::end_test_on_mishap(exchange, scenario);
     Reply reply = std::move(exchange.reply).value_or(Reply{});
     record_arrays(arguments, reply);

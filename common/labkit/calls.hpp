@@ -59,7 +59,7 @@ struct Returned : Run {
 bool on_simulator();
 
 /// One of the exercise's further builds. It need not have compiled.
-const Build& build_named(const std::string& name);
+Build build_named(const std::string& name);
 
 /// @cond
 namespace detail {

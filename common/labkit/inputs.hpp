@@ -12,7 +12,7 @@ namespace labkit {
 inline constexpr std::array edge_sizes{0, 1, 31, 32, 33, 255, 256, 257, 1000};
 
 /// How many blocks cover `n` elements; at least one, so that the launch is valid.
-constexpr unsigned blocks_for(int n, int block_size) {
+constexpr int blocks_for(int n, int block_size) {
     return std::max((n + block_size - 1) / block_size, 1);
 }
 

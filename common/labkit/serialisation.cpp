@@ -42,7 +42,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ApiCall, name, result, injected, bytes, locat
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchRecord, kernel, shape, location)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PrintRecord, text, launch, thread, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ArrayHistory, writers, readers)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trace, calls, launches, prints, arrays, findings, crash)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trace, calls, launches, prints, arrays, findings, lines, crash)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Injection, call, occurrence, error)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WatchedArray, name, elements, element_size, holds_values)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, seed, step_limit, call_limit, host_seconds,

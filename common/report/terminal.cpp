@@ -45,11 +45,20 @@ std::string excerpts(const CheckResult& result, const std::vector<labkit::Locati
     for (const labkit::Location& place : locations) last_line = std::max(last_line, place.line);
 
     std::string text;
+    // Each file's heading names its first location, and its lines follow in their own order.
+    std::vector<labkit::Location> in_order = locations;
+    const auto first_in_file = [&](const labkit::Location& place) {
+        return std::ranges::find(locations, place.file, &labkit::Location::file);
+    };
+    std::ranges::sort(in_order, {}, [&](const labkit::Location& place) {
+        return std::pair(first_in_file(place), place.line);
+    });
     const std::string* file = nullptr;
-    for (const labkit::Location& place : locations) {
+    for (const labkit::Location& place : in_order) {
         if (file == nullptr || *file != place.file) {
             text += "  " +
-                    style.paint(Style::bold, fmt::format("{}:{}", shown(place.file), place.line)) +
+                    style.paint(Style::bold, fmt::format("{}:{}", shown(place.file),
+                                                         first_in_file(place)->line)) +
                     "\n";
         }
         file = &place.file;

@@ -6,6 +6,20 @@
 #include <sstream>
 
 namespace cudalab::report {
+namespace {
+
+/// Where to end a line of at most `room` bytes. A short bracket such as "(3, 1)" is kept whole.
+std::size_t line_end(std::string_view text, std::size_t room) {
+    constexpr std::size_t short_bracket = 16;
+    std::size_t end = text.rfind(' ', room);
+    const std::size_t opening = text.rfind('(', end);
+    if (opening < end && end - opening < short_bracket && text.find(')', opening) > end)
+        end = text.rfind(' ', opening);
+    return end == std::string_view::npos || end == 0 ? std::min(text.find(' ', 1), text.size())
+                                                     : end;
+}
+
+}  // namespace
 
 std::string Style::paint(Ink ink, const std::string& text) const {
     return colour ? fmt::format("\033[{}m{}\033[0m", static_cast<int>(ink), text) : text;
@@ -34,12 +48,8 @@ std::string wrapped(std::string_view text, const std::string& label) {
     for (std::string line; std::getline(lines, line);) {
         std::string_view rest = line;
         do {
-            std::size_t end = rest.size();
-            if (indent.size() + width_of(rest) > page_width) {
-                end = rest.rfind(' ', page_width - indent.size());
-                if (end == std::string_view::npos || end == 0)
-                    end = std::min(rest.find(' ', 1), rest.size());
-            }
+            const bool fits = indent.size() + width_of(rest) <= page_width;
+            const std::size_t end = fits ? rest.size() : line_end(rest, page_width - indent.size());
             page += (page.empty() ? label : indent) + std::string(rest.substr(0, end)) + "\n";
             rest.remove_prefix(std::min(end + 1, rest.size()));
         } while (!rest.empty());

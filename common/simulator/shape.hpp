@@ -10,7 +10,10 @@ namespace cudalab::sim {
 
 /// The size of a grid or block. Like CUDA's `dim3`, it converts from one number.
 struct Dim {
-    Dim(std::uint32_t x = 1, std::uint32_t y = 1, std::uint32_t z = 1) : x(x), y(y), z(z) {}
+    Dim(std::int64_t x = 1, std::int64_t y = 1, std::int64_t z = 1)
+        : x(static_cast<std::uint32_t>(x)),
+          y(static_cast<std::uint32_t>(y)),
+          z(static_cast<std::uint32_t>(z)) {}
 
     std::uint32_t x, y, z;
 

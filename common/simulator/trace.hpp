@@ -31,14 +31,14 @@ struct PrintRecord {
     std::string text;
     std::uint32_t launch = 0;  ///< An index into Trace::launches.
     std::uint32_t thread = 0;
-    int line = 0;
+    std::uint32_t line = 0;  ///< An index into Trace::lines.
 };
 
 /// The last thread to read or write an element.
 struct Toucher {
     std::uint32_t launch_number = 0;  ///< Counts from 1; 0 means that no thread did.
     std::uint32_t thread = 0;
-    int line = 0;
+    std::uint32_t line = 0;  ///< An index into Trace::lines.
 
     explicit operator bool() const { return launch_number != 0; }
 };
@@ -56,6 +56,7 @@ struct Trace {
     std::vector<PrintRecord> prints;
     std::vector<ArrayHistory> arrays;  ///< In the order of Settings::arrays.
     std::vector<Finding> findings;     ///< Causes come before their consequences.
+    std::vector<Location> lines;       ///< The first is empty, for code that is not the learner's.
     Location crash;                    ///< Where host code crashed, if it did.
 };
 

@@ -44,11 +44,16 @@ std::vector<Diagnostic> errors_in(const std::string& diagnostics, const Sources&
 labkit::Failure explain_driver_error(const Diagnostic& error, const std::string& driver_line) {
     static const std::regex exported(R"(LABKIT_EXPORT\((\w+), *([^(]+)(\(.*\))\);)");
     std::smatch match;
-    if (!std::regex_search(driver_line, match, exported)) {
+    const auto says = [&](const char* words) {
+        return error.text.find(words) != std::string::npos;
+    };
+    const bool missing = says("global scope has no");
+    const bool differs = says("cannot be used to initialize") || says("matches the required type");
+    if (!(missing || differs) || !std::regex_search(driver_line, match, exported)) {
         return {"The test code that uses your answer does not compile: " + error.text,
                 {error.location}};
     }
-    const bool missing = error.text.find("is undefined") != std::string::npos;
+
     return {fmt::format(
         "The tests call `{} {}{}`, but {}.\nKeep the starter's name, parameters and return type.",
         match.str(2), match.str(1), match.str(3),

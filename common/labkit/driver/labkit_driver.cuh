@@ -15,14 +15,14 @@
 
 /// Makes a function callable as a labkit::Function of the same name and type.
 /// If the answer has no such function, the compile error lands here, and is explained as that.
-#define LABKIT_EXPORT(name, ...)                                         \
-    extern "C" const char* labkit_type_##name() {                        \
-        return typeid(__VA_ARGS__).name();                               \
-    }                                                                    \
-    extern "C" void labkit_call_##name(void** arguments, void* result) { \
-        ::labkit::driver::Pointer<__VA_ARGS__> function = name;          \
-        ::labkit::driver::call(function, arguments, result);             \
-    }                                                                    \
+#define LABKIT_EXPORT(exported, ...)                                         \
+    extern "C" const char* labkit_type_##exported() {                        \
+        return typeid(__VA_ARGS__).name();                                   \
+    }                                                                        \
+    extern "C" void labkit_call_##exported(void** arguments, void* result) { \
+        ::labkit::driver::Pointer<__VA_ARGS__> labkit_function = ::exported; \
+        ::labkit::driver::call(labkit_function, arguments, result);          \
+    }                                                                        \
     static_assert(true, "takes the semicolon")
 
 /// @cond

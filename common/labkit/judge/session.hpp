@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "labkit/judge/worker_process.hpp"
+#include "labkit/worker_process.hpp"
 
 namespace labkit::judge {
 

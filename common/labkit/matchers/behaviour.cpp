@@ -78,20 +78,18 @@ Expectation<Build> Compiles() {
             }};
 }
 
-std::vector<Scenario> failing_each(const Run& run, const std::vector<std::string>& names,
-                                   cudaError_t error) {
+std::vector<Scenario> failing_each(const Run& run, const std::string& name, cudaError_t error) {
     if (!run.simulated) SKIP("Only the simulator can make a call fail.");
     std::vector<Scenario> scenarios;
-    std::map<std::string, int> occurrences;
+    int occurrence = 0;
     for (const ApiCall& call : run.trace.calls) {
-        if (std::ranges::count(names, call.name) == 0) continue;
+        if (call.name != name) continue;
         scenarios.push_back({.story = fmt::format("when the {} on line {} fails with {}", call.name,
                                                   call.location.line, show(error)),
-                             .failures = {{call.name, ++occurrences[call.name], error}}});
+                             .failures = {{call.name, ++occurrence, error}}});
     }
     if (scenarios.empty())
-        judge::fail(
-            {"Your code no longer makes any " + names.front() + ", which the exercise needs."});
+        judge::fail({"Your code no longer makes any " + name + ", which the exercise needs."});
     return scenarios;
 }
 

@@ -36,9 +36,8 @@ Expectation<Run> LeavesNoError();
 /// Matches a further build that compiled.
 Expectation<Build> Compiles();
 
-/// A Scenario for each call in a run's trace that has one of these names, in which that call fails.
+/// A Scenario for each call in a run's trace that has this name, in which that call fails.
 /// The test fails if there is no such call, and is skipped on a GPU.
-std::vector<Scenario> failing_each(const Run& run, const std::vector<std::string>& names,
-                                   cudaError_t error);
+std::vector<Scenario> failing_each(const Run& run, const std::string& name, cudaError_t error);
 
 }  // namespace labkit

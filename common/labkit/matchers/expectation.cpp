@@ -9,9 +9,4 @@ bool passes(Verdict verdict) {
     return !judge::session().explanation;
 }
 
-std::vector<Location> answer_line(int line) {
-    if (line == 0) return {};
-    return {{judge::session().job.exercise + ".cu", line}};
-}
-
 }  // namespace labkit

@@ -16,9 +16,6 @@ using Verdict = std::optional<Failure>;
 /// @return Whether there was nothing to explain.
 bool passes(Verdict verdict);
 
-/// A line of the answer, for Failure::locations. Line 0 gives no location.
-std::vector<Location> answer_line(int line);
-
 /// A matcher made from a function that returns a Verdict.
 template <typename Subject>
 class Expectation : public Catch::Matchers::MatcherGenericBase {

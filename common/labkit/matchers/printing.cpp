@@ -21,7 +21,8 @@ Failure explain_extra(const Run& run, const std::string& line, std::size_t times
                       bool is_expected) {
     const auto print = std::ranges::find(run.trace.prints, line + "\n", &PrintRecord::text);
     const bool known = print != run.trace.prints.end();
-    Failure failure{.locations = answer_line(known ? print->line : 0)};
+    Failure failure;
+    if (known) failure.locations = {run.trace.lines.at(print->line)};
     if (is_expected) {
         failure.message = fmt::format("The line {} was printed {} times, which is too often.",
                                       in_quotes(line), times);
@@ -42,7 +43,7 @@ Verdict judge_pieces(const Run& run) {
             "{} printed {}, which does not end its line.\nOnly one printf call stays in one "
             "piece, so other threads' text ran into it: {}.",
             printer_of(run, *piece), in_quotes(piece->text), in_quotes(run.output.substr(0, 60))),
-        answer_line(piece->line)};
+        {run.trace.lines.at(piece->line)}};
 }
 
 Verdict judge_lines(const Run& run, const std::vector<std::string>& expected) {
@@ -88,7 +89,7 @@ Verdict judge_printers(const Run& run, std::size_t calls, std::size_t share) {
         return Failure{fmt::format("{} called printf {} times, where its share is at most "
                                    "{}.\nEach thread should print its own line.",
                                    printer_of(run, print), count, share),
-                       answer_line(print.line)};
+                       {run.trace.lines.at(print.line)}};
     }
     if (run.trace.prints.size() >= calls) return std::nullopt;
     return Failure{fmt::format("Kernels printed {} of the {}. The rest came from the host.",

@@ -32,7 +32,7 @@ Verdict judge_share(const UntypedArray& array, const std::vector<Toucher>& touch
                     "A GPU is fast only when many threads each do a little.",
                     capitalised(array.name_of(busiest)), verb, most, array.size(), array.name(),
                     share),
-        answer_line(busiest.line)};
+        {array.place_of(busiest)}};
 }
 
 }  // namespace
@@ -59,7 +59,7 @@ Failure detail::explain(const UntypedArray& array, const WrongElement& wrong) {
                        : fmt::format("\n{} of the {} elements are wrong.", wrong.wrong_count,
                                      array.size());
     }
-    return {message, answer_line(writer.line)};
+    return writer ? Failure{message, {array.place_of(writer)}} : Failure{message};
 }
 
 Expectation<UntypedArray> IsWrittenInParallel(std::size_t share) {

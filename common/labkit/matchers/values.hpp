@@ -83,6 +83,37 @@ private:
     std::size_t row_length_ = 0;
 };
 
+/// For Holds::given: the same reason for every element.
+inline auto because(std::string reason) {
+    return [reason = std::move(reason)](std::size_t /*index*/) { return reason; };
+}
+
+/// For results that may be any of several: matches if the test found an element acceptable, and
+/// otherwise explains it as Holds would.
+class HasAt : public Catch::Matchers::MatcherGenericBase {
+public:
+    /// @param index The element.
+    /// @param acceptable The test's own judgement of it.
+    /// @param expected What would have been acceptable, in words.
+    HasAt(std::size_t index, bool acceptable, std::string expected)
+        : index_(index), acceptable_(acceptable), expected_(std::move(expected)) {}
+
+    template <typename T>
+    bool match(const Array<T>& array) const {
+        if (acceptable_) return true;
+        const bool unchanged = array[index_] == array.initial_values()[index_];
+        return passes(
+            detail::explain(array, {index_, show(array[index_]), expected_, "", unchanged, 1, 0}));
+    }
+
+    std::string describe() const override { return "has " + expected_; }
+
+private:
+    std::size_t index_;
+    bool acceptable_;
+    std::string expected_;
+};
+
 /// Matches if kernels wrote every element, and no thread wrote more than `share` of them.
 /// Only the simulator can tell; on a GPU it always matches.
 Expectation<UntypedArray> IsWrittenInParallel(std::size_t share = 1);

@@ -11,8 +11,10 @@ constexpr std::size_t most_locations = 4;
 
 FindingLog::Entry& FindingLog::entry_for(const Key& key) {
     const auto [position, is_new] = positions_.try_emplace(key, entries_.size());
-    if (is_new) entries_.push_back({.key = key, .launch_number = launch_number_});
-    return entries_[position->second];
+    if (is_new) entries_.push_back({.key = key});
+    Entry& entry = entries_[position->second];
+    if (entry.count == 0) entry.launch_number = launch_number_;
+    return entry;
 }
 
 void FindingLog::report(const Key& key, ThreadId thread,
@@ -57,6 +59,7 @@ Finding FindingLog::finding_from(const Entry& entry) const {
 }
 
 std::vector<Finding> FindingLog::take() {
+    std::erase_if(entries_, [](const Entry& entry) { return entry.count == 0; });
     std::vector<Finding> findings;
     for (const Entry& entry : entries_) {
         // The mild form of a mistake adds nothing beside the grave form on the same line.

@@ -35,6 +35,9 @@ public:
     /// Counts a mistake that is not one thread's.
     void report(const Key& key, const Description& description);
 
+    /// Holds a place in the order for a mistake that may be reported later, or never.
+    void reserve(const Key& key) { entry_for(key); }
+
     /// The findings in the order in which they first happened. The log is left empty.
     std::vector<Finding> take();
 

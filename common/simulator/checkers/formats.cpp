@@ -71,7 +71,8 @@ public:
                                        capitalised(log_.thread_name(thread)), first_line),
                 .advice =
                     "printf trusts the format to say where each value lies, so one wrong "
-                    "conversion can garble those after it too."};
+                    "conversion can garble those after it too.",
+                .others = "used the same format"};
         });
     }
 

@@ -28,7 +28,7 @@ void Provenance::accessed(const Access& access) {
         const bool writes = access.kind != AccessKind::read && !has_lane(access.only_read, lane);
         const Toucher toucher{launch_number_,
                               static_cast<std::uint32_t>(access.actors.thread(lane)),
-                              lines_[access.actors.line].line};
+                              access.actors.line};
         for (std::uint32_t byte = 0; byte < access.size; ++byte) {
             (writes ? bytes.writers : bytes.readers)[(*access.offsets)[lane] + byte] = toucher;
         }

@@ -12,7 +12,7 @@ namespace cudalab::sim {
 
 class Provenance : public Observer {
 public:
-    Provenance(GlobalMemory& memory, const SourceLines& lines) : memory_(memory), lines_(lines) {}
+    explicit Provenance(GlobalMemory& memory) : memory_(memory) {}
 
     /// Forgets everything, and follows these arrays. With none, nothing is tracked.
     void watch(std::vector<WatchedArray> arrays);
@@ -36,7 +36,6 @@ private:
     Address owner_of(Address address) const;
 
     GlobalMemory& memory_;
-    const SourceLines& lines_;
     std::vector<WatchedArray> arrays_;
     std::unordered_map<Address, Bytes> bytes_;
     std::uint32_t launch_number_ = 0;

@@ -194,6 +194,7 @@ private:
             return log_.report(key, later.thread,
                                [&] { return describe(earlier, current, harmless); });
         }
+        log_.reserve(key);
         Doubtful& doubtful = doubtful_.try_emplace({reader.line, writer.line}, key).first->second;
         auto& threads = doubtful.by_thread;
         threads.try_emplace(later.thread, threads.empty() || later.thread < threads.begin()->first
@@ -223,14 +224,14 @@ private:
             return fmt::format("{} {} {}{}", log_.thread_name(touch.thread), verb_for(kind), object,
                                earlier.line == later.line ? "" : on_line(touch.line, log_.lines()));
         };
-        return {
-            fmt::format("{}, and {}.", capitalised(action(earlier, element)), action(later, "it")),
-            {earlier.line, later.line},
-            fmt::format("This is a race: {}, so the result depends on which comes first.",
-                        order_.same_block(earlier.thread, later.thread)
-                            ? "nothing makes either thread wait for the other"
-                            : "blocks run in no particular order"),
-            "clashed here too"};
+        return {fmt::format("{}, and {}.", capitalised(action(earlier, element)),
+                            action(later, earlier.writes && later.writes ? "it too" : "it")),
+                {earlier.line, later.line},
+                fmt::format("This is a race: {}, so the result depends on which comes first.",
+                            order_.same_block(earlier.thread, later.thread)
+                                ? "nothing makes either thread wait for the other"
+                                : "blocks run in no particular order"),
+                "clashed here too"};
     }
 
     FindingLog& log_;

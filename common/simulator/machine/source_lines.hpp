@@ -18,6 +18,7 @@ public:
 
     /// Its file is relative to the learner's source folder, and empty for id 0.
     const Location& operator[](LineId id) const { return locations_[id]; }
+    const std::vector<Location>& all() const { return locations_; }
 
 private:
     std::vector<Location> locations_{1};

@@ -36,7 +36,7 @@ void PrintBuffer::printed(const Print& print) {
     trace_.prints.push_back(
         {std::string(print.text), static_cast<std::uint32_t>(trace_.launches.size() - 1),
          static_cast<std::uint32_t>(print.actors.thread(first_lane(print.actors.lanes))),
-         log_.lines()[print.actors.line].line});
+         print.actors.line});
 }
 
 void PrintBuffer::launch_finished() {

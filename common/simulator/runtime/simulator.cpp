@@ -55,6 +55,7 @@ Trace Simulator::take_trace() {
     recording = false;
     trace.arrays = provenance.histories();
     trace.findings = log.take();
+    trace.lines = lines.all();
     return std::exchange(trace, {});
 }
 

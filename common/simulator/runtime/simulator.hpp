@@ -58,7 +58,7 @@ public:
     HostLines host_lines{lines};
     FindingLog log{lines};
     Hardware hardware;
-    Provenance provenance{hardware.memory, lines};
+    Provenance provenance{hardware.memory};
     PrintBuffer prints{log, trace};
     std::map<const void*, Kernel> kernels;   ///< By the address of the host's stub.
     std::map<const void*, Region*> symbols;  ///< By the address of the host's stand-in.

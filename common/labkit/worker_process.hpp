@@ -12,7 +12,7 @@ namespace reproc {
 class process;
 }
 
-namespace labkit::judge {
+namespace labkit {
 
 /// All that came of one request.
 struct Exchange {
@@ -66,4 +66,4 @@ private:
     int pid_ = 0;
 };
 
-}  // namespace labkit::judge
+}  // namespace labkit

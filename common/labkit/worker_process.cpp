@@ -1,4 +1,4 @@
-#include "labkit/judge/worker_process.hpp"
+#include "labkit/worker_process.hpp"
 
 #include <poll.h>
 #include <sys/socket.h>
@@ -8,7 +8,7 @@
 #include <ctime>
 #include <reproc++/reproc.hpp>
 
-namespace labkit::judge {
+namespace labkit {
 namespace {
 
 using namespace std::chrono_literals;
@@ -132,4 +132,4 @@ Exchange WorkerProcess::listen(const Limits& limits) {
     }
 }
 
-}  // namespace labkit::judge
+}  // namespace labkit

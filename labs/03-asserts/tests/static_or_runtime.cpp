@@ -1,0 +1,44 @@
+#include <labkit/labkit.hpp>
+
+using namespace labkit;
+
+namespace {
+
+const Kernel<int*, int> brighten("brighten");
+
+void require_brightened(const Scenario& scenario, int tile) {
+    const auto pixels = distinct_ints(3 * tile * 2 * tile);
+    DeviceArray image("image", pixels);
+    brighten.with(scenario).launch({{3, 2}, {tile, tile}}, image, 3 * tile);
+    REQUIRE_THAT(image, Holds(each(pixels, [](int pixel) { return pixel + 10; })));
+    REQUIRE_THAT(image, IsWrittenInParallel());
+}
+
+}  // namespace
+
+TEST_CASE("tiles of 16 x 16 and of 32 x 32 work") {
+    require_brightened({}, 16);
+    require_brightened({.story = "built with TILE = 32", .build = "largest"}, 32);
+}
+
+TEST_CASE("a tile of 33 x 33 is refused by the compiler", "[points=2]") {
+    const Build build = build_named("too_large");
+    {
+        INFO(
+            "Your file compiles with TILE = 33, although no block can have 1089 threads.\n"
+            "The mistake would show only at run time, as a kernel that never starts.");
+        REQUIRE(build.library.empty());
+    }
+    INFO("With TILE = 33, the compiler's complaint is not a failed static_assert:\n"
+         << build.error.message);
+    REQUIRE(build.error.message.find("static assertion") != std::string::npos);
+}
+
+TEST_CASE("a block of the wrong shape fails an assert", "[points=2]") {
+    const auto kernel =
+        brighten.with({.story = "built with TILE = 16", .expected = {Kind::assert_failed}});
+    for (const auto& [x, y] : {std::pair(8, 16), {16, 8}, {32, 8}, {32, 32}}) {
+        DeviceArray image("image", distinct_ints(32 * 32));
+        REQUIRE_THAT(kernel.launch({1, {x, y}}, image, 32), FailsAnAssert());
+    }
+}

@@ -1,0 +1,39 @@
+#include <labkit/labkit.hpp>
+
+using namespace labkit;
+
+namespace {
+
+const Kernel<const int*, int, int, int*> find_first("find_first");
+
+void require_first(int n, const std::vector<int>& places) {
+    constexpr int target = -7;
+    auto numbers = distinct_ints(n);
+    for (const int place : places) numbers[place] = target;
+    DeviceArray values("values", numbers);
+    DeviceArray first("first", std::vector{n});
+    find_first.launch({blocks_for(n, 128), 128}, values, n, target, first);
+    const int expected = places.empty() ? n : std::ranges::min(places);
+    REQUIRE_THAT(first,
+                 Holds(std::vector{expected})
+                     .given(because(places.empty() ? "nothing matches"
+                                                   : "that is the lowest index that matches")));
+    REQUIRE_THAT(values, IsReadInParallel());
+}
+
+}  // namespace
+
+TEST_CASE("no match leaves n, and one match gives its index") {
+    require_first(1000, {});
+    require_first(1000, {999});
+    require_first(33, {0});
+}
+
+TEST_CASE("the lowest of neighbouring matches wins", "[points=1]") {
+    require_first(100, {40, 41, 45, 50});
+}
+
+TEST_CASE("the lowest match wins, whichever block runs first", "[points=2]") {
+    require_first(1000, {130, 300, 301, 600, 999});
+    for (const int lowest : {0, 127, 128, 700}) require_first(1000, distinct_ints(60, lowest, 999));
+}

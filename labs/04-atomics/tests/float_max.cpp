@@ -1,0 +1,40 @@
+#include <labkit/labkit.hpp>
+#include <limits>
+
+using namespace labkit;
+
+namespace {
+
+const Kernel<const float*, int, float*> find_largest("find_largest");
+
+void require_largest(const std::vector<float>& numbers) {
+    const int n = static_cast<int>(numbers.size());
+    const auto top = std::ranges::max_element(numbers);
+    DeviceArray values("values", numbers);
+    DeviceArray largest("largest", std::vector{-std::numeric_limits<float>::infinity()});
+    find_largest.launch({blocks_for(n, 128), 128}, values, n, largest);
+    REQUIRE_THAT(largest, Holds(std::vector{*top})
+                              .given(because("that is values[" + show(top - numbers.begin()) +
+                                             "], and no value is larger")));
+    REQUIRE_THAT(values, IsReadInParallel());
+}
+
+}  // namespace
+
+TEST_CASE("a single value is its own maximum") {
+    require_largest({2.75F});
+}
+
+TEST_CASE("a thread whose swap fails tries again", "[points=3]") {
+    auto numbers = distinct_floats(32, 1, 100);
+    std::ranges::sort(numbers);
+    require_largest(numbers);
+    std::ranges::reverse(numbers);
+    require_largest(numbers);
+    require_largest(distinct_floats(1000, 1, 4000));
+}
+
+TEST_CASE("negative values work too", "[points=2]") {
+    require_largest(distinct_floats(257, -4000, -1));
+    require_largest(distinct_floats(1000));
+}

@@ -1,0 +1,50 @@
+#include <labkit/labkit.hpp>
+#include <numeric>
+
+using namespace labkit;
+
+namespace {
+
+const Function<cudaError_t(int*, int, int)> fill_with_indices("fill_with_indices");
+
+void require_refusal(int blocks, int threads, const std::string& why) {
+    DeviceArray out("out", std::vector<int>(2000));
+    const auto run =
+        fill_with_indices.with({.expected = {Kind::bad_launch_config}})(out, blocks, threads);
+    INFO("CUDA refuses this launch, because " << why << ". No thread ran.");
+    // Toolkits before CUDA 13 have a code of their own for this.
+    if (run.value != cudaErrorInvalidConfiguration)
+        REQUIRE_THAT(run, Returns(cudaErrorInvalidValue));
+}
+
+}  // namespace
+
+TEST_CASE("a good launch fills the array, and reports success") {
+    std::vector<int> indices(3072);
+    std::iota(indices.begin(), indices.end(), 0);
+    DeviceArray<int> out("out", Unset{3072});
+    REQUIRE_THAT(fill_with_indices(out, 3, 1024), Returns(cudaSuccess));
+    REQUIRE_THAT(out, Holds(indices));
+    REQUIRE_THAT(out, IsWrittenInParallel());
+}
+
+TEST_CASE("a fault in the running kernel is reported") {
+    const auto run =
+        fill_with_indices.with({.expected = {Kind::global_out_of_bounds}})(nullptr, 1, 32);
+    INFO("The kernel started, and then wrote through the null pointer.");
+    REQUIRE_THAT(run, Returns(cudaErrorIllegalAddress));
+}
+
+TEST_CASE("an impossible launch is reported", "[points=3]") {
+    require_refusal(1, 2000, "a block has at most 1024 threads");
+    require_refusal(0, 256, "it has no blocks");
+}
+
+TEST_CASE("a launch that is refused for any other reason is reported", "[points=1]") {
+    DeviceArray out("out", std::vector<int>(64));
+    for (const Scenario& scenario : failing_each(fill_with_indices(out, 2, 32), launch_call,
+                                                 cudaErrorNoKernelImageForDevice)) {
+        REQUIRE_THAT(fill_with_indices.with(scenario)(out, 2, 32),
+                     Returns(cudaErrorNoKernelImageForDevice));
+    }
+}
