@@ -3,6 +3,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
+  - clang-22  # for the built-in headers that clang-tidy reads
   - clang-format=22
   - clang-tools=22
   - shellcheck=0.11

@@ -22,7 +22,7 @@ foreach(lab_file IN LISTS lab_files)
     set_target_properties(lab_${lab} PROPERTIES
         OUTPUT_NAME ${lab} RUNTIME_OUTPUT_DIRECTORY "${CUDALAB_LIBEXEC}/tests")
     add_dependencies(workbook_programs lab_${lab})
-    if(first_lab)
+    if(first_lab AND NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
         target_precompile_headers(lab_${lab} REUSE_FROM ${first_lab})
     else()
         target_precompile_headers(lab_${lab} PRIVATE <labkit/labkit.hpp>)

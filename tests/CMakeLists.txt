@@ -1,10 +1,10 @@
 include(Catch)
 
-add_library(test_support STATIC support/support.cpp)
+add_library(test_support STATIC support/programs.cpp support/support.cpp)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC cudalab_report Catch2::Catch2WithMain)
 
-# One Catch2 program from the sources in a folder.
+# One Catch2 program from the sources in a folder. Further arguments are libraries that it needs.
 function(add_test_program folder)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
     add_executable(${folder}_tests ${sources})
@@ -12,19 +12,41 @@ function(add_test_program folder)
     add_dependencies(${folder}_tests workbook_programs)
 endfunction()
 
-# One ctest entry for each file that matches a pattern. The program finds its cases by itself.
-function(add_test_for_each folder pattern labels)
-    file(GLOB cases CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/${folder}" ${folder}/${pattern})
+# A ctest entry for each file that matches a pattern, on each of the devices that follow. The
+# program finds its cases by itself, and has a section for each.
+function(add_test_for_each folder base pattern labels)
+    cmake_path(ABSOLUTE_PATH base)
+    file(GLOB cases CONFIGURE_DEPENDS RELATIVE "${base}" "${base}/${pattern}")
     foreach(case IN LISTS cases)
         cmake_path(REMOVE_EXTENSION case)
         foreach(device IN LISTS ARGN)
             set(test "${folder}/${case}/${device}")
-            add_test(NAME "${test}" COMMAND ${folder}_tests "[${device}]" --section "${case}" --warn NoAssertions)
+            add_test(NAME "${test}"
+                COMMAND ${folder}_tests "[${device}]" --section "${case}" --warn NoAssertions)
             set_tests_properties("${test}" PROPERTIES LABELS "${labels};${device}" SKIP_RETURN_CODE 4)
         endforeach()
     endforeach()
 endfunction()
 
 add_test_program(answers tomlplusplus::tomlplusplus)
-add_test_for_each(answers */*.toml "answers;slow" cpu gpu)
+add_test_for_each(answers answers */*.toml "answers;slow" cpu gpu)
 add_test(NAME answers/coverage COMMAND answers_tests "[coverage]")
+
+add_test_program(check)
+add_test_for_each(check check *.cu check cpu gpu)
+
+add_test_program(conformance nlohmann_json::nlohmann_json)
+add_test_for_each(conformance conformance *.cu "conformance;slow" cpu gpu)
+
+add_test_program(mistakes)
+add_test_for_each(mistakes mistakes *.cu mistakes cpu)
+
+add_test_program(lessons)
+add_test_for_each(lessons ../labs [0-9]* lessons cpu gpu)
+add_test(NAME lessons/links COMMAND lessons_tests "[links]")
+
+add_test_program(cli nlohmann_json::nlohmann_json)
+catch_discover_tests(cli_tests TEST_PREFIX cli/ PROPERTIES LABELS cli)
+
+add_test_program(unit cudalab_simulator_core)
+catch_discover_tests(unit_tests TEST_PREFIX unit/ PROPERTIES LABELS unit)

@@ -59,7 +59,7 @@ GpuTarget target_for(labkit::Gpu gpu, const std::string& architectures) {
     int best = 0;
     std::istringstream list(architectures);
     for (std::string code; list >> code;) {
-        const int architecture = std::atoi(code.substr(code.find('_') + 1).c_str());
+        const int architecture = std::stoi(code.substr(code.find('_') + 1));
         if (architecture <= gpu.architecture) best = std::max(best, architecture);
     }
     if (best == 0) {

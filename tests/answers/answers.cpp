@@ -65,6 +65,12 @@ void check_wrong(const CheckResult& result, const toml::table& answer) {
 
     const labkit::TestResult& shown = result.first_problem()->result;
     CHECK_THAT(shown.failure.message, ContainsSubstring(answer["says"].ref<std::string>()));
+    const std::string lesson = read_file(result.exercise->lesson);
+    const std::size_t quote = lesson.find("<!-- wrong answer to " + result.exercise->name + ": " +
+                                          answer["name"].ref<std::string>() + " -->");
+    if (quote != std::string::npos)
+        CHECK(single_spaced(fenced_block(lesson, quote, "text")) ==
+              single_spaced(shown.failure.message));
     if (answer.contains("test")) CHECK(shown.name == answer["test"].ref<std::string>());
     if (answer.contains("finding")) {
         CHECK(std::ranges::any_of(shown.findings, [&](const labkit::Finding& finding) {

@@ -1,5 +1,7 @@
 #include "support/support.hpp"
 
+#include <sstream>
+
 namespace cudalab::testing {
 
 // The test programs lie in tests/ of the build tree, one level down, just as bin/cudalab does.
@@ -17,9 +19,31 @@ fs::path tests_folder() {
     return installation().checkout() / "tests";
 }
 
-void require_gpu() {
+std::set<fs::path> files_in(const std::string& folder, const std::string& extension) {
+    std::set<fs::path> files(fs::directory_iterator(tests_folder() / folder), {});
+    std::erase_if(files, [&](const fs::path& file) { return file.extension() != extension; });
+    return files;
+}
+
+std::string fenced_block(const std::string& markdown, std::size_t from,
+                         const std::string& language) {
+    const std::size_t fence = markdown.find("```" + language + "\n", from);
+    REQUIRE(fence != std::string::npos);
+    const std::size_t start = markdown.find('\n', fence) + 1;
+    return markdown.substr(start, markdown.find("```", start) - start);
+}
+
+std::string single_spaced(const std::string& text) {
+    std::istringstream words(text);
+    std::string joined;
+    for (std::string word; words >> word;) joined += (joined.empty() ? "" : " ") + word;
+    return joined;
+}
+
+const GpuTarget& require_gpu() {
     static const GpuTarget target = find_gpu(installation(), Toolchain(installation()));
     if (!target.usable()) SKIP("No usable GPU: " << target.gpu.problem);
+    return target;
 }
 
 CheckResult check_text(const Checker& checker, const Exercise& exercise, const std::string& text) {

@@ -5,6 +5,8 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
+#include <set>
+
 #include "workbook/checker.hpp"
 
 namespace cudalab::testing {
@@ -17,8 +19,18 @@ const Catalogue& catalogue();
 /// The checkout's `tests` folder.
 fs::path tests_folder();
 
+/// The files with an extension in a folder of `tests`, in order of name.
+std::set<fs::path> files_in(const std::string& folder, const std::string& extension);
+
 /// Skips the running test unless a GPU works.
-void require_gpu();
+const GpuTarget& require_gpu();
+
+/// The first fenced block of a language in Markdown, from a position on.
+std::string fenced_block(const std::string& markdown, std::size_t from,
+                         const std::string& language);
+
+/// Text with each run of white space as one space, for comparing what may have been wrapped.
+std::string single_spaced(const std::string& text);
 
 /// Checks a text as the answer to an exercise.
 CheckResult check_text(const Checker& checker, const Exercise& exercise, const std::string& text);

@@ -35,8 +35,8 @@ std::string mismatch_in(const Print& print) {
     for (const Conversion& conversion : print.conversions) {
         if (conversion.takes == Takes::unknown) {
             return fmt::format(
-                "printf in a kernel does not know {}, and prints it as it stands. The "
-                "only sizes it knows are h, l and ll.",
+                "printf in a kernel does not know {}. The only sizes it knows are h, l and ll, and "
+                "a precision must be a number.",
                 conversion.text);
         }
         if (conversion.takes == Takes::nothing || print.passed == nullptr) continue;

@@ -43,6 +43,10 @@ public:
             case Stop::Reason::deadlock:
                 return once(" waits here for ever: the threads it waits for are waiting elsewhere.",
                             "This is a deadlock. On a GPU the kernel would hang.");
+            case Stop::Reason::undefined_function:
+                return log_.report(
+                    {Kind::trap, stop.actors.line},
+                    {fmt::format("Your file declares `{}`, but never defines it.", stop.detail)});
             case Stop::Reason::unsupported:
                 return log_.report({Kind::unsupported, stop.actors.line},
                                    {fmt::format("The simulator does not cover {}.", stop.detail)});

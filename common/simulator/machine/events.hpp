@@ -88,7 +88,15 @@ struct Print {
 
 /// Something that ends threads, or the whole launch.
 struct Stop {
-    enum class Reason { assertion, trap, stack_overflow, step_limit, deadlock, unsupported };
+    enum class Reason {
+        assertion,
+        trap,
+        stack_overflow,
+        step_limit,
+        deadlock,
+        undefined_function,
+        unsupported
+    };
 
     Actors actors;
     Reason reason = Reason::trap;

@@ -19,7 +19,8 @@ Conversion conversion_at(std::string_view format, std::size_t start) {
     Conversion conversion{.start = start,
                           .text = std::string(format.substr(start, letter_at + 1 - start))};
     const bool known_length = length.empty() || length == "h" || length == "l" || length == "ll";
-    if (letter_at == format.size() || !known_length) return conversion;
+    const bool star_precision = conversion.text.find(".*") != std::string::npos;
+    if (letter_at == format.size() || !known_length || star_precision) return conversion;
 
     const auto is_one_of = [&](std::string_view letters) {
         return letters.find(format[letter_at]) != std::string_view::npos;

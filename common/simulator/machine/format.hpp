@@ -17,7 +17,7 @@ struct Conversion {
     std::string text;  ///< Such as "%5.2f".
     Takes takes = Takes::unknown;
     std::uint32_t size = 0;   ///< The bytes that its value takes.
-    std::uint32_t stars = 0;  ///< Widths and precisions that come first, as `int` arguments.
+    std::uint32_t stars = 0;  ///< 1 if its width is an `int` argument that comes first.
 };
 
 /// An argument as the compiler passed it.

@@ -30,6 +30,14 @@ void write_as(std::uint8_t* to, T value) {
     std::memcpy(to, &value, sizeof value);
 }
 
+/// Whether none of a T's bytes is set. A partly set word counts as set, because compilers copy a
+/// small member and the padding after it as one word.
+template <typename T>
+bool is_unset(const std::uint8_t* states) {
+    return read_as<T>(states) != states_of<T>(holds_value) &&
+           std::count(states, states + sizeof(T), holds_value) == 0;
+}
+
 /// Calls `visit(storage, lanes, offsets)` for each storage that some active lanes validly access.
 /// The other lanes are announced as strays.
 template <typename Visit>

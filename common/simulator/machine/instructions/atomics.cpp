@@ -28,8 +28,7 @@ void run_atomic(Execution& execution, const Op& op) {
             LaneMask only_read = 0;
             for (const unsigned lane : LanesOf{lanes}) {
                 const std::size_t at = storage.place(lane, offsets[lane]);
-                if (read_as<T>(storage.states + at) != states_of<T>(holds_value))
-                    missing |= lane_bit(lane);
+                if (is_unset<T>(storage.states + at)) missing |= lane_bit(lane);
                 const T old = read_as<T>(storage.bytes + at);
                 old_values[lane] = old;
                 if (op.atomic == compare_and_swap<T> && old != from_bits<T>(b[lane]))

@@ -117,6 +117,10 @@ void run_failed_assert(Execution& execution, const Op& op) {
     execution.fault(execution.lanes, Outcome::assertion);
 }
 
+void run_undefined(Execution& execution, const Op& op) {
+    execution.abandon(op, Stop::Reason::undefined_function, op.detail->feature);
+}
+
 }  // namespace
 
 void emit_builtin(Emitter& emitter, const std::string& name, std::shared_ptr<OpDetail> call) {
@@ -127,6 +131,10 @@ void emit_builtin(Emitter& emitter, const std::string& name, std::shared_ptr<OpD
             printf_arguments(emitter.function(), emitter.instruction(), *call->arguments[1]);
     } else if (name == "__assertfail" && call->arguments.size() == 5) {
         run = run_failed_assert;
+    } else if (name.starts_with("_Z")) {
+        // The driver's own functions all have C names. Only ptxas would have caught this one.
+        run = run_undefined;
+        call->feature = plain_name(name);
     } else {
         throw Unsupported{"calling " + plain_name(name) + " in a kernel"};
     }

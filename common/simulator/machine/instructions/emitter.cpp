@@ -34,11 +34,8 @@ void run_rounded_computation(Execution& execution, const Op& op) {
 }
 
 void run_carry_over(Execution& execution, const Op& op) {
-    Unset unset;
-    for (unsigned at = 0; at < op.input_count; ++at) {
-        const Unset input = execution.unset_of(op.inputs[at]);
-        if (input.lanes != 0) unset = {unset.lanes | input.lanes, input.origin};
-    }
+    Unset unset = execution.unset_of(op.inputs[0]);
+    if (op.input_count == 3) unset.lanes &= execution.unset_of(op.inputs[1]).lanes;
     evaluate(execution, op, unset);
 }
 

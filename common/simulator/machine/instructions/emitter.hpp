@@ -49,7 +49,8 @@ public:
     /// Computes a temporary. An input that holds no value is reported.
     Slot compute(LaneFunction function, std::initializer_list<Slot> inputs,
                  int rounding = FE_TONEAREST);
-    /// Like compute(), for what only moves bits about: the result is as unset as the inputs.
+    /// Like compute(), for what only moves bits about. The result is unset if the first input is.
+    /// With three inputs, the first two are being joined, and it is unset only if both are.
     Slot carry_over(LaneFunction function, std::initializer_list<Slot> inputs);
     void assign(const ptx::Operand& destination, Slot value);
     /// Assigns to the first operand.

@@ -70,12 +70,12 @@ Slot product_of_24_bits(Emitter& e) {
     return e.compute(multiply, {e.source(1), e.source(2), e.constant(e.has("hi") ? 16 : 0)});
 }
 
-// PTX leaves division by zero unspecified. A GPU gives all ones, and carries on.
+// PTX leaves division by zero unspecified. An H200 gave a quotient of all ones, and carried on.
 template <bool Remainder>
 void divide(Emitter& e) {
     e.finish(for_integer(e.type(), []<typename T>(T) {
         return lanewise([](T a, T b) -> u64 {
-            if (b == 0) return ~u64{0};
+            if (b == 0) return Remainder ? to_bits(a) : ~u64{0};
             if (std::is_signed_v<T> && b == static_cast<T>(-1)) return Remainder ? 0 : -to_bits(a);
             return to_bits(Remainder ? a % b : a / b);
         });

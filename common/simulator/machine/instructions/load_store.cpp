@@ -34,7 +34,7 @@ void run_load(Execution& execution, const Op& op) {
             for (const unsigned lane : LanesOf{lanes}) {
                 const std::size_t at = storage.place(lane, offsets[lane] + part * sizeof(T));
                 values[part][lane] = to_bits(read_as<T>(storage.bytes + at));
-                if (read_as<T>(storage.states + at) != states_of<T>(holds_value)) [[unlikely]] {
+                if (is_unset<T>(storage.states + at)) [[unlikely]] {
                     missing |= lane_bit(lane);
                     copied_from = storage.states[at];
                 }

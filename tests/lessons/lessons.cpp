@@ -1,0 +1,78 @@
+// What a lesson shows must be what really happens, and its links must lead somewhere.
+// The failure messages that it quotes are checked along with the wrong answers that earn them.
+#include <regex>
+#include <set>
+#include <sstream>
+
+#include "support/programs.hpp"
+
+using namespace cudalab;
+using namespace cudalab::testing;
+
+namespace {
+
+std::multiset<std::string> lines_in(const std::string& text) {
+    std::multiset<std::string> lines;
+    std::istringstream stream(text);
+    for (std::string line; std::getline(stream, line);) lines.insert(line);
+    return lines;
+}
+
+void check_examples(bool on_gpu) {
+    for (const fs::path& lab : fs::directory_iterator(installation().labs())) {
+        if (!fs::is_directory(lab)) continue;
+        DYNAMIC_SECTION(lab.filename().string()) {
+            const std::string lesson = read_file(lab / "README.md");
+            const std::size_t mark = lesson.find("<!-- example");
+            REQUIRE(mark != std::string::npos);
+            const ProgramRun run =
+                run_program(fenced_block(lesson, mark, "cuda"), {.on_gpu = on_gpu});
+            const std::string shown = fenced_block(lesson, mark, "text");
+            if (lesson.find("<!-- example: in any order") == mark) {
+                CHECK(lines_in(run.output) == lines_in(shown));
+            } else {
+                CHECK(run.output == shown);
+            }
+        }
+    }
+}
+
+}  // namespace
+
+TEST_CASE("worked examples print what the lessons say, on the simulator", "[cpu]") {
+    check_examples(false);
+}
+
+TEST_CASE("worked examples print what the lessons say, on a GPU", "[gpu]") {
+    check_examples(true);
+}
+
+TEST_CASE("each lesson sets its exercises, and links to their files", "[links]") {
+    for (const Exercise& exercise : catalogue().exercises()) {
+        const std::string lesson = read_file(exercise.lesson);
+        for (const fs::path& file :
+             {exercise.starter, exercise.solution,
+              exercise.lesson.parent_path() / "tests" / (exercise.name + ".cpp")}) {
+            CHECK_THAT(
+                lesson,
+                ContainsSubstring(
+                    "(" + file.lexically_relative(exercise.lesson.parent_path()).string() + ")"));
+        }
+    }
+}
+
+TEST_CASE("every link in the lessons and the manual leads to a file", "[links]") {
+    std::set<fs::path> pages(fs::directory_iterator(installation().checkout() / "docs"), {});
+    pages.insert(installation().checkout() / "README.md");
+    for (const Exercise& exercise : catalogue().exercises()) pages.insert(exercise.lesson);
+
+    const std::regex link(R"(\]\(([\w./-]+)[#)])");
+    for (const fs::path& page : pages) {
+        const std::string text = read_file(page);
+        for (std::sregex_iterator match(text.begin(), text.end(), link), end; match != end;
+             ++match) {
+            INFO(page << " links to " << match->str(1));
+            CHECK(fs::exists(page.parent_path() / match->str(1)));
+        }
+    }
+}
