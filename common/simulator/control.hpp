@@ -34,7 +34,17 @@ struct Settings {
     std::uint64_t step_limit = 20'000'000;
     std::uint64_t call_limit = 20'000;  ///< Runtime calls allowed.
     double host_seconds = 1.0;          ///< Processor time allowed to host code.
-    std::string source_folder;          ///< Where to read the learner's names for their buffers.
+    /// For a whole program's process. Past it, the run ends with a finding.
+    std::uint64_t memory_limit = std::uint64_t{8} << 30;
+    /// The recording ends with the program. Calls and prints are not traced, and waiting output is
+    /// lost.
+    bool whole_program = false;
+    /// Count traffic, in place of checking. That is for optimised code, where checks would mislead.
+    bool counts_traffic = false;
+    /// If not 0, each warp stalls after this many global accesses until the others have got as far.
+    /// That opens the gap between a test and an update, which lanes in step never show.
+    std::uint32_t stall_after = 0;
+    std::string source_folder;  ///< Where to read the learner's names for their buffers.
     std::vector<Injection> injections;
     std::vector<WatchedArray> arrays;
 };

@@ -13,13 +13,14 @@ struct ErrorText {
     const char* description;
 };
 
+inline constexpr auto error_texts = std::to_array<ErrorText>({
+#include "error_texts.inc"
+});
+
 inline const ErrorText& text_of(int error) {
     static constexpr ErrorText unknown{-1, "unrecognized error code", "unrecognized error code"};
-    static constexpr auto texts = std::to_array<ErrorText>({
-#include "error_texts.inc"
-    });
-    const auto* found = std::ranges::find(texts, error, &ErrorText::code);
-    return found == texts.end() ? unknown : *found;
+    const auto* found = std::ranges::find(error_texts, error, &ErrorText::code);
+    return found == error_texts.end() ? unknown : *found;
 }
 
 }  // namespace cudalab::sim

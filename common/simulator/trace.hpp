@@ -2,8 +2,11 @@
 /// What a program did on the simulator, for tests to assert on.
 #pragma once
 
+#include <map>
+
 #include "simulator/finding.hpp"
 #include "simulator/shape.hpp"
+#include "simulator/traffic.hpp"
 
 namespace cudalab::sim {
 
@@ -24,6 +27,8 @@ struct LaunchRecord {
     std::string kernel;
     Shape shape;
     Location location;
+    Traffic traffic{};                                 ///< Zero unless Settings::counts_traffic.
+    std::map<std::uint32_t, Traffic> traffic_by_line;  ///< By index into Trace::lines.
 };
 
 /// One device `printf` call by one thread.
@@ -58,6 +63,7 @@ struct Trace {
     std::vector<Finding> findings;     ///< Causes come before their consequences.
     std::vector<Location> lines;       ///< The first is empty, for code that is not the learner's.
     Location crash;                    ///< Where host code crashed, if it did.
+    std::uint64_t prints_waiting = 0;  ///< Device printf calls that nothing had yet flushed.
 };
 
 }  // namespace cudalab::sim

@@ -13,7 +13,7 @@ public:
 
     void strayed(const StrayAccess& access) override {
         const Region* region = access.nearest;
-        if (local_window.contains(access.address)) return report_local(access);
+        if (region == nullptr && local_window.contains(access.address)) return report_local(access);
         if (region == nullptr || region->freed) return;
         if (region->contains(access.address, access.size)) return report_misaligned(access);
         report_overrun(access, *region);
@@ -39,8 +39,9 @@ private:
     }
 
     void report_overrun(const StrayAccess& access, const Region& region) {
-        const Kind kind = region.space == ptx::Space::shared ? Kind::shared_out_of_bounds
-                                                             : Kind::global_out_of_bounds;
+        const Kind kind = region.space == ptx::Space::shared  ? Kind::shared_out_of_bounds
+                          : region.space == ptx::Space::local ? Kind::local_out_of_bounds
+                                                              : Kind::global_out_of_bounds;
         log_.report({kind, access.actors.line, region.base}, thread_of(access), [&] {
             const auto offset = static_cast<std::int64_t>(access.address - region.base);
             return FindingLog::Description{

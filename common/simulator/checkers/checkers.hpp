@@ -14,6 +14,8 @@ std::unique_ptr<Observer> make_pointer_checker(FindingLog& log);
 std::unique_ptr<Observer> make_unset_checker(FindingLog& log);
 /// Conflicting accesses that nothing orders, within one launch.
 std::unique_ptr<Observer> make_race_checker(FindingLog& log);
+/// Barriers that not all of a block's threads reach.
+std::unique_ptr<Observer> make_barrier_checker(FindingLog& log);
 /// Formats that do not match their arguments.
 std::unique_ptr<Observer> make_format_checker(FindingLog& log);
 /// Failed asserts, traps, limits and missing features.
@@ -22,8 +24,9 @@ std::unique_ptr<Observer> make_stop_checker(FindingLog& log);
 /// One of each.
 inline std::vector<std::unique_ptr<Observer>> make_checkers(FindingLog& log) {
     std::vector<std::unique_ptr<Observer>> checkers;
-    for (const auto make : {make_bounds_checker, make_pointer_checker, make_unset_checker,
-                            make_race_checker, make_format_checker, make_stop_checker}) {
+    for (const auto make :
+         {make_bounds_checker, make_pointer_checker, make_unset_checker, make_race_checker,
+          make_barrier_checker, make_format_checker, make_stop_checker}) {
         checkers.push_back(make(log));
     }
     return checkers;

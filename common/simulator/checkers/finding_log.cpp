@@ -39,7 +39,7 @@ void FindingLog::launch_started(const Launch& launch) {
 
 Finding FindingLog::finding_from(const Entry& entry) const {
     Finding finding{entry.key.kind, entry.key.severity, entry.description.message, {}, entry.count};
-    if (entry.count > 1) {
+    if (entry.count > 1 && !entry.description.others.empty()) {
         finding.message += entry.threads.empty()
                                ? fmt::format("\nThis happened {} times.", entry.count)
                                : fmt::format("\n{} {}.", counted(entry.count - 1, "more thread"),

@@ -25,7 +25,7 @@ public:
         std::string message;
         std::vector<LineId> lines;  ///< The line of the key comes first, and is not repeated here.
         std::string advice;         ///< Why it matters. It follows the count of other threads.
-        std::string others = "did the same";
+        std::string others = "did the same";  ///< If empty, other threads are not counted.
     };
 
     explicit FindingLog(const SourceLines& lines) : lines_(lines) {}

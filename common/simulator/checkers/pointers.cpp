@@ -55,6 +55,19 @@ public:
         }
     }
 
+    void freed_badly(const Actors& actors, const Region* nearest) override {
+        const ThreadId thread = actors.thread(first_lane(actors.lanes));
+        const LineId freed_at = nearest != nullptr ? nearest->freed_at : 0;
+        log_.report({Kind::invalid_free, actors.line}, thread, [&] {
+            const std::string what =
+                freed_at != 0 ? "memory that was already freed" + on_line(freed_at, log_.lines())
+                              : "a pointer that did not come from malloc or new in a kernel";
+            return FindingLog::Description{
+                fmt::format("{} freed {}.", capitalised(log_.thread_name(thread)), what),
+                {freed_at}};
+        });
+    }
+
 private:
     static bool is_host_address(Address address) { return address < (Address{1} << 48); }
 

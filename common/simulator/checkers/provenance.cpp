@@ -38,7 +38,9 @@ void Provenance::accessed(const Access& access) {
 void Provenance::copied(Address to, Address from, std::uint64_t size) {
     const Address to_owner = owner_of(to);
     const Address from_owner = owner_of(from);
-    if (to_owner == 0 || !(bytes_.contains(to_owner) || bytes_.contains(from_owner))) return;
+    if (arrays_.empty() || to_owner == 0 ||
+        !(bytes_.contains(to_owner) || bytes_.contains(from_owner)))
+        return;
     const PagedArray<Toucher>& source = bytes_[from_owner].writers;
     PagedArray<Toucher>& destination = bytes_[to_owner].writers;
     for (std::uint64_t byte = 0; byte < size; ++byte) {

@@ -34,9 +34,12 @@ public:
     void block_finished(std::uint64_t block, std::span<const Region> shared) override {
         for (const Region& region : shared) touches_.erase(&region);
         order_.finish_block(block);
+        const std::uint64_t size = log_.launch().shape.block.count();
+        last_swaps_.erase(last_swaps_.lower_bound(block * size),
+                          last_swaps_.lower_bound((block + 1) * size));
     }
 
-    void passed_barrier(std::span<const Actors> groups) override {
+    void passed_barrier(std::span<const Actors> groups, bool /*for_whole_block*/) override {
         order_.barrier(groups.front().block);
     }
     void synced_warp(const Actors& actors) override { order_.sync_warp(actors); }
@@ -61,7 +64,10 @@ public:
                               access.kind != AccessKind::read && !has_lane(access.only_read, lane),
                               access.ordering.is_volatile,
                               access.ordering.is_atomic,
-                              access.ordering.block_scope};
+                              access.ordering.block_scope,
+                              access.ordering.swaps};
+            if (access.ordering.swaps)
+                last_swaps_[access.actors.first_thread][lane] = address_in(access, lane);
             if (synchronises && access.kind != AccessKind::write) {
                 order_.acquire(thread, channel_of(access, offset));
             }
@@ -138,7 +144,7 @@ private:
         if (earlier.is_atomic && later.is_atomic) {
             const bool narrow = earlier.block_scope || later.block_scope;
             if (!narrow || order_.same_block(earlier.thread, later.thread)) return;
-        } else if (is_polling(earlier, current)) {
+        } else if (is_polling(earlier, current) || rereads_after_swap(earlier, current)) {
             return;
         }
         if (!order_.ordered(earlier.thread, earlier.time, later.thread)) report(earlier, current);
@@ -157,6 +163,19 @@ private:
         // In shared memory, volatile without a fence is code that counts on lanes keeping in step.
         return current.access.region->space != ptx::Space::shared &&
                !has_read(writer.thread, current);
+    }
+
+    /// Whether a thread reads a place back after its own compare-and-swap has seen the earlier one.
+    /// If any write follows, that still races with the read.
+    bool rereads_after_swap(const Touch& earlier, const Current& current) const {
+        if (!earlier.swaps || current.touch.writes) return false;
+        const auto last = last_swaps_.find(current.access.actors.first_thread);
+        return last != last_swaps_.end() &&
+               last->second[current.lane] == address_in(current.access, current.lane);
+    }
+
+    static Address address_in(const Access& access, unsigned lane) {
+        return access.region->base + (*access.offsets)[lane];
     }
 
     static bool has_read(std::uint32_t thread, const Current& current) {
@@ -240,6 +259,7 @@ private:
     std::map<std::pair<LineId, LineId>, Doubtful>
         doubtful_;  ///< By the read's line, then the atomic's.
     std::set<LineId> seeding_lines_;
+    std::map<ThreadId, Row> last_swaps_;  ///< By warp: where each lane last tried a swap.
 };
 
 }  // namespace

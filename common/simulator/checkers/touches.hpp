@@ -11,11 +11,12 @@ namespace cudalab::sim {
 struct Touch {
     std::uint32_t thread = 0;
     Time time = 0;  ///< 0 if there has been no such access.
-    LineId line : 27 = 0;
+    LineId line : 26 = 0;
     bool writes : 1 = false;
     bool is_volatile : 1 = false;
     bool is_atomic : 1 = false;
     bool block_scope : 1 = false;
+    bool swaps : 1 = false;
 
     explicit operator bool() const { return time != 0; }
 };

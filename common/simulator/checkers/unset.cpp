@@ -24,6 +24,8 @@ public:
 
     void used_unset(const Actors& actors, const UnsetOrigin& origin) override {
         const Kind kind = kind_of(origin);
+        // Libraries compute with spare lanes and padding on purpose, and then drop the results.
+        if (actors.in_library && origin.in_library && kind != Kind::uninitialized_global) return;
         const LineId line = origin.source == Source::variable ? actors.line : origin.line;
         for (const unsigned lane : LanesOf{actors.lanes}) {
             log_.report({kind, line}, actors.thread(lane),

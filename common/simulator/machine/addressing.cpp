@@ -33,6 +33,19 @@ const Region* shared_region_near(Execution& execution, Address address) {
 Storage local_storage_at(Frame* frame, Address address) {
     const std::uint64_t depth = (address - local_window.base) / Frame::slot_size;
     while (frame->depth > depth) frame = frame->caller;
+    const auto& arrays = frame->routine->source->local_arrays;
+    const std::uint64_t number =
+        (address - frame->base() + Frame::array_spacing / 2) / Frame::array_spacing;
+    if (number - 1 < arrays.size()) {
+        const ptx::LocalArray& array = arrays[number - 1];
+        return {nullptr,
+                frame->base() + number * Frame::array_spacing + array.frame_offset,
+                array.size,
+                frame->bytes.data() + array.frame_offset,
+                frame->states.data() + array.frame_offset,
+                frame->stride,
+                &array};
+    }
     for (const ptx::Variable& variable : frame->routine->source->variables) {
         if (variable.is_argument) break;
         const Address base = frame->base() + variable.frame_offset;
@@ -58,7 +71,13 @@ Storage storage_near(Execution& execution, Address address) {
 
 void stray(Execution& execution, const Op& op, unsigned lane, AccessKind kind, Address address,
            std::uint32_t size) {
-    const Region* nearest = storage_near(execution, address).region;
+    const Storage storage = storage_near(execution, address);
+    Region stand_in{storage.base, storage.size, ptx::Space::local};
+    if (storage.array != nullptr) {
+        stand_in.name = storage.array->name;
+        stand_in.element_size = static_cast<std::uint32_t>(storage.array->element_size);
+    }
+    const Region* nearest = storage.array != nullptr ? &stand_in : storage.region;
     execution.hardware.steps += stray_access_steps;
     execution.announce(&Observer::strayed, StrayAccess{execution.actors(op, lane_bit(lane)), kind,
                                                        address, size, nearest});

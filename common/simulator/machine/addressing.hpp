@@ -15,6 +15,8 @@ struct Storage {
     std::uint8_t* states = nullptr;
     std::size_t lane_stride = 0;  ///< Not 0 for local memory, of which each lane has its own.
 
+    const ptx::LocalArray* array = nullptr;
+
     bool holds(Address address, std::uint64_t length) const {
         return length <= size && address - base <= size - length;
     }

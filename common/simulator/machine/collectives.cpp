@@ -143,7 +143,8 @@ void release(Execution& execution, const Arrivals& arrivals) {
         strand->state = State::ready;
         ++strand->pc;
     }
-    execution.announce(&Observer::passed_barrier, std::span<const Actors>(groups));
+    execution.announce(&Observer::passed_barrier, std::span<const Actors>(groups),
+                       arrivals.awaited == 0);
 }
 
 }  // namespace

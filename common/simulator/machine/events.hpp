@@ -38,6 +38,7 @@ struct Ordering {
     bool block_scope = false;
     /// A compare-and-swap, min or max: it stays right when seeded or guarded by a stale read.
     bool rechecks = false;
+    bool swaps = false;  ///< A compare-and-swap.
 };
 
 /// One warp's valid accesses to one global or shared region.
@@ -59,7 +60,7 @@ struct StrayAccess {
     AccessKind kind = AccessKind::read;
     Address address = 0;
     std::uint32_t size = 0;
-    const Region* nearest = nullptr;
+    const Region* nearest = nullptr;  ///< For a local array, a stand-in with its name and size.
 };
 
 /// Where a value that nobody set came from.
@@ -68,7 +69,7 @@ struct UnsetOrigin {
 
     Source source = Source::variable;
     LineId line = 0;
-    bool in_library = false;
+    bool in_library = false;  ///< Whether only a library has handled the value so far.
     ptx::Space space = ptx::Space::local;
     const Region* region = nullptr;  ///< Null for local memory.
     std::uint32_t size = 0;
@@ -116,7 +117,11 @@ public:
     virtual void strayed(const StrayAccess& /*access*/) {}
     virtual void used_unset(const Actors& /*actors*/, const UnsetOrigin& /*origin*/) {}
     /// A block's waiting threads, grouped by where they waited, have passed a barrier.
-    virtual void passed_barrier(std::span<const Actors> /*groups*/) {}
+    virtual void passed_barrier(std::span<const Actors> /*groups*/, bool /*for_whole_block*/) {}
+    /// A branch sent the lanes of a warp different ways.
+    virtual void diverged(const Actors& /*actors*/) {}
+    /// A kernel passed `free` something that is not a live result of its `malloc`.
+    virtual void freed_badly(const Actors& /*actors*/, const Region* /*nearest*/) {}
     virtual void synced_warp(const Actors& /*actors*/) {}
     virtual void fenced(const Actors& /*actors*/, bool /*block_scope*/) {}
     virtual void printed(const Print& /*print*/) {}

@@ -22,6 +22,13 @@ std::pair<std::uint8_t, UnsetOrigin*> Execution::origin_at(const Op& op,
     return {id, &origin};
 }
 
+std::uint8_t Execution::pass_on(const Op& op, std::uint8_t origin) {
+    if (op.in_library) return origin;
+    if (origin == 0) return origin_at(op, UnsetOrigin::Source::variable).first;
+    origins_[origin].in_library = false;
+    return origin;
+}
+
 void Execution::forget_regions(std::span<const Region> regions) {
     for (UnsetOrigin& origin : origins_) {
         for (const Region& region : regions) {

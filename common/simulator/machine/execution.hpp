@@ -22,6 +22,9 @@ struct Hardware {
     std::uint64_t seed = 1;
     std::uint64_t steps = 0;  ///< Work done so far, which is also the clock.
     std::uint64_t step_limit = UINT64_MAX;
+    std::uint32_t stall_after = 0;       ///< See Settings.
+    std::uint64_t heap_limit = 8 << 20;  ///< For `malloc` in kernels.
+    std::uint64_t heap_used = 0;
     std::vector<std::string> assert_messages;  ///< Waiting to be shown.
 };
 
@@ -75,12 +78,14 @@ public:
 
     /// The origin that stands for this Op's unset values, with its id, for the caller to fill in.
     std::pair<std::uint8_t, UnsetOrigin*> origin_at(const Op& op, UnsetOrigin::Source source);
+    /// Notes that the learner's code has passed an unset value on, and returns its origin's id.
+    std::uint8_t pass_on(const Op& op, std::uint8_t origin);
     /// Keeps origins from pointing at a finished block's shared memory.
     void forget_regions(std::span<const Region> regions);
 
     Actors actors(const Op& op, LaneMask acting) const {
         return {warp->first_thread, warp->block->index, acting,
-                op.line != 0 ? op.line : frame->call_line, op.line == 0};
+                op.line != 0 ? op.line : frame->call_line, op.in_library};
     }
 
     template <typename... Parameters, typename... Values>
@@ -107,13 +112,14 @@ public:
     Frame* frame = nullptr;
     LaneMask lanes = 0;
     LaneMask faulted = 0;
+    bool stalls = false;  ///< Whether the strand is to yield after the current Op.
     bool polled = false;  ///< Set by what a thread might be spinning on: atomics, volatile reads.
     Outcome outcome = Outcome::finished;
 
 private:
     std::array<const Row*, 3> banks_{};
     /// Ids 0 and 1 are taken by the byte states. Origin 0 is a variable that was never assigned.
-    std::deque<UnsetOrigin> origins_{2};
+    std::deque<UnsetOrigin> origins_{2, UnsetOrigin{.in_library = true}};
     std::map<std::pair<const Op*, LineId>, std::uint8_t> origin_ids_;
 };
 

@@ -92,15 +92,21 @@ private:
         for (unsigned input = 0; input < op.used_count; ++input) {
             execution_.use(op, op.inputs[input]);
         }
-        if (op.flow == Flow::branch) return branch(op, execution_.lanes, op.target);
+        if (op.flow == Flow::branch) {
+            if (execution_.lanes != strand_.lanes)
+                execution_.announce(&Observer::diverged, execution_.actors(op, strand_.lanes));
+            return branch(op, execution_.lanes, op.target);
+        }
 
         if (op.flow == Flow::next) {
             op.run(execution_, op);
-            if (execution_.faulted == 0) return true;
+            if (execution_.faulted == 0 && !execution_.stalls) return true;
         } else {
             change_flow(op);
         }
         exit_lanes(std::exchange(execution_.faulted, 0));
+        if (std::exchange(execution_.stalls, false))
+            split_off(strand_.lanes, strand_.frame, strand_.pc, State::yielded);
         return false;
     }
 

@@ -2,8 +2,9 @@
 
 namespace cudalab::sim {
 
-LazyBytes::LazyBytes(std::uint64_t size) {
-    bytes_.reset(static_cast<std::uint8_t*>(std::calloc(std::max<std::uint64_t>(size, 1), 1)));
+LazyBytes::LazyBytes(std::uint64_t size)
+    : bytes_(static_cast<std::uint8_t*>(std::calloc(std::max<std::uint64_t>(size, 1), 1)),
+             &std::free) {
     if (!bytes_) throw std::bad_alloc();
 }
 
@@ -39,9 +40,23 @@ void GlobalMemory::free(Region& region, LineId line) {
     bytes_in_use_ -= region.size;
 }
 
+void GlobalMemory::adopt(std::uint8_t* bytes, std::uint64_t size) {
+    const auto base = reinterpret_cast<Address>(bytes);
+    Region& region =
+        regions_[base] = {.base = base, .size = size, .residence = Region::Residence::registered};
+    region.bytes = LazyBytes(bytes, [](std::uint8_t* /*borrowed*/) {});
+    region.states = LazyBytes(size);
+    std::fill_n(region.states.get(), size, holds_value);
+}
+
 Region* GlobalMemory::nearest(Address address) {
-    if (!global_window.contains(address) || regions_.empty()) return nullptr;
+    if (regions_.empty()) return nullptr;
     const auto above = regions_.upper_bound(address);
+    if (!global_window.contains(address)) {
+        const bool adopted =
+            above != regions_.begin() && std::prev(above)->second.contains(address, 1);
+        return adopted ? &std::prev(above)->second : nullptr;
+    }
     if (above == regions_.begin()) return &above->second;
     Region& below = std::prev(above)->second;
     const bool below_is_nearer =

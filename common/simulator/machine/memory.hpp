@@ -40,27 +40,35 @@ public:
     LazyBytes() = default;
     /// @throws std::bad_alloc
     explicit LazyBytes(std::uint64_t size);
+    /// Takes over bytes that came from elsewhere.
+    template <typename Release>
+    LazyBytes(std::uint8_t* bytes, Release release) : bytes_(bytes, release) {}
 
     std::uint8_t* get() const { return bytes_.get(); }
 
 private:
-    std::unique_ptr<std::uint8_t, decltype(&std::free)> bytes_{nullptr, &std::free};
+    std::shared_ptr<std::uint8_t> bytes_;
 };
 
 /// One allocation or variable.
 struct Region {
+    /// `heap` is what a kernel allocated, and `registered` is host memory lent to the device.
+    enum class Residence { device, heap, managed, pinned, registered };
     Address base = 0;
     std::uint64_t size = 0;
     ptx::Space space = ptx::Space::global;
     std::string name;                ///< Empty if only the allocating line knows it.
     std::uint32_t element_size = 0;  ///< 0 if unknown.
     bool is_variable = false;        ///< Declared, as opposed to allocated.
+    Residence residence = Residence::device;
     bool freed = false;
     bool reported_leaked = false;
     LineId allocated_at = 0;
     LineId freed_at = 0;
     LazyBytes bytes;
     LazyBytes states;
+
+    bool host_can_reach() const { return residence >= Residence::managed; }
 
     /// Gives it `size` bytes, none of them set.
     void create_storage();
@@ -78,6 +86,8 @@ public:
     /// @throws std::bad_alloc
     Region& allocate(std::uint64_t size);
     void free(Region& region, LineId line);
+    /// Lets the device reach some of the host's own memory.
+    void adopt(std::uint8_t* bytes, std::uint64_t size);
 
     /// The region nearest to an address, or null if it is no device address.
     Region* nearest(Address address);

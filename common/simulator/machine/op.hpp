@@ -80,7 +80,9 @@ struct Op {
     Slot guard;
     std::array<Slot, 5> inputs{};
     std::array<std::uint32_t, 4> outputs{};
+    /// For inlined library code, the learner's line before it in the same function.
     LineId line = 0;
+    bool in_library = false;
     std::uint32_t target = 0;  ///< Of a branch.
     int rounding = FE_TONEAREST;
 

@@ -43,6 +43,7 @@ Program::Program(ptx::Module module, GlobalMemory& memory, SourceLines& lines)
     for (const ptx::Position& position : module_.positions) {
         const LineId own =
             lines.intern(module_.files[position.file], static_cast<int>(position.line));
+        if (own != 0) own_files_.insert(position.file);
         const bool inherits = own == 0 && position.inlined_at != 0;
         position_lines_.push_back(inherits ? position_lines_[position.inlined_at] : own);
     }

@@ -2,6 +2,8 @@
 /// A PTX module loaded onto the device: its variables have addresses, and its functions can run.
 #pragma once
 
+#include <set>
+
 #include "simulator/machine/op.hpp"
 
 namespace cudalab::sim {
@@ -36,6 +38,10 @@ public:
         return position_lines_[instruction.position];
     }
 
+    bool is_library(const ptx::Instruction& instruction) const {
+        return !own_files_.contains(module_.positions[instruction.position].file);
+    }
+
     /// Decodes the function on first use.
     const Routine& routine(const ptx::Function& function);
 
@@ -48,6 +54,7 @@ private:
     std::vector<Region*> variable_regions_;
     std::vector<const ptx::Variable*> shared_slots_{nullptr};
     std::vector<LineId> position_lines_;
+    std::set<std::uint32_t> own_files_;
     std::vector<std::unique_ptr<Routine>> routines_;
 };
 

@@ -43,7 +43,7 @@ public:
                 block = std::move(yielded.front());
                 yielded.pop_front();
             }
-            prefer_new = !prefer_new;
+            prefer_new = !prefer_new || execution_.hardware.stall_after != 0;
             if (run_block(*block)) {
                 retire(std::move(block));
             } else {
@@ -81,6 +81,7 @@ private:
             warp.first_thread = block->index * shape_.block.count() + first;
             warp.live = lanes >= warp_size ? all_lanes : lane_bit(lanes) - 1;
             warp.started = false;
+            warp.global_accesses = 0;
             for (unsigned axis = 0; axis < 3; ++axis) {
                 warp.specials[block_index + axis].fill(position[axis]);
             }

@@ -19,6 +19,10 @@ struct Unset {
 struct Frame {
     /// Frames lie this far apart in the local window, each in the middle of its own slot.
     static constexpr std::uint64_t slot_size = std::uint64_t{1} << 32;
+    /// Each local array is addressed in a part of the slot of its own, this far from the next, so
+    /// that an overrun cannot land in its neighbour.
+    static constexpr std::uint64_t array_spacing = 1 << 24;
+    static constexpr std::size_t most_arrays = slot_size / 2 / array_spacing - 1;
     static constexpr std::uint32_t deepest = local_window.size / slot_size - 1;
 
     const Routine* routine = nullptr;
@@ -58,6 +62,7 @@ struct Warp {
     ThreadId first_thread = 0;
     LaneMask live = 0;
     bool started = false;
+    std::uint64_t global_accesses = 0;
     std::vector<Strand> strands;
     std::array<Row, special_count> specials;
 };

@@ -161,6 +161,7 @@ private:
                 scope().register_runs[name] = {Kind::reg, function_.register_count, count};
             } else {
                 scope().names[name] = {Kind::reg, function_.register_count};
+                if (name == "%SP") function_.frame_pointer = function_.register_count;
             }
             function_.register_count += count;
         } while (lexer_.accept(","));

@@ -116,7 +116,7 @@ void Lexer::expect(std::string_view token) {
 }
 
 std::string Lexer::take_name() {
-    if (at_end() || is_digit(token_[0]) || !(is_name_character(token_[0]) || token_[0] == '%')) {
+    if (at_end() || is_digit(token_[0]) || (!is_name_character(token_[0]) && token_[0] != '%')) {
         fail("expected a name");
     }
     return std::string(take());

@@ -95,6 +95,14 @@ struct Variable {
     std::vector<Relocation> relocations;
 };
 
+/// An array among a function's locals, as its debug information describes it.
+struct LocalArray {
+    std::string name;
+    std::uint64_t frame_offset = 0;
+    std::uint64_t size = 0;
+    std::uint64_t element_size = 1;
+};
+
 struct Function {
     std::string name;
     bool is_kernel = false;
@@ -102,6 +110,9 @@ struct Function {
     std::vector<Variable> variables;
     std::vector<std::uint32_t> parameters;  ///< Indices into `variables`.
     std::vector<std::uint32_t> results;
+    std::vector<LocalArray> local_arrays;
+    std::uint32_t frame_pointer = UINT32_MAX;  ///< The register `%SP`, if it has one.
+    std::uint64_t locals_offset = 0;           ///< Where in the frame that points.
     std::uint32_t frame_size = 0;
     std::uint32_t register_count = 0;
     std::uint64_t max_threads = 0;  ///< From `__launch_bounds__`; 0 if it has none.

@@ -1,5 +1,6 @@
 #include "simulator/ptx/parser.hpp"
 
+#include "simulator/ptx/debug_info.hpp"
 #include "simulator/ptx/function_parser.hpp"
 
 namespace cudalab::sim::ptx {
@@ -19,6 +20,7 @@ Module parse(std::string_view text) {
     Lexer lexer(text);
     Module module;
     Names names;
+    std::map<std::string_view, Section> sections;
     while (!lexer.at_end()) {
         if (lexer.accept(".version") || lexer.accept(".target") || lexer.accept(".address_size")) {
             do {
@@ -27,7 +29,8 @@ Module parse(std::string_view text) {
         } else if (lexer.accept(".file")) {
             parse_file(lexer, module);
         } else if (lexer.accept(".section")) {
-            lexer.skip_past("}");
+            Section& section = sections[lexer.take()];
+            section = parse_section(lexer);
         } else if (lexer.accept(".pragma")) {
             lexer.skip_past(";");
         } else {
@@ -46,6 +49,7 @@ Module parse(std::string_view text) {
             module.variables.push_back(std::move(variable));
         }
     }
+    find_local_arrays(sections[".debug_abbrev"], sections[".debug_info"], module);
     return module;
 }
 

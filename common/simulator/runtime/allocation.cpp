@@ -1,16 +1,21 @@
-// Allocating and freeing device memory.
+// Allocating and freeing device, managed and pinned memory.
 #include <fmt/format.h>
 
+#include <cstring>
 #include <filesystem>
 #include <fstream>
 
 #include "simulator/checkers/naming.hpp"
 #include "simulator/runtime/call.hpp"
+#include "simulator/runtime/host_pages.hpp"
 #include "simulator/wording.hpp"
 
 using namespace cudalab::sim;
+using Residence = Region::Residence;
 
 namespace {
+
+constexpr std::size_t pitch_alignment = 512;
 
 /// The learner's name for what a line allocates.
 const std::string& name_allocated_at(const Simulator& simulator, LineId line) {
@@ -27,54 +32,93 @@ const std::string& name_allocated_at(const Simulator& simulator, LineId line) {
     return entry->second;
 }
 
-cudaError_t allocate(Call& call, void** pointer, std::size_t size) {
+std::uint64_t available_memory(const Call& call) {
+    return card::memory_bytes -
+           std::min(call.simulator.hardware.memory.bytes_in_use(), card::memory_bytes);
+}
+
+cudaError_t allocate(Call& call, void** pointer, std::size_t size,
+                     Residence residence = Residence::device) {
     call.bytes = size;
     if (const cudaError_t error = call.give(pointer, nullptr); error != cudaSuccess || size == 0)
         return error;
-    GlobalMemory& memory = call.simulator.hardware.memory;
-    const std::uint64_t available =
-        card::memory_bytes - std::min(memory.bytes_in_use(), card::memory_bytes);
-    try {
-        if (size > available) throw std::bad_alloc();
-        Region& region = memory.allocate(size);
-        region.allocated_at = call.line;
-        region.name = name_allocated_at(call.simulator, call.line);
-        return call.give(pointer, reinterpret_cast<void*>(region.base));
-    } catch (const std::bad_alloc&) {
-        return call.failure(cudaErrorMemoryAllocation,
-                            fmt::format("it asked for {} bytes, and {} are free", size, available));
+    if (size > available_memory(call)) {
+        return call.failure(
+            cudaErrorMemoryAllocation,
+            fmt::format("it asked for {} bytes, and {} are free", size, available_memory(call)));
     }
+    Region& region = call.simulator.hardware.memory.allocate(size);
+    if (residence != Residence::device) map_for_host(region, residence);
+    region.allocated_at = call.line;
+    region.name = name_allocated_at(call.simulator, call.line);
+    return call.give(pointer, reinterpret_cast<void*>(region.base));
 }
 
-cudaError_t release(Call& call, Address address) {
-    if (address == 0) return cudaSuccess;
-    Simulator& simulator = call.simulator;
-    if (const cudaError_t fault = simulator.synchronise(); fault != cudaSuccess) return fault;
+cudaError_t allocate_rows(Call& call, void** pointer, std::size_t* pitch, std::size_t width,
+                          __uint128_t rows) {
+    const std::size_t padded = (std::min<std::size_t>(width, SIZE_MAX / 2) + pitch_alignment - 1) /
+                               pitch_alignment * pitch_alignment;
+    if (const cudaError_t error = call.give(pitch, padded); error != cudaSuccess) return error;
+    const __uint128_t size = std::min<__uint128_t>(rows, SIZE_MAX) * padded;
+    return allocate(call, pointer, static_cast<std::size_t>(std::min<__uint128_t>(size, SIZE_MAX)));
+}
 
-    Region* region = simulator.hardware.memory.nearest(address);
-    const auto invalid = [&](const std::string& what, std::vector<LineId> lines = {}) {
-        return call.mistake(cudaErrorInvalidValue, Kind::invalid_free,
-                            {fmt::format("{} was given {}.", call.name, what), std::move(lines)});
+/// The allocation that a free names, or null after reporting why it names none.
+Region* allocation_to_free(const Call& call, Address address, bool pinned) {
+    const SourceLines& lines = call.simulator.lines;
+    Region* region = call.simulator.hardware.memory.nearest(address);
+    const auto invalid = [&](const std::string& what, std::vector<LineId> places = {}) {
+        call.mistake(cudaErrorInvalidValue, Kind::invalid_free,
+                     {fmt::format("{} was given {}.", call.name, what), std::move(places)});
+        return nullptr;
     };
-    if (region == nullptr || region->is_variable)
-        return invalid("a pointer that did not come from cudaMalloc");
-    const std::string name = buffer_name(*region, simulator.lines);
-    if (address != region->base) {
+    const char* allocator = pinned ? "cudaMallocHost" : "cudaMalloc";
+    if (region == nullptr || region->is_variable || region->residence == Residence::registered ||
+        region->residence == Residence::heap) {
+        return invalid(fmt::format("a pointer that did not come from {}", allocator));
+    }
+    const std::string name = buffer_name(*region, lines);
+    if (pinned != (region->residence == Residence::pinned)) {
         return invalid(
-            fmt::format(
-                "a pointer {} from the start of {}. It needs the very pointer that cudaMalloc gave",
-                cudalab::counted(std::max(address, region->base) - std::min(address, region->base),
-                                 "byte"),
-                name),
+            fmt::format("{}, which needs {}", name, pinned ? "cudaFree" : "cudaFreeHost"),
             {region->allocated_at});
     }
-    if (region->freed) {
-        return invalid(fmt::format("{}, which was already freed{}", name,
-                                   on_line(region->freed_at, simulator.lines)),
-                       {region->freed_at, region->allocated_at});
+    if (address != region->base) {
+        const std::uint64_t distance =
+            std::max(address, region->base) - std::min(address, region->base);
+        return invalid(
+            fmt::format("a pointer {} from the start of {}. It needs the very pointer that {} gave",
+                        cudalab::counted(distance, "byte"), name, allocator),
+            {region->allocated_at});
     }
-    simulator.hardware.memory.free(*region, call.line);
+    if (!region->freed) return region;
+    return invalid(
+        fmt::format("{}, which was already freed{}", name, on_line(region->freed_at, lines)),
+        {region->freed_at, region->allocated_at});
+}
+
+cudaError_t release(Call& call, void* pointer, bool pinned) {
+    if (pointer == nullptr) return cudaSuccess;
+    if (const cudaError_t fault = call.simulator.synchronise(); fault != cudaSuccess) return fault;
+    Region* region = allocation_to_free(call, reinterpret_cast<Address>(pointer), pinned);
+    if (region == nullptr) return cudaErrorInvalidValue;
+    call.simulator.hardware.memory.free(*region, call.line);
     return cudaSuccess;
+}
+
+Region* live_region_at(const Call& call, const void* pointer) {
+    const auto address = reinterpret_cast<Address>(pointer);
+    Region* region = call.simulator.hardware.memory.nearest(address);
+    return region != nullptr && !region->freed && region->contains(address, 1) ? region : nullptr;
+}
+
+/// Prefetching and advice change only speed.
+cudaError_t hint(const char* name, const void* pointer) {
+    return run_call(name, Needs::context, [&](Call& call) {
+        const Region* region = live_region_at(call, pointer);
+        if (region != nullptr && region->residence == Residence::managed) return cudaSuccess;
+        return call.failure(cudaErrorInvalidValue, "the memory is not managed");
+    });
 }
 
 }  // namespace
@@ -84,15 +128,143 @@ cudaError_t cudaMalloc(void** pointer, std::size_t size) {
                     [&](Call& call) { return allocate(call, pointer, size); });
 }
 
+cudaError_t cudaMallocAsync(void** pointer, std::size_t size, cudaStream_t handle) {
+    return on_stream(__func__, handle,
+                     [&](Call& call, Stream&) { return allocate(call, pointer, size); });
+}
+
+cudaError_t cudaMallocManaged(void** pointer, std::size_t size, unsigned /*flags*/) {
+    return run_call(__func__, Needs::context,
+                    [&](Call& call) { return allocate(call, pointer, size, Residence::managed); });
+}
+
+cudaError_t cudaMallocHost(void** pointer, std::size_t size) {
+    return run_call(__func__, Needs::context,
+                    [&](Call& call) { return allocate(call, pointer, size, Residence::pinned); });
+}
+
+cudaError_t cudaHostAlloc(void** pointer, std::size_t size, unsigned /*flags*/) {
+    return run_call(__func__, Needs::context,
+                    [&](Call& call) { return allocate(call, pointer, size, Residence::pinned); });
+}
+
+cudaError_t cudaMallocPitch(void** pointer, std::size_t* pitch, std::size_t width,
+                            std::size_t height) {
+    return run_call(__func__, Needs::context,
+                    [&](Call& call) { return allocate_rows(call, pointer, pitch, width, height); });
+}
+
+cudaError_t cudaMalloc3D(cudaPitchedPtr* pitched, cudaExtent extent) {
+    return run_call(__func__, Needs::context, [&](Call& call) {
+        if (const cudaError_t error =
+                call.give(pitched, cudaPitchedPtr{nullptr, 0, extent.width, extent.height});
+            error != cudaSuccess)
+            return error;
+        return allocate_rows(call, &pitched->ptr, &pitched->pitch, extent.width,
+                             __uint128_t{extent.height} * extent.depth);
+    });
+}
+
 cudaError_t cudaFree(void* pointer) {
     return run_call(__func__, Needs::context,
-                    [&](Call& call) { return release(call, reinterpret_cast<Address>(pointer)); });
+                    [&](Call& call) { return release(call, pointer, false); });
 }
+
+cudaError_t cudaFreeHost(void* pointer) {
+    return run_call(__func__, Needs::context,
+                    [&](Call& call) { return release(call, pointer, true); });
+}
+
+// Freeing counts as writing every byte, so it races with whatever another stream still does there.
+cudaError_t cudaFreeAsync(void* pointer, cudaStream_t handle) {
+    return on_stream(__func__, handle, [&](Call& call, Stream& stream) {
+        if (pointer == nullptr) return cudaSuccess;
+        Region* region = allocation_to_free(call, reinterpret_cast<Address>(pointer), false);
+        if (region == nullptr) return cudaErrorInvalidValue;
+        call.queue(stream, "the cudaFreeAsync", [&] {
+            call.simulator.queued.touch(*region, 0, region->size, AccessKind::write);
+        });
+        call.simulator.hardware.memory.free(*region, call.line);
+        return cudaSuccess;
+    });
+}
+
+cudaError_t cudaHostRegister(void* pointer, std::size_t size, unsigned /*flags*/) {
+    return run_call(__func__, Needs::context, [&](Call& call) {
+        if (pointer == nullptr || size == 0)
+            return call.failure(cudaErrorInvalidValue, "there is nothing to register");
+        if (live_region_at(call, pointer) != nullptr)
+            return call.failure(cudaErrorHostMemoryAlreadyRegistered,
+                                "CUDA already knows that memory");
+        call.simulator.hardware.memory.adopt(static_cast<std::uint8_t*>(pointer), size);
+        return cudaSuccess;
+    });
+}
+
+cudaError_t cudaHostUnregister(void* pointer) {
+    return run_call(__func__, Needs::context, [&](Call& call) {
+        const Region* region = live_region_at(call, pointer);
+        if (region == nullptr || region->residence != Residence::registered) {
+            return call.failure(cudaErrorHostMemoryNotRegistered, "that memory is not registered");
+        }
+        const cudaError_t fault = call.simulator.synchronise();
+        call.simulator.hardware.memory.regions().erase(Address{region->base});
+        return fault;
+    });
+}
+
+cudaError_t cudaHostGetDevicePointer(void** device_pointer, void* host_pointer,
+                                     unsigned /*flags*/) {
+    return run_call(__func__, Needs::context, [&](Call& call) {
+        const Region* region = live_region_at(call, host_pointer);
+        if (region != nullptr && region->host_can_reach())
+            return call.give(device_pointer, host_pointer);
+        return call.failure(cudaErrorInvalidValue, "the memory is neither pinned nor registered");
+    });
+}
+
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
+    return run_call(__func__, Needs::context, [&](Call& call) {
+        const Region* region = live_region_at(call, pointer);
+        cudaPointerAttributes found{};
+        found.device = region == nullptr ? cudaInvalidDeviceId : 0;
+        if (region == nullptr || region->host_can_reach())
+            found.hostPointer = const_cast<void*>(pointer);
+        if (region != nullptr) {
+            found.devicePointer = const_cast<void*>(pointer);
+            found.type = region->residence == Residence::managed ? cudaMemoryTypeManaged
+                         : region->host_can_reach()              ? cudaMemoryTypeHost
+                                                                 : cudaMemoryTypeDevice;
+        }
+        return call.give(attributes, found);
+    });
+}
+
+#if CUDART_VERSION >= 13000
+cudaError_t cudaMemPrefetchAsync(const void* pointer, std::size_t /*size*/, cudaMemLocation /*to*/,
+                                 unsigned /*flags*/, cudaStream_t /*stream*/) {
+    return hint(__func__, pointer);
+}
+
+cudaError_t cudaMemAdvise(const void* pointer, std::size_t /*size*/, cudaMemoryAdvise /*advice*/,
+                          cudaMemLocation /*where*/) {
+    return hint(__func__, pointer);
+}
+#else
+cudaError_t cudaMemPrefetchAsync(const void* pointer, std::size_t /*size*/, int /*device*/,
+                                 cudaStream_t /*stream*/) {
+    return hint(__func__, pointer);
+}
+
+cudaError_t cudaMemAdvise(const void* pointer, std::size_t /*size*/, cudaMemoryAdvise /*advice*/,
+                          int /*device*/) {
+    return hint(__func__, pointer);
+}
+#endif
 
 cudaError_t cudaMemGetInfo(std::size_t* available, std::size_t* total) {
     return run_call(__func__, Needs::context, [&](Call& call) {
-        const std::uint64_t used = call.simulator.hardware.memory.bytes_in_use();
         call.give(total, card::memory_bytes);
-        return call.give(available, card::memory_bytes - std::min(used, card::memory_bytes));
+        return call.give(available, available_memory(call));
     });
 }

@@ -5,6 +5,7 @@
 #include <cudalab/check/causes.hpp>
 
 #include "simulator/runtime/host_faults.hpp"
+#include "simulator/runtime/host_pages.hpp"
 
 namespace cudalab::sim {
 namespace {
@@ -30,11 +31,23 @@ cudaError_t inject(Simulator& simulator, std::string_view name, cudaError_t erro
     return name == launch_call ? cudaSuccess : simulator.synchronise();
 }
 
+cudaError_t run_within_memory(Call& call, const std::function<cudaError_t(Call&)>& body) {
+    // Given up when memory runs out, so that there is room to say so.
+    static auto reserve = std::make_unique_for_overwrite<char[]>(std::size_t{64} << 20);
+    try {
+        return body(call);
+    } catch (const std::bad_alloc&) {
+        reserve.reset();
+        call.unsupported("a problem of this size, which needs more than its limit on memory");
+    }
+}
+
 void record(const Call& call, cudaError_t result, bool injected) {
     Simulator& simulator = call.simulator;
-    simulator.trace.calls.push_back(
-        {call.name, result, injected, call.bytes, simulator.lines[call.line]});
-    if (simulator.trace.calls.size() < simulator.settings.call_limit) return;
+    if (!simulator.settings.whole_program)
+        simulator.trace.calls.push_back(
+            {call.name, result, injected, call.bytes, simulator.lines[call.line]});
+    if (++simulator.calls_made < simulator.settings.call_limit) return;
     simulator.log.report(
         {Kind::timeout, call.line},
         {.message = fmt::format("Host code had made {} CUDA calls and was still going.",
@@ -64,6 +77,45 @@ void Call::unsupported(const std::string& feature) const {
     simulator.give_up();
 }
 
+cudaError_t Call::with_event(cudaEvent_t handle,
+                             const std::function<cudaError_t(Event&)>& use) const {
+    Event* event = simulator.timeline.find(handle);
+    return event != nullptr ? use(*event)
+                            : failure(cudaErrorInvalidResourceHandle,
+                                      "the event was never created, or is already destroyed");
+}
+
+cudaError_t Call::with_kernel(const void* stub,
+                              const std::function<cudaError_t(Kernel&)>& use) const {
+    const auto found = simulator.kernels.find(stub);
+    if (found == simulator.kernels.end())
+        return failure(cudaErrorInvalidDeviceFunction, "the function is not a kernel");
+    Kernel& kernel = found->second;
+    if (kernel.function != nullptr) return use(kernel);
+    unsupported(
+        fmt::format("the device code of {} ({})", kernel.name,
+                    kernel.load_problem.empty() ? "it has no readable PTX" : kernel.load_problem));
+}
+
+void Call::queue(Stream& stream, std::string what, const std::function<void()>& work) const {
+    simulator.queued.start({std::move(what), line, stream.id, simulator.timeline.advance(stream)});
+    work();
+    if (simulator.queued.finish()) guard_pages(simulator.queued);
+}
+
+cudaError_t on_stream(const char* name, cudaStream_t handle,
+                      const std::function<cudaError_t(Call&, Stream&)>& body,
+                      std::optional<LineId> line) {
+    const auto find_and_run = [&](Call& call) {
+        Stream* stream = call.simulator.timeline.find(handle);
+        return stream != nullptr
+                   ? body(call, *stream)
+                   : call.failure(cudaErrorInvalidResourceHandle,
+                                  "the stream was never created, or is already destroyed");
+    };
+    return run_call(name, Needs::context, find_and_run, line);
+}
+
 cudaError_t& last_error() {
     thread_local cudaError_t error = cudaSuccess;
     return error;
@@ -83,9 +135,12 @@ cudaError_t run_call(const char* name, Needs needs, const std::function<cudaErro
     if (needs == Needs::context && simulator.sticky_error != cudaSuccess) {
         result = simulator.sticky_error;
     } else {
-        result = injected != cudaSuccess ? inject(simulator, name, injected) : body(call);
+        result = injected != cudaSuccess ? inject(simulator, name, injected)
+                                         : run_within_memory(call, body);
     }
-    if (result != cudaSuccess && needs != Needs::nothing) last_error() = result;
+    // Not being ready is an answer, and no failure.
+    if (result != cudaSuccess && result != cudaErrorNotReady && needs != Needs::nothing)
+        last_error() = result;
     if (simulator.recording) record(call, result, injected != cudaSuccess);
     return result;
 }

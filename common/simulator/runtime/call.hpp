@@ -28,6 +28,16 @@ public:
     /// Ends the program, because it needs something that the simulator lacks.
     [[noreturn]] void unsupported(const std::string& feature) const;
 
+    /// Runs `use` on what a handle names, or fails the call if it names nothing.
+    /// @{
+    cudaError_t with_event(cudaEvent_t handle, const std::function<cudaError_t(Event&)>& use) const;
+    cudaError_t with_kernel(const void* stub, const std::function<cudaError_t(Kernel&)>& use) const;
+    /// @}
+
+    /// Adds work to a stream, and does it at once.
+    /// @param what Its name in a finding.
+    void queue(Stream& stream, std::string what, const std::function<void()>& work) const;
+
     /// Stores a result through a pointer that the program passed.
     template <typename T, typename Value>
     cudaError_t give(T* destination, const Value& value) const {
@@ -50,5 +60,10 @@ cudaError_t& last_error();
 /// @param line The calling line, where the stack would not show it.
 cudaError_t run_call(const char* name, Needs needs, const std::function<cudaError_t(Call&)>& body,
                      std::optional<LineId> line = {});
+
+/// The same, for a function that takes a stream.
+cudaError_t on_stream(const char* name, cudaStream_t handle,
+                      const std::function<cudaError_t(Call&, Stream&)>& body,
+                      std::optional<LineId> line = {});
 
 }  // namespace cudalab::sim

@@ -15,15 +15,20 @@ cudaDeviceProp describe_card() {
     card.totalGlobalMem = card::memory_bytes;
     card.totalConstMem = 64 << 10;
     card.sharedMemPerBlock = card::shared_bytes_per_block;
-    card.sharedMemPerMultiprocessor = card.sharedMemPerBlockOptin = 64 << 10;
+    card.sharedMemPerMultiprocessor = card.sharedMemPerBlockOptin =
+        card::shared_bytes_per_multiprocessor;
     card.regsPerBlock = card.regsPerMultiprocessor = 1 << 16;
     card.warpSize = warp_size;
     card.maxThreadsPerBlock = card.maxThreadsPerMultiProcessor = card::threads_per_block;
     std::ranges::copy(card::block_extent, card.maxThreadsDim);
     std::ranges::copy(card::grid_extent, card.maxGridSize);
     card.multiProcessorCount = 4;
-    card.maxBlocksPerMultiProcessor = 16;
-    card.unifiedAddressing = 1;
+    card.maxBlocksPerMultiProcessor = card::blocks_per_multiprocessor;
+    card.l2CacheSize = 4 << 20;
+    card.memoryBusWidth = 256;
+    card.asyncEngineCount = 2;
+    card.unifiedAddressing = card.managedMemory = card.concurrentManagedAccess = 1;
+    card.canMapHostMemory = card.concurrentKernels = card.memoryPoolsSupported = 1;
     return card;
 }
 
@@ -43,6 +48,28 @@ std::optional<std::uint64_t> attribute_of(const cudaDeviceProp& card, cudaDevice
         case cudaDevAttrMaxThreadsPerMultiProcessor: return card.maxThreadsPerMultiProcessor;
         case cudaDevAttrComputeCapabilityMajor: return card.major;
         case cudaDevAttrComputeCapabilityMinor: return card.minor;
+        case cudaDevAttrTotalConstantMemory: return card.totalConstMem;
+        case cudaDevAttrMaxRegistersPerBlock: return card.regsPerBlock;
+        case cudaDevAttrMaxRegistersPerMultiprocessor: return card.regsPerMultiprocessor;
+        case cudaDevAttrMaxSharedMemoryPerMultiprocessor: return card.sharedMemPerMultiprocessor;
+        case cudaDevAttrMaxSharedMemoryPerBlockOptin: return card.sharedMemPerBlockOptin;
+        case cudaDevAttrReservedSharedMemoryPerBlock: return card.reservedSharedMemPerBlock;
+        case cudaDevAttrMaxBlocksPerMultiprocessor: return card.maxBlocksPerMultiProcessor;
+        case cudaDevAttrL2CacheSize: return card.l2CacheSize;
+        case cudaDevAttrGlobalMemoryBusWidth: return card.memoryBusWidth;
+        case cudaDevAttrAsyncEngineCount: return card.asyncEngineCount;
+        case cudaDevAttrUnifiedAddressing: return card.unifiedAddressing;
+        case cudaDevAttrManagedMemory: return card.managedMemory;
+        case cudaDevAttrConcurrentManagedAccess: return card.concurrentManagedAccess;
+        case cudaDevAttrCanMapHostMemory: return card.canMapHostMemory;
+        case cudaDevAttrConcurrentKernels: return card.concurrentKernels;
+        case cudaDevAttrMemoryPoolsSupported: return card.memoryPoolsSupported;
+        case cudaDevAttrCooperativeLaunch: return card.cooperativeLaunch;
+        case cudaDevAttrIntegrated: return card.integrated;
+        case cudaDevAttrEccEnabled: return card.ECCEnabled;
+        // In kHz. A step of the simulated clock is one nanosecond.
+        case cudaDevAttrClockRate:
+        case cudaDevAttrMemoryClockRate: return 1'000'000;
         default: return std::nullopt;
     }
 }
@@ -105,6 +132,7 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, std::size_t value) {
         call.bytes = value;
         if (limit != cudaLimitPrintfFifoSize) {
             other_limits()[limit] = value;
+            if (limit == cudaLimitMallocHeapSize) call.simulator.hardware.heap_limit = value;
         } else if (!call.simulator.prints.resize(value)) {
             return call.failure(cudaErrorInvalidValue,
                                 "the printf buffer cannot be resized once a kernel has printed");
@@ -125,10 +153,21 @@ cudaError_t cudaDeviceSynchronize() {
                     [](Call& call) { return call.simulator.synchronise(); });
 }
 
-// No other stream can exist, so this waits for the default one.
-cudaError_t cudaStreamSynchronize(cudaStream_t /*stream*/) {
-    return run_call(__func__, Needs::context,
-                    [](Call& call) { return call.simulator.synchronise(); });
+// These choose how the host waits and how caches are split, which changes only speed.
+cudaError_t cudaSetDeviceFlags(unsigned /*flags*/) {
+    return on_device(__func__, 0, [](Call&) { return cudaSuccess; });
+}
+
+cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache /*preference*/) {
+    return on_device(__func__, 0, [](Call&) { return cudaSuccess; });
+}
+
+cudaError_t cudaRuntimeGetVersion(int* version) {
+    return on_device(__func__, 0, [&](Call& call) { return call.give(version, CUDART_VERSION); });
+}
+
+cudaError_t cudaDriverGetVersion(int* version) {
+    return on_device(__func__, 0, [&](Call& call) { return call.give(version, CUDART_VERSION); });
 }
 
 cudaError_t cudaDeviceReset() {

@@ -5,22 +5,35 @@
 #include <csignal>
 
 #include "simulator/checkers/naming.hpp"
+#include "simulator/runtime/host_pages.hpp"
 #include "simulator/runtime/simulator.hpp"
 
 namespace cudalab::sim {
 namespace {
 
 void report_device_pointer(Simulator& simulator, const Region& region, LineId line) {
+    if (region.host_can_reach()) {
+        const std::string name = buffer_name(region, simulator.lines);
+        if (!region.freed)
+            return simulator.log.report(
+                {Kind::global_out_of_bounds, line},
+                {fmt::format("Host code ran outside {}.", name), {region.allocated_at}});
+        return simulator.log.report({Kind::use_after_free, line},
+                                    {fmt::format("Host code used {} after it was freed{}.", name,
+                                                 on_line(region.freed_at, simulator.lines)),
+                                     {region.freed_at}});
+    }
     simulator.log.report(
         {Kind::device_pointer_on_host, line},
         {fmt::format("Host code followed a pointer into {}, which is device memory.",
                      buffer_name(region, simulator.lines)),
          {region.allocated_at},
-         "The host can only reach device memory by copying it with cudaMemcpy."});
+         "The host can only reach device memory by copying it with cudaMemcpy, and can only free "
+         "it with cudaFree."});
 }
 
-// This allocates, which a handler should not. But the process ends here either way, and if the
-// handler fails too, the caller still learns of the signal.
+// This allocates, which a handler should not. But a guarded page faults in the program's own code,
+// and after any other signal the process ends either way.
 void on_fatal_signal(int signal, siginfo_t* info, void* /*context*/) {
     Simulator& simulator = Simulator::instance();
     const LineId line = simulator.current_line();
@@ -31,10 +44,15 @@ void on_fatal_signal(int signal, siginfo_t* info, void* /*context*/) {
                                     simulator.settings.host_seconds),
              .advice = "Look for a loop that never ends."});
     } else if (signal == SIGSEGV) {
-        const Region* region =
-            simulator.hardware.memory.nearest(reinterpret_cast<Address>(info->si_addr));
+        const auto address = reinterpret_cast<Address>(info->si_addr);
+        const Region* region = simulator.hardware.memory.nearest(address);
+        if (region != nullptr && region->host_can_reach() && info->si_code == SEGV_ACCERR) {
+            const std::scoped_lock lock(simulator.mutex);
+            return admit_host_access(*region, address, line, simulator.queued, simulator.log);
+        }
         if (region != nullptr) report_device_pointer(simulator, *region, line);
     }
+    std::signal(signal, SIG_DFL);
     simulator.say_last_words(line);
     std::raise(signal);
 }
@@ -48,7 +66,7 @@ void install_handlers() {
 
     struct sigaction action{};
     action.sa_sigaction = on_fatal_signal;
-    action.sa_flags = static_cast<int>(SA_SIGINFO | SA_ONSTACK | SA_RESETHAND);
+    action.sa_flags = SA_SIGINFO | SA_ONSTACK;
     for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGPROF}) {
         sigaction(signal, &action, nullptr);
     }

@@ -38,8 +38,7 @@ std::string extent_problem(const char* what, Dim size, const std::array<std::uin
 std::string refusal(Kernel& kernel, const Shape& shape) {
     if (shape.grid.count() == 0) return "it has no blocks";
     if (shape.block.count() == 0) return "its blocks have no threads";
-    const std::uint64_t most_threads =
-        kernel.function->max_threads != 0 ? kernel.function->max_threads : card::threads_per_block;
+    const std::uint64_t most_threads = kernel.most_threads();
     if (shape.block.count() > most_threads) {
         return fmt::format("it has {} threads in a block, and the limit is {}", shape.block.count(),
                            most_threads);
@@ -48,13 +47,11 @@ std::string refusal(Kernel& kernel, const Shape& shape) {
                                        extent_problem("grid", shape.grid, card::grid_extent)}) {
         if (!problem.empty()) return problem;
     }
-    if (!kernel.static_shared_bytes)
-        kernel.static_shared_bytes = kernel.program->static_shared_bytes(*kernel.function);
     const std::uint64_t shared =
-        std::max(shape.shared_bytes, shape.shared_bytes + *kernel.static_shared_bytes);
-    if (shared <= card::shared_bytes_per_block) return "";
+        std::max(shape.shared_bytes, shape.shared_bytes + kernel.static_shared_bytes());
+    if (shared <= kernel.shared_limit) return "";
     return fmt::format("it needs {} bytes of shared memory in a block, and the limit is {}", shared,
-                       card::shared_bytes_per_block);
+                       kernel.shared_limit);
 }
 
 cudaError_t error_for(Outcome outcome) {
@@ -67,18 +64,9 @@ cudaError_t error_for(Outcome outcome) {
     }
 }
 
-cudaError_t launch(Call& call, const void* stub, const Shape& shape, void** arguments) {
+cudaError_t launch(Call& call, Stream& stream, Kernel& kernel, const Shape& shape,
+                   void** arguments) {
     Simulator& simulator = call.simulator;
-    const auto found = simulator.kernels.find(stub);
-    if (found == simulator.kernels.end()) {
-        return call.failure(cudaErrorInvalidDeviceFunction, "the function is not a kernel");
-    }
-    Kernel& kernel = found->second;
-    if (kernel.function == nullptr) {
-        call.unsupported(fmt::format(
-            "the device code of {} ({})", kernel.name,
-            kernel.load_problem.empty() ? "it has no readable PTX" : kernel.load_problem));
-    }
     if (const std::string problem = refusal(kernel, shape); !problem.empty()) {
         return call.mistake(
             cudaErrorInvalidValue, Kind::bad_launch_config,
@@ -89,8 +77,11 @@ cudaError_t launch(Call& call, const void* stub, const Shape& shape, void** argu
     if (simulator.pending_fault != cudaSuccess) return cudaSuccess;
 
     simulator.trace.launches.push_back({kernel.name, shape, simulator.lines[call.line]});
-    const Outcome outcome = run_launch(simulator.hardware, *kernel.program, *kernel.function,
-                                       {kernel.name, shape, call.line}, arguments);
+    Outcome outcome = Outcome::finished;
+    call.queue(stream, "the kernel " + kernel.name, [&] {
+        outcome = run_launch(simulator.hardware, *kernel.program, *kernel.function,
+                             {kernel.name, shape, call.line}, arguments);
+    });
     if (outcome == Outcome::abandoned) simulator.give_up();
     simulator.pending_fault = error_for(outcome);
     return cudaSuccess;
@@ -123,12 +114,28 @@ cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, std::size_t* sha
 }
 
 cudaError_t cudaLaunchKernel(const void* stub, dim3 grid, dim3 block, void** arguments,
-                             std::size_t shared_bytes, cudaStream_t /*stream*/) {
+                             std::size_t shared_bytes, cudaStream_t handle) {
     const Shape shape{{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, shared_bytes};
-    return run_call(
-        launch_call, Needs::context,
-        [&](Call& call) { return launch(call, stub, shape, arguments); },
-        std::exchange(popped_line, {}));
+    const auto find_and_launch = [&](Call& call, Stream& stream) {
+        return call.with_kernel(
+            stub, [&](Kernel& kernel) { return launch(call, stream, kernel, shape, arguments); });
+    };
+    return on_stream(launch_call, handle, find_and_launch, std::exchange(popped_line, {}));
+}
+
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* configuration, const void* stub,
+                                void** arguments) {
+    for (const cudaLaunchAttribute& attribute :
+         std::span(configuration->attrs, configuration->numAttrs)) {
+        if (attribute.id != cudaLaunchAttributeCooperative &&
+            attribute.id != cudaLaunchAttributeClusterDimension)
+            continue;
+        run_call(__func__, Needs::nothing, [](Call& call) -> cudaError_t {
+            call.unsupported("cooperative launches or clusters");
+        });
+    }
+    return cudaLaunchKernel(stub, configuration->gridDim, configuration->blockDim, arguments,
+                            configuration->dynamicSmemBytes, configuration->stream);
 }
 
 // CUDA 13 launches through a handle. The stub's own address serves as one.

@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "simulator/ptx/parser.hpp"
+#include "simulator/runtime/host_pages.hpp"
 #include "simulator/runtime/simulator.hpp"
 
 using namespace cudalab::sim;
@@ -84,6 +85,17 @@ void __cudaRegisterVar(void** handle, char* stand_in, char* /*device_address*/, 
     const Program* program = module_of(handle).program.get();
     Region* region = program != nullptr ? program->find_variable(name) : nullptr;
     if (region != nullptr) Simulator::instance().symbols[stand_in] = region;
+}
+
+void __cudaRegisterManagedVar(void** handle, void** host_pointer, char* /*device_address*/,
+                              const char* name, int /*is_extern*/, std::size_t /*size*/,
+                              int /*is_constant*/, int /*is_global*/) {
+    const Program* program = module_of(handle).program.get();
+    Region* region = program != nullptr ? program->find_variable(name) : nullptr;
+    if (region == nullptr) return;
+    map_for_host(*region, Region::Residence::managed);
+    *host_pointer = reinterpret_cast<void*>(region->base);
+    Simulator::instance().symbols[*host_pointer] = region;
 }
 
 }  // extern "C"

@@ -20,6 +20,16 @@ void PrintBuffer::flush() {
     waiting_.clear();
 }
 
+void PrintBuffer::report_unflushed() {
+    if (waiting_.empty()) return;
+    log_.report(
+        {Kind::printf_lost, latest_line_, 1},
+        {fmt::format("The program ended without waiting for the GPU, so the output of {} was lost.",
+                     counted(waiting_.size(), "printf call")),
+         {latest_launch_line_},
+         "A kernel's output is only sure to appear once the host has synchronised."});
+}
+
 void PrintBuffer::reset() {
     size_ = default_size;
     used_ = false;
@@ -31,8 +41,10 @@ void PrintBuffer::printed(const Print& print) {
     if (waiting_.size() > size_ / bytes_per_call) {
         waiting_.pop_front();
         ++overwritten_;
-        overflowing_line_ = print.actors.line;
     }
+    latest_line_ = print.actors.line;
+    latest_launch_line_ = log_.launch().line;
+    if (settings_.whole_program) return;
     trace_.prints.push_back(
         {std::string(print.text), static_cast<std::uint32_t>(trace_.launches.size() - 1),
          static_cast<std::uint32_t>(print.actors.thread(first_lane(print.actors.lanes))),
@@ -42,7 +54,7 @@ void PrintBuffer::printed(const Print& print) {
 void PrintBuffer::launch_finished() {
     if (overwritten_ == 0) return;
     log_.report(
-        {Kind::printf_lost, overflowing_line_},
+        {Kind::printf_lost, latest_line_},
         {fmt::format("The output of {} was lost. The printf buffer is {} bytes, which holds "
                      "about {} calls, and newer ones overwrite older ones when it is full.",
                      counted(std::exchange(overwritten_, 0), "printf call"), size_,

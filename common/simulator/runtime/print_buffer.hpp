@@ -5,7 +5,7 @@
 #include <deque>
 
 #include "simulator/checkers/finding_log.hpp"
-#include "simulator/trace.hpp"
+#include "simulator/control.hpp"
 
 namespace cudalab::sim {
 
@@ -14,13 +14,17 @@ public:
     /// What one call takes of the buffer, however short its text. Measured on an H100.
     static constexpr std::uint64_t bytes_per_call = 256;
 
-    PrintBuffer(FindingLog& log, Trace& trace) : log_(log), trace_(trace) {}
+    PrintBuffer(FindingLog& log, Trace& trace, const Settings& settings)
+        : log_(log), trace_(trace), settings_(settings) {}
 
     std::uint64_t size() const { return size_; }
+    std::uint64_t waiting() const { return waiting_.size(); }
     /// Returns false once a kernel has printed: from then on the size is fixed.
     bool resize(std::uint64_t bytes);
     /// Writes what is waiting to stdout.
     void flush();
+    /// For a program that is ending: what is still waiting will never appear.
+    void report_unflushed();
     /// Goes back to how it was when the program started.
     void reset();
 
@@ -32,11 +36,13 @@ private:
 
     FindingLog& log_;
     Trace& trace_;
+    const Settings& settings_;
     std::uint64_t size_ = default_size;
     bool used_ = false;
     std::deque<std::string> waiting_;
     std::uint64_t overwritten_ = 0;  ///< In the current launch.
-    LineId overflowing_line_ = 0;
+    LineId latest_line_ = 0;
+    LineId latest_launch_line_ = 0;
 };
 
 }  // namespace cudalab::sim

@@ -7,6 +7,7 @@
 #include "simulator/checkers/checkers.hpp"
 #include "simulator/checkers/naming.hpp"
 #include "simulator/runtime/host_faults.hpp"
+#include "simulator/runtime/host_pages.hpp"
 #include "simulator/wording.hpp"
 
 namespace cudalab::sim {
@@ -16,10 +17,18 @@ Simulator& Simulator::instance() {
     return *simulator;
 }
 
-Simulator::Simulator() : checkers_(make_checkers(log)) {
-    hardware.observers = {&log, &provenance};
+Simulator::Simulator() : checkers_(make_checkers(log)), stop_checker_(make_stop_checker(log)) {
+    choose_observers();
+}
+
+void Simulator::choose_observers() {
+    hardware.observers = {&log, &prints};
+    if (settings.counts_traffic) {
+        hardware.observers.insert(hardware.observers.end(), {&traffic_, stop_checker_.get()});
+        return;
+    }
+    hardware.observers.insert(hardware.observers.end(), {&provenance, &queued});
     for (const auto& checker : checkers_) hardware.observers.push_back(checker.get());
-    hardware.observers.push_back(&prints);
 }
 
 void Simulator::begin(Settings new_settings, std::function<void(const Trace&)> last_words) {
@@ -28,7 +37,10 @@ void Simulator::begin(Settings new_settings, std::function<void(const Trace&)> l
     settings = std::move(new_settings);
     last_words_ = std::move(last_words);
     call_counts.clear();
+    calls_made = 0;
+    choose_observers();
     hardware.seed = settings.seed;
+    hardware.stall_after = settings.stall_after;
     hardware.step_limit = hardware.steps + settings.step_limit;
     provenance.watch(settings.arrays);
     for (const WatchedArray& array : settings.arrays) {
@@ -47,7 +59,9 @@ void Simulator::begin(Settings new_settings, std::function<void(const Trace&)> l
 Trace Simulator::end() {
     const std::scoped_lock lock(mutex);
     watch_host(0);
-    report_leaks();
+    if (settings.whole_program) prints.report_unflushed();
+    // After a fault, nothing can be freed.
+    if (sticky_error == cudaSuccess && pending_fault == cudaSuccess) report_leaks();
     return take_trace();
 }
 
@@ -56,6 +70,7 @@ Trace Simulator::take_trace() {
     trace.arrays = provenance.histories();
     trace.findings = log.take();
     trace.lines = lines.all();
+    trace.prints_waiting = prints.waiting();
     return std::exchange(trace, {});
 }
 
@@ -83,7 +98,9 @@ void Simulator::give_up() {
     std::_Exit(EXIT_FAILURE);
 }
 
-cudaError_t Simulator::synchronise() {
+cudaError_t Simulator::wait_for(const StreamClock& clock) {
+    timeline.host.join(clock);
+    release_pages(queued.retire(timeline.host), queued);
     prints.flush();
     for (const std::string& message : std::exchange(hardware.assert_messages, {})) {
         std::fputs(message.c_str(), stderr);

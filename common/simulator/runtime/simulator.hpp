@@ -7,9 +7,11 @@
 #include <mutex>
 
 #include "simulator/checkers/provenance.hpp"
+#include "simulator/checkers/traffic_counter.hpp"
 #include "simulator/machine/execution.hpp"
 #include "simulator/runtime/host_lines.hpp"
 #include "simulator/runtime/print_buffer.hpp"
+#include "simulator/runtime/timeline.hpp"
 
 namespace cudalab::sim {
 
@@ -20,6 +22,8 @@ inline constexpr std::uint32_t threads_per_block = 1024;
 inline constexpr std::array<std::uint32_t, 3> block_extent{1024, 1024, 64};
 inline constexpr std::array<std::uint32_t, 3> grid_extent{INT32_MAX, 65535, 65535};
 inline constexpr std::uint64_t shared_bytes_per_block = 48 << 10;
+inline constexpr std::uint64_t shared_bytes_per_multiprocessor = 64 << 10;
+inline constexpr std::uint64_t blocks_per_multiprocessor = 16;
 }  // namespace card
 
 /// A kernel that a program has registered.
@@ -28,7 +32,16 @@ struct Kernel {
     const ptx::Function* function = nullptr;
     std::string name;
     std::string load_problem;
-    std::optional<std::uint64_t> static_shared_bytes;
+    std::uint64_t shared_limit = card::shared_bytes_per_block;
+    std::optional<std::uint64_t> known_shared_bytes;
+
+    std::uint64_t most_threads() const {
+        return function->max_threads != 0 ? function->max_threads : card::threads_per_block;
+    }
+    std::uint64_t static_shared_bytes() {
+        if (!known_shared_bytes) known_shared_bytes = program->static_shared_bytes(*function);
+        return *known_shared_bytes;
+    }
 };
 
 class Simulator : public Control {
@@ -43,8 +56,9 @@ public:
     void say_last_words(LineId crash_line = 0);
     /// Ends the process, after a finding has said why.
     [[noreturn]] void give_up();
-    /// Waits for the device: its output appears, and so does a kernel's fault.
-    cudaError_t synchronise();
+    /// Waits for some of the device's work. Output appears, and so does a kernel's fault.
+    cudaError_t wait_for(const StreamClock& clock);
+    cudaError_t synchronise() { return wait_for(timeline.everything()); }
     /// The line of the learner's that is running, if a recording is under way.
     LineId current_line() { return recording ? host_lines.current() : 0; }
 
@@ -52,6 +66,7 @@ public:
     Settings settings;
     bool recording = false;
     Trace trace;
+    std::uint64_t calls_made = 0;
     std::map<std::string, int> call_counts;  ///< Of calls that can fail; "" counts them all.
 
     SourceLines lines;
@@ -59,7 +74,9 @@ public:
     FindingLog log{lines};
     Hardware hardware;
     Provenance provenance{hardware.memory};
-    PrintBuffer prints{log, trace};
+    PrintBuffer prints{log, trace, settings};
+    Timeline timeline;
+    QueuedWork queued{log};
     std::map<const void*, Kernel> kernels;   ///< By the address of the host's stub.
     std::map<const void*, Region*> symbols;  ///< By the address of the host's stand-in.
 
@@ -68,10 +85,13 @@ public:
 
 private:
     Simulator();
+    void choose_observers();
     void report_leaks();
     Trace take_trace();
 
     std::vector<std::unique_ptr<Observer>> checkers_;
+    std::unique_ptr<Observer> stop_checker_;
+    TrafficCounter traffic_{trace};
     std::function<void(const Trace&)> last_words_;
 };
 

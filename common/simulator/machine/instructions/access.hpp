@@ -67,6 +67,9 @@ void for_each_storage(Execution& execution, const Op& op, AccessKind kind, u32 s
             inside |= LaneMask{aligned && offsets[lane] <= storage.size - size} << lane;
         }
         if (storage.region != nullptr) execution.hardware.steps += checked_access_steps;
+        if (storage.region != nullptr && storage.region->space == ptx::Space::global) {
+            execution.stalls |= ++execution.warp->global_accesses == execution.hardware.stall_after;
+        }
         visit(storage, inside & rest, offsets);
         rest &= ~inside;
     }

@@ -2,6 +2,7 @@
 #include <limits>
 
 #include "simulator/machine/instructions/access.hpp"
+#include "simulator/machine/instructions/halves.hpp"
 
 namespace cudalab::sim {
 namespace {
@@ -78,6 +79,7 @@ AtomicFunction operation(const Emitter& e) {
         return for_integer(e.type(), [&]<typename T>(T) { return integer_operation<T>(e); });
     }
     if (!e.has("add")) throw Unsupported{};
+    if (is_half(e.type())) return [](u64 old, u64 b, u64) { return add_halves(old, b); };
     return for_float(e.type(), []<typename T>(T) -> AtomicFunction {
         return [](u64 old, u64 b, u64) { return to_bits(from_bits<T>(old) + from_bits<T>(b)); };
     });
@@ -94,6 +96,7 @@ void atomic(Emitter& e, std::size_t address) {
     op.atomic = function;
     op.used_count = op.input_count;
     op.ordering.is_atomic = true;
+    op.ordering.swaps = e.has("cas");
     op.ordering.rechecks = e.has("cas") || e.has("min") || e.has("max");
     op.outputs[0] = address == 0 ? e.temporary() : e.target(e.operand(0));
 }

@@ -36,7 +36,7 @@ u64 insert_field(u64 field, u64 into, std::uint8_t start, std::uint8_t length) {
 
 template <typename T>
 u32 find_top_bit(T value, bool as_shift) {
-    const u64 bits = value > 0 || value == 0 ? to_bits(value) : ~to_bits(value);
+    const u64 bits = std::cmp_less(value, 0) ? ~to_bits(value) : to_bits(value);
     if (bits == 0) return UINT32_MAX;
     const auto top = static_cast<u32>(std::bit_width(bits) - 1);
     return as_shift ? width<T> - 1 - top : top;
@@ -96,6 +96,29 @@ Slot bounded_count(Emitter& e, std::size_t operand) {
                      {e.source(operand)});
 }
 
+/// Whether this `and` clears a bit field in a word that was just loaded, and is about to be stored
+/// back. That is how a field is first set, so it is no use of the word's old value.
+bool clears_bit_field(const Emitter& e) {
+    constexpr std::size_t most_steps_to_store = 5;
+    const std::span<const ptx::Instruction> code = e.function().code;
+    const std::size_t at = &e.instruction() - code.data();
+    if (at == 0 || code[at - 1].opcode != "ld" || code[at - 1].operands.size() != 2 ||
+        e.operand(2).kind != ptx::Operand::Kind::integer)
+        return false;
+    const ptx::Operand& address = code[at - 1].operands[1];
+    return std::ranges::any_of(code.subspan(at, std::min(most_steps_to_store, code.size() - at)),
+                               [&](const ptx::Instruction& next) {
+                                   return next.opcode == "st" && !next.operands.empty() &&
+                                          next.operands[0].index == address.index &&
+                                          next.operands[0].value == address.value;
+                               });
+}
+
+void decode_and(Emitter& e) {
+    e.finish(lanewise([](u64 a, u64 b) { return a & b; }));
+    if (clears_bit_field(e)) e.excuse_unset_inputs();
+}
+
 void decode_funnel_shift(Emitter& e) {
     const LaneFunction shift =
         e.has("l")
@@ -107,7 +130,7 @@ void decode_funnel_shift(Emitter& e) {
 }  // namespace
 
 void add_bit_operations(Opcodes& opcodes) {
-    opcodes["and"] = [](Emitter& e) { e.finish(lanewise([](u64 a, u64 b) { return a & b; })); };
+    opcodes["and"] = decode_and;
     opcodes["or"] = [](Emitter& e) { e.finish(lanewise([](u64 a, u64 b) { return a | b; })); };
     opcodes["xor"] = [](Emitter& e) { e.finish(lanewise([](u64 a, u64 b) { return a ^ b; })); };
     opcodes["not"] = [](Emitter& e) { e.finish(lanewise([](u64 a) { return ~a; })); };

@@ -9,6 +9,7 @@ namespace cudalab::sim {
 namespace {
 
 constexpr u64 print_steps = 64;
+constexpr u64 allocation_steps = 512;
 constexpr std::size_t most_assert_messages = 1024;
 
 u64 argument(const Execution& execution, const Op& op, std::size_t index, unsigned lane) {
@@ -117,6 +118,38 @@ void run_failed_assert(Execution& execution, const Op& op) {
     execution.fault(execution.lanes, Outcome::assertion);
 }
 
+void run_malloc(Execution& execution, const Op& op) {
+    Hardware& hardware = execution.hardware;
+    for (const unsigned lane : LanesOf{execution.lanes}) {
+        const u64 size = argument(execution, op, 0, lane);
+        Address address = 0;
+        if (size <= hardware.heap_limit - std::min(hardware.heap_used, hardware.heap_limit)) {
+            Region& region = hardware.memory.allocate(size);
+            region.residence = Region::Residence::heap;
+            region.allocated_at = execution.actors(op, lane_bit(lane)).line;
+            hardware.heap_used += size;
+            address = region.base;
+        }
+        set_result(execution, op, lane, address);
+        hardware.steps += allocation_steps;
+    }
+}
+
+void run_free(Execution& execution, const Op& op) {
+    for (const unsigned lane : LanesOf{execution.lanes}) {
+        const Address address = argument(execution, op, 0, lane);
+        const Actors actors = execution.actors(op, lane_bit(lane));
+        Region* region = execution.hardware.memory.nearest(address);
+        if (region != nullptr && region->residence == Region::Residence::heap &&
+            region->base == address && !region->freed) {
+            execution.hardware.heap_used -= region->size;
+            execution.hardware.memory.free(*region, actors.line);
+        } else if (address != 0) {
+            execution.announce(&Observer::freed_badly, actors, region);
+        }
+    }
+}
+
 void run_undefined(Execution& execution, const Op& op) {
     execution.abandon(op, Stop::Reason::undefined_function, op.detail->feature);
 }
@@ -131,6 +164,8 @@ void emit_builtin(Emitter& emitter, const std::string& name, std::shared_ptr<OpD
             printf_arguments(emitter.function(), emitter.instruction(), *call->arguments[1]);
     } else if (name == "__assertfail" && call->arguments.size() == 5) {
         run = run_failed_assert;
+    } else if ((name == "malloc" || name == "free") && call->arguments.size() == 1) {
+        run = name == "malloc" ? run_malloc : run_free;
     } else if (name.starts_with("_Z")) {
         // The driver's own functions all have C names. Only ptxas would have caught this one.
         run = run_undefined;

@@ -1,5 +1,5 @@
 // Comparisons, and selection by their results.
-#include "simulator/machine/instructions/lanewise.hpp"
+#include "simulator/machine/instructions/halves.hpp"
 
 namespace cudalab::sim {
 namespace {
@@ -27,11 +27,14 @@ LaneFunction comparison(const Emitter& e) {
     throw Unsupported{};
 }
 
-Slot compare(Emitter& e, ptx::Type type) {
+/// @param part Which of a pair of halves to compare.
+Slot compare(Emitter& e, ptx::Type type, unsigned part = 0) {
     const auto pick = [&]<typename T>(T) { return comparison<T>(e); };
     const Slot a = e.source(1, type);
     const Slot b = e.source(2, type);
     if (!type.is_float()) return e.compute(for_integer(type, pick), {a, b});
+    if (is_half(type))
+        return e.compute(pick(0.0), {widened_half(e, a, part), widened_half(e, b, part)});
     return e.compute(for_float(type, pick), {flushed(e, a, type), flushed(e, b, type)});
 }
 
@@ -49,17 +52,23 @@ void set_predicate(Emitter& e) {
     const auto results = e.parts(0);
     const Slot first = combined(e, truth);
     if (results.size() == 2) {
-        e.assign(results[1], combined(e, e.compute(lanewise([](u64 a) { return ~a; }), {truth})));
+        const Slot second = e.type().paired
+                                ? compare(e, e.type(), 1)
+                                : e.compute(lanewise([](u64 a) { return ~a; }), {truth});
+        e.assign(results[1], combined(e, second));
     }
     e.assign(results[0], first);
 }
 
 void set_value(Emitter& e) {
-    const u64 when_true = e.type().is_float()
-                              ? for_float(e.type(), [](auto zero) { return to_bits(zero + 1); })
-                              : ~u64{0};
-    e.finish(e.compute(lanewise([](bool truth, u64 value) { return truth ? value : 0; }),
-                       {combined(e, compare(e, e.type(1))), e.constant(when_true)}));
+    constexpr u64 half_one = 0x3c00;
+    u64 when_true = is_half(e.type()) ? half_one : ~u64{0};
+    if (e.type().is_float() && !is_half(e.type()))
+        when_true = for_float(e.type(), [](auto zero) { return to_bits(zero + 1); });
+    e.finish(for_each_half(e, e.type(1), [&](unsigned part) {
+        return e.compute(lanewise([](bool truth, u64 value) { return truth ? value : 0; }),
+                         {combined(e, compare(e, e.type(1), part)), e.constant(when_true)});
+    }));
 }
 
 // Only the chosen value passes on being unset.

@@ -1,7 +1,7 @@
 // Conversions between number types, and between address spaces.
 #include <limits>
 
-#include "simulator/machine/instructions/lanewise.hpp"
+#include "simulator/machine/instructions/halves.hpp"
 
 namespace cudalab::sim {
 namespace {
@@ -40,7 +40,9 @@ Slot integer_to_float(Emitter& e, Slot value, ptx::Type to, ptx::Type from) {
 
 /// Any float as a double, which is exact, and then rounded to a whole number if that is asked.
 Slot as_double(Emitter& e, Slot value, ptx::Type from) {
-    if (from.bits != 64) {
+    if (is_half(from)) {
+        value = widened_half(e, value);
+    } else if (from.bits != 64) {
         const LaneFunction widen = for_float(from, []<typename T>(T) {
             return lanewise([](T a) { return static_cast<double>(a); });
         });
@@ -73,6 +75,11 @@ void convert(Emitter& e) {
     const ptx::Type to = e.type(0);
     const ptx::Type from = e.type(1);
     const Slot value = e.source(1, from);
+    if (is_half(to)) {
+        return e.finish(narrowed_half(e, from.is_float()
+                                             ? as_double(e, value, from)
+                                             : integer_to_float(e, value, double_type, from)));
+    }
     if (!to.is_float()) {
         return e.finish(
             (from.is_float() ? float_to_integer : integer_to_integer)(e, value, to, from));

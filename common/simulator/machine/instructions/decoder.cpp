@@ -70,7 +70,7 @@ Routine decode(const ptx::Function& function, const Program& program) {
             routine.code.resize(starts.back());
             routine.code.push_back(
                 unsupported_op(missing.feature.empty() ? feature_of(instruction) : missing.feature,
-                               program.line_of(instruction)));
+                               emitter.line()));
         }
     }
     starts.push_back(static_cast<std::uint32_t>(routine.code.size()));

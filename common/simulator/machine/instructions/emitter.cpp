@@ -61,7 +61,8 @@ std::optional<std::uint64_t> lane_constant(const std::string& name, unsigned lan
     if (name == "%lanemask_le") return own | (own - 1);
     if (name == "%lanemask_gt") return ~(own | (own - 1));
     if (name == "%lanemask_ge") return ~(own - 1);
-    if (name == "%smid") return 0;
+    // The environment registers are all zero outside a cooperative launch.
+    if (name == "%smid" || name.starts_with("%envreg")) return 0;
     if (name == "%nwarpid") return 32;
     return std::nullopt;
 }
@@ -76,6 +77,7 @@ Emitter::Emitter(const Program& program, Routine& routine)
 void Emitter::begin(const ptx::Instruction& instruction) {
     instruction_ = &instruction;
     next_temporary_ = first_temporary_;
+    if (const LineId own = program_.line_of(instruction)) line_ = own;
     if (instruction.guard && instruction.guard->kind != OperandKind::reg) throw Unsupported{};
 }
 
@@ -176,7 +178,8 @@ std::uint32_t Emitter::temporary() {
 Op& Emitter::emit(Handler run, std::initializer_list<Slot> used_inputs) {
     Op& op = routine_.code.emplace_back();
     op.run = run;
-    op.line = program_.line_of(*instruction_);
+    op.line = line_;
+    op.in_library = program_.is_library(*instruction_);
     if (const auto& guard = instruction_->guard) {
         op.guarded = true;
         op.guard_negated = guard->negated;

@@ -22,6 +22,7 @@ public:
 
     void begin(const ptx::Instruction& instruction);
 
+    LineId line() const { return line_; }
     const Program& program() const { return program_; }
     const ptx::Function& function() const { return *routine_.source; }
     const ptx::Instruction& instruction() const { return *instruction_; }
@@ -58,6 +59,9 @@ public:
     /// The whole of an instruction that is one function of its other operands.
     void finish(LaneFunction function);
 
+    /// Lets the last Op compute with inputs that hold no value.
+    void excuse_unset_inputs() { routine_.code.back().used_count = 0; }
+
     /// Appends an Op with the instruction's guard and line.
     Op& emit(Handler run, std::initializer_list<Slot> used_inputs = {});
     /// Appends a memory Op whose first input and offset give the address in an operand.
@@ -71,6 +75,7 @@ private:
     const Program& program_;
     Routine& routine_;
     const ptx::Instruction* instruction_ = nullptr;
+    LineId line_ = 0;
     std::uint32_t first_temporary_;
     std::uint32_t next_temporary_ = 0;
     std::unordered_map<std::uint64_t, Slot> constants_;

@@ -2,28 +2,42 @@
 // GPU's bits. Approximate instructions give the correctly rounded result instead.
 #include <limits>
 
-#include "simulator/machine/instructions/lanewise.hpp"
+#include "simulator/machine/instructions/halves.hpp"
 
 namespace cudalab::sim {
 namespace {
 
+/// Computes `Operation` in type T, on the operands as `input(index)` gives them.
+template <int Arity, typename Operation, typename T, typename Input>
+Slot apply(Emitter& e, Input input) {
+    if constexpr (Arity == 1) {
+        return e.compute(lanewise([](T a) -> T { return Operation{}(a); }), {input(1)},
+                         e.rounding());
+    } else if constexpr (Arity == 2) {
+        return e.compute(lanewise([](T a, T b) -> T { return Operation{}(a, b); }),
+                         {input(1), input(2)}, e.rounding());
+    } else {
+        return e.compute(lanewise([](T a, T b, T c) -> T { return Operation{}(a, b, c); }),
+                         {input(1), input(2), input(3)}, e.rounding());
+    }
+}
+
 /// Decodes an instruction that is `Operation` applied to its operands, all of one type.
 template <int Arity, typename Operation>
 void arithmetic(Emitter& e, Operation /*operation*/) {
+    using Input = std::function<Slot(std::size_t)>;
     const ptx::Type type = e.type();
-    const auto input = [&](std::size_t index) { return flushed(e, e.source(index), type); };
-    const Slot result = for_float(type, [&]<typename T>(T) {
-        if constexpr (Arity == 1) {
-            return e.compute(lanewise([](T a) -> T { return Operation{}(a); }), {input(1)},
-                             e.rounding());
-        } else if constexpr (Arity == 2) {
-            return e.compute(lanewise([](T a, T b) -> T { return Operation{}(a, b); }),
-                             {input(1), input(2)}, e.rounding());
-        } else {
-            return e.compute(lanewise([](T a, T b, T c) -> T { return Operation{}(a, b, c); }),
-                             {input(1), input(2), input(3)}, e.rounding());
-        }
-    });
+    if (is_half(type)) {
+        return e.finish(for_each_half(e, type, [&](unsigned part) {
+            const Input input = [&](std::size_t index) {
+                return widened_half(e, e.source(index), part);
+            };
+            return narrowed_half(e, apply<Arity, Operation, double>(e, input));
+        }));
+    }
+    const Input input = [&](std::size_t index) { return flushed(e, e.source(index), type); };
+    const Slot result =
+        for_float(type, [&]<typename T>(T) { return apply<Arity, Operation, T>(e, input); });
     e.finish(finished_float(e, result, type));
 }
 

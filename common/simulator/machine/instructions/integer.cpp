@@ -29,18 +29,16 @@ void finish_sum(Emitter& e, Slot a, Slot b, bool subtract, bool carries_in) {
                                            : lanewise([](u64 x, u64 y) { return x + y; }),
                                   {a, b}));
     }
-    const Slot carry = carries_in ? e.source(e.carry(), e.type()) : e.constant(0);
-    const Slot sum = e.compute(subtract ? lanewise([](u64 x, u64 y, bool c) { return x - y - c; })
-                                        : lanewise([](u64 x, u64 y, bool c) { return x + y + c; }),
-                               {a, b, carry});
+    // A GPU subtracts by adding the complement and one, so after that the flag means "no borrow".
+    // The toolkit's 128-bit division depends on it.
+    if (subtract) b = e.compute(lanewise([](u64 y) { return ~y; }), {b});
+    const Slot carry = carries_in ? e.source(e.carry(), e.type()) : e.constant(subtract ? 1 : 0);
+    const Slot sum =
+        e.compute(lanewise([](u64 x, u64 y, bool c) { return x + y + c; }), {a, b, carry});
     if (e.has("cc")) {
-        const LaneFunction carry_out =
-            subtract ? lanewise([](u64 x, u64 y, bool c, u64 most) {
-                return (x & most) < __uint128_t{y & most} + c;
-            })
-                     : lanewise([](u64 x, u64 y, bool c, u64 most) {
-                           return __uint128_t{x & most} + (y & most) + c > most;
-                       });
+        const LaneFunction carry_out = lanewise([](u64 x, u64 y, bool c, u64 most) {
+            return __uint128_t{x & most} + (y & most) + c > most;
+        });
         e.assign(e.carry(), e.compute(carry_out, {a, b, carry,
                                                   e.constant(UINT64_MAX >> (64 - e.type().bits))}));
     }
@@ -82,26 +80,65 @@ void divide(Emitter& e) {
     }));
 }
 
+/// One of the small values that are packed into an operand.
+Slot piece_of(Emitter& e, std::size_t operand, ptx::Type type, unsigned index) {
+    const Slot shifted = e.compute(lanewise([](u32 a, u32 shift) { return a >> shift; }),
+                                   {e.source(operand), e.constant(u64{type.bits} * index)});
+    return e.compute(extension_from(type), {shifted});
+}
+
+Slot multiply_add(Emitter& e, Slot a, Slot b, Slot c) {
+    return e.compute(lanewise([](u64 x, u64 y, u64 z) { return x * y + z; }), {a, b, c});
+}
+
 /// `dp4a` and `dp2a`: a dot product of packed values, added to the last operand.
 void dot_product(Emitter& e, unsigned terms) {
-    const auto piece = [&](std::size_t operand, unsigned bits, unsigned index) {
-        const Slot shifted = e.compute(lanewise([](u32 a, u32 shift) { return a >> shift; }),
-                                       {e.source(operand), e.constant(u64{bits} * index)});
-        return e.compute(extension_from({e.type(operand - 1).family, bits}), {shifted});
-    };
     Slot sum = e.source(3);
     for (unsigned term = 0; term < terms; ++term) {
         sum =
-            e.compute(lanewise([](u64 a, u64 b, u64 c) { return a * b + c; }),
-                      {piece(1, 32 / terms, term), piece(2, 8, term + (e.has("hi") ? 2 : 0)), sum});
+            multiply_add(e, piece_of(e, 1, {e.type(0).family, 32 / terms}, term),
+                         piece_of(e, 2, {e.type(1).family, 8}, term + (e.has("hi") ? 2 : 0)), sum);
     }
     e.finish(sum);
+}
+
+/// `vabsdiff4`: the differences of four bytes, packed again or added to the last operand. It is the
+/// only video instruction that the toolkit's intrinsics still use.
+void byte_differences(Emitter& e) {
+    if (e.has("sat")) throw Unsupported{};
+    Slot result = e.has("add") ? e.source(3) : e.constant(0);
+    for (unsigned byte = 0; byte < 4; ++byte) {
+        const Slot difference = e.compute(lanewise([](s64 a, s64 b) { return std::abs(a - b); }),
+                                          {piece_of(e, 1, {e.type(1).family, 8}, byte),
+                                           piece_of(e, 2, {e.type(2).family, 8}, byte)});
+        result =
+            multiply_add(e, difference, e.constant(e.has("add") ? 1 : u64{1} << 8 * byte), result);
+    }
+    e.finish(result);
+}
+
+/// The second operand of an `add`. If that takes the address of a local array, which unoptimised
+/// code does by adding to `%SP`, the array's own part of the frame's slot is added too.
+Slot addend(Emitter& e) {
+    const ptx::Operand& offset = e.operand(2);
+    const auto& arrays = e.function().local_arrays;
+    const bool adds_to_frame = e.operand(1).kind == ptx::Operand::Kind::reg &&
+                               e.operand(1).index == e.function().frame_pointer &&
+                               offset.kind == ptx::Operand::Kind::integer;
+    for (std::size_t index = 0;
+         adds_to_frame && index < std::min(arrays.size(), Frame::most_arrays); ++index) {
+        if (e.function().locals_offset + offset.value - arrays[index].frame_offset <
+            arrays[index].size) {
+            return e.constant(offset.value + (index + 1) * Frame::array_spacing);
+        }
+    }
+    return e.source(2);
 }
 
 }  // namespace
 
 void add_integer_arithmetic(Opcodes& opcodes) {
-    opcodes["add"] = [](Emitter& e) { finish_sum(e, e.source(1), e.source(2), false, false); };
+    opcodes["add"] = [](Emitter& e) { finish_sum(e, e.source(1), addend(e), false, false); };
     opcodes["addc"] = [](Emitter& e) { finish_sum(e, e.source(1), e.source(2), false, true); };
     opcodes["sub"] = [](Emitter& e) { finish_sum(e, e.source(1), e.source(2), true, false); };
     opcodes["subc"] = [](Emitter& e) { finish_sum(e, e.source(1), e.source(2), true, true); };
@@ -116,6 +153,7 @@ void add_integer_arithmetic(Opcodes& opcodes) {
     opcodes["rem"] = divide<true>;
     opcodes["dp4a"] = [](Emitter& e) { dot_product(e, 4); };
     opcodes["dp2a"] = [](Emitter& e) { dot_product(e, 2); };
+    opcodes["vabsdiff4"] = byte_differences;
     opcodes["neg"] = [](Emitter& e) { e.finish(lanewise([](u64 a) { return -a; })); };
     opcodes["abs"] = [](Emitter& e) {
         e.finish(for_integer(e.type(), []<typename T>(T) {

@@ -49,7 +49,9 @@ LaneFunction lane_loop(std::index_sequence<Index...> /*indices*/) {
     return [](Row& result, const Row* const* inputs) {
         const std::array rows{inputs[Index]->data()...};
         // The result is never one of the inputs.
+#ifndef __clang__
 #pragma GCC ivdep
+#endif
         for (unsigned lane = 0; lane < warp_size; ++lane) {
             result[lane] = to_bits(Lambda{}(from_bits<Arguments>(rows[Index][lane])...));
         }
@@ -85,7 +87,7 @@ auto for_integer(ptx::Type type, Make make) {
 /// Calls `make(float{})` or `make(double{})`.
 template <typename Make>
 auto for_float(ptx::Type type, Make make) {
-    if (!type.is_float() || type.paired || type.bits < 32) throw Unsupported{"half precision"};
+    if (!type.is_float() || type.paired || type.bits < 32) throw Unsupported{};
     return type.bits == 32 ? make(float{}) : make(double{});
 }
 

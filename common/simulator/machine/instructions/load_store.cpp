@@ -89,7 +89,8 @@ void run_store(Execution& execution, const Op& op) {
                 execution.announce_use(op, std::exchange(unset, {}));
             }
             // Origins last for one launch, as only local memory does.
-            const std::uint8_t unset_state = is_local ? unset.origin : never_written;
+            const std::uint8_t unset_state =
+                is_local && unset.lanes != 0 ? execution.pass_on(op, unset.origin) : never_written;
             for (const unsigned lane : LanesOf{lanes}) {
                 const std::size_t at = storage.place(lane, offsets[lane] + part * sizeof(T));
                 write_as(storage.bytes + at, static_cast<T>(values[lane]));

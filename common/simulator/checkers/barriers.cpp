@@ -1,0 +1,70 @@
+#include <fmt/format.h>
+
+#include "simulator/checkers/checkers.hpp"
+#include "simulator/checkers/naming.hpp"
+#include "simulator/wording.hpp"
+
+namespace cudalab::sim {
+namespace {
+
+class BarrierChecker : public Observer {
+public:
+    explicit BarrierChecker(FindingLog& log) : log_(log) {}
+
+    // A thread that a fault has ended misses its barriers, but that is only a consequence.
+    void launch_started(const Launch& /*launch*/) override { faulted_ = false; }
+    void strayed(const StrayAccess& /*access*/) override { faulted_ = true; }
+    void stopped(const Stop& /*stop*/) override { faulted_ = true; }
+
+    void passed_barrier(std::span<const Actors> groups, bool for_whole_block) override {
+        if (!for_whole_block || faulted_) return;
+        const Actors& first = *std::ranges::min_element(groups, {}, &Actors::line);
+        std::uint64_t arrived = 0;
+        for (const Actors& group : groups) {
+            arrived += std::popcount(group.lanes);
+            if (group.line != first.line) return report_split(first, group);
+        }
+        const std::uint64_t size = log_.launch().shape.block.count();
+        if (arrived == size) return;
+        const Dim& grid = log_.launch().shape.grid;
+        log_.report(
+            {Kind::barrier_divergence, first.line, 0, Severity::warning}, first.first_thread, [&] {
+                return FindingLog::Description{
+                    .message = fmt::format("Only {} of the {} threads of block {} reached this "
+                                           "barrier. The others had already ended.",
+                                           arrived, size, grid.join(grid.position(first.block))),
+                    .advice =
+                        "Today's GPUs let the rest go on, but whatever the missing threads were to "
+                        "write is not there. Every thread of a block should reach each barrier.",
+                    .others = ""};
+            });
+    }
+
+private:
+    void report_split(const Actors& one, const Actors& other) {
+        const auto thread_of = [](const Actors& group) {
+            return group.thread(first_lane(group.lanes));
+        };
+        log_.report({Kind::barrier_divergence, one.line, other.line}, thread_of(one), [&] {
+            return FindingLog::Description{
+                fmt::format("{} waited at the barrier{}, while {} waited at the one{}.",
+                            capitalised(log_.thread_name(thread_of(one))),
+                            on_line(one.line, log_.lines()), log_.thread_name(thread_of(other)),
+                            on_line(other.line, log_.lines())),
+                {other.line},
+                "All the threads of a block must reach the same barrier, the same number of times.",
+                ""};
+        });
+    }
+
+    FindingLog& log_;
+    bool faulted_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Observer> make_barrier_checker(FindingLog& log) {
+    return std::make_unique<BarrierChecker>(log);
+}
+
+}  // namespace cudalab::sim

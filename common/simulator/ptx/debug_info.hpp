@@ -1,0 +1,24 @@
+/// @file
+/// Reads the local arrays out of a module's DWARF sections.
+///
+/// Unoptimised code keeps all of a function's locals in one block of bytes, and only the debug
+/// information says where one array ends and the next variable begins.
+#pragma once
+
+#include "simulator/ptx/lexer.hpp"
+
+namespace cudalab::sim::ptx {
+
+/// The bytes of a `.section`. Where it holds a name's address, the bytes are zero.
+struct Section {
+    std::vector<std::uint8_t> bytes;
+    std::map<std::size_t, std::string_view> names;
+};
+
+/// Parses from the opening brace to the closing one.
+Section parse_section(Lexer& lexer);
+
+/// Fills in Function::local_arrays. Information that cannot be read is passed over.
+void find_local_arrays(const Section& abbreviations, const Section& entries, Module& module);
+
+}  // namespace cudalab::sim::ptx

@@ -1,0 +1,193 @@
+// The runtime's functions for streams and events.
+#include "simulator/runtime/call.hpp"
+
+using namespace cudalab::sim;
+
+namespace {
+
+/// Events read a clock that advances with the work done. It is not a GPU's time.
+constexpr double milliseconds_per_step = 1e-6;
+
+cudaError_t on_event(const char* name, cudaEvent_t handle,
+                     const std::function<cudaError_t(Call&, Event&)>& body) {
+    return run_call(name, Needs::context, [&](Call& call) {
+        return call.with_event(handle, [&](Event& event) { return body(call, event); });
+    });
+}
+
+cudaError_t create_stream(const char* name, cudaStream_t* handle, unsigned flags, int priority) {
+    return run_call(name, Needs::context, [&](Call& call) {
+        call.simulator.queued.expect_streams();
+        return call.give(handle, call.simulator.timeline.create_stream(flags, priority));
+    });
+}
+
+cudaError_t create_event(const char* name, cudaEvent_t* handle, unsigned flags) {
+    return run_call(name, Needs::context, [&](Call& call) {
+        return call.give(handle, call.simulator.timeline.create_event(flags));
+    });
+}
+
+/// Unfinished work is not ready the first time that anyone asks, and is the second time.
+cudaError_t query(Simulator& simulator, const StreamClock& clock) {
+    static auto* const asked_about = new StreamClock;
+    const bool asked_before = std::ranges::all_of(
+        clock, [](const auto& entry) { return asked_about->covers(entry.first, entry.second); });
+    asked_about->join(clock);
+    return asked_before || simulator.timeline.is_finished(clock) ? simulator.wait_for(clock)
+                                                                 : cudaErrorNotReady;
+}
+
+cudaError_t record(const char* name, cudaEvent_t handle, cudaStream_t stream_handle) {
+    return on_stream(name, stream_handle, [&](Call& call, Stream& stream) {
+        return call.with_event(handle, [&](Event& event) {
+            event = {event.flags, true, call.simulator.timeline.advance(stream),
+                     ++call.simulator.hardware.steps};
+            return cudaSuccess;
+        });
+    });
+}
+
+/// A host function runs at once. It may touch what the work before it in its stream has finished
+/// with.
+cudaError_t call_back(const char* name, cudaStream_t handle,
+                      const std::function<void()>& function) {
+    return on_stream(name, handle, [&](Call& call, Stream& stream) {
+        call.simulator.wait_for(call.simulator.timeline.advance(stream));
+        function();
+        return cudaSuccess;
+    });
+}
+
+}  // namespace
+
+cudaError_t cudaStreamCreate(cudaStream_t* handle) {
+    return create_stream(__func__, handle, cudaStreamDefault, 0);
+}
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t* handle, unsigned flags) {
+    return create_stream(__func__, handle, flags, 0);
+}
+
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t* handle, unsigned flags, int priority) {
+    return create_stream(__func__, handle, flags, priority);
+}
+
+cudaError_t cudaStreamGetFlags(cudaStream_t handle, unsigned* flags) {
+    return on_stream(__func__, handle,
+                     [&](Call& call, Stream& stream) { return call.give(flags, stream.flags); });
+}
+
+cudaError_t cudaStreamGetPriority(cudaStream_t handle, int* priority) {
+    return on_stream(__func__, handle, [&](Call& call, Stream& stream) {
+        return call.give(priority, stream.priority);
+    });
+}
+
+cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
+    return run_call(__func__, Needs::context, [&](Call&) {
+        if (least != nullptr) *least = 0;
+        if (greatest != nullptr) *greatest = -5;
+        return cudaSuccess;
+    });
+}
+
+cudaError_t cudaStreamDestroy(cudaStream_t handle) {
+    return on_stream(__func__, handle, [](Call& call, Stream& stream) {
+        if (stream.id <= 2)
+            return call.failure(cudaErrorInvalidResourceHandle,
+                                "a default stream cannot be destroyed");
+        stream.destroyed = true;
+        return cudaSuccess;
+    });
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t handle) {
+    return on_stream(__func__, handle, [](Call& call, Stream& stream) {
+        return call.simulator.wait_for(call.simulator.timeline.end_of(stream));
+    });
+}
+
+cudaError_t cudaStreamQuery(cudaStream_t handle) {
+    return on_stream(__func__, handle, [](Call& call, Stream& stream) {
+        return query(call.simulator, call.simulator.timeline.end_of(stream));
+    });
+}
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t handle, cudaEvent_t event_handle, unsigned /*flags*/) {
+    return on_stream(__func__, handle, [&](Call& call, Stream& stream) {
+        // The wait is for the event's latest recording so far. With none, it waits for nothing.
+        return call.with_event(event_handle, [&](const Event& event) {
+            stream.clock.join(event.clock);
+            return cudaSuccess;
+        });
+    });
+}
+
+cudaError_t cudaLaunchHostFunc(cudaStream_t handle, cudaHostFn_t function, void* data) {
+    return call_back(__func__, handle, [&] { function(data); });
+}
+
+cudaError_t cudaStreamAddCallback(cudaStream_t handle, cudaStreamCallback_t function, void* data,
+                                  unsigned /*flags*/) {
+    return call_back(__func__, handle,
+                     [&] { function(handle, Simulator::instance().sticky_error, data); });
+}
+
+cudaError_t cudaEventCreate(cudaEvent_t* handle) {
+    return create_event(__func__, handle, cudaEventDefault);
+}
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t* handle, unsigned flags) {
+    return create_event(__func__, handle, flags);
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t handle, cudaStream_t stream) {
+    return record(__func__, handle, stream);
+}
+
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t handle, cudaStream_t stream, unsigned /*flags*/) {
+    return record(__func__, handle, stream);
+}
+
+cudaError_t cudaEventSynchronize(cudaEvent_t handle) {
+    return on_event(__func__, handle,
+                    [](Call& call, Event& event) { return call.simulator.wait_for(event.clock); });
+}
+
+cudaError_t cudaEventQuery(cudaEvent_t handle) {
+    return on_event(__func__, handle,
+                    [](Call& call, Event& event) { return query(call.simulator, event.clock); });
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t handle) {
+    return on_event(__func__, handle, [&](Call& call, Event&) {
+        call.simulator.timeline.destroy(handle);
+        return cudaSuccess;
+    });
+}
+
+cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start_handle,
+                                 cudaEvent_t stop_handle) {
+    return on_event("cudaEventElapsedTime", start_handle, [&](Call& call, const Event& start) {
+        return call.with_event(stop_handle, [&](const Event& stop) {
+            if (!start.recorded || !stop.recorded)
+                return call.failure(cudaErrorInvalidResourceHandle, "an event was never recorded");
+            if (((start.flags | stop.flags) & cudaEventDisableTiming) != 0) {
+                return call.failure(cudaErrorInvalidResourceHandle,
+                                    "an event was created with cudaEventDisableTiming");
+            }
+            // A start event in an idle stream has long passed, so only the stop event is held to
+            // this.
+            if (!call.simulator.timeline.is_finished(stop.clock)) {
+                return call.mistake(cudaErrorNotReady, Kind::missing_sync,
+                                    {.message = "cudaEventElapsedTime was called before anything "
+                                                "had waited for the stop event.",
+                                     .advice = "Recording only queues an event. Until the GPU "
+                                               "reaches it, the call fails and gives no time."});
+            }
+            const double steps = static_cast<double>(stop.steps) - static_cast<double>(start.steps);
+            return call.give(milliseconds, steps * milliseconds_per_step);
+        });
+    });
+}

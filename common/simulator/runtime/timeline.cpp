@@ -1,0 +1,57 @@
+#include "simulator/runtime/timeline.hpp"
+
+namespace cudalab::sim {
+namespace {
+
+bool is_blocking(const Stream& stream) {
+    return (stream.flags & cudaStreamNonBlocking) == 0;
+}
+
+}  // namespace
+
+cudaStream_t Timeline::create_stream(unsigned flags, int priority) {
+    const std::uintptr_t id = streams_.size();
+    streams_.push_back({static_cast<std::uint32_t>(id), flags, priority});
+    return reinterpret_cast<cudaStream_t>(id);
+}
+
+Stream* Timeline::find(cudaStream_t handle) {
+    const auto id = reinterpret_cast<std::uintptr_t>(handle == cudaStreamLegacy ? nullptr : handle);
+    return id < streams_.size() && !streams_[id].destroyed ? &streams_[id] : nullptr;
+}
+
+cudaEvent_t Timeline::create_event(unsigned flags) {
+    auto* handle = reinterpret_cast<cudaEvent_t>(++events_created_);
+    events_[handle] = {flags};
+    return handle;
+}
+
+Event* Timeline::find(cudaEvent_t handle) {
+    const auto found = events_.find(handle);
+    return found == events_.end() ? nullptr : &found->second;
+}
+
+// The default stream and the blocking streams wait for each other.
+StreamClock Timeline::end_of(const Stream& stream) const {
+    StreamClock clock = stream.clock;
+    for (const Stream& other : streams_) {
+        if (stream.id == 0 && is_blocking(other)) clock.join(other.clock);
+    }
+    return clock;
+}
+
+const StreamClock& Timeline::advance(Stream& stream) {
+    stream.clock = end_of(stream);
+    stream.clock.join(host);
+    if (is_blocking(stream)) stream.clock.join(streams_.front().clock);
+    ++stream.clock[stream.id];
+    return stream.clock;
+}
+
+StreamClock Timeline::everything() const {
+    StreamClock clock;
+    for (const Stream& stream : streams_) clock.join(stream.clock);
+    return clock;
+}
+
+}  // namespace cudalab::sim

@@ -1,0 +1,60 @@
+/// @file
+/// Streams, events, and what the host knows to be finished.
+///
+/// Work runs as soon as it is queued. These clocks say only what a GPU would have guaranteed.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include "simulator/checkers/queued_work.hpp"
+
+namespace cudalab::sim {
+
+struct Stream {
+    std::uint32_t id = 0;
+    unsigned flags = cudaStreamDefault;
+    int priority = 0;
+    StreamClock clock;
+    bool destroyed = false;
+};
+
+struct Event {
+    unsigned flags = cudaEventDefault;
+    bool recorded = false;
+    StreamClock clock;
+    std::uint64_t steps = 0;  ///< The simulated time at which it was recorded.
+};
+
+class Timeline {
+public:
+    cudaStream_t create_stream(unsigned flags, int priority);
+    /// Null for a handle that was never created, or was destroyed.
+    Stream* find(cudaStream_t handle);
+
+    cudaEvent_t create_event(unsigned flags);
+    /// Null for a handle that was never created, or was destroyed.
+    Event* find(cudaEvent_t handle);
+    void destroy(cudaEvent_t handle) { events_.erase(handle); }
+
+    /// Adds a step to a stream, after all that it must wait for, and returns the stream's clock.
+    const StreamClock& advance(Stream& stream);
+    /// What waiting for a stream waits for.
+    StreamClock end_of(const Stream& stream) const;
+    StreamClock everything() const;
+
+    bool is_finished(const StreamClock& clock) const {
+        return std::ranges::all_of(
+            clock, [&](const auto& entry) { return host.covers(entry.first, entry.second); });
+    }
+
+    StreamClock host;
+
+private:
+    /// A handle is its stream's id. CUDA gives 0 and 1 to the default stream, and 2 to the
+    /// thread's.
+    std::deque<Stream> streams_{{.id = 0}, {.id = 1}, {.id = 2}};
+    std::map<cudaEvent_t, Event> events_;
+    std::uintptr_t events_created_ = 0;
+};
+
+}  // namespace cudalab::sim

@@ -1,0 +1,196 @@
+#include "simulator/runtime/transfer.hpp"
+
+#include <fmt/format.h>
+
+#include <cstring>
+
+#include "simulator/checkers/naming.hpp"
+#include "simulator/wording.hpp"
+
+namespace cudalab::sim {
+namespace {
+
+/// One end of a transfer.
+struct End {
+    const char* role;
+    Layout layout;
+    Address address;
+    Region* region;  ///< Null for ordinary host memory.
+
+    End(const Call& call, const char* role, Layout layout)
+        : role(role),
+          layout(layout),
+          address(reinterpret_cast<Address>(layout.start)),
+          region(call.simulator.hardware.memory.nearest(address)) {}
+
+    bool on_device() const { return region != nullptr && !region->host_can_reach(); }
+    Address row(std::size_t y, std::size_t z) const {
+        return address + y * layout.row_pitch + z * layout.slice_pitch;
+    }
+    std::uint8_t* bytes(Address at) const {
+        return region != nullptr ? region->bytes.get() + (at - region->base)
+                                 : reinterpret_cast<std::uint8_t*>(at);
+    }
+    std::uint8_t* states(Address at) const { return region->states.get() + (at - region->base); }
+};
+
+cudaError_t check_end(const Call& call, const End& end, Box box) {
+    const SourceLines& lines = call.simulator.lines;
+    if (end.address == 0)
+        return call.failure(cudaErrorInvalidValue, fmt::format("its {} is null", end.role));
+    if (box.height > 1 && box.width > end.layout.row_pitch) {
+        return call.mistake(
+            cudaErrorInvalidPitchValue, Kind::copy_size,
+            {fmt::format("{} was given rows of {}, but its {}'s pitch is only {}.", call.name,
+                         counted(box.width, "byte"), end.role, end.layout.row_pitch)});
+    }
+    const std::uint64_t span = end.row(box.height - 1, box.depth - 1) - end.address + box.width;
+    const auto too_long = [&](const std::string& name, std::uint64_t size, std::uint64_t offset,
+                              LineId allocated_at) {
+        return call.mistake(
+            cudaErrorInvalidValue, Kind::copy_size,
+            {fmt::format("{} was asked for {}{}, but its {}, {}, has only {}.", call.name,
+                         counted(span, "byte"),
+                         offset == 0
+                             ? ""
+                             : fmt::format(" from byte {} on", static_cast<std::int64_t>(offset)),
+                         end.role, name, counted(size, "byte")),
+             {allocated_at},
+             "The call fails, and changes nothing. CUDA counts sizes in bytes, not in elements."});
+    };
+
+    if (end.region == nullptr) {
+        const WatchedArray* array = call.simulator.provenance.watched_at(end.address);
+        if (array == nullptr) return cudaSuccess;
+        const std::uint64_t size = array->elements * array->element_size;
+        const std::uint64_t offset = end.address - array->address;
+        return span <= size - offset ? cudaSuccess : too_long(array->name, size, offset, 0);
+    }
+    const Region& region = *end.region;
+    if (region.freed) {
+        return call.mistake(
+            cudaErrorInvalidValue, Kind::use_after_free,
+            {fmt::format("The {} of this {}, {}, was already freed{}.", end.role, call.name,
+                         buffer_name(region, lines), on_line(region.freed_at, lines)),
+             {region.freed_at}});
+    }
+    if (region.contains(end.address, span)) return cudaSuccess;
+    return too_long(buffer_name(region, lines), region.size, end.address - region.base,
+                    region.allocated_at);
+}
+
+cudaError_t check_direction(const Call& call, const End& to, const End& from, cudaMemcpyKind kind) {
+    static constexpr std::array names{"cudaMemcpyHostToHost", "cudaMemcpyHostToDevice",
+                                      "cudaMemcpyDeviceToHost", "cudaMemcpyDeviceToDevice"};
+    if (kind == cudaMemcpyDefault || to.address == 0 || from.address == 0) return cudaSuccess;
+    if (static_cast<unsigned>(kind) >= names.size()) {
+        return call.failure(cudaErrorInvalidMemcpyDirection,
+                            "its direction is not a cudaMemcpyKind");
+    }
+    const bool says_to_device = (kind & cudaMemcpyHostToDevice) != 0;
+    const bool says_from_device = (kind & cudaMemcpyDeviceToHost) != 0;
+    // CUDA refuses an ordinary host pointer that is called a device pointer, and forgives the
+    // reverse.
+    const bool refused =
+        (says_to_device && to.region == nullptr) || (says_from_device && from.region == nullptr);
+    const bool forgiven =
+        (!says_to_device && to.on_device()) || (!says_from_device && from.on_device());
+    if (!refused && !forgiven) return cudaSuccess;
+
+    const auto side = [](const End& end) {
+        if (end.region != nullptr && end.region->residence == Region::Residence::managed)
+            return "managed";
+        return end.on_device() ? "device" : "host";
+    };
+    return call.mistake(
+        refused ? cudaErrorInvalidValue : cudaSuccess, Kind::copy_direction,
+        {.message = fmt::format(
+             "{} was told {}, but its source is in {} memory and its destination is in {} memory.",
+             call.name, names.at(kind), side(from), side(to)),
+         .advice = fmt::format("{}The destination comes first, as in an assignment.",
+                               refused ? "The call fails, and copies nothing. " : "")});
+}
+
+/// Queues work that calls `transfer(y, z)` for each row.
+template <typename Transfer>
+void queue_rows(Call& call, Stream& stream, Box box, Transfer transfer) {
+    call.queue(stream, fmt::format("the {}", call.name), [&] {
+        for (std::size_t z = 0; z < box.depth; ++z) {
+            for (std::size_t y = 0; y < box.height; ++y) transfer(y, z);
+        }
+    });
+    constexpr std::uint64_t bytes_per_step = 128;
+    call.simulator.hardware.steps += call.bytes / bytes_per_step;
+}
+
+void touch(const Call& call, const End& end, Address row, std::size_t size, AccessKind kind) {
+    if (end.region != nullptr)
+        call.simulator.queued.touch(*end.region, row - end.region->base, size, kind);
+}
+
+void copy_row(const Call& call, const End& to, Address to_row, const End& from, Address from_row,
+              std::size_t size) {
+    std::memmove(to.bytes(to_row), from.bytes(from_row), size);
+    if (to.on_device() && from.on_device()) {
+        std::memmove(to.states(to_row), from.states(from_row), size);
+    } else if (to.region != nullptr) {
+        std::memset(to.states(to_row), holds_value, size);
+    }
+    touch(call, from, from_row, size, AccessKind::read);
+    touch(call, to, to_row, size, AccessKind::write);
+    call.simulator.provenance.copied(to_row, from_row, size);
+}
+
+}  // namespace
+
+cudaError_t copy(const char* name, Layout destination, Layout source, Box box, cudaMemcpyKind kind,
+                 std::optional<cudaStream_t> handle) {
+    return on_stream(name, handle.value_or(nullptr), [&](Call& call, Stream& stream) {
+        call.bytes = box.width * box.height * box.depth;
+        if (call.bytes == 0) return cudaSuccess;
+        const End to(call, "destination", destination);
+        const End from(call, "source", source);
+        cudaError_t error = check_direction(call, to, from, kind);
+        if (error == cudaSuccess) error = check_end(call, to, box);
+        if (error == cudaSuccess) error = check_end(call, from, box);
+        if (error != cudaSuccess) return error;
+
+        // Even the Async form waits when it must deliver into ordinary host memory.
+        const bool waits = !handle || to.region == nullptr;
+        Simulator& simulator = call.simulator;
+        if (simulator.pending_fault == cudaSuccess) {
+            queue_rows(call, stream, box, [&](std::size_t y, std::size_t z) {
+                copy_row(call, to, to.row(y, z), from, from.row(y, z), box.width);
+            });
+        }
+        return waits ? simulator.wait_for(stream.clock) : cudaSuccess;
+    });
+}
+
+cudaError_t fill(const char* name, Layout destination, int value, Box box, cudaStream_t handle) {
+    return on_stream(name, handle, [&](Call& call, Stream& stream) {
+        call.bytes = box.width * box.height * box.depth;
+        if (call.bytes == 0) return cudaSuccess;
+        const End to(call, "destination", destination);
+        if (const cudaError_t error = check_end(call, to, box); error != cudaSuccess) return error;
+        if (to.region == nullptr) {
+            return call.mistake(
+                cudaErrorInvalidValue, Kind::host_pointer_on_device,
+                {fmt::format("{} was given host memory, but it can only fill device memory.",
+                             call.name)});
+        }
+        queue_rows(call, stream, box, [&](std::size_t y, std::size_t z) {
+            const Address row = to.row(y, z);
+            std::memset(to.bytes(row), value, box.width);
+            std::memset(to.states(row), holds_value, box.width);
+            touch(call, to, row, box.width, AccessKind::write);
+            call.simulator.provenance.copied(row, 0, box.width);
+        });
+        // The plain form returns early too, unless the memory is the host's to see.
+        const bool waits =
+            to.region->host_can_reach() && !std::string_view(name).ends_with("Async");
+        return waits ? call.simulator.wait_for(stream.clock) : cudaSuccess;
+    });
+}
+
+}  // namespace cudalab::sim
