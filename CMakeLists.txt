@@ -35,7 +35,7 @@ endforeach()
 
 # Everything that a learner needs, without the workbook's own tests.
 add_custom_target(workbook_programs)
-add_dependencies(workbook_programs cudalab cudalab_worker cudalab_simulator)
+add_dependencies(workbook_programs cudalab cudalab_runner cudalab_simulator cudalab_worker)
 
 enable_testing()
 add_subdirectory(labs)

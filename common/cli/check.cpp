@@ -49,7 +49,13 @@ std::string next_step(Context& context, const std::vector<CheckResult>& results)
         if (results.size() > 1)
             return fmt::format("For the whole story: {} check {}\n", style.command,
                                problem->exercise->name);
-        return "\n" + report::directions(*problem->exercise, problem->answer.path, style);
+        const std::vector<labkit::Finding>& findings = problem->first_problem()->result.findings;
+        const auto cause =
+            std::ranges::find(findings, sim::Severity::error, &labkit::Finding::severity);
+        return "\n" + report::directions(*problem->exercise, problem->answer.path, style) +
+               (cause == findings.end() ? ""
+                                        : fmt::format("  Why?    {} explain {}\n", style.command,
+                                                      name_of(cause->kind)));
     }
     const Exercise* next = context.workspace().next_to_do();
     if (next == nullptr)

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "report/terminal.hpp"
-#include "workbook/checker.hpp"
+#include "workbook/program_runner.hpp"
 #include "workbook/workspace.hpp"
 
 namespace cudalab::cli {
@@ -16,6 +16,8 @@ struct Options {
     std::string workspace;
     std::string file;
     std::string answers;
+    std::string report;
+    ProgramOptions program;
     Devices devices = Devices::automatic;
     bool all = false;
     bool json = false;
@@ -40,11 +42,17 @@ private:
     std::optional<Workspace> workspace_;
 };
 
+/// Whether to colour what goes to a file descriptor.
+bool wants_colour(int descriptor);
+
 ExitStatus check(Context& context);
+ExitStatus doctor(Context& context);
+ExitStatus explain(Context& context);
 ExitStatus hint(Context& context);
 ExitStatus init(Context& context);
 ExitStatus list(Context& context);
 ExitStatus reset(Context& context);
+ExitStatus run(Context& context);
 ExitStatus solution(Context& context);
 
 }  // namespace cudalab::cli

@@ -16,17 +16,26 @@ fs::path default_workspace(const Installation& installation) {
 
 }  // namespace
 
-Context::Context(Options options) : options(std::move(options)) {
+bool wants_colour(int descriptor) {
     const char* no_colour = std::getenv("NO_COLOR");
-    style.colour = isatty(STDOUT_FILENO) != 0 && (no_colour == nullptr || *no_colour == '\0');
+    return isatty(descriptor) != 0 && (no_colour == nullptr || *no_colour == '\0');
+}
+
+Context::Context(Options options) : options(std::move(options)) {
+    style.colour = wants_colour(STDOUT_FILENO);
     if (installation.checkout() == fs::current_path()) style.command = "./cudalab";
 }
 
 Workspace& Context::workspace() {
     if (workspace_) return *workspace_;
-    return workspace_.emplace(
-        options.workspace.empty() ? default_workspace(installation) : fs::path(options.workspace),
-        catalogue);
+    const fs::path folder =
+        options.workspace.empty() ? default_workspace(installation) : fs::path(options.workspace);
+    const bool is_new = !Workspace::exists_at(folder);
+    workspace_.emplace(folder, catalogue);
+    if (is_new)
+        std::fprintf(stderr, "Made a new workspace in %s\n",
+                     report::shown(workspace_->folder()).c_str());
+    return *workspace_;
 }
 
 const Exercise& Context::chosen_exercise() {

@@ -9,6 +9,9 @@ ExitStatus list(Context& context) {
     const Workspace& workspace = context.workspace();
     std::vector<report::Standing> standings;
     for (const Exercise& exercise : context.catalogue.exercises()) {
+        if (!context.options.name.empty() &&
+            exercise.lab != context.catalogue.select(context.options.name).front()->lab)
+            continue;
         standings.push_back({&exercise, workspace.answer(exercise), workspace.is_done(exercise)});
     }
     fmt::print("{}", context.options.json ? report::course_as_json(standings)

@@ -1,5 +1,6 @@
 // Parses the command line, runs one command, and turns what it throws into an exit status.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 
@@ -15,6 +16,35 @@ ExitStatus test(Context& /*context*/) {
     throw UsageError("run `./cudalab test` in a checkout, with nothing before the word test.");
 }
 
+void describe_run(CLI::App& command, Options& options) {
+    ProgramOptions& program = options.program;
+    command.add_option("file", program.file, "A CUDA program, in one file")
+        ->required()
+        ->check(CLI::ExistingFile);
+    command.add_option("arguments", program.arguments, "For the program; put -- before them");
+    command.add_flag("--traffic", program.counts_traffic,
+                     "Count memory traffic and divergent branches, by line");
+    command.add_option("--report", options.report, "Also write the result to this file, as JSON");
+    command.add_option("--nvcc", program.nvcc_flags, "One more flag for nvcc, as in --nvcc=-DN=8")
+        ->allow_extra_args(false);
+    command
+        .add_option("--seed", program.limits.seed,
+                    "Decides the order in which blocks and warps run")
+        ->capture_default_str();
+    const auto add_limit = [&](const char* name, auto& limit, const char* description) {
+        return command.add_option(name, limit, description)
+            ->capture_default_str()
+            ->check(CLI::Range(1e-3, 1e15));
+    };
+    add_limit("--max-steps", program.limits.step_limit,
+              "Work for all kernels; a step is about one instruction of one warp");
+    add_limit("--max-calls", program.limits.call_limit, "CUDA calls");
+    add_limit("--max-seconds", program.limits.host_seconds, "Processor time for host code");
+    add_limit("--max-memory", program.limits.memory_limit,
+              "Memory for the simulated program, as in 2GiB")
+        ->transform(CLI::AsSizeValue(false));
+}
+
 void describe_commands(CLI::App& app, Options& options, Action& action) {
     const auto add = [&](const char* name, const char* description, Action chosen) {
         return app.add_subcommand(name, description)->fallthrough()->callback([&action, chosen] {
@@ -27,6 +57,9 @@ void describe_commands(CLI::App& app, Options& options, Action& action) {
                          "An exercise; by default, the first that is not done");
     };
 
+    const auto not_empty = [](const std::string& value) {
+        return value.empty() ? "it is empty" : "";
+    };
     CLI::App* checking = add("check", "Grade answers", check);
     auto* name =
         checking->add_option("name", options.name,
@@ -34,18 +67,29 @@ void describe_commands(CLI::App& app, Options& options, Action& action) {
     auto* all = checking->add_flag("--all", options.all, "Every exercise")->excludes(name);
     auto* file =
         checking->add_option("--file", options.file, "Grade this file, and leave progress alone")
-            ->excludes(all);
+            ->excludes(all)
+            ->check(not_empty);
     checking
         ->add_option("--answers", options.answers,
                      "Grade the answers in this folder, and leave progress alone")
-        ->excludes(file);
+        ->excludes(file)
+        ->check(not_empty);
     checking->add_flag("--json", options.json, "Print the result as JSON");
 
-    add("list", "Show the exercises and your progress", list)
-        ->add_flag("--json", options.json, "Print the list as JSON");
+    CLI::App* listing = add("list", "Show the exercises and your progress", list);
+    listing->add_option("lab", options.name, "Only this lab");
+    listing->add_flag("--json", options.json, "Print the list as JSON");
     add_for_exercise("hint", "Show one more hint", hint);
     add_for_exercise("solution", "Print the reference solution", solution);
     add_for_exercise("reset", "Put the starter back, and keep a backup of your answer", reset);
+    describe_run(*add("run", "Run any CUDA program, and name its mistakes", run), options);
+    add("explain", "Say what a finding or a CUDA error means", explain)
+        ->add_option_function<std::vector<std::string>>(
+            "topic",
+            [&options](const auto& words) { options.name = fmt::to_string(fmt::join(words, " ")); },
+            "A kind of finding, or an error's number, name or message")
+        ->required();
+    add("doctor", "Check this machine's compiler, driver and GPU", doctor);
     add("init", "Make another workspace", init)->add_option("folder", options.name)->required();
     add("test", "In a checkout, run the workbook's own tests", test)->allow_extras();
 }
@@ -57,6 +101,9 @@ void describe_commands(CLI::App& app, Options& options, Action& action) {
     const Context context(Options{});
     for (const Exercise& exercise : context.catalogue.exercises()) names.push_back(exercise.name);
     const std::string nearest = nearest_to(word, names);
+    if (nearest.empty())
+        throw UsageError(
+            fmt::format("there is no command {:?}. `cudalab --help` lists them.", word));
     const bool is_command = app.get_subcommand_no_throw(nearest) != nullptr;
     throw UsageError(fmt::format("there is no command {:?}. Did you mean `{}{}`?", word,
                                  is_command ? "" : "check ", nearest));
@@ -85,6 +132,8 @@ ExitStatus run_command_line(int argc, char** argv) {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
         const std::vector<std::string> extras = app.remaining();
+        if (extras == std::vector<std::string>{"help"})
+            return app.exit(CLI::CallForHelp()) == 0 ? success : bad_usage;
         if (app.get_subcommands().empty() && !extras.empty() && !extras[0].starts_with('-'))
             refuse_word(app, extras[0]);
         return app.exit(error) == 0 ? success : bad_usage;

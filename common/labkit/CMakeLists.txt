@@ -12,9 +12,14 @@ target_link_libraries(cudalab_labkit
 target_precompile_headers(cudalab_labkit PRIVATE
     <chrono> <functional> <map> <memory> <random> <fmt/format.h> <catch2/catch_test_macros.hpp>)
 
-file(GLOB sources CONFIGURE_DEPENDS worker/*.cpp)
-add_executable(cudalab_worker ${sources})
-target_link_libraries(cudalab_worker PRIVATE cudalab_labkit_messages cudalab::check fmt::fmt ${CMAKE_DL_LIBS})
+# The two programs that load a learner's code: one serves tests, and one runs a whole program.
+add_library(cudalab_loader OBJECT worker/answer.cpp worker/runtime.cpp)
+target_link_libraries(cudalab_loader PUBLIC cudalab_labkit_messages cudalab::check fmt::fmt ${CMAKE_DL_LIBS})
+add_executable(cudalab_worker worker/arguments.cpp worker/main.cpp worker/probe.cpp)
 target_link_options(cudalab_worker PRIVATE -Wl,--export-dynamic-symbol=__cudaRegisterFunction)
-set_target_properties(cudalab_worker PROPERTIES
-    OUTPUT_NAME cudalab-worker RUNTIME_OUTPUT_DIRECTORY "${CUDALAB_LIBEXEC}")
+add_executable(cudalab_runner worker/runner.cpp)
+foreach(program worker runner)
+    target_link_libraries(cudalab_${program} PRIVATE cudalab_loader)
+    set_target_properties(cudalab_${program} PROPERTIES
+        OUTPUT_NAME cudalab-${program} RUNTIME_OUTPUT_DIRECTORY "${CUDALAB_LIBEXEC}")
+endforeach()

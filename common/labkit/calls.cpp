@@ -108,6 +108,7 @@ Run call(const Callee& callee, std::optional<Shape> shape, std::vector<Passed> a
     request.settings.seed = session().random();
     request.settings.source_folder = session().job.source_folder;
     request.settings.injections = scenario.failures;
+    request.settings.stall_after = scenario.stall_after;
 
     Exchange exchange = exchange_with_worker(request, scenario);
     judge::end_test_on_mishap(exchange, scenario);

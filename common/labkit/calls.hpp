@@ -31,6 +31,8 @@ struct Scenario {
     std::vector<Kind> expected;
     /// Warnings that a right answer may earn, and that would only distract. Errors still count.
     std::vector<Kind> quiet_warnings;
+    /// On the simulator, each warp stalls after this many global accesses. See sim::Settings.
+    std::uint32_t stall_after = 0;
     bool may_exit = false;
     /// For state that CUDA keeps until the process ends.
     bool fresh_process = false;

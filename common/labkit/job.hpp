@@ -23,6 +23,7 @@ struct Failure {
 struct Build {
     std::string library;  ///< Empty if it did not compile.
     Failure error;
+    std::optional<Failure> warning;  ///< Not sent to the tests.
 };
 
 /// One exercise's tests, on one device.

@@ -43,6 +43,7 @@ struct Reply {
     std::vector<Bytes> arguments;  ///< The arrays' final bytes; empty if they could not be read.
     int last_error = 0;            ///< What `cudaGetLastError` had waiting after the call.
     int device_error = 0;          ///< What synchronising after the call returned.
+    bool exited = false;  ///< A whole program ended by itself, whatever its status looks like.
     cudalab::sim::Trace trace;
 };
 

@@ -39,13 +39,15 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, severity, message, locations, 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dim, x, y, z)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape, grid, block, shared_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ApiCall, name, result, injected, bytes, location)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchRecord, kernel, shape, location)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchRecord, kernel, shape, location, traffic, traffic_by_line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PrintRecord, text, launch, thread, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ArrayHistory, writers, readers)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trace, calls, launches, prints, arrays, findings, lines, crash)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trace, calls, launches, prints, arrays, findings, lines, crash,
+                                   prints_waiting)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Injection, call, occurrence, error)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WatchedArray, name, elements, element_size, holds_values)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, seed, step_limit, call_limit, host_seconds,
+                                   memory_limit, whole_program, counts_traffic, stall_after,
                                    source_folder, injections)
 }  // namespace cudalab::sim
 
@@ -62,7 +64,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Argument, place, bytes, array)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, name, type, is_kernel, shape, arguments, result_size,
                                    settings)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, ending, detail, result, arguments, last_error,
-                                   device_error, trace)
+                                   device_error, exited, trace)
 
 namespace {
 

@@ -16,9 +16,16 @@ Json array_of(const Range& range, Convert convert) {
     return array;
 }
 
+std::string dump(const Json& json) {
+    return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
 std::string document(const Json& exercises) {
-    const Json whole{{"format", current_format}, {"exercises", exercises}};
-    return whole.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+    return dump({{"format", current_format}, {"exercises", exercises}});
+}
+
+Json devices_json(const std::string& gpu_name) {
+    return gpu_name.empty() ? Json::array({"cpu"}) : Json::array({"cpu", "gpu"});
 }
 
 const char* name_of(labkit::Status status) {
@@ -55,19 +62,18 @@ Json test_json(const TestOutcome& test) {
 }
 
 Json result_json(const CheckResult& result) {
-    return {
-        {"name", result.exercise->name},
-        {"lab", result.exercise->lab},
-        {"file", result.answer.path.string()},
-        {"passed", result.passed()},
-        {"points", result.points()},
-        {"max_points", result.exercise->points},
-        {"compiled", result.compiled},
-        {"devices", result.gpu_name.empty() ? Json::array({"cpu"}) : Json::array({"cpu", "gpu"})},
-        {"gpu_name", result.gpu_name},
-        {"why_no_gpu", result.why_no_gpu},
-        {"tests", array_of(result.tests, test_json)},
-        {"findings", array_of(result.findings(), finding_json)}};
+    return {{"name", result.exercise->name},
+            {"lab", result.exercise->lab},
+            {"file", result.answer.path.string()},
+            {"passed", result.passed()},
+            {"points", result.points()},
+            {"max_points", result.exercise->points},
+            {"compiled", result.compiled},
+            {"devices", devices_json(result.gpu_name)},
+            {"gpu_name", result.gpu_name},
+            {"why_no_gpu", result.why_no_gpu},
+            {"tests", array_of(result.tests, test_json)},
+            {"findings", array_of(result.findings(), finding_json)}};
 }
 
 Json standing_json(const Standing& standing) {
@@ -82,7 +88,42 @@ Json standing_json(const Standing& standing) {
             {"answer", standing.answer.string()}};
 }
 
+Json traffic_json(const sim::Traffic& traffic) {
+    Json json;
+    for (std::size_t counter = 0; counter < traffic.size(); ++counter)
+        json[sim::counter_names[counter]] = traffic[counter];
+    return json;
+}
+
+Json launch_json(const sim::LaunchRecord& launch, const ProgramResult& result) {
+    const auto& [grid, block, shared_bytes] = launch.shape;
+    Json json{{"kernel", launch.kernel},
+              {"grid", {grid.x, grid.y, grid.z}},
+              {"block", {block.x, block.y, block.z}}};
+    if (!result.counted_traffic) return json;
+    json["traffic"] = traffic_json(launch.traffic);
+    json["lines"] = array_of(launch.traffic_by_line, [&](const auto& entry) {
+        Json line = location_json(result.trace.lines.at(entry.first));
+        line["traffic"] = traffic_json(entry.second);
+        return line;
+    });
+    return json;
+}
+
 }  // namespace
+
+std::string program_as_json(const ProgramResult& result) {
+    return dump({{"format", current_format},
+                 {"devices", devices_json(result.gpu_name)},
+                 {"gpu_name", result.gpu_name},
+                 {"why_no_gpu", result.why_no_gpu},
+                 {"build_error", result.build_error.value_or(labkit::Failure{}).message},
+                 {"exit_code", result.exit_code ? Json(*result.exit_code) : Json()},
+                 {"findings", array_of(result.trace.findings, finding_json)},
+                 {"launches", array_of(result.trace.launches, [&](const auto& launch) {
+                      return launch_json(launch, result);
+                  })}});
+}
 
 std::string results_as_json(const std::vector<CheckResult>& results) {
     return document(array_of(results, result_json));

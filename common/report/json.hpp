@@ -3,10 +3,12 @@
 #pragma once
 
 #include "report/terminal.hpp"
+#include "workbook/program_result.hpp"
 
 namespace cudalab::report {
 
 std::string results_as_json(const std::vector<CheckResult>& results);
+std::string program_as_json(const ProgramResult& result);
 std::string course_as_json(const std::vector<Standing>& standings);
 
 }  // namespace cudalab::report

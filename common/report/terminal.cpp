@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "report/excerpts.hpp"
 #include "simulator/wording.hpp"
 
 namespace cudalab::report {
@@ -38,39 +39,6 @@ std::string headline(const CheckResult& result, const Style& style, std::size_t 
     return style.paint(ink, name) + verdict + gap + style.paint(Style::dim, devices) + "\n";
 }
 
-std::string excerpts(const CheckResult& result, const std::vector<labkit::Location>& locations,
-                     const Style& style) {
-    constexpr std::size_t longest_line = 200;
-    int last_line = 0;
-    for (const labkit::Location& place : locations) last_line = std::max(last_line, place.line);
-
-    std::string text;
-    // Each file's heading names its first location, and its lines follow in their own order.
-    std::vector<labkit::Location> in_order = locations;
-    const auto first_in_file = [&](const labkit::Location& place) {
-        return std::ranges::find(locations, place.file, &labkit::Location::file);
-    };
-    std::ranges::sort(in_order, {}, [&](const labkit::Location& place) {
-        return std::pair(first_in_file(place), place.line);
-    });
-    const std::string* file = nullptr;
-    for (const labkit::Location& place : in_order) {
-        if (file == nullptr || *file != place.file) {
-            text += "  " +
-                    style.paint(Style::bold, fmt::format("{}:{}", shown(place.file),
-                                                         first_in_file(place)->line)) +
-                    "\n";
-        }
-        file = &place.file;
-        const std::string gutter =
-            fmt::format("{:{}} │", place.line, std::to_string(last_line).size());
-        text += fmt::format(
-            "  {} {}\n", style.paint(Style::dim, gutter),
-            printable(result.source_lines.at({place.file, place.line}).substr(0, longest_line)));
-    }
-    return text;
-}
-
 std::string failure_in_full(const CheckResult& result, const TestOutcome& test,
                             const Style& style) {
     std::string text;
@@ -78,10 +46,11 @@ std::string failure_in_full(const CheckResult& result, const TestOutcome& test,
         text +=
             wrapped(test.result.name, "  Test: ") + wrapped(test.result.call, "  Call: ") + "\n";
     }
-    text += excerpts(result, test.result.failure.locations, style) +
-            wrapped(test.result.failure.message);
+    text += with_excerpts(test.result.failure, result.source_lines, style);
     if (test.result.status == Status::not_judged) {
-        text += "\n" + wrapped("That is no verdict on your answer, which may well be right.");
+        text += "\n" + wrapped(
+                           "That is no verdict on your answer, which may well be right. The "
+                           "exercise can be solved with only what its lesson shows.");
     } else if (test.on_simulator == Status::passed) {
         text += "\n" + wrapped("This happened on your GPU. The same test passed on the simulator.");
     } else if (test.gpu_was_lucky) {
@@ -95,8 +64,8 @@ std::string failure_in_full(const CheckResult& result, const TestOutcome& test,
 std::string warnings(const CheckResult& result, const Style& style) {
     std::string text;
     for (const labkit::Finding& finding : result.findings()) {
-        text += "\n" + excerpts(result, finding.locations, style) +
-                wrapped("Warning: " + finding.message);
+        text += "\n" + with_excerpts({"Warning: " + finding.message, finding.locations},
+                                     result.source_lines, style);
     }
     return text;
 }
@@ -105,9 +74,12 @@ std::string warnings(const CheckResult& result, const Style& style) {
 
 std::string full_report(const CheckResult& result, const Style& style) {
     const TestOutcome* problem = result.first_problem();
-    return headline(result, style, 0) + (problem != nullptr
-                                             ? "\n" + failure_in_full(result, *problem, style)
-                                             : warnings(result, style));
+    return headline(result, style, 0) +
+           (problem != nullptr ? "\n" + failure_in_full(result, *problem, style)
+                               : warnings(result, style)) +
+           (result.compiler_warning
+                ? "\n" + with_excerpts(*result.compiler_warning, result.source_lines, style)
+                : "");
 }
 
 std::string brief_report(const CheckResult& result, const Style& style) {

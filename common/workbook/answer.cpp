@@ -9,7 +9,7 @@ Answer read_answer(const fs::path& path) {
     Answer answer{fs::absolute(path).lexically_normal()};
     try {
         if (fs::is_regular_file(path) && fs::file_size(path) > largest) {
-            answer.problem = "The file is larger than 1 MiB, which is the limit for an answer.";
+            answer.problem = "The file is larger than 1 MiB, which is the limit.";
             return answer;
         }
         answer.text = read_file(path);

@@ -46,7 +46,13 @@ std::string nearest_to(const std::string& word, const std::vector<std::string>& 
         const bool is_part = word.size() > 2 && candidate.find(word) != std::string::npos;
         return std::min(edit_distance(word, candidate) * 2, is_part ? 3 : SIZE_MAX);
     };
-    return candidates.empty() ? "" : std::ranges::min(candidates, {}, distance);
+    const auto nearest = std::ranges::min_element(candidates, {}, distance);
+    return nearest != candidates.end() && distance(*nearest) <= word.size() ? *nearest : "";
+}
+
+std::string suggestion(const std::string& word, const std::vector<std::string>& candidates) {
+    const std::string nearest = nearest_to(word, candidates);
+    return nearest.empty() ? "" : " Did you mean " + nearest + "?";
 }
 
 Catalogue::Catalogue(const fs::path& labs, const fs::path& solutions) {
@@ -82,8 +88,9 @@ std::vector<const Exercise*> Catalogue::select(const std::string& name) const {
         names.insert(names.end(), {exercise.name, exercise.lab});
     }
     if (!in_lab.empty()) return in_lab;
-    throw UsageError(fmt::format("there is no exercise or lab named {:?}. Did you mean {}?", name,
-                                 nearest_to(wanted, names)));
+    throw UsageError(
+        fmt::format("there is no exercise or lab named {:?}.{} `cudalab list` shows them all.",
+                    name, suggestion(wanted, names)));
 }
 
 }  // namespace cudalab

@@ -46,7 +46,10 @@ private:
     std::vector<Exercise> exercises_;
 };
 
-/// The candidate that the fewest edits turn `word` into.
+/// The candidate that the fewest edits turn `word` into, or "" if none is at all like it.
 std::string nearest_to(const std::string& word, const std::vector<std::string>& candidates);
+
+/// " Did you mean ...?", or "" if no candidate is near.
+std::string suggestion(const std::string& word, const std::vector<std::string>& candidates);
 
 }  // namespace cudalab

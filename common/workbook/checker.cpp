@@ -63,6 +63,7 @@ void restore_paths(CheckResult& result, const Sources& sources) {
             result.source_lines[{place.file, place.line}] = text;
         }
     };
+    if (result.compiler_warning) restore(result.compiler_warning->locations);
     for (TestOutcome& test : result.tests) {
         restore(test.result.failure.locations);
         for (labkit::Finding& finding : test.result.findings) restore(finding.locations);
@@ -99,10 +100,9 @@ Checker::Builds Checker::compile(const Exercise& exercise, const Sources& source
     for (auto& [name, future] : pending) {
         const Compiled compiled = future.get();
         builds[name].library = compiled.library;
-        if (compiled.library.empty()) {
-            builds[name].error =
-                first_compile_error(compiled.diagnostics, sources, exercise.file_name());
-        }
+        builds[name].warning = first_compile_warning(compiled.diagnostics, sources);
+        if (compiled.library.empty())
+            builds[name].error = first_compile_error(compiled.diagnostics, sources);
     }
     return builds;
 }
@@ -143,6 +143,7 @@ CheckResult Checker::check(const Exercise& exercise, const fs::path& answer) con
     job.builds = readable ? compile(exercise, sources, Compiler::simulator_flags())
                           : Builds{{"", {.error = {result.answer.problem}}}};
     result.compiled = !job.builds[""].library.empty();
+    if (result.compiled) result.compiler_warning = job.builds[""].warning;
     for (const TestResult& verdict : run_tests(exercise, job)) {
         result.tests.push_back({verdict, verdict.status});
         if (verdict.status != Status::passed) job.call_limits[verdict.name] = verdict.calls_made;

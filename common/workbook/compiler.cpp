@@ -12,6 +12,7 @@ namespace cudalab {
 namespace {
 
 constexpr std::size_t most_cache_files = 4000;
+constexpr std::array cache_parts{".key", ".so", ".log"};
 constexpr int timed_out = 124;
 constexpr const char* library_name = "answer.so";
 
@@ -31,6 +32,7 @@ fs::path cache_folder() {
 fs::path Sources::write_into(const fs::path& parent) const {
     fs::path folder = parent / sim::own_source_folder;
     for (const auto& [name, text] : files) replace_file(folder / name, text);
+    for (const auto& [name, target] : folders) fs::create_directory_symlink(target, folder / name);
     return folder;
 }
 
@@ -49,7 +51,19 @@ Compiler::Compiler(const Installation& installation, const Toolchain& toolchain)
 }
 
 std::vector<std::string> Compiler::simulator_flags() {
-    return {"-gencode", "arch=compute_75,code=compute_75", "--no-compress", "-G", "-g"};
+    // Falling off the end of a function then traps, where it would return rubbish that may be
+    // right.
+    return {"-gencode",
+            "arch=compute_75,code=compute_75",
+            "--no-compress",
+            "-G",
+            "-g",
+            "-Xcompiler",
+            "-fsanitize=return,-fsanitize-undefined-trap-on-error"};
+}
+
+std::vector<std::string> Compiler::traffic_flags() {
+    return {"-gencode", "arch=compute_75,code=compute_75", "--no-compress", "-lineinfo", "-g"};
 }
 
 std::vector<std::string> Compiler::gpu_flags(const GpuTarget& target) {
@@ -63,22 +77,29 @@ Finished Compiler::run_nvcc(const Sources& sources, std::vector<std::string> fla
         fs::create_directory_symlink(fs::absolute(folder), scratch / folder.filename());
         flags.push_back("-I../" + folder.filename().string());
     }
+    const auto sets_standard = [](const std::string& flag) {
+        return flag.find("-std") != std::string::npos;
+    };
+    if (std::ranges::none_of(flags, sets_standard)) flags.emplace_back("-std=c++17");
     // With no runtime linked in, CUDA calls bind to whichever one the worker has loaded.
-    flags.insert(flags.end(), {"-std=c++17", "-cudart", "none", "-shared", "-Xcompiler", "-fPIC",
-                               sources.main, "-o", fmt::format("../{}", library_name)});
+    flags.insert(flags.end(), {"-cudart", "none", "-shared", "-Xcompiler", "-fPIC", sources.main,
+                               "-o", fmt::format("../{}", library_name)});
     return toolchain_.nvcc(flags, sources.write_into(scratch));
 }
 
 Compiled Compiler::compile(const Sources& sources, const std::vector<std::string>& flags) const {
     // The whole key is stored and compared, so two answers can never share a result by accident.
-    const std::string key =
-        fmt::format("{}\n{}\n{}\n{}", environment_key_, flags, sources.main, sources.files);
+    const auto once_only =
+        sources.folders.empty() ? 0 : std::chrono::system_clock::now().time_since_epoch().count();
+    const std::string key = fmt::format("{} {}\n{}\n{}\n{}", once_only, environment_key_, flags,
+                                        sources.main, sources.files);
     const fs::path entry = cache_ / fingerprint(key);
     const auto part = [&](const char* extension) { return fs::path(entry).concat(extension); };
-    if (fs::exists(part(".key")) && fs::exists(part(".so")) && read_file(part(".key")) == key) {
-        for (const char* extension : {".key", ".so"})
+    const auto is_there = [&](const char* extension) { return fs::exists(part(extension)); };
+    if (std::ranges::all_of(cache_parts, is_there) && read_file(part(".key")) == key) {
+        for (const char* extension : cache_parts)
             fs::last_write_time(part(extension), fs::file_time_type::clock::now());
-        return {part(".so")};
+        return {part(".so"), read_file(part(".log"))};
     }
 
     const ScratchFolder scratch;
@@ -99,9 +120,10 @@ Compiled Compiler::compile(const Sources& sources, const std::vector<std::string
         return {.diagnostics = diagnostics};
     }
     replace_file(part(".so"), read_file(scratch.path() / library_name));
+    replace_file(part(".log"), finished.errors);
     replace_file(part(".key"), key);
     prune_cache();
-    return {part(".so")};
+    return {part(".so"), read_file(part(".log"))};
 }
 
 void Compiler::prune_cache() const {

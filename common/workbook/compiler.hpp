@@ -11,6 +11,9 @@ namespace cudalab {
 struct Sources {
     std::map<std::string, std::string> files;
     std::string main;
+    /// The user's folders of headers, by the names that they are linked under. With any, the
+    /// result is never reused, since what was included is not known.
+    std::map<std::string, fs::path> folders;
 
     /// Writes them to a new folder inside `parent`, and returns that folder.
     fs::path write_into(const fs::path& parent) const;
@@ -27,6 +30,8 @@ public:
 
     /// Unoptimised PTX with line numbers: the optimiser erases some bugs before they can be seen.
     static std::vector<std::string> simulator_flags();
+    /// Optimised PTX with line numbers, since traffic depends on what the optimiser leaves.
+    static std::vector<std::string> traffic_flags();
     static std::vector<std::string> gpu_flags(const GpuTarget& target);
 
     /// Safe to call from several threads and processes at once.

@@ -18,27 +18,49 @@ struct Diagnostic {
     std::string text;
 };
 
-/// The errors in nvcc's two styles: `file(7): error: text` and the host's `file:7:3: error: text`.
-std::vector<Diagnostic> errors_in(const std::string& diagnostics, const Sources& sources) {
-    static const std::regex error(R"(^.*?(?:error|fatal)(?: #[\w-]+)? *: (.*))");
+/// The diagnostics that open with a heading, in nvcc's style, `file(7): error: text`, or the host
+/// compiler's, `file:7:3: error: text`.
+std::vector<Diagnostic> diagnostics_in(const std::string& output, const std::regex& heading,
+                                       const Sources& sources) {
     static const std::regex place(
-        R"((?:^|[ /])(\w+(?:\.driver)?\.cu)[(:](\d{1,9})|line (\d{1,9}) of (\w+\.cu))");
-    std::vector<Diagnostic> errors;
-    std::istringstream stream(diagnostics);
+        R"((?:^|\./| )(\w[\w./-]*)[(:](\d{1,9})|line (\d{1,9}) of ([\w./-]+))");
+    std::vector<Diagnostic> found;
+    std::istringstream stream(output);
+    bool is_open = false;
     for (std::string line; std::getline(stream, line);) {
         line.resize(std::min(line.size(), longest_line));
         std::smatch match;
-        if (!line.starts_with(' ') && std::regex_match(line, match, error))
-            errors.push_back({{}, match[1]});
+        if (!line.starts_with(' ')) {
+            is_open = std::regex_match(line, match, heading);
+            if (is_open) found.push_back({{}, match[1]});
+        }
         // An error inside a library's template names the learner's line further down.
-        if (errors.empty() || errors.back().location.line != 0 ||
-            !std::regex_search(line, match, place))
+        if (!is_open || found.back().location.line != 0 || !std::regex_search(line, match, place))
             continue;
         const std::string file = match.str(1) + match.str(4);
-        if (sources.files.contains(file))
-            errors.back().location = {file, std::stoi(match.str(2) + match.str(3))};
+        if (sources.files.contains(file) ||
+            sources.folders.contains(file.substr(0, file.find('/')))) {
+            found.back().location = {file, std::stoi(match.str(2) + match.str(3))};
+        }
     }
-    return errors;
+    return found;
+}
+
+bool is_in_driver(const Diagnostic& diagnostic) {
+    return diagnostic.location.file.ends_with(".driver.cu");
+}
+
+/// nvcc's words, with a sentence more where they mislead a beginner.
+std::string explained(const std::string& text) {
+    if (text.starts_with("calling a constexpr __host__") ||
+        text.starts_with("calling a __host__")) {
+        return text.substr(0, text.find(" The experimental flag")) +
+               "\nA kernel cannot call host functions, and that is most of std::. It has its own "
+               "min, max and <cmath>, and the constants of <cfloat>.";
+    }
+    return text == "expected a \";\""
+               ? text + "\nIt is often missing from the end of the line before."
+               : text;
 }
 
 labkit::Failure explain_driver_error(const Diagnostic& error, const std::string& driver_line) {
@@ -72,18 +94,28 @@ std::string line_of(const std::string& text, int number) {
     return line;
 }
 
-labkit::Failure first_compile_error(const std::string& diagnostics, const Sources& sources,
-                                    const std::string& answer_file) {
-    const std::vector<Diagnostic> errors = errors_in(diagnostics, sources);
+std::optional<labkit::Failure> first_compile_warning(const std::string& diagnostics,
+                                                     const Sources& sources) {
+    // 177 and 550 are unused names, which every unfinished starter has.
+    static const std::regex heading(R"(^.*?warning(?! #177| #550)(?: #[\w-]+)? *: (.*))");
+    for (const Diagnostic& warning : diagnostics_in(diagnostics, heading, sources)) {
+        if (warning.location.line != 0 && !is_in_driver(warning))
+            return labkit::Failure{"nvcc warns: " + warning.text, {warning.location}};
+    }
+    return std::nullopt;
+}
+
+labkit::Failure first_compile_error(const std::string& diagnostics, const Sources& sources) {
+    static const std::regex heading(R"(^.*?(?:error|fatal)(?: #[\w-]+)? *: (.*))");
+    const std::vector<Diagnostic> errors = diagnostics_in(diagnostics, heading, sources);
     if (errors.empty())
         return {"Your file does not compile: " + diagnostics.substr(0, longest_line)};
 
     const Diagnostic& first = errors.front();
-    if (first.location.line != 0 && first.location.file != answer_file) {
+    if (is_in_driver(first))
         return explain_driver_error(
             first, line_of(sources.files.at(first.location.file), first.location.line));
-    }
-    labkit::Failure failure{"Your file does not compile: " + first.text};
+    labkit::Failure failure{"Your file does not compile: " + explained(first.text)};
     if (first.location.line != 0) failure.locations = {first.location};
     if (errors.size() > 1) {
         failure.message += fmt::format("\nnvcc reported {}, but fix this one first.",

@@ -1,5 +1,5 @@
 /// @file
-/// Picks out of nvcc's output the one error that a learner should look at.
+/// Picks out of nvcc's output the one error, or warning, that a learner should look at.
 #pragma once
 
 #include "labkit/job.hpp"
@@ -7,10 +7,12 @@
 
 namespace cudalab {
 
-/// The first error, placed in the answer or its driver wherever nvcc's output allows.
-/// @param answer_file The answer's name among the sources.
-labkit::Failure first_compile_error(const std::string& diagnostics, const Sources& sources,
-                                    const std::string& answer_file);
+/// The first error, placed in the learner's code or its driver wherever nvcc's output allows.
+labkit::Failure first_compile_error(const std::string& diagnostics, const Sources& sources);
+
+/// The first warning about the learner's own code, apart from those about unused names.
+std::optional<labkit::Failure> first_compile_warning(const std::string& diagnostics,
+                                                     const Sources& sources);
 
 /// A line of a text, counting from 1, without its end. Empty if there is no such line.
 std::string line_of(const std::string& text, int number);

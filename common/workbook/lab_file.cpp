@@ -22,8 +22,7 @@ void allow_only(const toml::table& table, const std::vector<std::string>& keys) 
     for (const auto& [key, value] : table) {
         const std::string name(key.str());
         if (std::ranges::count(keys, name) != 0) continue;
-        refuse(value.source(),
-               fmt::format("unknown key '{}'. Did you mean '{}'?", name, nearest_to(name, keys)));
+        refuse(value.source(), fmt::format("unknown key '{}'.{}", name, suggestion(name, keys)));
     }
 }
 

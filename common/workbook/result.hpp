@@ -7,6 +7,9 @@
 
 namespace cudalab {
 
+/// The text of the lines that locations name, by file and number.
+using SourceLines = std::map<std::pair<std::string, int>, std::string>;
+
 /// One test, on every device that ran it. Locations are absolute paths.
 struct TestOutcome {
     labkit::TestResult result;  ///< From the first device that did not pass it.
@@ -23,8 +26,8 @@ struct CheckResult {
     std::vector<TestOutcome> tests;
     std::string gpu_name;    ///< Empty if no GPU ran it.
     std::string why_no_gpu;  ///< Empty if one did, or none was wanted.
-    /// The lines that locations name.
-    std::map<std::pair<std::string, int>, std::string> source_lines;
+    std::optional<labkit::Failure> compiler_warning;
+    SourceLines source_lines;
 
     std::size_t count(labkit::Status status) const {
         return std::ranges::count(tests, status,

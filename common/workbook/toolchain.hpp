@@ -16,6 +16,7 @@ public:
 
     /// Runs nvcc in a folder. It is stopped, with all that it started, after two minutes.
     Finished nvcc(const std::vector<std::string>& arguments, const fs::path& folder = {}) const;
+    const fs::path& path() const { return nvcc_; }
     /// Changes whenever nvcc does.
     std::string identity() const;
     /// The CUDA runtime that belongs with this nvcc.

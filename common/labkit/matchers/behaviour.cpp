@@ -78,6 +78,18 @@ Expectation<Build> Compiles() {
             }};
 }
 
+std::vector<Scenario> stalling_at_each_access() {
+    constexpr std::uint32_t most_accesses = 6;
+    std::vector<Scenario> scenarios;
+    for (std::uint32_t count = 1; count <= most_accesses; ++count) {
+        scenarios.push_back({.story = fmt::format("with each thread held up after its memory "
+                                                  "access number {}, while the others overtake it",
+                                                  count),
+                             .stall_after = count});
+    }
+    return scenarios;
+}
+
 std::vector<Scenario> failing_each(const Run& run, const std::string& name, cudaError_t error) {
     if (!run.simulated) SKIP("Only the simulator can make a call fail.");
     std::vector<Scenario> scenarios;

@@ -36,6 +36,10 @@ Expectation<Run> LeavesNoError();
 /// Matches a further build that compiled.
 Expectation<Build> Compiles();
 
+/// Scenarios in which every warp is held up after its first global access, or its second, and so
+/// on. With one thread in each block, they expose a test and an update that are not one step.
+std::vector<Scenario> stalling_at_each_access();
+
 /// A Scenario for each call in a run's trace that has this name, in which that call fails.
 /// The test fails if there is no such call, and is skipped on a GPU.
 std::vector<Scenario> failing_each(const Run& run, const std::string& name, cudaError_t error);

@@ -75,6 +75,12 @@ Answer::HostFunction* Answer::host_function(const std::string& name,
     return reinterpret_cast<HostFunction*>(dlsym(library_, ("labkit_call_" + name).c_str()));
 }
 
+Answer::Main* Answer::main_function() const {
+    if (void* function = dlsym(library_, "main")) return reinterpret_cast<Main*>(function);
+    throw Refusal{Reply::Ending::unfit,
+                  "The file has no main function, so there is nothing to run."};
+}
+
 }  // namespace labkit::worker
 
 // The worker exports this, so an answer's kernels pass through here on their way to the runtime.

@@ -26,6 +26,10 @@ public:
     /// @throws Refusal
     HostFunction* host_function(const std::string& name, const std::string& type) const;
 
+    using Main = int(int argc, char** argv);
+    /// @throws Refusal if it is not a whole program.
+    Main* main_function() const;
+
 private:
     void* library_;
 };

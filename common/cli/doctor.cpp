@@ -1,0 +1,27 @@
+#include "workbook/doctor.hpp"
+
+#include <fmt/format.h>
+
+#include "cli/commands.hpp"
+
+namespace cudalab::cli {
+
+ExitStatus doctor(Context& context) {
+    using report::Style;
+    const std::array marks{context.style.paint(Style::green, "✓"),
+                           context.style.paint(Style::yellow, "!"),
+                           context.style.paint(Style::red, "✗")};
+    bool usable = true;
+    for (const Checkup& checkup : examine_machine(context.installation)) {
+        // The label starts with a space that the mark then replaces, since colour has no width.
+        const std::string text = report::wrapped(checkup.finding + "\n" + checkup.remedy,
+                                                 fmt::format("  {:11}", checkup.subject));
+        fmt::print("{}{}", marks.at(static_cast<std::size_t>(checkup.verdict)), text.substr(1));
+        usable = usable && checkup.verdict != Checkup::Verdict::fault;
+    }
+    fmt::print("\n{}\n", usable ? "The workbook is ready to use."
+                                : "The workbook needs that put right first.");
+    return usable ? success : tool_fault;
+}
+
+}  // namespace cudalab::cli

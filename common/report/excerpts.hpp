@@ -1,0 +1,14 @@
+/// @file
+/// Shows the source lines that a message is about.
+#pragma once
+
+#include "report/text.hpp"
+#include "workbook/result.hpp"
+
+namespace cudalab::report {
+
+/// The lines under their files' names, and then the message.
+std::string with_excerpts(const labkit::Failure& failure, const SourceLines& lines,
+                          const Style& style);
+
+}  // namespace cudalab::report

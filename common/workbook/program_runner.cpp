@@ -1,0 +1,207 @@
+#include "workbook/program_runner.hpp"
+
+#include <csignal>
+#include <regex>
+
+#include "labkit/protocol.hpp"
+#include "workbook/diagnostics.hpp"
+#include "workbook/errors.hpp"
+#include "workbook/replay.hpp"
+
+namespace cudalab {
+namespace {
+
+using labkit::Reply;
+
+constexpr int signal_base = 128;
+
+struct Execution {
+    int status = 0;
+    Reply reply;
+};
+
+class ProgramRunner {
+public:
+    ProgramRunner(const Installation& installation, const ProgramOptions& options)
+        : installation_(installation), options_(options), program_(read_answer(options.file)) {
+        if (!program_.problem.empty())
+            throw UsageError(options.file.string() + ": " + program_.problem);
+        // A plain name is kept, since it shows in __FILE__ and in asserts.
+        const std::string name = program_.path.filename();
+        sources_.main =
+            std::regex_match(name, std::regex(R"(\w[\w-]{0,60}\.cu)")) ? name : "program.cu";
+        sources_.files[sources_.main] = program_.text;
+        // Only a program that needs other files gives up the compile cache.
+        if (std::regex_search(program_.text, std::regex(R"(#[ \t]{0,9}include[ \t]{0,9}")"))) {
+            flags_.insert(flags_.end(),
+                          {"-Xcompiler", "-iquote," + link_to(program_.path.parent_path())});
+        }
+        for (const std::string& flag : options.nvcc_flags) {
+            flags_.push_back(
+                flag.starts_with("-I") && flag.size() > 2 ? "-I" + link_to(flag.substr(2)) : flag);
+        }
+    }
+
+    ProgramResult run() {
+        const std::optional<GpuTarget> gpu = usable_gpu();
+        auto for_gpu = std::async(std::launch::async, [&] {
+            if (!gpu) return Compiled{};
+            return compile(options_.default_architecture ? std::vector<std::string>{}
+                                                         : Compiler::gpu_flags(*gpu));
+        });
+        auto for_traffic = std::async(std::launch::async, [&] {
+            return options_.counts_traffic ? compile(Compiler::traffic_flags()) : Compiled{};
+        });
+        const Compiled for_checks = compile(Compiler::simulator_flags());
+        InputReplay input(gpu || options_.counts_traffic);
+
+        if (built(for_checks)) {
+            result_.compiler_warning = first_compile_warning(for_checks.diagnostics, sources_);
+            take_checked_run(execute(input, installation_.simulator(), for_checks, !gpu));
+        }
+        const auto found = [&](sim::Kind kind) {
+            return sim::find_kind(result_.trace.findings, kind) != nullptr;
+        };
+        const bool can_run_again = !result_.build_error && !found(sim::Kind::timeout);
+        if (options_.counts_traffic && can_run_again && !found(sim::Kind::unsupported))
+            count_traffic(input, for_traffic.get());
+        if (gpu && !can_run_again)
+            result_.why_no_gpu =
+                result_.build_error ? "the program does not build" : "the program might never end";
+        if (const Compiled compiled = for_gpu.get(); gpu && can_run_again && built(compiled)) {
+            take_status(execute(input, toolchain_.runtime_library(), compiled, true));
+            result_.gpu_name = gpu->gpu.name;
+        }
+        restore_paths();
+        return std::move(result_);
+    }
+
+private:
+    /// The name under which nvcc sees one of the user's folders.
+    std::string link_to(const fs::path& folder) {
+        const std::string name = "folder" + std::to_string(sources_.folders.size());
+        sources_.folders[name] = fs::absolute(folder);
+        return name;
+    }
+
+    std::optional<GpuTarget> usable_gpu() {
+        if (options_.devices == Devices::cpu) return std::nullopt;
+        GpuTarget target = find_gpu(installation_, toolchain_);
+        if (target.usable()) return target;
+        if (options_.devices == Devices::gpu)
+            throw ToolError("no usable GPU: " + target.gpu.problem + ".");
+        result_.why_no_gpu = target.gpu.problem;
+        return std::nullopt;
+    }
+
+    Compiled compile(std::vector<std::string> flags) const {
+        flags.insert(flags.end(), flags_.begin(), flags_.end());
+        return compiler_.compile(sources_, flags);
+    }
+
+    bool built(const Compiled& compiled) {
+        if (compiled.library.empty())
+            result_.build_error = first_compile_error(compiled.diagnostics, sources_);
+        return !compiled.library.empty();
+    }
+
+    Execution execute(InputReplay& input, const std::string& runtime, const Compiled& compiled,
+                      bool shown, bool counts_traffic = false) const {
+        const ScratchFolder scratch;
+        labkit::Request request{.settings = options_.limits};
+        request.settings.whole_program = true;
+        request.settings.counts_traffic = counts_traffic;
+        request.settings.source_folder = sources_.write_into(scratch.path());
+        const fs::path message = scratch.path() / "message";
+        const labkit::Bytes encoded = labkit::encode(request);
+        replace_file(message, std::string(encoded.begin(), encoded.end()));
+
+        std::vector<std::string> command{installation_.runner(), runtime, compiled.library, message,
+                                         options_.file};
+        command.insert(command.end(), options_.arguments.begin(), options_.arguments.end());
+        Execution execution{input.run(command, shown)};
+        if (fs::exists(message)) {
+            const std::string reply = read_file(message);
+            execution.reply = labkit::decode_reply({reply.begin(), reply.end()});
+        }
+        if (execution.reply.ending == Reply::Ending::broken)
+            throw ToolError(execution.reply.detail);
+        return execution;
+    }
+
+    void take_status(const Execution& execution) {
+        const bool crashed = execution.status > signal_base &&
+                             execution.status < signal_base + NSIG && !execution.reply.exited;
+        const bool was_stopped = execution.reply.ending != Reply::Ending::returned;
+        result_.signal = crashed && execution.status != signal_base + SIGPROF
+                             ? execution.status - signal_base
+                             : 0;
+        result_.exit_code = crashed || was_stopped ? std::nullopt : std::optional(execution.status);
+    }
+
+    void take_checked_run(const Execution& execution) {
+        const Reply& reply = execution.reply;
+        take_status(execution);
+        result_.trace = reply.trace;
+        if (reply.ending == Reply::Ending::unfit) result_.build_error = {reply.detail};
+        if (reply.ending == Reply::Ending::unsupported) {
+            result_.trace.findings.push_back(
+                {.kind = sim::Kind::unsupported,
+                 .message = "The simulator does not cover " + reply.detail + "."});
+        }
+    }
+
+    void count_traffic(InputReplay& input, const Compiled& compiled) {
+        if (!built(compiled)) return;
+        sim::Trace counted =
+            execute(input, installation_.simulator(), compiled, false, true).reply.trace;
+        if (const sim::Finding* missing = sim::find_kind(counted.findings, sim::Kind::unsupported))
+            result_.trace.findings.push_back(*missing);
+        result_.trace.launches = std::move(counted.launches);
+        result_.trace.lines = std::move(counted.lines);
+        result_.counted_traffic = true;
+    }
+
+    void restore(labkit::Location& place) {
+        if (place.line == 0) return;
+        const std::size_t slash = place.file.find('/');
+        const auto folder = sources_.folders.find(place.file.substr(0, slash));
+        const bool is_header = folder != sources_.folders.end();
+        place.file = is_header ? (folder->second / place.file.substr(slash + 1)).lexically_normal()
+                               : program_.path;
+        const auto [entry, is_new] = result_.source_lines.try_emplace({place.file, place.line});
+        if (is_new)
+            entry->second =
+                line_of(is_header ? read_answer(place.file).text : program_.text, place.line);
+    }
+
+    void restore_paths() {
+        const auto restore_all = [&](std::vector<labkit::Location>& places) {
+            for (labkit::Location& place : places) restore(place);
+        };
+        sim::Trace& trace = result_.trace;
+        if (result_.build_error) restore_all(result_.build_error->locations);
+        if (result_.compiler_warning) restore_all(result_.compiler_warning->locations);
+        for (sim::Finding& finding : trace.findings) restore_all(finding.locations);
+        for (sim::LaunchRecord& launch : trace.launches) restore(launch.location);
+        restore_all(trace.lines);
+        restore(trace.crash);
+    }
+
+    const Installation& installation_;
+    const ProgramOptions& options_;
+    const Answer program_;
+    const Toolchain toolchain_{installation_};
+    const Compiler compiler_{installation_, toolchain_};
+    Sources sources_;
+    std::vector<std::string> flags_;
+    ProgramResult result_;
+};
+
+}  // namespace
+
+ProgramResult run_program(const Installation& installation, const ProgramOptions& options) {
+    return ProgramRunner(installation, options).run();
+}
+
+}  // namespace cudalab
