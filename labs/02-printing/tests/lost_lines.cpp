@@ -14,6 +14,10 @@ void require_every_line(int count) {
     const Run run = print_lines(count);
     REQUIRE_THAT(run, PrintsInAnyOrder(lines));
     REQUIRE_THAT(run, PrintsInParallel(count));
+    INFO(
+        "print_lines returned without waiting for its lines. Had the program ended there, they "
+        "would be lost.");
+    REQUIRE(run.trace.prints_waiting == 0);
 }
 
 }  // namespace

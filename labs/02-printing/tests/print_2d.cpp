@@ -26,4 +26,5 @@ TEST_CASE("each thread of a 4 x 3 block prints its own x and y", "[points=3]") {
 
 TEST_CASE("coordinates too large for an int print in full", "[points=1]") {
     require_coordinates(5'000'000'000 + random_int(0, 999), 7'000'000'000 + random_int(0, 999));
+    require_coordinates(std::size_t{1} << 60, std::size_t{1} << 61);
 }

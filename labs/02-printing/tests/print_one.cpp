@@ -16,6 +16,11 @@ void require_only(int chosen, int n, int threads) {
     }
     const Run run = inspect.launch({blocks_for(n, threads), threads}, data, n, chosen);
     REQUIRE_THAT(run, PrintsInAnyOrder(lines));
+    for (const auto& print : run.trace.prints) {
+        INFO("The line came from " << run.trace.launches.front().shape.thread_name(print.thread)
+                                   << ", and not from the thread that it names.");
+        REQUIRE(static_cast<int>(print.thread) == chosen);
+    }
 }
 
 }  // namespace

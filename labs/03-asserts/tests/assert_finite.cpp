@@ -23,11 +23,11 @@ void require_rejected(float bad) {
 }  // namespace
 
 TEST_CASE("every finite number is accepted, even zero and the largest") {
-    auto values = distinct_floats(257);
-    values.insert(values.begin(), {0, Limits::max(), Limits::lowest()});
+    auto values = distinct_floats(256);
+    values.insert(values.begin(), {0, Limits::max(), Limits::lowest(), 2 * Limits::denorm_min()});
     DeviceArray in("in", values);
     DeviceArray<float> out("out", Unset{260});
-    halve.with({.story = "with 0, the largest float and the most negative one first"})
+    halve.with({.story = "starting with 0, the largest and most negative floats, and a tiny one"})
         .launch({2, 256}, in, out, 260);
     REQUIRE_THAT(out, Holds(each(values, [](float value) { return value / 2; })).given(in));
     REQUIRE_THAT(out, IsWrittenInParallel());

@@ -26,7 +26,10 @@ TEST_CASE("valid input is accepted, and zero is valid") {
     for (const int n : {1000, 1, 33, 256}) {
         auto expected = distinct_floats(n, 1, 500);
         expected[n / 2] = 0;
-        DeviceArray in("in", each(expected, square));
+        auto squares = each(expected, square);
+        // Minus zero is not negative either.
+        if (n == 33) squares[n / 2] = -0.0F;
+        DeviceArray in("in", squares);
         DeviceArray<float> out("out", Unset{n});
         roots.with({.story = "with in[" + show(n / 2) + "] = 0, and the rest positive"})
             .launch({blocks_for(n, 256), 256}, in, out, n);

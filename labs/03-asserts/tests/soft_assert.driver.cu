@@ -1,9 +1,10 @@
 #include "soft_assert.cu"
 
-// The condition has a side effect, and an operator that binds more loosely than !.
+// Both arguments need their brackets. The condition has a side effect, and when it is true it is
+// not 1.
 __global__ void double_positives(const int* in, int* out, int* evaluations, int* flag) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
-    SOFT_ASSERT(++evaluations[i] < 0 || in[i] > 0, flag);
+    SOFT_ASSERT(++evaluations[i] < 0 ? 0 : max(in[i], 0), flag + 0);
     out[i] = 2 * in[i];
 }
 

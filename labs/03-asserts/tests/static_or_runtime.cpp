@@ -37,7 +37,7 @@ TEST_CASE("a tile of 33 x 33 is refused by the compiler", "[points=2]") {
 TEST_CASE("a block of the wrong shape fails an assert", "[points=2]") {
     const auto kernel =
         brighten.with({.story = "built with TILE = 16", .expected = {Kind::assert_failed}});
-    for (const auto& [x, y] : {std::pair(8, 16), {16, 8}, {32, 8}, {32, 32}}) {
+    for (const auto& [x, y] : {std::pair(8, 16), {16, 8}, {32, 8}, {16, 32}, {32, 16}}) {
         DeviceArray image("image", distinct_ints(32 * 32));
         REQUIRE_THAT(kernel.launch({1, {x, y}}, image, 32), FailsAnAssert());
     }

@@ -7,12 +7,13 @@ namespace {
 
 const Kernel<const float*, int, float*> find_largest("find_largest");
 
-void require_largest(const std::vector<float>& numbers) {
+void require_largest(const std::vector<float>& numbers, int threads = 128,
+                     const Scenario& scenario = {}) {
     const int n = static_cast<int>(numbers.size());
     const auto top = std::ranges::max_element(numbers);
     DeviceArray values("values", numbers);
     DeviceArray largest("largest", std::vector{-std::numeric_limits<float>::infinity()});
-    find_largest.launch({blocks_for(n, 128), 128}, values, n, largest);
+    find_largest.with(scenario).launch({blocks_for(n, threads), threads}, values, n, largest);
     REQUIRE_THAT(largest, Holds(std::vector{*top})
                               .given(because("that is values[" + show(top - numbers.begin()) +
                                              "], and no value is larger")));
@@ -25,7 +26,7 @@ TEST_CASE("a single value is its own maximum") {
     require_largest({2.75F});
 }
 
-TEST_CASE("a thread whose swap fails tries again", "[points=3]") {
+TEST_CASE("a thread whose swap fails tries again", "[points=2]") {
     auto numbers = distinct_floats(32, 1, 100);
     std::ranges::sort(numbers);
     require_largest(numbers);
@@ -37,4 +38,9 @@ TEST_CASE("a thread whose swap fails tries again", "[points=3]") {
 TEST_CASE("negative values work too", "[points=2]") {
     require_largest(distinct_floats(257, -4000, -1));
     require_largest(distinct_floats(1000));
+}
+
+TEST_CASE("a thread that is held up does not overwrite a larger value", "[points=1]") {
+    for (const Scenario& scenario : stalling_at_each_access())
+        require_largest(distinct_floats(60), 1, scenario);
 }

@@ -5,26 +5,25 @@
 
 namespace driver {
 
-// Says on stdout that it was called, and from which line.
-cudaError_t allocate(bool too_much, int line) {
+// Stands for a CUDA call. It says on stdout that it was called, and from which line.
+cudaError_t call(cudaError_t result, int line) {
     std::printf("%d\n", line);
-    void* memory = nullptr;
-    const cudaError_t error = cudaMalloc(&memory, too_much ? size_t{1} << 60 : 16);
-    cudaFree(memory);
-    return error;
+    return result;
 }
 
 }  // namespace driver
 
-void check_allocation(bool too_much) {
-    CHECK(driver::allocate(too_much, __LINE__));
+void check_call(cudaError_t result) {
+    // An old error is waiting, which is not this call's.
+    cudaSetDevice(-1);
+    CHECK(driver::call(result, __LINE__));
 }
-LABKIT_EXPORT(check_allocation, void(bool));
+LABKIT_EXPORT(check_call, void(cudaError_t));
 
 #ifdef IF_ELSE
 bool reaches_else(bool take_if) {
     if (take_if)
-        CHECK(driver::allocate(false, __LINE__));
+        CHECK(driver::call(cudaSuccess, __LINE__));
     else
         return true;
     return false;

@@ -32,6 +32,7 @@ TEST_CASE("a job that works is run once") {
 TEST_CASE("a recoverable error is cleared, and the job is tried again", "[points=2]") {
     require_outcome("mms", "runs out of memory twice, and then launches a kernel and checks it", 5,
                     "succeeded", 3);
+    require_outcome("ds", "picks a GPU that is not there, and then works", 3, "succeeded", 2);
     require_outcome("bs", "has its launch refused once, and then works", 2, "succeeded", 2);
 }
 

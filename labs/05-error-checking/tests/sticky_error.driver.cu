@@ -13,13 +13,15 @@ __global__ void work(char step, int* null) {
 }
 
 // Each attempt follows the script's next letter, and the last letter repeats: run out of
-// (m)emory, launch too (b)ig a block, use a (n)ull pointer, (t)rap, or (s)ucceed.
+// (m)emory, pick a (d)evice that is not there, launch too (b)ig a block, use a (n)ull pointer,
+// (t)rap, or (s)ucceed.
 cudaError_t job() {
     ++*attempts;
     const char step = *script;
     if (script[1] != '\0') ++script;
 
     void* memory = nullptr;
+    if (step == 'd') return cudaSetDevice(99);
     if (step == 'm') return cudaMalloc(&memory, size_t{1} << 50);
     work<<<1, step == 'b' ? 2000 : 1>>>(step, nullptr);
     const cudaError_t launch = cudaGetLastError();
