@@ -2,7 +2,8 @@ include(Catch)
 
 add_library(test_support STATIC support/programs.cpp support/support.cpp)
 target_include_directories(test_support PUBLIC .)
-target_link_libraries(test_support PUBLIC cudalab_report Catch2::Catch2WithMain)
+target_link_libraries(test_support PUBLIC cudalab_report Catch2::Catch2WithMain nlohmann_json::nlohmann_json)
+target_precompile_headers(test_support PRIVATE support/programs.hpp)
 
 # One Catch2 program from the sources in a folder. Further arguments are libraries that it needs.
 function(add_test_program folder)
@@ -10,6 +11,9 @@ function(add_test_program folder)
     add_executable(${folder}_tests ${sources})
     target_link_libraries(${folder}_tests PRIVATE test_support ${ARGN})
     add_dependencies(${folder}_tests workbook_programs)
+    if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+        target_precompile_headers(${folder}_tests REUSE_FROM test_support)
+    endif()
 endfunction()
 
 # A ctest entry for each file that matches a pattern, on each of the devices that follow. The
@@ -35,17 +39,23 @@ add_test(NAME answers/coverage COMMAND answers_tests "[coverage]")
 add_test_program(check)
 add_test_for_each(check check *.cu check cpu gpu)
 
-add_test_program(conformance nlohmann_json::nlohmann_json)
+add_test_program(conformance)
 add_test_for_each(conformance conformance *.cu "conformance;slow" cpu gpu)
 
 add_test_program(mistakes)
-add_test_for_each(mistakes mistakes *.cu mistakes cpu)
+add_test_for_each(mistakes mistakes */bug.cu "mistakes;slow" cpu)
+
+add_test_program(checkers)
+add_test_for_each(checkers checkers *.cu checkers cpu)
+
+add_test_program(traffic)
+add_test_for_each(traffic traffic *.cu traffic cpu)
 
 add_test_program(lessons)
 add_test_for_each(lessons ../labs [0-9]* lessons cpu gpu)
 add_test(NAME lessons/links COMMAND lessons_tests "[links]")
 
-add_test_program(cli nlohmann_json::nlohmann_json)
+add_test_program(cli)
 catch_discover_tests(cli_tests TEST_PREFIX cli/ PROPERTIES LABELS cli)
 
 add_test_program(unit cudalab_simulator_core)

@@ -7,14 +7,15 @@ using namespace cudalab::testing;
 namespace {
 
 /// Each program has its exact output beside it.
-void check_messages(bool on_gpu) {
+void check_messages(const std::string& device) {
     for (const fs::path& source : files_in("check", ".cu")) {
         DYNAMIC_SECTION(source.stem().string()) {
-            const ProgramRun run = run_program(
-                read_file(source),
-                {.on_gpu = on_gpu,
-                 .flags = {"-DNDEBUG", "-Werror=all-warnings", "-Xcompiler=-Wall,-Wextra"}});
-            CHECK(run.output + run.errors == read_file(fs::path(source).replace_extension(".txt")));
+            const ProgramRun run = run_text(read_file(source), device,
+                                            {"--nvcc=-DNDEBUG", "--nvcc=-Werror=all-warnings",
+                                             "--nvcc=-Xcompiler=-Wall,-Wextra"});
+            // The program's own stderr ends where the findings begin, at an empty line.
+            const std::string errors = run.errors.substr(0, ("\n" + run.errors).find("\n\n"));
+            CHECK(run.output + errors == read_file(fs::path(source).replace_extension(".txt")));
         }
     }
 }
@@ -22,9 +23,9 @@ void check_messages(bool on_gpu) {
 }  // namespace
 
 TEST_CASE("the library's messages, on the simulator", "[cpu]") {
-    check_messages(false);
+    check_messages("cpu");
 }
 
 TEST_CASE("the library's messages, on a GPU", "[gpu]") {
-    check_messages(true);
+    check_messages("gpu");
 }

@@ -34,6 +34,11 @@ __global__ void seeded_swap() {
     for (int found; (found = atomicCAS(&total, seen, seen + 1)) != seen;) seen = found;
 }
 
+__global__ void rereads_after_swap() {
+    atomicCAS(&cells[200], 0, threadIdx.x + 1);
+    assert(cells[200] != 0);
+}
+
 __global__ void locked() {
     while (atomicCAS(&lock, 0, 1) != 0) {
     }
@@ -72,6 +77,7 @@ int main() {
     after_barrier<<<1, 100>>>();
     after_warp_barrier<<<1, 64>>>();
     seeded_swap<<<3, 40>>>();
+    rereads_after_swap<<<3, 40>>>();
     locked<<<3, 40>>>();
     last_block_sums<<<4, 40>>>();
     relay<<<50, 1>>>();

@@ -43,8 +43,13 @@ TEST_CASE_METHOD(BadAnswer, "an answer that does not compile") {
         "squares", "\n#include <absent.h>\n",
         "squares.cu:2 2 │ #include <absent.h> Your file does not compile: absent.h: No such file");
     require_told("squares", std::string("\xff\xfe/\0/\0", 6), "UTF-16");
+    require_kernel_told("*data = getchar();", "A kernel cannot call host functions");
     require_told("squares", std::string((1 << 20) + 1, ' '), "larger than 1 MiB");
     require_kernel_told("\x1b[2J", "│ ?[2J");
+}
+
+TEST_CASE_METHOD(BadAnswer, "a warning from nvcc is passed on") {
+    require_told("print_2d", starter("print_2d"), "nvcc warns: argument is incompatible");
 }
 
 TEST_CASE_METHOD(BadAnswer, "an answer that lacks the function") {
@@ -73,6 +78,8 @@ TEST_CASE_METHOD(BadAnswer, "an answer that crashes or leaves") {
         "*(volatile int*)0 = n;",
         "4 │ *(volatile int*)0 = n; Your host code crashed with a segmentation fault");
     require_host_told("run_announcements(n);", "recursed without end");
+    require_host_told("[](int n) -> int { if (n < 0) return 0; }(n);",
+                      "ends without returning its value");
     require_host_told("abort();", "crashed with an abort");
     require_host_told("throw n;", "threw an exception");
     require_host_told("exit(0);", "called exit(0)");

@@ -10,7 +10,7 @@ TEST_CASE_METHOD(UserSession, "a learner is told what to open, fixes it, and mov
     CHECK_THAT(first.output,
                ContainsSubstring("✗ squares") && ContainsSubstring("No thread wrote it.") &&
                    ContainsSubstring("Edit:   my läbs $HOME `id`/01-indexing/squares.cu"));
-    CHECK(first.errors.empty());
+    CHECK_THAT(first.errors, Catch::Matchers::StartsWith("Made a new workspace in"));
     CHECK(read_file(answer("squares")) == starter("squares"));
 
     replace_file(answer("squares"), solution("squares"));

@@ -15,8 +15,7 @@ public:
                      std::map<std::string, std::string> environment = {}) const {
         if (std::ranges::count(arguments, "--device") == 0)
             arguments.insert(arguments.begin(), {"--device", "cpu"});
-        arguments.insert(arguments.begin(),
-                         fs::canonical("/proc/self/exe").parent_path() / "../bin/cudalab");
+        arguments.insert(arguments.begin(), program_path());
         environment.try_emplace("CUDALAB_WORKSPACE", workspace);
         return run({arguments, home, environment});
     }

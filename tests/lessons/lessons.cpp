@@ -18,15 +18,14 @@ std::multiset<std::string> lines_in(const std::string& text) {
     return lines;
 }
 
-void check_examples(bool on_gpu) {
+void check_examples(const std::string& device) {
     for (const fs::path& lab : fs::directory_iterator(installation().labs())) {
         if (!fs::is_directory(lab)) continue;
         DYNAMIC_SECTION(lab.filename().string()) {
             const std::string lesson = read_file(lab / "README.md");
             const std::size_t mark = lesson.find("<!-- example");
             REQUIRE(mark != std::string::npos);
-            const ProgramRun run =
-                run_program(fenced_block(lesson, mark, "cuda"), {.on_gpu = on_gpu});
+            const ProgramRun run = run_text(fenced_block(lesson, mark, "cuda"), device);
             const std::string shown = fenced_block(lesson, mark, "text");
             if (lesson.find("<!-- example: in any order") == mark) {
                 CHECK(lines_in(run.output) == lines_in(shown));
@@ -40,11 +39,11 @@ void check_examples(bool on_gpu) {
 }  // namespace
 
 TEST_CASE("worked examples print what the lessons say, on the simulator", "[cpu]") {
-    check_examples(false);
+    check_examples("cpu");
 }
 
 TEST_CASE("worked examples print what the lessons say, on a GPU", "[gpu]") {
-    check_examples(true);
+    check_examples("gpu");
 }
 
 TEST_CASE("each lesson sets its exercises, and links to their files", "[links]") {

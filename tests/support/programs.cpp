@@ -1,72 +1,28 @@
 #include "support/programs.hpp"
 
-#include <fmt/format.h>
-
-#include <cstring>
-
 namespace cudalab::testing {
-namespace {
 
-// What a kernel left unprinted is lost when a program ends, so stdout is closed off at that point.
-constexpr const char* driver = R"(
-#include "program.cu"
-#include <cstdio>
-#include <labkit_driver.cuh>
-extern "C" int program_main() asm("main");
-int run_main() {
-    const int code = program_main();
-    std::fflush(stdout);
-    std::freopen("/dev/null", "w", stdout);
-    return code;
-}
-LABKIT_EXPORT(run_main, int());
-)";
-
-}  // namespace
-
-ProgramRun run_program(const std::string& text, ProgramOptions options) {
-    using namespace std::chrono_literals;
-    const Toolchain toolchain(installation());
-    const Sources sources{{{"program.cu", text}, {"driver.cu", driver}}, "driver.cu"};
-    std::vector<std::string> flags =
-        options.on_gpu ? Compiler::gpu_flags(require_gpu()) : Compiler::simulator_flags();
-    flags.insert(flags.end(), options.flags.begin(), options.flags.end());
-    const Compiled compiled = Compiler(installation(), toolchain).compile(sources, flags);
-    INFO(compiled.diagnostics);
-    REQUIRE(!compiled.library.empty());
-
+ProgramRun run_file(const fs::path& file, const std::string& device,
+                    const std::vector<std::string>& options, const std::string& input) {
+    if (device == "gpu") require_gpu();
     const ScratchFolder scratch;
-    const labkit::Job job{.worker = installation().worker(),
-                          .runtime = options.on_gpu ? toolchain.runtime_library()
-                                                    : installation().simulator().string(),
-                          .source_folder = sources.write_into(scratch.path())};
-    options.settings.source_folder = job.source_folder;
-    const labkit::Request request{.name = "run_main",
-                                  .type = typeid(int()).name(),
-                                  .result_size = sizeof(int),
-                                  .settings = options.settings};
-    const labkit::Exchange exchange =
-        labkit::WorkerProcess(job, compiled.library).ask(request, {1 << 24, 120s, 20s});
+    const fs::path report = scratch.path() / "report.json";
+    Command command{.words = {program_path(), "run", file, "--device", device, "--report", report},
+                    .input = input};
+    command.words.insert(command.words.end(), options.begin(), options.end());
+    const Finished finished = run(command);
 
-    const labkit::Reply reply =
-        exchange.reply.value_or(labkit::Reply{.detail = "The worker gave no reply."});
-    INFO(exchange.errors);
-    REQUIRE(reply.detail.empty());
-    ProgramRun run{exchange.output, exchange.errors, exchange.exit_status.value_or(0),
-                   reply.trace.findings};
-    if (reply.result.size() == sizeof(int))
-        std::memcpy(&run.exit_code, reply.result.data(), sizeof(int));
-    return run;
+    INFO(finished.errors);
+    REQUIRE(fs::exists(report));
+    return {finished.output, finished.errors, finished.status,
+            nlohmann::json::parse(read_file(report))};
 }
 
-std::string listed(const std::vector<sim::Finding>& findings) {
-    std::string text;
-    for (const sim::Finding& finding : findings) {
-        text += fmt::format("line {}: {}: {}\n",
-                            finding.locations.empty() ? 0 : finding.locations[0].line,
-                            name_of(finding.kind), finding.message);
-    }
-    return text;
+ProgramRun run_text(const std::string& text, const std::string& device,
+                    const std::vector<std::string>& options, const std::string& input) {
+    const ScratchFolder scratch;
+    replace_file(scratch.path() / "program.cu", text);
+    return run_file(scratch.path() / "program.cu", device, options, input);
 }
 
 }  // namespace cudalab::testing

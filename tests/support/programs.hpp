@@ -1,29 +1,27 @@
 /// @file
-/// Runs a whole CUDA program's `main` in a worker, on the simulator or on a GPU.
+/// Runs a whole CUDA program with `cudalab run`.
 #pragma once
 
-#include "labkit/worker_process.hpp"
+#include <nlohmann/json.hpp>
+
 #include "support/support.hpp"
 
 namespace cudalab::testing {
 
 struct ProgramRun {
-    std::string output;  ///< What it printed before `main` returned.
-    std::string errors;
-    int exit_code = 0;  ///< 128 + N after signal N.
-    std::vector<sim::Finding> findings;
+    std::string output;
+    std::string errors;  ///< The program's stderr, and then the findings.
+    int status = 0;      ///< cudalab's own.
+    nlohmann::json report;
 };
 
-struct ProgramOptions {
-    bool on_gpu = false;
-    std::vector<std::string> flags;  ///< For nvcc.
-    sim::Settings settings;
-};
+/// @param device "cpu", or "gpu", which skips the test if there is none.
+/// @param options More for `cudalab run`.
+ProgramRun run_file(const fs::path& file, const std::string& device,
+                    const std::vector<std::string>& options = {}, const std::string& input = "");
 
-/// The program is compiled as `program.cu`. The test fails if it does not compile or load.
-ProgramRun run_program(const std::string& text, ProgramOptions options = {});
-
-/// Findings as text, for a failed test to show.
-std::string listed(const std::vector<sim::Finding>& findings);
+/// The same, for text that is saved as `program.cu`.
+ProgramRun run_text(const std::string& text, const std::string& device,
+                    const std::vector<std::string>& options = {}, const std::string& input = "");
 
 }  // namespace cudalab::testing

@@ -15,6 +15,10 @@ const Catalogue& catalogue() {
     return course;
 }
 
+fs::path program_path() {
+    return fs::canonical("/proc/self/exe").parent_path() / "../bin/cudalab";
+}
+
 fs::path tests_folder() {
     return installation().checkout() / "tests";
 }

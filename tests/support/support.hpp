@@ -16,6 +16,7 @@ using Catch::Matchers::ContainsSubstring;
 /// The build under test.
 const Installation& installation();
 const Catalogue& catalogue();
+fs::path program_path();
 /// The checkout's `tests` folder.
 fs::path tests_folder();
 

@@ -43,7 +43,7 @@ TEST_CASE("a mistake in a lab file is named with its line") {
         CHECK_THROWS_WITH(catalogue_of(replaced(good, from, to)), ContainsSubstring(message));
     };
     refused("format = 1", "format = 2", "lab.toml:1: format 2 needs another release");
-    refused("points", "ponts", "lab.toml:7: unknown key 'ponts'. Did you mean 'points'?");
+    refused("points", "ponts", "lab.toml:7: unknown key 'ponts'. Did you mean points?");
     refused("= 2", "= \"2\"", "lab.toml:7: 'points' must be a whole number");
     refused("\"b\"", "3", "lab.toml:8: expected a list of strings");
     refused("\"first\"", "\"second\"", "there is no starter second.cu");

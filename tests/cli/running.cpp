@@ -1,0 +1,143 @@
+// `cudalab run`, `explain` and `doctor`.
+#include "cli/session.hpp"
+#include "support/programs.hpp"
+#include "workbook/doctor.hpp"
+
+using namespace cudalab;
+using namespace cudalab::testing;
+
+namespace {
+
+/// Does what its first argument says.
+const std::string actor = R"(#include <cstdio>
+#include <cstdlib>
+__global__ void spin(volatile int* flag) { while (*flag == 0) {} }
+__global__ void odd_and_even(int* out) {
+    if (threadIdx.x % 2) for (int i = 0; i < *out; ++i) atomicAdd(out + 1, i);
+}
+int main(int argc, char** argv) {
+    int* zero;
+    cudaMalloc(&zero, 8);
+    cudaMemset(zero, 0, 8);
+    char word[20] = "";
+    switch (argv[1][0]) {
+        case 'k': spin<<<1, 1>>>(zero); break;
+        case 'g': odd_and_even<<<2000000000, 1024>>>(zero); break;
+        case 'h': for (volatile int i = 0;;) {}
+        case 'c': for (;;) cudaGetLastError();
+        case 'm': cudaMalloc(&zero, size_t{3} << 30); break;
+        case 's': *(volatile int*)0 = 1; break;
+        case 'x': cudaFree(zero); return 139;
+        case 'e': scanf("%19s", word); printf("%s %s\n", word, argv[2]); odd_and_even<<<3, 64>>>(zero);
+    }
+    cudaFree(zero);
+}
+)";
+
+}  // namespace
+
+TEST_CASE("run passes on arguments and input, and keeps stdout for the program") {
+    for (const std::vector<std::string>& options :
+         {std::vector<std::string>{"--", "echo", "-a $b"}, {"--traffic", "--", "echo", "-a $b"}}) {
+        const ProgramRun run = run_text(actor, "cpu", options, "typed\n");
+        CHECK(run.output == "typed -a $b\n");
+        CHECK(run.status == 0);
+        CHECK(run.report["exit_code"] == 0);
+        CHECK(run.report["launches"][0]["grid"] == nlohmann::json{3, 1, 1});
+        if (options[0] == "--traffic")
+            CHECK(run.report["launches"][0]["traffic"]["divergent_branches"] == 6);
+    }
+}
+
+TEST_CASE("run tells a crash from an exit status") {
+    const ProgramRun crash = run_text(actor, "cpu", {"segfault"});
+    CHECK(crash.report["exit_code"].is_null());
+    CHECK_THAT(crash.errors,
+               ContainsSubstring("program.cu:18") && ContainsSubstring("Host code crashed"));
+    const ProgramRun exit = run_text(actor, "cpu", {"x"});
+    CHECK(exit.report["exit_code"] == 139);
+    CHECK((crash.status == 1 && exit.status == 1));
+}
+
+TEST_CASE("run ends what would never end, under limits that can be set") {
+    const auto stopped = [](const std::vector<std::string>& options, const std::string& message,
+                            int status) {
+        const ProgramRun run = run_text(actor, "cpu", options);
+        CHECK_THAT(single_spaced(run.errors), ContainsSubstring(message));
+        CHECK(run.status == status);
+    };
+    stopped({"kernel", "--max-steps", "100000"}, "still running when spin<<<1, 1>>>", 1);
+    stopped({"grid", "--max-steps", "100000"}, "a launch that is far too large", 1);
+    stopped({"host", "--max-seconds", "0.2"}, "Host code was still running after 0.2 s", 1);
+    stopped({"calls", "--max-calls", "1000"}, "had made 1000 CUDA calls", 1);
+    stopped({"memory", "--max-memory", "1GiB"}, "more than its limit on memory", 3);
+}
+
+TEST_CASE_METHOD(UserSession,
+                 "run finds headers beside a file with an odd path, saved on Windows") {
+    replace_file(workspace / "kernels.cuh",
+                 "__global__ void fill(int* out) {\r\n    out[COUNT] = 1;\r\n}\r\n");
+    const fs::path file = workspace / "prógram $x `y`.cu";
+    replace_file(
+        file,
+        "\xef\xbb\xbf#include \"kernels.cuh\"\r\n#include \"device_launch_parameters.h\"\r\n"
+        "int main() { int* d; cudaMalloc(&d, 8); fill << <1, 1 >> > (d); cudaFree(d); }\r\n");
+    const nlohmann::json places =
+        run_file(file, "cpu", {"--nvcc=-DCOUNT=2"}).report["findings"][0]["locations"];
+    CHECK(places[0] == nlohmann::json{{"file", workspace / "kernels.cuh"}, {"line", 2}});
+    CHECK(places[1] == nlohmann::json{{"file", file}, {"line", 3}});
+
+    replace_file(workspace / "kernels.cuh", "\n\nnot C++\n");
+    CHECK_THAT(run_file(file, "cpu", {"--nvcc=-DCOUNT=2"}).errors,
+               ContainsSubstring("kernels.cuh:3"));
+}
+
+TEST_CASE_METHOD(UserSession, "run refuses what it cannot run, in a line") {
+    replace_file(home / "wide.cu", std::string("\xff\xfe/\0/\0", 6));
+    const Finished wide = cudalab({"run", "wide.cu"});
+    CHECK(wide.status == 2);
+    CHECK_THAT(wide.errors, ContainsSubstring("UTF-16"));
+    CHECK(cudalab({"run", "wide.cu", "--report", "wide.cu"}).status == 2);
+    CHECK_THAT(run_text("int helper;\n", "cpu").errors, ContainsSubstring("no main function"));
+
+    const ProgramRun graph =
+        run_text("int main() { cudaGraph_t graph; cudaGraphCreate(&graph, 0); }\n", "cpu");
+    CHECK(graph.status == 3);
+    CHECK(graph.report["findings"][0]["kind"] == "unsupported");
+}
+
+TEST_CASE_METHOD(UserSession,
+                 "explain knows every finding, and errors by number, name or message") {
+    for (const std::string_view kind : sim::kind_names) {
+        CHECK_THAT(
+            cudalab({"explain", std::string(kind)}).output,
+            Catch::Matchers::StartsWith(std::string(kind)) && ContainsSubstring("usual causes"));
+    }
+    for (const char* topic :
+         {"700", "cudaErrorIllegalAddress", "illegaladdress", "illegal memory access",
+          "main.cu:7: an illegal memory access was encountered"}) {
+        CHECK_THAT(
+            cudalab({"explain", topic}).output,
+            ContainsSubstring("cudaErrorIllegalAddress (700)") && ContainsSubstring("async_error"));
+    }
+    CHECK_THAT(cudalab({"explain", "out", "of", "memory"}).output,
+               ContainsSubstring("cudaErrorMemoryAllocation"));
+    CHECK_THAT(cudalab({"explain", "214"}).output, ContainsSubstring("no notes"));
+}
+
+TEST_CASE_METHOD(UserSession, "doctor runs a kernel, and gives a remedy that suits the platform") {
+    const Finished healthy = cudalab({"doctor"}, {{"CUDA_VISIBLE_DEVICES", ""}});
+    CHECK(healthy.status == 0);
+    CHECK_THAT(single_spaced(healthy.output),
+               ContainsSubstring("✓ Simulator It ran") && ContainsSubstring("! GPU Not used"));
+
+    const Finished broken =
+        cudalab({"doctor"}, {{"NVCC_APPEND_FLAGS", "-ccbin /no/such/compiler"}});
+    CHECK(broken.status == 3);
+    CHECK_THAT(broken.output, ContainsSubstring("✗ Compiler"));
+
+    CHECK_THAT(gpu_remedy("this machine has no NVIDIA driver", Platform::wsl),
+               ContainsSubstring("in Windows"));
+    CHECK_THAT(gpu_remedy("this machine has no NVIDIA driver", Platform::container),
+               ContainsSubstring("--gpus all"));
+}

@@ -1,0 +1,35 @@
+#include <cstdio>
+
+__global__ void addOffset(int* data, int n, int offset) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) data[i] += offset;
+}
+
+int main() {
+    const int n = 32768;
+    const size_t bytes = n * sizeof(int);
+    int *data, *d_data;
+    cudaMallocHost(&data, bytes);
+    cudaMalloc(&d_data, bytes);
+    for (int i = 0; i < n; i++) data[i] = i;
+    cudaStream_t transfer, compute;
+    cudaStreamCreate(&transfer);
+    cudaStreamCreate(&compute);
+    cudaEvent_t uploaded;
+    cudaEventCreate(&uploaded);
+    cudaMemcpyAsync(d_data, data, bytes, cudaMemcpyHostToDevice, transfer);
+    cudaEventRecord(uploaded, transfer);
+    cudaStreamWaitEvent(compute, uploaded, 0);
+    addOffset<<<n / 256, 256, 0, compute>>>(d_data, n, 7);
+    cudaDeviceSynchronize();
+    cudaMemcpy(data, d_data, bytes, cudaMemcpyDeviceToHost);
+    printf("%d %d\n", data[0], data[n - 1]);
+    cudaEventDestroy(uploaded);
+    cudaStreamDestroy(transfer);
+    cudaStreamDestroy(compute);
+    cudaFree(d_data);
+    cudaFreeHost(data);
+    cudaError_t status = cudaGetLastError();
+    if (status != cudaSuccess) printf("CUDA error: %s\n", cudaGetErrorString(status));
+    return status == cudaSuccess ? 0 : 1;
+}

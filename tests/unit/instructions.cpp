@@ -1,0 +1,159 @@
+// Seeded property tests: each instruction against a reference that gets there another way, bit by
+// bit or in a wider type. The sweeps in tests/conformance compare many more with a GPU.
+#include <fmt/format.h>
+
+#include <catch2/catch_test_macros.hpp>
+#include <cmath>
+#include <cstring>
+#include <functional>
+#include <random>
+
+#include "simulator/machine/scheduler.hpp"
+#include "simulator/ptx/parser.hpp"
+
+using namespace cudalab::sim;
+using u32 = std::uint32_t;
+using u64 = std::uint64_t;
+
+namespace {
+
+constexpr u32 trials = 4096;
+using Operands = std::array<u32, 4>;
+
+/// Runs `instruction`, which sets %d from %a, %b and %c, in one thread for each triple.
+void check_property(const std::string& instruction,
+                    const std::function<bool(u32 a, u32 b, u32 c, u32 d)>& holds) {
+    const std::string text = fmt::format(R"(.entry test(.param .u64 data) {{
+        .reg .b32 %a, %b, %c, %d; .reg .b64 %at;
+        ld.param.u64 %at, [data];
+        mad.lo.u32 %d, %ctaid.x, %ntid.x, %tid.x;
+        mad.wide.u32 %at, %d, 16, %at;
+        ld.global.v4.u32 {{%a, %b, %c, _}}, [%at];
+        {};
+        st.global.u32 [%at+12], %d; }})",
+                                         instruction);
+
+    std::mt19937 random(7);
+    const std::array<u32, 8> edges{0, 1, 31, 32, 0x7fffffff, 0x80000000, 0xffffffff, 0x3f800000};
+    std::vector<Operands> table(trials);
+    for (Operands& operands : table) {
+        for (u32& operand : operands)
+            operand = random() % 4 == 0 ? edges.at(random() % 8)
+                                        : random() >> (random() % 2 * (random() % 32));
+    }
+
+    Hardware hardware;
+    SourceLines lines;
+    Program program(ptx::parse(text), hardware.memory, lines);
+    Region& region = hardware.memory.allocate(trials * sizeof(Operands));
+    std::memcpy(region.bytes.get(), table.data(), region.size);
+    std::array<void*, 1> arguments{&region.base};
+    std::fill_n(region.states.get(), region.size, holds_value);
+    REQUIRE(run_launch(hardware, program, *program.find_kernel("test"), {"test", {trials / 64, 64}},
+                       arguments.data()) == Outcome::finished);
+    std::memcpy(table.data(), region.bytes.get(), region.size);
+
+    for (const auto& [a, b, c, d] : table) {
+        if (!holds(a, b, c, d))
+            FAIL(fmt::format("{} gave {:#x} for {:#x}, {:#x}, {:#x}", instruction, d, a, b, c));
+    }
+}
+
+void check_equal(const std::string& instruction,
+                 const std::function<u64(u32, u32, u32)>& reference) {
+    check_property(instruction, [&](u32 a, u32 b, u32 c, u32 d) {
+        return d == static_cast<u32>(reference(a, b, c));
+    });
+}
+
+u32 bit(u64 value, u64 place) {
+    return place < 64 ? value >> place & 1 : 0;
+}
+
+u32 from_bits(const std::function<u32(u32 place)>& bit_at) {
+    u32 value = 0;
+    for (u32 place = 0; place < 32; ++place) value += bit_at(place) << place;
+    return value;
+}
+
+std::int64_t as_signed(u32 value) {
+    return std::int64_t{value} - (std::int64_t{bit(value, 31)} << 32);
+}
+double as_real(u32 value) {
+    return std::bit_cast<float>(value);
+}
+
+/// Whether `rounded` is the last float at or before `exact`, coming from the opposite of `towards`.
+bool is_rounded(double exact, u32 rounded, float towards) {
+    const auto value = std::bit_cast<float>(rounded);
+    if (std::isnan(exact) || value == exact) return std::isnan(exact) == std::isnan(value);
+    const float beyond = std::nextafter(value, -towards);
+    return towards > 0 ? beyond < exact && exact < value : value < exact && exact < beyond;
+}
+
+}  // namespace
+
+TEST_CASE("integer arithmetic agrees with unbounded arithmetic") {
+    check_equal("add.sat.s32 %d, %a, %b", [](u32 a, u32 b, u32) {
+        return std::clamp<std::int64_t>(as_signed(a) + as_signed(b), INT32_MIN, INT32_MAX);
+    });
+    check_equal("mad.hi.s32 %d, %a, %b, %c",
+                [](u32 a, u32 b, u32 c) { return (as_signed(a) * as_signed(b) >> 32) + c; });
+    check_equal("mul24.hi.u32 %d, %a, %b",
+                [](u32 a, u32 b, u32) { return u64{a % (1 << 24)} * (b % (1 << 24)) / 65536; });
+    check_equal("sad.s32 %d, %a, %b, %c",
+                [](u32 a, u32 b, u32 c) { return std::abs(as_signed(a) - as_signed(b)) + c; });
+    check_equal("add.cc.u32 %d, %a, %b; addc.u32 %d, %c, 0",
+                [](u32 a, u32 b, u32 c) { return bit(u64{a} + b, 32) + c; });
+    check_property("rem.s32 %d, %a, %b", [](u32 a, u32 b, u32, u32 d) {
+        return b == 0 || ((as_signed(a) - as_signed(d)) % as_signed(b) == 0 &&
+                          std::abs(as_signed(d)) < std::abs(as_signed(b)) &&
+                          as_signed(d) * as_signed(a) >= 0);
+    });
+}
+
+TEST_CASE("bit instructions agree with their definitions, bit by bit") {
+    check_equal("shr.s32 %d, %a, %b", [](u32 a, u32 b, u32) {
+        return from_bits([=](u32 i) { return bit(a, std::min<u64>(u64{i} + b, 31)); });
+    });
+    check_equal("shl.b32 %d, %a, %b", [](u32 a, u32 b, u32) {
+        return from_bits([=](u32 i) { return i >= b ? bit(a, i - b) : 0; });
+    });
+    check_equal("brev.b32 %d, %a",
+                [](u32 a, u32, u32) { return from_bits([=](u32 i) { return bit(a, 31 - i); }); });
+    check_equal("bfe.u32 %d, %a, %b, %c", [](u32 a, u32 b, u32 c) {
+        return from_bits([=](u32 i) { return i < c % 256 ? bit(a, b % 256 + i) : 0; });
+    });
+    check_equal("bfi.b32 %d, %a, %b, %c, 7", [](u32 a, u32 b, u32 c) {
+        return from_bits([=](u32 i) { return i - c % 256 < 7 ? bit(a, i - c % 256) : bit(b, i); });
+    });
+    check_equal("shf.r.wrap.b32 %d, %a, %b, %c", [](u32 a, u32 b, u32 c) {
+        return from_bits(
+            [=](u32 i) { return i + c % 32 < 32 ? bit(a, i + c % 32) : bit(b, i + c % 32 - 32); });
+    });
+    check_equal("lop3.b32 %d, %a, %b, %c, 0xd2", [](u32 a, u32 b, u32 c) {
+        return from_bits(
+            [=](u32 i) { return bit(0xd2, 4 * bit(a, i) + 2 * bit(b, i) + bit(c, i)); });
+    });
+}
+
+TEST_CASE("directed rounding gives the float next to the exact result") {
+    // A double holds any product of two floats exactly.
+    check_property("mul.rp.f32 %d, %a, %b", [](u32 a, u32 b, u32, u32 d) {
+        return is_rounded(as_real(a) * as_real(b), d, INFINITY);
+    });
+    check_property("mul.rm.f32 %d, %a, %b", [](u32 a, u32 b, u32, u32 d) {
+        return is_rounded(as_real(a) * as_real(b), d, -INFINITY);
+    });
+    check_property("cvt.rp.f32.s32 %d, %a", [](u32 a, u32, u32, u32 d) {
+        return is_rounded(static_cast<double>(as_signed(a)), d, INFINITY);
+    });
+    check_property("cvt.rz.f32.u32 %d, %a",
+                   [](u32 a, u32, u32, u32 d) { return is_rounded(a, d, -INFINITY); });
+    check_property("cvt.rmi.s32.f32 %d, %a", [](u32 a, u32, u32, u32 d) {
+        const double value =
+            std::isnan(as_real(a)) ? 0 : std::clamp<double>(as_real(a), INT32_MIN, INT32_MAX);
+        return static_cast<double>(as_signed(d)) <= value &&
+               value < static_cast<double>(as_signed(d) + 1);
+    });
+}
