@@ -60,3 +60,11 @@ catch_discover_tests(cli_tests TEST_PREFIX cli/ PROPERTIES LABELS cli)
 
 add_test_program(unit cudalab_simulator_core)
 catch_discover_tests(unit_tests TEST_PREFIX unit/ PROPERTIES LABELS unit)
+
+add_executable(lab_fixture kit/fixture/tests/copy.cpp)
+target_link_libraries(lab_fixture PRIVATE cudalab_labkit)
+set_target_properties(lab_fixture PROPERTIES
+    OUTPUT_NAME fixture RUNTIME_OUTPUT_DIRECTORY "${CUDALAB_LIBEXEC}/tests")
+add_test_program(kit)
+add_dependencies(kit_tests lab_fixture)
+catch_discover_tests(kit_tests TEST_PREFIX kit/ PROPERTIES LABELS kit)

@@ -21,7 +21,7 @@ Build find_build(const std::string& name) {
         judge::fail(ordinary.error);
     const auto found = builds.find(name);
     if (found == builds.end())
-        judge::give_no_verdict({"lab.toml has no build named " + name + "."});
+        judge::give_no_verdict({"lab.toml does not ask for the build '" + name + "'."});
     return found->second;
 }
 
@@ -63,10 +63,12 @@ Limits limits_for(const Scenario& scenario) {
 }
 
 Exchange exchange_with_worker(const Request& request, const Scenario& scenario) {
-    const Build build = find_build(scenario.build);
+    const std::string build_name =
+        scenario.counts_traffic && on_simulator() ? traffic_build : scenario.build;
+    const Build build = find_build(build_name);
     if (build.library.empty()) judge::fail(build.error);
 
-    std::unique_ptr<WorkerProcess>& worker = session().workers[scenario.build];
+    std::unique_ptr<WorkerProcess>& worker = session().workers[build_name];
     if (scenario.fresh_process) worker.reset();
     if (!worker) worker = std::make_unique<WorkerProcess>(session().job, build.library);
     Exchange exchange = worker->ask(request, limits_for(scenario));
@@ -108,6 +110,7 @@ Run call(const Callee& callee, std::optional<Shape> shape, std::vector<Passed> a
     request.settings.seed = session().random();
     request.settings.source_folder = session().job.source_folder;
     request.settings.injections = scenario.failures;
+    request.settings.counts_traffic = scenario.counts_traffic;
     request.settings.stall_after = scenario.stall_after;
 
     Exchange exchange = exchange_with_worker(request, scenario);
@@ -123,7 +126,8 @@ Run call(const Callee& callee, std::optional<Shape> shape, std::vector<Passed> a
             std::move(exchange.errors),
             static_cast<cudaError_t>(reply.last_error),
             static_cast<cudaError_t>(reply.device_error),
-            exchange.exit_status};
+            exchange.exit_status,
+            scenario.counts_traffic};
 }
 
 }  // namespace detail

@@ -33,6 +33,9 @@ struct Scenario {
     std::vector<Kind> quiet_warnings;
     /// On the simulator, each warp stalls after this many global accesses. See sim::Settings.
     std::uint32_t stall_after = 0;
+    /// Run the optimised build, and count its traffic in place of checking it. The exercise needs
+    /// `counts_traffic = true` in `lab.toml`.
+    bool counts_traffic = false;
     bool may_exit = false;
     /// For state that CUDA keeps until the process ends.
     bool fresh_process = false;
@@ -49,6 +52,7 @@ struct Run {
     cudaError_t last_error = cudaSuccess;    ///< What it left for `cudaGetLastError`.
     cudaError_t device_error = cudaSuccess;  ///< What synchronising after it returned.
     std::optional<int> exit_status;          ///< Set if it called `exit`.
+    bool counted_traffic = false;
 };
 
 /// What a call of a host function did, and its result.

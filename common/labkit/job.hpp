@@ -19,6 +19,9 @@ struct Failure {
     std::vector<Location> locations;
 };
 
+/// The name of the optimised build, whose traffic is counted.
+inline constexpr const char* traffic_build = "for traffic";
+
 /// One way of compiling the answer.
 struct Build {
     std::string library;  ///< Empty if it did not compile.

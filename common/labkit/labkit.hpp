@@ -18,4 +18,5 @@
 #include "labkit/inputs.hpp"
 #include "labkit/matchers/behaviour.hpp"
 #include "labkit/matchers/printing.hpp"
+#include "labkit/matchers/traffic.hpp"
 #include "labkit/matchers/values.hpp"

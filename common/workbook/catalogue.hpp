@@ -18,6 +18,7 @@ struct Exercise {
     std::vector<std::string> hints;
     /// Further builds by name, each a list of `NAME` or `NAME=VALUE` macros to define.
     std::map<std::string, std::vector<std::string>> builds;
+    bool counts_traffic = false;  ///< Whether its tests also need an optimised build.
     fs::path lesson;
     fs::path starter;
     fs::path solution;

@@ -88,9 +88,12 @@ Checker::Builds Checker::compile(const Exercise& exercise, const Sources& source
                                  const std::vector<std::string>& flags) const {
     auto macros_by_build = exercise.builds;
     macros_by_build[""] = {};
+    const bool with_traffic = exercise.counts_traffic && flags == Compiler::simulator_flags();
+    if (with_traffic) macros_by_build[labkit::traffic_build] = {};
     std::map<std::string, std::future<Compiled>> pending;
     for (const auto& [name, macros] : macros_by_build) {
-        std::vector<std::string> all_flags = flags;
+        std::vector<std::string> all_flags =
+            name == labkit::traffic_build ? Compiler::traffic_flags() : flags;
         for (const std::string& macro : macros) all_flags.push_back("-D" + macro);
         pending[name] = std::async(std::launch::async, [this, &sources, all_flags] {
             return compiler_.compile(sources, all_flags);

@@ -29,9 +29,11 @@ void allow_only(const toml::table& table, const std::vector<std::string>& keys) 
 template <typename T>
 T required(const toml::table& table, std::string_view key) {
     if (const std::optional<T> value = table[key].value<T>()) return *value;
-    refuse(
-        table.contains(key) ? table.get(key)->source() : table.source(),
-        fmt::format("'{}' must be {}", key, std::is_integral_v<T> ? "a whole number" : "a string"));
+    refuse(table.contains(key) ? table.get(key)->source() : table.source(),
+           fmt::format("'{}' must be {}", key,
+                       std::is_same_v<T, bool> ? "true or false"
+                       : std::is_integral_v<T> ? "a whole number"
+                                               : "a string"));
 }
 
 std::vector<std::string> strings(const toml::node& node) {
@@ -55,11 +57,13 @@ void require_plain(const toml::node& node, const std::string& text, bool is_macr
 }
 
 Exercise read_exercise(const toml::table& table, Exercise exercise) {
-    allow_only(table, {"name", "title", "points", "hints", "builds"});
+    allow_only(table, {"name", "title", "points", "hints", "builds", "counts_traffic"});
     exercise.name = required<std::string>(table, "name");
     require_plain(*table.get("name"), exercise.name, false);
     exercise.title = required<std::string>(table, "title");
     exercise.points = required<int>(table, "points");
+    if (table.contains("counts_traffic"))
+        exercise.counts_traffic = required<bool>(table, "counts_traffic");
     if (const toml::node* hints = table.get("hints")) exercise.hints = strings(*hints);
     if (const toml::node* builds = table.get("builds")) {
         if (!builds->is_table()) refuse(builds->source(), "'builds' must be a table");

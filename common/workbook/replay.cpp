@@ -57,7 +57,7 @@ int InputReplay::run(const std::vector<std::string>& command, bool shown) {
         if (error) process.wait(2ms);
         if (!error) sent += count;
     }
-    process.close(reproc::stream::in);
+    std::ignore = process.close(reproc::stream::in);
     std::signal(SIGPIPE, previous_handler);
     return process.wait(reproc::infinite).first;
 }

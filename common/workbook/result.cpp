@@ -6,6 +6,9 @@ using labkit::Status;
 
 const TestOutcome* CheckResult::first_problem() const {
     const Status wanted = failed() ? Status::failed : Status::not_judged;
+    // The simulator's account names the line and the thread, and is the same every time.
+    const auto simulated = std::ranges::find(tests, wanted, &TestOutcome::on_simulator);
+    if (simulated != tests.end()) return &*simulated;
     const auto found = std::ranges::find(
         tests, wanted, [](const TestOutcome& test) { return test.result.status; });
     return found == tests.end() ? nullptr : &*found;

@@ -1,6 +1,7 @@
 #include "simulator/machine/instructions/decoder.hpp"
 
 #include "simulator/machine/instructions/emitter.hpp"
+#include "simulator/ptx/layout.hpp"
 
 namespace cudalab::sim {
 namespace {
@@ -49,10 +50,23 @@ Op unsupported_op(std::string feature, LineId line) {
     return op;
 }
 
+void decode_instruction(const ptx::Instruction& instruction, Emitter& emitter,
+                        std::vector<Op>& code) {
+    static const InstructionSet instruction_set;
+    const std::size_t start = code.size();
+    try {
+        emitter.begin(instruction);
+        instruction_set.find(instruction)(emitter);
+    } catch (const Unsupported& missing) {
+        code.resize(start);
+        code.push_back(unsupported_op(
+            missing.feature.empty() ? feature_of(instruction) : missing.feature, emitter.line()));
+    }
+}
+
 }  // namespace
 
 Routine decode(const ptx::Function& function, const Program& program) {
-    static const InstructionSet instruction_set;
     Routine routine{.source = &function};
     if (!function.has_body) {
         routine.code.push_back(unsupported_op("the function " + plain_name(function.name), 0));
@@ -60,20 +74,21 @@ Routine decode(const ptx::Function& function, const Program& program) {
     }
 
     Emitter emitter(program, routine);
-    std::vector<std::uint32_t> starts;
-    for (const ptx::Instruction& instruction : function.code) {
-        starts.push_back(static_cast<std::uint32_t>(routine.code.size()));
-        try {
-            emitter.begin(instruction);
-            instruction_set.find(instruction)(emitter);
-        } catch (const Unsupported& missing) {
-            routine.code.resize(starts.back());
+    std::vector<std::uint32_t> starts(function.code.size() + 1);
+    const std::vector<ptx::BasicBlock> blocks = ptx::blocks_in_flow_order(function);
+    for (auto block = blocks.begin(); block != blocks.end(); ++block) {
+        for (std::uint32_t at = block->begin; at < block->end; ++at) {
+            starts[at] = static_cast<std::uint32_t>(routine.code.size());
+            decode_instruction(function.code[at], emitter, routine.code);
+        }
+        const std::size_t placed_next =
+            block + 1 == blocks.end() ? function.code.size() : block[1].begin;
+        if (block->falls_through && placed_next != block->end) {
             routine.code.push_back(
-                unsupported_op(missing.feature.empty() ? feature_of(instruction) : missing.feature,
-                               emitter.line()));
+                {.flow = Flow::branch, .line = emitter.line(), .target = block->end});
         }
     }
-    starts.push_back(static_cast<std::uint32_t>(routine.code.size()));
+    starts.back() = static_cast<std::uint32_t>(routine.code.size());
     routine.code.push_back({.flow = Flow::ret});
 
     for (Op& op : routine.code) {

@@ -9,7 +9,7 @@ namespace {
 
 /// Computes `Operation` in type T, on the operands as `input(index)` gives them.
 template <int Arity, typename Operation, typename T, typename Input>
-Slot apply(Emitter& e, Input input) {
+Slot apply(Emitter& e, const Input& input) {
     if constexpr (Arity == 1) {
         return e.compute(lanewise([](T a) -> T { return Operation{}(a); }), {input(1)},
                          e.rounding());
