@@ -9,7 +9,11 @@ find_package(tomlplusplus 3.3 REQUIRED)
 find_package(Threads REQUIRED)
 
 # The user's own nvcc comes first, because it matches their driver.
+set(cuda_home "$ENV{CUDA_HOME}")
+if(NOT cuda_home)
+    set(cuda_home /usr/local/cuda)
+endif()
 find_program(CUDALAB_NVCC nvcc REQUIRED NO_CMAKE_PATH NO_CMAKE_SYSTEM_PATH
-    PATHS "$ENV{CUDA_HOME}/bin" /usr/local/cuda/bin "${CUDALAB_ENVIRONMENT}/bin")
+    PATHS "${cuda_home}/bin" "${CUDALAB_ENVIRONMENT}/bin")
 set(CUDAToolkit_NVCC_EXECUTABLE "${CUDALAB_NVCC}")
 find_package(CUDAToolkit 12 REQUIRED)

@@ -58,6 +58,7 @@ public:
         if (built(for_checks)) {
             result_.compiler_warning = first_compile_warning(for_checks.diagnostics, sources_);
             take_checked_run(execute(input, installation_.simulator(), for_checks, !gpu));
+            report_device_variable_on_host();
         }
         const auto found = [&](sim::Kind kind) {
             return sim::find_kind(result_.trace.findings, kind) != nullptr;
@@ -149,6 +150,20 @@ private:
                 {.kind = sim::Kind::unsupported,
                  .message = "The simulator does not cover " + reply.detail + "."});
         }
+    }
+
+    /// Such an access only reaches a harmless stand-in, so the compiler is the one witness.
+    void report_device_variable_on_host() {
+        const std::optional<labkit::Failure> warning = result_.compiler_warning;
+        if (!warning || warning->message.find("cannot be directly") == std::string::npos ||
+            !warning->message.ends_with("host function"))
+            return;
+        const std::string advice =
+            "\nHost code reaches it with cudaMemcpyToSymbol and cudaMemcpyFromSymbol.";
+        result_.trace.findings.insert(result_.trace.findings.begin(),
+                                      {sim::Kind::symbol_misuse, sim::Severity::error,
+                                       warning->message + advice, warning->locations});
+        result_.compiler_warning.reset();
     }
 
     void count_traffic(InputReplay& input, const Compiled& compiled) {

@@ -16,6 +16,14 @@ __global__ void locals(int three) {
     out = last_of(second, 2);
 }
 
+__global__ void through_a_reference(int one) {
+    int values[19] = {};
+    int (&same)[19] = values;
+    int after[4] = {};
+    after[one] = same[18 * one] = 5;
+    out = after[one] + values[18];
+}
+
 __global__ void heap() {
     int* kept = new int;  // warning leak: 4 bytes
     int* pair = new int[2];
@@ -29,6 +37,7 @@ __global__ void heap() {
 
 int main() {
     locals<<<1, 1>>>(3);
+    through_a_reference<<<1, 1>>>(1);
     heap<<<1, 1>>>();
     cudaDeviceSynchronize();
 }

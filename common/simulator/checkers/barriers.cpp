@@ -27,17 +27,19 @@ public:
         const std::uint64_t size = log_.launch().shape.block.count();
         if (arrived == size) return;
         const Dim& grid = log_.launch().shape.grid;
-        log_.report(
-            {Kind::barrier_divergence, first.line, 0, Severity::warning}, first.first_thread, [&] {
-                return FindingLog::Description{
-                    .message = fmt::format("Only {} of the {} threads of block {} reached this "
-                                           "barrier. The others had already ended.",
-                                           arrived, size, grid.join(grid.position(first.block))),
-                    .advice =
-                        "Today's GPUs let the rest go on, but whatever the missing threads were to "
-                        "write is not there. Every thread of a block should reach each barrier.",
-                    .others = ""};
-            });
+        log_.report({Kind::barrier_divergence, first.line, 0, Severity::warning},
+                    first.first_thread, [&] {
+                        return FindingLog::Description{
+                            .message = fmt::format(
+                                "Only {} of the {} threads of block {} reached this "
+                                "barrier. The others returned early or went round it, and ended.",
+                                arrived, size, grid.join(grid.position(first.block))),
+                            .advice =
+                                "Today's GPUs let the rest go on, but CUDA does not promise to. "
+                                "Keep barriers out of branches, so that every thread of a block "
+                                "reaches each one.",
+                            .others = ""};
+                    });
     }
 
 private:

@@ -37,6 +37,16 @@ public:
                        " after it was freed" + on_line(region->freed_at, log_.lines());
             };
             report(Kind::use_after_free, freed_element, {region->freed_at, launched_at}, "");
+        } else if (access.stood_for != nullptr) {
+            report(
+                Kind::symbol_misuse,
+                [&] {
+                    return "through the address that " + access.stood_for->name +
+                           " has in host code";
+                },
+                {launched_at},
+                "That is not where the variable is. Name it in the kernel itself, or pass the "
+                "pointer that cudaGetSymbolAddress gives.");
         } else if (access.address < near_null) {
             report(
                 Kind::global_out_of_bounds, [] { return "through a null pointer"; }, {launched_at},

@@ -72,15 +72,16 @@ Storage storage_near(Execution& execution, Address address) {
 void stray(Execution& execution, const Op& op, unsigned lane, AccessKind kind, Address address,
            std::uint32_t size) {
     const Storage storage = storage_near(execution, address);
-    Region stand_in{storage.base, storage.size, ptx::Space::local};
+    Region local_array{storage.base, storage.size, ptx::Space::local};
     if (storage.array != nullptr) {
-        stand_in.name = storage.array->name;
-        stand_in.element_size = static_cast<std::uint32_t>(storage.array->element_size);
+        local_array.name = storage.array->name;
+        local_array.element_size = static_cast<std::uint32_t>(storage.array->element_size);
     }
-    const Region* nearest = storage.array != nullptr ? &stand_in : storage.region;
+    const Region* nearest = storage.array != nullptr ? &local_array : storage.region;
     execution.hardware.steps += stray_access_steps;
-    execution.announce(&Observer::strayed, StrayAccess{execution.actors(op, lane_bit(lane)), kind,
-                                                       address, size, nearest});
+    execution.announce(&Observer::strayed,
+                       StrayAccess{execution.actors(op, lane_bit(lane)), kind, address, size,
+                                   nearest, execution.hardware.memory.stood_for_at(address)});
 
     const bool forgiven = nearest != nullptr ? nearest->distance_to(address) < forgiven_overrun
                                              : local_window.contains(address);

@@ -60,7 +60,8 @@ struct StrayAccess {
     AccessKind kind = AccessKind::read;
     Address address = 0;
     std::uint32_t size = 0;
-    const Region* nearest = nullptr;  ///< For a local array, a stand-in with its name and size.
+    const Region* nearest = nullptr;    ///< For a local array, one made up from its name and size.
+    const Region* stood_for = nullptr;  ///< See GlobalMemory::stood_for_at.
 };
 
 /// Where a value that nobody set came from.

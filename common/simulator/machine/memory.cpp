@@ -49,6 +49,13 @@ void GlobalMemory::adopt(std::uint8_t* bytes, std::uint64_t size) {
     std::fill_n(region.states.get(), size, holds_value);
 }
 
+const Region* GlobalMemory::stood_for_at(Address address) const {
+    const auto above = stand_ins_.upper_bound(address);
+    if (above == stand_ins_.begin()) return nullptr;
+    const auto [start, variable] = *std::prev(above);
+    return address - start < variable->size ? variable : nullptr;
+}
+
 Region* GlobalMemory::nearest(Address address) {
     if (regions_.empty()) return nullptr;
     const auto above = regions_.upper_bound(address);

@@ -92,11 +92,17 @@ public:
     /// The region nearest to an address, or null if it is no device address.
     Region* nearest(Address address);
 
+    /// In host code, a `__device__` variable's name means a stand-in that holds nothing.
+    void add_stand_in(Address address, const Region& variable) { stand_ins_[address] = &variable; }
+    /// The variable whose stand-in holds an address, or null.
+    const Region* stood_for_at(Address address) const;
+
     std::uint64_t bytes_in_use() const { return bytes_in_use_; }
     std::map<Address, Region>& regions() { return regions_; }
 
 private:
     std::map<Address, Region> regions_;
+    std::map<Address, const Region*> stand_ins_;
     Address used_up_to_ = global_window.base;
     std::uint64_t bytes_in_use_ = 0;
 };

@@ -7,7 +7,15 @@ namespace cudalab::sim::ptx {
 namespace {
 
 // The numbers of DWARF 2, which is what nvcc writes.
-enum Tag { array_tag = 0x01, pointer_tag = 0x0f, subrange_tag = 0x21, variable_tag = 0x34 };
+enum Tag {
+    array_tag = 0x01,
+    pointer_tag = 0x0f,
+    typedef_tag = 0x16,
+    const_tag = 0x26,
+    volatile_tag = 0x35,
+    subrange_tag = 0x21,
+    variable_tag = 0x34
+};
 enum Attribute {
     location = 0x02,
     name = 0x03,
@@ -175,6 +183,10 @@ std::optional<LocalArray> as_array(const Entries& entries, const Entry& variable
             if (!is_array) break;
             return LocalArray{declared.name, variable.offset, elements * step.size, step.size};
         }
+        // Anything else, such as a reference, only points to its type.
+        if (step.tag != array_tag && step.tag != typedef_tag && step.tag != const_tag &&
+            step.tag != volatile_tag)
+            break;
         next = entries.find(step.type);
     }
     return std::nullopt;

@@ -25,6 +25,7 @@ cudaDeviceProp describe_card() {
     card.multiProcessorCount = 4;
     card.maxBlocksPerMultiProcessor = card::blocks_per_multiprocessor;
     card.l2CacheSize = 4 << 20;
+    card.memPitch = INT32_MAX;
     card.memoryBusWidth = 256;
     card.asyncEngineCount = 2;
     card.unifiedAddressing = card.managedMemory = card.concurrentManagedAccess = 1;
@@ -32,7 +33,7 @@ cudaDeviceProp describe_card() {
     return card;
 }
 
-std::optional<std::uint64_t> attribute_of(const cudaDeviceProp& card, cudaDeviceAttr attribute) {
+std::uint64_t attribute_of(const cudaDeviceProp& card, cudaDeviceAttr attribute) {
     switch (attribute) {
         case cudaDevAttrMaxThreadsPerBlock: return card.maxThreadsPerBlock;
         case cudaDevAttrMaxBlockDimX:
@@ -70,7 +71,10 @@ std::optional<std::uint64_t> attribute_of(const cudaDeviceProp& card, cudaDevice
         // In kHz. A step of the simulated clock is one nanosecond.
         case cudaDevAttrClockRate:
         case cudaDevAttrMemoryClockRate: return 1'000'000;
-        default: return std::nullopt;
+        case cudaDevAttrGpuOverlap: return 1;
+        case cudaDevAttrMaxPitch: return card.memPitch;
+        // The rest describe features that this card lacks, or modes that it is not in.
+        default: return 0;
     }
 }
 
@@ -121,9 +125,9 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
     return on_device(__func__, device, [&](Call& call) {
-        if (const auto known = attribute_of(describe_card(), attribute))
-            return call.give(value, *known);
-        call.unsupported(fmt::format("device attribute {}", static_cast<int>(attribute)));
+        if (attribute <= 0 || attribute >= cudaDevAttrMax)
+            return call.failure(cudaErrorInvalidValue, "there is no such attribute");
+        return call.give(value, attribute_of(describe_card(), attribute));
     });
 }
 
@@ -160,6 +164,14 @@ cudaError_t cudaSetDeviceFlags(unsigned /*flags*/) {
 
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache /*preference*/) {
     return on_device(__func__, 0, [](Call&) { return cudaSuccess; });
+}
+
+// No profiler is attached, so these do nothing, as they would on a GPU.
+extern "C" cudaError_t cudaProfilerStart() {
+    return cudaSuccess;
+}
+extern "C" cudaError_t cudaProfilerStop() {
+    return cudaSuccess;
 }
 
 cudaError_t cudaRuntimeGetVersion(int* version) {

@@ -11,7 +11,17 @@
 namespace cudalab::sim {
 namespace {
 
-void report_device_pointer(Simulator& simulator, const Region& region, LineId line) {
+void report_device_pointer(Simulator& simulator, const Region& region, Address address,
+                           LineId line) {
+    // The C library's first act on being handed a pointer is to read the word before it.
+    if (address == region.base - sizeof(std::size_t)) {
+        return simulator.log.report(
+            {Kind::invalid_free, line},
+            {fmt::format(
+                 "Host code gave {} to free or delete, but it came from CUDA, which must free it.",
+                 buffer_name(region, simulator.lines)),
+             {region.allocated_at}});
+    }
     if (region.host_can_reach()) {
         const std::string name = buffer_name(region, simulator.lines);
         if (!region.freed)
@@ -50,7 +60,7 @@ void on_fatal_signal(int signal, siginfo_t* info, void* /*context*/) {
             const std::scoped_lock lock(simulator.mutex);
             return admit_host_access(*region, address, line, simulator.queued, simulator.log);
         }
-        if (region != nullptr) report_device_pointer(simulator, *region, line);
+        if (region != nullptr) report_device_pointer(simulator, *region, address, line);
     }
     std::signal(signal, SIG_DFL);
     simulator.say_last_words(line);

@@ -84,7 +84,10 @@ void __cudaRegisterVar(void** handle, char* stand_in, char* /*device_address*/, 
                        int /*is_global*/) {
     const Program* program = module_of(handle).program.get();
     Region* region = program != nullptr ? program->find_variable(name) : nullptr;
-    if (region != nullptr) Simulator::instance().symbols[stand_in] = region;
+    if (region == nullptr) return;
+    Simulator::instance().symbols[stand_in] = region;
+    Simulator::instance().hardware.memory.add_stand_in(reinterpret_cast<Address>(stand_in),
+                                                       *region);
 }
 
 void __cudaRegisterManagedVar(void** handle, void** host_pointer, char* /*device_address*/,

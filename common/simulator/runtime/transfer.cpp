@@ -82,6 +82,17 @@ cudaError_t check_end(const Call& call, const End& end, Box box) {
 cudaError_t check_direction(const Call& call, const End& to, const End& from, cudaMemcpyKind kind) {
     static constexpr std::array names{"cudaMemcpyHostToHost", "cudaMemcpyHostToDevice",
                                       "cudaMemcpyDeviceToHost", "cudaMemcpyDeviceToDevice"};
+    for (const End& end : {to, from}) {
+        const Region* variable = call.simulator.hardware.memory.stood_for_at(end.address);
+        if (variable == nullptr) continue;
+        return call.mistake(
+            kind == cudaMemcpyDefault ? cudaSuccess : cudaErrorInvalidValue, Kind::symbol_misuse,
+            {.message = fmt::format(
+                 "The {} of this {} is the device variable {}, which host code cannot point to.",
+                 end.role, call.name, variable->name),
+             .advice =
+                 "Such a variable is reached with cudaMemcpyToSymbol and cudaMemcpyFromSymbol."});
+    }
     if (kind == cudaMemcpyDefault || to.address == 0 || from.address == 0) return cudaSuccess;
     if (static_cast<unsigned>(kind) >= names.size()) {
         return call.failure(cudaErrorInvalidMemcpyDirection,
@@ -107,8 +118,10 @@ cudaError_t check_direction(const Call& call, const End& to, const End& from, cu
         {.message = fmt::format(
              "{} was told {}, but its source is in {} memory and its destination is in {} memory.",
              call.name, names.at(kind), side(from), side(to)),
-         .advice = fmt::format("{}The destination comes first, as in an assignment.",
-                               refused ? "The call fails, and copies nothing. " : "")});
+         .advice = fmt::format("{}{}", refused ? "The call fails, and copies nothing. " : "",
+                               to.region == nullptr && from.region == nullptr
+                                   ? "Pass the pointer that cudaMalloc gave, without an &."
+                                   : "The destination comes first, as in an assignment.")});
 }
 
 /// Queues work that calls `transfer(y, z)` for each row.
