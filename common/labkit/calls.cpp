@@ -54,6 +54,12 @@ void skip_if_unfit_for_device(const Scenario& scenario) {
     }
 }
 
+bool has_timed_out() {
+    return std::ranges::any_of(session().results, [](const TestResult& result) {
+        return cudalab::sim::find_kind(result.findings, Kind::timeout) != nullptr;
+    });
+}
+
 // The simulator stops endless loops by counting, so these are only backstops there.
 Limits limits_for(const Scenario& scenario) {
     using namespace std::chrono_literals;
@@ -110,6 +116,11 @@ Run call(const Callee& callee, std::optional<Shape> shape, std::vector<Passed> a
     request.settings.seed = session().random();
     request.settings.source_folder = session().job.source_folder;
     request.settings.injections = scenario.failures;
+    // An answer that has looped for ever once will probably do so in every test.
+    if (has_timed_out()) {
+        request.settings.step_limit /= 4;
+        request.settings.host_seconds /= 4;
+    }
     request.settings.counts_traffic = scenario.counts_traffic;
     request.settings.stall_after = scenario.stall_after;
 
