@@ -1,5 +1,4 @@
 // Atomic read-modify-write instructions. The lanes of a warp take their turns in order.
-#include <limits>
 
 #include "simulator/machine/instructions/access.hpp"
 #include "simulator/machine/instructions/halves.hpp"
