@@ -79,9 +79,7 @@ Checker::Checker(const Installation& installation, Devices devices, std::uint64_
       seed_(seed) {
     if (devices == Devices::cpu) return;
     gpu_ = std::async(std::launch::async, [this] { return find_gpu(installation_, toolchain_); });
-    if (devices == Devices::gpu && !gpu_.get().usable()) {
-        throw ToolError("no usable GPU: " + gpu_.get().gpu.problem + ".");
-    }
+    if (devices == Devices::gpu) gpu_.get().require_usable();
 }
 
 Checker::Builds Checker::compile(const Exercise& exercise, const Sources& sources,

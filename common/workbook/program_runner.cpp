@@ -3,6 +3,7 @@
 #include <csignal>
 #include <regex>
 
+#include "labkit/exit_status.hpp"
 #include "labkit/protocol.hpp"
 #include "workbook/diagnostics.hpp"
 #include "workbook/errors.hpp"
@@ -12,8 +13,6 @@ namespace cudalab {
 namespace {
 
 using labkit::Reply;
-
-constexpr int signal_base = 128;
 
 struct Execution {
     int status = 0;
@@ -89,8 +88,7 @@ private:
         if (options_.devices == Devices::cpu) return std::nullopt;
         GpuTarget target = find_gpu(installation_, toolchain_);
         if (target.usable()) return target;
-        if (options_.devices == Devices::gpu)
-            throw ToolError("no usable GPU: " + target.gpu.problem + ".");
+        if (options_.devices == Devices::gpu) target.require_usable();
         result_.why_no_gpu = target.gpu.problem;
         return std::nullopt;
     }
@@ -131,12 +129,10 @@ private:
     }
 
     void take_status(const Execution& execution) {
-        const bool crashed = execution.status > signal_base &&
-                             execution.status < signal_base + NSIG && !execution.reply.exited;
+        const int signal = labkit::fatal_signal(execution.status);
+        const bool crashed = signal != 0 && !execution.reply.exited;
         const bool was_stopped = execution.reply.ending != Reply::Ending::returned;
-        result_.signal = crashed && execution.status != signal_base + SIGPROF
-                             ? execution.status - signal_base
-                             : 0;
+        result_.signal = crashed && signal != SIGPROF ? signal : 0;
         result_.exit_code = crashed || was_stopped ? std::nullopt : std::optional(execution.status);
     }
 

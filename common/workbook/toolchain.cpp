@@ -72,6 +72,10 @@ GpuTarget target_for(labkit::Gpu gpu, const std::string& architectures) {
             fmt::format("arch=compute_{0},code={1}_{0}", best, same_generation ? "sm" : "compute")};
 }
 
+void GpuTarget::require_usable() const {
+    if (!usable()) throw ToolError("no usable GPU: " + gpu.problem + ".");
+}
+
 GpuTarget find_gpu(const Installation& installation, const Toolchain& toolchain) {
     const Finished probe = run(
         {{"timeout", "--kill-after=2", "60", installation.worker(), toolchain.runtime_library()}});

@@ -33,6 +33,8 @@ struct GpuTarget {
     std::string gencode;  ///< nvcc's `-gencode` value.
 
     bool usable() const { return gpu.problem.empty(); }
+    /// @throws ToolError naming the problem, if there is one.
+    void require_usable() const;
 };
 
 GpuTarget find_gpu(const Installation& installation, const Toolchain& toolchain);

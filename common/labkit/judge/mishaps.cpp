@@ -5,6 +5,7 @@
 #include <csignal>
 #include <cudalab/check/causes.hpp>
 
+#include "labkit/exit_status.hpp"
 #include "labkit/judge/session.hpp"
 
 namespace labkit::judge {
@@ -13,8 +14,6 @@ namespace {
 using cudalab::sim::find_kind;
 using cudalab::sim::Severity;
 using Cutoff = Exchange::Cutoff;
-
-constexpr int signal_base = 128;
 
 std::string_view first_line(std::string_view text) {
     return text.substr(0, text.find('\n'));
@@ -97,9 +96,8 @@ void check_findings(const Reply& reply, const Scenario& scenario) {
 }
 
 void check_exit(const Exchange& exchange, int status, const Scenario& scenario) {
-    if (status > signal_base && status < signal_base + NSIG) {
-        Failure failure{"Your host code crashed with " +
-                        describe_signal(status - signal_base, exchange.errors)};
+    if (const int signal = fatal_signal(status); signal != 0) {
+        Failure failure{"Your host code crashed with " + describe_signal(signal, exchange.errors)};
         if (exchange.reply && exchange.reply->trace.crash.line != 0)
             failure.locations = {exchange.reply->trace.crash};
         fail(failure);
