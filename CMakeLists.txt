@@ -29,9 +29,16 @@ target_include_directories(cudalab_common INTERFACE common)
 target_compile_options(cudalab_common INTERFACE
     -Wall -Wextra -Wpedantic -Wno-missing-field-initializers -Werror)
 
-foreach(part check simulator labkit workbook report cli)
-    add_subdirectory(common/${part})
-endforeach()
+# Adds each folder below this one that has a CMakeLists.txt.
+function(add_folders_of parent)
+    file(GLOB lists CONFIGURE_DEPENDS "${parent}/*/CMakeLists.txt")
+    foreach(list IN LISTS lists)
+        cmake_path(GET list PARENT_PATH folder)
+        add_subdirectory("${folder}")
+    endforeach()
+endfunction()
+
+add_folders_of(common)
 
 # Everything that a learner needs, without the workbook's own tests.
 add_custom_target(workbook_programs)

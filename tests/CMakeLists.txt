@@ -3,7 +3,7 @@ include(Catch)
 add_library(test_support STATIC support/programs.cpp support/support.cpp)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC cudalab_report Catch2::Catch2WithMain nlohmann_json::nlohmann_json)
-target_precompile_headers(test_support PRIVATE support/programs.hpp)
+target_precompile_headers(test_support PRIVATE <support/programs.hpp>)
 
 # One Catch2 program from the sources in a folder. Further arguments are libraries that it needs.
 function(add_test_program folder)
@@ -68,3 +68,5 @@ set_target_properties(lab_fixture PROPERTIES
 add_test_program(kit)
 add_dependencies(kit_tests lab_fixture)
 catch_discover_tests(kit_tests TEST_PREFIX kit/ PROPERTIES LABELS kit)
+
+add_folders_of("${CMAKE_CURRENT_SOURCE_DIR}")

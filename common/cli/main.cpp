@@ -2,15 +2,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <CLI/CLI.hpp>
-
-#include "cli/commands.hpp"
+#include "cli/command.hpp"
 #include "workbook/errors.hpp"
 
 namespace cudalab::cli {
 namespace {
-
-using Action = ExitStatus (*)(Context&);
 
 ExitStatus test(Context& /*context*/) {
     throw UsageError("run `./cudalab test` in a checkout, with nothing before the word test.");
@@ -46,12 +42,13 @@ void describe_run(CLI::App& command, Options& options) {
 }
 
 void describe_commands(CLI::App& app, Options& options, Action& action) {
-    const auto add = [&](const char* name, const char* description, Action chosen) {
+    const auto add = [&](const char* name, const char* description, const Action& chosen) {
         return app.add_subcommand(name, description)->fallthrough()->callback([&action, chosen] {
             action = chosen;
         });
     };
-    const auto add_for_exercise = [&](const char* name, const char* description, Action chosen) {
+    const auto add_for_exercise = [&](const char* name, const char* description,
+                                      const Action& chosen) {
         add(name, description, chosen)
             ->add_option("name", options.name,
                          "An exercise; by default, the first that is not done");
@@ -91,6 +88,11 @@ void describe_commands(CLI::App& app, Options& options, Action& action) {
         ->required();
     add("doctor", "Check this machine's compiler, driver and GPU", doctor);
     add("init", "Make another workspace", init)->add_option("folder", options.name)->required();
+    for (const Command* command : Command::all()) {
+        CLI::App* subcommand = app.add_subcommand(command->name, command->description);
+        subcommand->fallthrough()->callback(
+            [&action, chosen = command->describe(*subcommand)] { action = chosen; });
+    }
     add("test", "In a checkout, run the workbook's own tests", test)->allow_extras();
 }
 

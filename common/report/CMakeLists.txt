@@ -1,2 +1,3 @@
-add_library(cudalab_report STATIC excerpts.cpp json.cpp program_report.cpp terminal.cpp text.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(cudalab_report STATIC ${sources})
 target_link_libraries(cudalab_report PUBLIC cudalab_workbook PRIVATE nlohmann_json::nlohmann_json)

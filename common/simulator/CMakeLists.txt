@@ -25,4 +25,4 @@ target_compile_options(cudalab_simulator_core PRIVATE
     -O2 -ftree-vectorize -fno-semantic-interposition -ffp-contract=off -frounding-math -fno-math-errno)
 target_precompile_headers(cudalab_simulator_core PRIVATE
     <algorithm> <cmath> <deque> <functional> <map> <memory> <optional> <span> <unordered_map> <fmt/format.h>)
-target_precompile_headers(cudalab_simulator PRIVATE runtime/call.hpp <fmt/format.h>)
+target_precompile_headers(cudalab_simulator PRIVATE <simulator/runtime/call.hpp> <fmt/format.h>)
