@@ -1,0 +1,8 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(cudalab_grading STATIC ${sources})
+target_link_libraries(cudalab_grading
+    PUBLIC cudalab_report
+    PRIVATE libzip::zip nlohmann_json::nlohmann_json OpenSSL::Crypto pantor::inja
+        tomlplusplus::tomlplusplus utf8proc::utf8proc)
+target_compile_definitions(cudalab_grading PRIVATE CUDALAB_VERSION="${PROJECT_VERSION}")
+target_precompile_headers(cudalab_grading PRIVATE <chrono> <filesystem> <functional> <map> <set> <fmt/format.h>)

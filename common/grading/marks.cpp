@@ -1,0 +1,50 @@
+#include "grading/marks.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <functional>
+
+namespace cudalab::grading {
+
+using labkit::Status;
+
+ExerciseMark as_shown_to_student(ExerciseMark mark) {
+    if (std::ranges::none_of(mark.tests, &TestMark::hidden)) return mark;
+    TestMark together{.name = "Hidden tests", .status = Status::passed, .hidden = true};
+    int earned = 0;
+    bool broke_guard = false;
+    for (const TestMark& test : mark.tests) {
+        if (!test.hidden) continue;
+        together.points += test.points;
+        if (test.status == Status::passed) {
+            earned += test.points;
+        } else if (together.status != Status::not_judged) {
+            together.status = test.status;
+        }
+        broke_guard |= test.status == Status::failed && test.points == 0;
+    }
+    if (together.status == Status::failed) {
+        together.message = broke_guard ? "The answer breaks something that the starter got right."
+                                       : fmt::format("{} of their {} points were earned.", earned,
+                                                     together.points);
+    }
+    std::erase_if(mark.tests, std::mem_fn(&TestMark::hidden));
+    mark.tests.push_back(together);
+    return mark;
+}
+
+StudentMarks as_shown_to_student(StudentMarks marks) {
+    for (ExerciseMark& mark : marks.exercises) mark = as_shown_to_student(std::move(mark));
+    return marks;
+}
+
+std::string to_text(Score score) {
+    return score ? fmt::format("{}", rounded(*score)) : "";
+}
+
+double rounded(double marks) {
+    return std::round(marks * 100) / 100;
+}
+
+}  // namespace cudalab::grading

@@ -1,0 +1,45 @@
+/// @file
+/// What was found in a download: who handed in which file for which exercise.
+#pragma once
+
+#include "grading/assignment.hpp"
+
+namespace cudalab::grading {
+
+/// Both fields are untrusted text, in valid UTF-8.
+struct Student {
+    std::string name;
+    std::string id;  ///< Unique in the class, and the same in every download. Never empty.
+};
+
+/// What a student handed in for one exercise.
+struct HandedIn {
+    fs::path file;       ///< A regular file on this machine; empty if there is a problem.
+    std::string origin;  ///< Its name in the download.
+    /// Why no file could be chosen, such as two that both fit. The exercise is then not graded.
+    std::string problem;
+};
+
+struct Submission {
+    Student student;
+    std::map<std::string, HandedIn> answers;  ///< By exercise. One that is absent is missing.
+    std::optional<Time> time;                 ///< When it was handed in, if that is known.
+    bool flagged_late = false;                ///< The platform says so, as Canvas does.
+    /// Why some of it could not be read, such as a refused archive. An exercise that is absent is
+    /// then not graded.
+    std::string problem;
+};
+
+/// Something for the instructor to look at.
+struct Notice {
+    std::string student_id;  ///< Empty if it is about nobody in particular.
+    std::string subject;     ///< A file or an exercise; may be empty.
+    std::string message;
+};
+
+struct Download {
+    std::vector<Submission> submissions;  ///< One for each student, in a fixed order.
+    std::vector<Notice> notices;          ///< Files that matched no student or no exercise.
+};
+
+}  // namespace cudalab::grading
