@@ -1,50 +1,15 @@
 #include "workbook/lab_file.hpp"
 
-#include <fmt/format.h>
-#include <toml++/toml.h>
-
-#include <algorithm>
 #include <regex>
 
-#include "workbook/errors.hpp"
+#include "workbook/toml_reading.hpp"
 
 namespace cudalab {
 namespace {
 
+using namespace toml_reading;
+
 constexpr int current_format = 1;
-
-[[noreturn]] void refuse(const toml::source_region& place, std::string_view problem) {
-    throw UsageError(
-        fmt::format("{}:{}: {}", place.path ? *place.path : "lab.toml", place.begin.line, problem));
-}
-
-void allow_only(const toml::table& table, const std::vector<std::string>& keys) {
-    for (const auto& [key, value] : table) {
-        const std::string name(key.str());
-        if (std::ranges::count(keys, name) != 0) continue;
-        refuse(value.source(), fmt::format("unknown key '{}'.{}", name, suggestion(name, keys)));
-    }
-}
-
-template <typename T>
-T required(const toml::table& table, std::string_view key) {
-    if (const std::optional<T> value = table[key].value<T>()) return *value;
-    refuse(table.contains(key) ? table.get(key)->source() : table.source(),
-           fmt::format("'{}' must be {}", key,
-                       std::is_same_v<T, bool> ? "true or false"
-                       : std::is_integral_v<T> ? "a whole number"
-                                               : "a string"));
-}
-
-std::vector<std::string> strings(const toml::node& node) {
-    const toml::array* array = node.as_array();
-    if (array == nullptr || !(array->empty() || array->is_homogeneous<std::string>())) {
-        refuse(node.source(), "expected a list of strings");
-    }
-    std::vector<std::string> values;
-    for (const toml::node& element : *array) values.push_back(element.ref<std::string>());
-    return values;
-}
 
 // Names and macros reach nvcc's command line, which nvcc hands to a shell.
 void require_plain(const toml::node& node, const std::string& text, bool is_macro) {
@@ -78,12 +43,8 @@ Exercise read_exercise(const toml::table& table, Exercise exercise) {
 
 }  // namespace
 
-std::vector<Exercise> read_lab_file(const fs::path& file, const fs::path& solutions) try {
-    const toml::table lab = toml::parse(read_file(file), file.string());
-    if (const int format = required<int>(lab, "format"); format != current_format) {
-        refuse(lab.get("format")->source(),
-               fmt::format("format {} needs another release of cudalab", format));
-    }
+std::vector<Exercise> read_lab_file(const fs::path& file, const fs::path& solutions) {
+    const toml::table lab = read_versioned(file, current_format);
     allow_only(lab, {"format", "title", "exercise"});
     if (!lab["exercise"].is_array_of_tables())
         refuse(lab.source(), "a lab needs at least one [[exercise]]");
@@ -103,8 +64,6 @@ std::vector<Exercise> read_lab_file(const fs::path& file, const fs::path& soluti
             refuse(node.source(), "there is no starter " + exercise.file_name());
     }
     return exercises;
-} catch (const toml::parse_error& error) {
-    refuse(error.source(), error.description());
 }
 
 }  // namespace cudalab
