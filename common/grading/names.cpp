@@ -1,0 +1,94 @@
+#include "grading/names.hpp"
+
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+
+namespace cudalab::grading {
+namespace {
+
+const utf8proc_uint8_t* bytes_of(std::string_view text) {
+    return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
+}
+
+/// Calls `visit` with each character's code, which is negative for a stray byte, and its bytes.
+template <typename Visit>
+void for_each_character(std::string_view text, Visit visit) {
+    while (!text.empty()) {
+        utf8proc_int32_t code = -1;
+        const utf8proc_ssize_t read = utf8proc_iterate(bytes_of(text), std::ssize(text), &code);
+        const std::size_t size = std::max<utf8proc_ssize_t>(read, 1);
+        visit(code, text.substr(0, size));
+        text.remove_prefix(size);
+    }
+}
+
+std::string mapped(const std::string& text, int options) {
+    utf8proc_uint8_t* result = nullptr;
+    const utf8proc_ssize_t size = utf8proc_map(bytes_of(text), std::ssize(text), &result,
+                                               static_cast<utf8proc_option_t>(options));
+    const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner(result, std::free);
+    if (size < 0) throw std::bad_alloc();  // The text is valid, so nothing else can go wrong.
+    return {reinterpret_cast<const char*>(result), static_cast<std::size_t>(size)};
+}
+
+std::string single_spaced(std::string text) {
+    std::ranges::replace_if(text, [](char c) { return c == '\t' || c == '\n'; }, ' ');
+    const auto repeats =
+        std::ranges::unique(text, [](char a, char b) { return a == ' ' && a == b; });
+    text.erase(repeats.begin(), repeats.end());
+    return trimmed(text);
+}
+
+}  // namespace
+
+std::string valid_text(std::string_view bytes) {
+    std::string text;
+    for_each_character(bytes, [&](int code, std::string_view character) {
+        const bool control = code < 0x20 || (code >= 0x7F && code < 0xA0);
+        const bool allowed = code == '\t' || code == '\n' ||
+                             (!control && code != 0xFFFE && code != 0xFFFF);  // As in XML.
+        if (code != '\r') text += allowed ? character : "\uFFFD";
+    });
+    return text;
+}
+
+std::string tidy_name(std::string_view bytes) {
+    return single_spaced(mapped(valid_text(bytes), UTF8PROC_STABLE | UTF8PROC_COMPOSE));
+}
+
+std::string folded(std::string_view bytes) {
+    return single_spaced(mapped(valid_text(bytes), UTF8PROC_COMPOSE | UTF8PROC_COMPAT |
+                                                       UTF8PROC_CASEFOLD | UTF8PROC_IGNORE));
+}
+
+std::string trimmed(std::string_view text) {
+    for (std::size_t before = 0; before != text.size();) {
+        before = text.size();
+        for (const std::string_view space : {" ", "\t", "\r", "\n", "\u00A0"}) {
+            if (text.starts_with(space)) text.remove_prefix(space.size());
+            if (text.ends_with(space)) text.remove_suffix(space.size());
+        }
+    }
+    return std::string(text);
+}
+
+std::string file_name_for(std::string_view name) {
+    constexpr std::size_t longest = 80;
+    std::string safe;
+    for_each_character(tidy_name(name), [&](int code, std::string_view character) {
+        if (safe.size() >= longest) return;
+        const utf8proc_category_t category = utf8proc_category(code);
+        if ((category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_ND) || code == '_') {
+            safe += character;
+        } else if (!safe.empty() && !safe.ends_with('-')) {
+            safe += '-';
+        }
+    });
+    if (safe.ends_with('-')) safe.pop_back();
+    return safe.empty() ? "student" : safe;
+}
+
+}  // namespace cudalab::grading

@@ -1,0 +1,26 @@
+/// @file
+/// Names and other text from students' files, made fit to show and to compare.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace cudalab::grading {
+
+/// Valid UTF-8, with U+FFFD for each byte that was not, and for control characters other than
+/// tabs and newlines. Carriage returns are left out.
+std::string valid_text(std::string_view bytes);
+
+/// valid_text() on one line, with accents composed (NFC), as a name is shown and stored.
+std::string tidy_name(std::string_view bytes);
+
+/// What two names share if they differ only in letter case, Unicode form or white space.
+std::string folded(std::string_view bytes);
+
+/// Text without spaces, non-breaking spaces, tabs or line ends at either end.
+std::string trimmed(std::string_view text);
+
+/// A file name of letters, digits and hyphens that resembles a name. Two names may share one.
+std::string file_name_for(std::string_view name);
+
+}  // namespace cudalab::grading

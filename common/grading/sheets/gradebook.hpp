@@ -1,0 +1,35 @@
+/// @file
+/// Fills in the marks of a sheet exported from Canvas or Moodle, and leaves the rest as it was.
+#pragma once
+
+#include "grading/marks.hpp"
+#include "grading/sheets/layout.hpp"
+
+namespace cudalab::grading {
+
+struct FilledSheet {
+    std::string bytes;
+    std::size_t marks = 0;        ///< How many were written.
+    std::vector<Notice> notices;  ///< Students on one side only, and cells kept or replaced.
+};
+
+class Gradebook {
+public:
+    /// @param column The heading of the column to fill, or "" if only one can be meant.
+    /// @throws UsageError if the file is no such sheet, or the column is missing or in doubt.
+    Gradebook(const fs::path& file, const std::string& column, const Assignment& assignment);
+
+    const std::string& column() const { return layout_.mark_heading; }
+
+    /// Gives submissions the times and late marks of a Moodle worksheet. Call it before grading.
+    /// @throws UsageError if the sheet has none of the download's students.
+    void check_and_add_times(Download& download, const Assignment& assignment) const;
+
+    FilledSheet filled(const GradedClass& graded) const;
+
+private:
+    Sheet sheet_;
+    Layout layout_;
+};
+
+}  // namespace cudalab::grading
