@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "report/timings.hpp"
+
 namespace cudalab::report {
 namespace {
 
@@ -61,6 +63,15 @@ Json test_json(const TestOutcome& test) {
             {"gpu", name_of(test.on_gpu)}};
 }
 
+Json timing_json(const Timing& timing) {
+    if (!timing.why_not.empty()) return {{"of", timing.subject}, {"not_timed", timing.why_not}};
+    return {{"of", timing.subject},
+            {"size", timing.measurement.size},
+            {"milliseconds", timing.measurement.milliseconds},
+            {"rate", rate_of(timing.measurement)},
+            {"unit", rate_unit_of(timing.measurement)}};
+}
+
 Json result_json(const CheckResult& result) {
     return {{"name", result.exercise->name},
             {"lab", result.exercise->lab},
@@ -73,7 +84,8 @@ Json result_json(const CheckResult& result) {
             {"gpu_name", result.gpu_name},
             {"why_no_gpu", result.why_no_gpu},
             {"tests", array_of(result.tests, test_json)},
-            {"findings", array_of(result.findings(), finding_json)}};
+            {"findings", array_of(result.findings(), finding_json)},
+            {"timings", array_of(result.timings, timing_json)}};
 }
 
 Json standing_json(const Standing& standing) {

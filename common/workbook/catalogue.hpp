@@ -23,6 +23,7 @@ struct Exercise {
     fs::path starter;
     fs::path solution;
     fs::path driver;  ///< Empty if it has none.
+    fs::path timing;  ///< The code that times it on a GPU; empty if it has none.
 
     std::string file_name() const { return name + ".cu"; }
 };

@@ -2,6 +2,7 @@
 /// The outcome of checking one answer: the one value from which every kind of report is made.
 #pragma once
 
+#include "labkit/driver/labkit_measurement.hpp"
 #include "labkit/job.hpp"
 #include "workbook/answer.hpp"
 
@@ -19,6 +20,13 @@ struct TestOutcome {
     bool gpu_was_lucky = false;
 };
 
+/// How long one version of an exercise took on a GPU.
+struct Timing {
+    std::string subject;  ///< "starter", "answer" or "reference".
+    std::string why_not;  ///< Why it could not be timed; empty if it was.
+    labkit::Measurement measurement{};
+};
+
 struct CheckResult {
     const Exercise* exercise = nullptr;
     Answer answer;
@@ -28,6 +36,7 @@ struct CheckResult {
     std::string why_no_gpu;  ///< Empty if one did, or none was wanted.
     std::optional<labkit::Failure> compiler_warning;
     SourceLines source_lines;
+    std::vector<Timing> timings;  ///< Empty unless Checker::add_timings found something to time.
 
     std::size_t count(labkit::Status status) const {
         return std::ranges::count(tests, status,
