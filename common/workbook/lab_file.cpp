@@ -58,8 +58,12 @@ std::vector<Exercise> read_lab_file(const fs::path& file, const fs::path& soluti
         Exercise& exercise = exercises.emplace_back(read_exercise(*node.as_table(), common));
         exercise.starter = folder / exercise.file_name();
         exercise.solution = solutions / exercise.file_name();
-        const fs::path driver = folder / "tests" / (exercise.name + ".driver.cu");
-        if (fs::exists(driver)) exercise.driver = driver;
+        const auto if_present = [&](const char* ending) {
+            const fs::path path = folder / "tests" / (exercise.name + ending);
+            return fs::exists(path) ? path : fs::path();
+        };
+        exercise.driver = if_present(".driver.cu");
+        exercise.timing = if_present(".timing.cu");
         if (!fs::exists(exercise.starter))
             refuse(node.source(), "there is no starter " + exercise.file_name());
     }
