@@ -8,7 +8,7 @@
 
 namespace labkit {
 
-/// What every array has, whatever its elements. Use DeviceArray or HostArray.
+/// What every array has, whatever its elements. Use DeviceArray, HostArray or PinnedArray.
 class UntypedArray {
 public:
     /// Fills arrays that an answer must write, so that a stale value cannot pass.
@@ -16,7 +16,7 @@ public:
 
     const std::string& name() const { return start_.array.name; }
     std::size_t size() const { return start_.array.elements; }
-    bool on_host() const { return start_.place == Argument::Place::host_array; }
+    bool on_host() const { return start_.place != Argument::Place::device_array; }
     /// Whether it was made with values, as opposed to being room for results.
     bool has_initial_values() const { return start_.array.holds_values; }
 
@@ -91,31 +91,43 @@ struct Unset {
     int size;
 };
 
-/// An array in device memory.
-template <typename T>
-class DeviceArray : public Array<T> {
+/// An Array in one kind of memory.
+template <typename T, Argument::Place place>
+class PlacedArray : public Array<T> {
 public:
     /// @param name The parameter's name in the starter, which messages use.
     /// @param values Its initial contents.
-    DeviceArray(std::string name, const std::vector<T>& values)
-        : Array<T>(Argument::Place::device_array, std::move(name), values.size(), sizeof(T),
-                   values.data(), true) {}
-    DeviceArray(std::string name, Unset room)
-        : Array<T>(Argument::Place::device_array, std::move(name), room.size, sizeof(T), nullptr,
-                   false) {}
+    PlacedArray(std::string name, const std::vector<T>& values)
+        : Array<T>(place, std::move(name), values.size(), sizeof(T), values.data(), true) {}
+    PlacedArray(std::string name, Unset room)
+        : Array<T>(place, std::move(name), room.size, sizeof(T), nullptr, false) {}
+};
+
+/// An array in device memory.
+template <typename T>
+class DeviceArray : public PlacedArray<T, Argument::Place::device_array> {
+    using PlacedArray<T, Argument::Place::device_array>::PlacedArray;
 };
 
 /// An array in ordinary host memory.
 template <typename T>
-class HostArray : public Array<T> {
-public:
-    /// @copydoc DeviceArray::DeviceArray
-    HostArray(std::string name, const std::vector<T>& values)
-        : Array<T>(Argument::Place::host_array, std::move(name), values.size(), sizeof(T),
-                   values.data(), true) {}
-    HostArray(std::string name, Unset room)
-        : Array<T>(Argument::Place::host_array, std::move(name), room.size, sizeof(T), nullptr,
-                   false) {}
+class HostArray : public PlacedArray<T, Argument::Place::host_array> {
+    using PlacedArray<T, Argument::Place::host_array>::PlacedArray;
 };
+
+/// An array in host memory from `cudaMallocHost`.
+template <typename T>
+class PinnedArray : public PlacedArray<T, Argument::Place::pinned_array> {
+    using PlacedArray<T, Argument::Place::pinned_array>::PlacedArray;
+};
+
+/// @cond
+template <typename T>
+DeviceArray(std::string, std::vector<T>) -> DeviceArray<T>;
+template <typename T>
+HostArray(std::string, std::vector<T>) -> HostArray<T>;
+template <typename T>
+PinnedArray(std::string, std::vector<T>) -> PinnedArray<T>;
+/// @endcond
 
 }  // namespace labkit

@@ -9,7 +9,7 @@ namespace labkit {
 using Bytes = std::vector<std::uint8_t>;
 
 struct Argument {
-    enum class Place { value, device_array, host_array };
+    enum class Place { value, device_array, host_array, pinned_array };
 
     Place place = Place::value;
     Bytes bytes;

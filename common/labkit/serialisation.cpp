@@ -38,12 +38,18 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Location, file, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, severity, message, locations, count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dim, x, y, z)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape, grid, block, shared_bytes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ApiCall, name, result, injected, bytes, location)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchRecord, kernel, shape, location, traffic, traffic_by_line)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Endpoint, memory, name)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ApiCall, name, result, injected, bytes, location, role, stream,
+                                   event, kernel, from, to, start_event, milliseconds, after,
+                                   waited_for)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tally, count, line)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, shared_accesses, atomics, longest_run, busiest_thread)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchRecord, kernel, shape, location, traffic, traffic_by_line,
+                                   workload)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PrintRecord, text, launch, thread, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ArrayHistory, writers, readers)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trace, calls, launches, prints, arrays, findings, lines, crash,
-                                   prints_waiting)
+                                   prints_waiting, calls_left_out, stream_names, event_names)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Injection, call, occurrence, error)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WatchedArray, name, elements, element_size, holds_values)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, seed, step_limit, call_limit, host_seconds,

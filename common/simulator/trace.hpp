@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "simulator/finding.hpp"
+#include "simulator/api_call.hpp"
 #include "simulator/shape.hpp"
 #include "simulator/traffic.hpp"
 
@@ -13,13 +13,18 @@ namespace cudalab::sim {
 /// The name under which every kind of kernel launch is traced, and can be made to fail.
 inline constexpr const char* launch_call = "kernel launch";
 
-/// One call of the CUDA runtime.
-struct ApiCall {
-    std::string name;
-    int result = 0;           ///< A `cudaError_t`.
-    bool injected = false;    ///< Whether the test made it fail.
-    std::uint64_t bytes = 0;  ///< The size of an allocation, copy or fill.
-    Location location;
+/// How many times something was done in a launch, and the line that did most of it.
+struct Tally {
+    std::uint64_t count = 0;
+    std::uint32_t line = 0;  ///< An index into Trace::lines.
+};
+
+/// How the work of a launch was shared out. Zero for a whole program, or if traffic was counted.
+struct Workload {
+    Tally shared_accesses;  ///< One for each thread.
+    Tally atomics;          ///< One for each thread.
+    Tally longest_run;      ///< The accesses, barriers and shuffles of the thread that had most.
+    std::uint32_t busiest_thread = 0;
 };
 
 /// One launch that was accepted.
@@ -29,6 +34,7 @@ struct LaunchRecord {
     Location location;
     Traffic traffic{};                                 ///< Zero unless Settings::counts_traffic.
     std::map<std::uint32_t, Traffic> traffic_by_line;  ///< By index into Trace::lines.
+    Workload workload{};
 };
 
 /// One device `printf` call by one thread.
@@ -56,6 +62,7 @@ struct ArrayHistory {
 
 /// Everything recorded between Control::begin and Control::end.
 struct Trace {
+    /// In the order made. A whole program's are only those that queue work or wait for it.
     std::vector<ApiCall> calls;
     std::vector<LaunchRecord> launches;
     std::vector<PrintRecord> prints;
@@ -64,6 +71,9 @@ struct Trace {
     std::vector<Location> lines;       ///< The first is empty, for code that is not the learner's.
     Location crash;                    ///< Where host code crashed, if it did.
     std::uint64_t prints_waiting = 0;  ///< Device printf calls that nothing had yet flushed.
+    std::uint64_t calls_left_out = 0;  ///< Of a whole program's, because there were too many.
+    std::map<int, std::string> stream_names;  ///< "default stream", a variable, or "stream 2".
+    std::map<int, std::string> event_names;   ///< A variable, or "event 2".
 };
 
 }  // namespace cudalab::sim

@@ -15,8 +15,10 @@ PlacedArguments::PlacedArguments(const Runtime& runtime, std::vector<Argument> a
             pointers_.push_back(argument.bytes.data());
             continue;
         }
-        addresses_[at] = argument.place == Place::host_array ? place_on_host(argument.bytes)
-                                                             : place_on_device(argument.bytes);
+        addresses_[at] =
+            argument.place == Place::host_array
+                ? place_on_host(argument.bytes)
+                : place_with_cuda(argument.bytes, argument.place == Place::pinned_array);
         argument.array.address = reinterpret_cast<std::uint64_t>(addresses_[at]);
         pointers_.push_back(static_cast<void*>(&addresses_[at]));
     }
@@ -26,17 +28,20 @@ PlacedArguments::~PlacedArguments() {
     for (std::size_t at = 0; at < arguments_.size(); ++at) {
         if (arguments_[at].place == Place::device_array)
             LABKIT_CUDA(runtime_, cudaFree)(addresses_[at]);
+        if (arguments_[at].place == Place::pinned_array)
+            LABKIT_CUDA(runtime_, cudaFreeHost)(addresses_[at]);
     }
     for (const auto mapping : mappings_) munmap(mapping.data(), mapping.size());
 }
 
-void* PlacedArguments::place_on_device(const Bytes& bytes) const {
+void* PlacedArguments::place_with_cuda(const Bytes& bytes, bool pinned) const {
     void* address = nullptr;
-    cudaError_t error =
-        LABKIT_CUDA(runtime_, cudaMalloc)(&address, std::max<std::size_t>(bytes.size(), 1));
+    auto* allocate =
+        pinned ? LABKIT_CUDA(runtime_, cudaMallocHost) : LABKIT_CUDA(runtime_, cudaMalloc);
+    cudaError_t error = allocate(&address, std::max<std::size_t>(bytes.size(), 1));
     if (error == cudaSuccess) {
         error = LABKIT_CUDA(runtime_, cudaMemcpy)(address, bytes.data(), bytes.size(),
-                                                  cudaMemcpyHostToDevice);
+                                                  cudaMemcpyDefault);
     }
     if (error == cudaSuccess) error = LABKIT_CUDA(runtime_, cudaDeviceSynchronize)();
     if (error == cudaSuccess) return address;
@@ -74,7 +79,7 @@ std::vector<Bytes> PlacedArguments::read_back() const {
             std::copy_n(static_cast<const std::uint8_t*>(addresses_[at]), bytes.size(),
                         bytes.begin());
         } else if (LABKIT_CUDA(runtime_, cudaMemcpy)(bytes.data(), addresses_[at], bytes.size(),
-                                                     cudaMemcpyDeviceToHost) != cudaSuccess) {
+                                                     cudaMemcpyDefault) != cudaSuccess) {
             bytes.clear();
         }
     }

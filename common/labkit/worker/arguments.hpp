@@ -24,7 +24,7 @@ public:
     std::vector<Bytes> read_back() const;
 
 private:
-    void* place_on_device(const Bytes& bytes) const;
+    void* place_with_cuda(const Bytes& bytes, bool pinned) const;
     void* place_on_host(const Bytes& bytes);
 
     const Runtime& runtime_;

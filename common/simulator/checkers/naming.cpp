@@ -5,13 +5,26 @@
 #include <regex>
 
 namespace cudalab::sim {
+namespace {
+
+/// The pattern's first group, if the pattern matches exactly once.
+std::string only_match(const std::string& source_line, const std::regex& pattern) {
+    constexpr std::size_t longest_line = 500;
+    if (source_line.size() > longest_line) return "";
+    const std::sregex_iterator first(source_line.begin(), source_line.end(), pattern);
+    return std::distance(first, std::sregex_iterator()) == 1 ? first->str(1) : "";
+}
+
+}  // namespace
 
 std::string allocated_variable(const std::string& source_line) {
     static const std::regex allocation(R"(cuda\w*[Aa]lloc\w*\s*\([^&,]*&\s*([\w.>-]+)\s*\)?\s*,)");
-    constexpr std::size_t longest_line = 500;
-    if (source_line.size() > longest_line) return "";
-    const std::sregex_iterator first(source_line.begin(), source_line.end(), allocation);
-    return std::distance(first, std::sregex_iterator()) == 1 ? first->str(1) : "";
+    return only_match(source_line, allocation);
+}
+
+std::string created_variable(const std::string& source_line) {
+    static const std::regex creation(R"(cuda\w+Create\w*\s*\(\s*&\s*([\w.>-]+(\[\d+\])?)\s*[,)])");
+    return only_match(source_line, creation);
 }
 
 std::string buffer_name(const Region& region, const SourceLines& lines) {

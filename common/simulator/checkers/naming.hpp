@@ -9,6 +9,9 @@ namespace cudalab::sim {
 /// The variable that a line such as `cudaMalloc(&data, bytes)` allocates, or "" if unclear.
 std::string allocated_variable(const std::string& source_line);
 
+/// The same for a stream or event, from a line such as `cudaStreamCreate(&upload)`.
+std::string created_variable(const std::string& source_line);
+
 /// "data", or "the buffer allocated on line 13".
 std::string buffer_name(const Region& region, const SourceLines& lines);
 

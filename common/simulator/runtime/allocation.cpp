@@ -2,12 +2,11 @@
 #include <fmt/format.h>
 
 #include <cstring>
-#include <filesystem>
-#include <fstream>
 
 #include "simulator/checkers/naming.hpp"
 #include "simulator/runtime/call.hpp"
 #include "simulator/runtime/host_pages.hpp"
+#include "simulator/runtime/tracing.hpp"
 #include "simulator/wording.hpp"
 
 using namespace cudalab::sim;
@@ -19,16 +18,9 @@ constexpr std::size_t pitch_alignment = 512;
 
 /// The learner's name for what a line allocates.
 const std::string& name_allocated_at(const Simulator& simulator, LineId line) {
-    static auto* const names = new std::map<LineId, std::string>{{0, ""}};
+    static auto* const names = new std::map<LineId, std::string>;
     const auto [entry, is_new] = names->try_emplace(line);
-    if (is_new) {
-        const Location& location = simulator.lines[line];
-        std::ifstream source(std::filesystem::path(simulator.settings.source_folder) /
-                             location.file);
-        std::string text;
-        for (int number = 0; number < location.line; ++number) std::getline(source, text);
-        entry->second = allocated_variable(text);
-    }
+    if (is_new) entry->second = allocated_variable(source_text(simulator, line));
     return entry->second;
 }
 
@@ -39,7 +31,7 @@ std::uint64_t available_memory(const Call& call) {
 
 cudaError_t allocate(Call& call, void** pointer, std::size_t size,
                      Residence residence = Residence::device) {
-    call.bytes = size;
+    call.traced.bytes = size;
     if (const cudaError_t error = call.give(pointer, nullptr); error != cudaSuccess || size == 0)
         return error;
     if (size > available_memory(call)) {
@@ -51,6 +43,7 @@ cudaError_t allocate(Call& call, void** pointer, std::size_t size,
     if (residence != Residence::device) map_for_host(region, residence);
     region.allocated_at = call.line;
     region.name = name_allocated_at(call.simulator, call.line);
+    call.traced.to = endpoint_of(call.simulator, &region, region.base);
     return call.give(pointer, reinterpret_cast<void*>(region.base));
 }
 
@@ -181,7 +174,7 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t handle) {
         if (pointer == nullptr) return cudaSuccess;
         Region* region = allocation_to_free(call, reinterpret_cast<Address>(pointer), false);
         if (region == nullptr) return cudaErrorInvalidValue;
-        call.queue(stream, "the cudaFreeAsync", [&] {
+        call.queue(stream, Call::Role::release, "the cudaFreeAsync", [&] {
             call.simulator.queued.touch(*region, 0, region->size, AccessKind::write);
         });
         call.simulator.hardware.memory.free(*region, call.line);

@@ -6,6 +6,7 @@
 
 #include "simulator/runtime/host_faults.hpp"
 #include "simulator/runtime/host_pages.hpp"
+#include "simulator/runtime/tracing.hpp"
 
 namespace cudalab::sim {
 namespace {
@@ -42,11 +43,15 @@ cudaError_t run_within_memory(Call& call, const std::function<cudaError_t(Call&)
     }
 }
 
-void record(const Call& call, cudaError_t result, bool injected) {
+void record(Call& call, cudaError_t result, bool injected, const StreamClock& known_before) {
     Simulator& simulator = call.simulator;
-    if (!simulator.settings.whole_program)
-        simulator.trace.calls.push_back(
-            {call.name, result, injected, call.bytes, simulator.lines[call.line]});
+    call.traced.name = call.name;
+    call.traced.result = result;
+    call.traced.injected = injected;
+    call.traced.location = simulator.lines[call.line];
+    if (simulator.timeline.host != known_before)
+        call.traced.waited_for = steps_of(simulator.timeline.host);
+    trace_call(simulator, std::move(call.traced));
     if (++simulator.calls_made < simulator.settings.call_limit) return;
     simulator.log.report(
         {Kind::timeout, call.line},
@@ -77,9 +82,9 @@ void Call::unsupported(const std::string& feature) const {
     simulator.give_up();
 }
 
-cudaError_t Call::with_event(cudaEvent_t handle,
-                             const std::function<cudaError_t(Event&)>& use) const {
+cudaError_t Call::with_event(cudaEvent_t handle, const std::function<cudaError_t(Event&)>& use) {
     Event* event = simulator.timeline.find(handle);
+    if (event != nullptr) traced.event = id_of(handle);
     return event != nullptr ? use(*event)
                             : failure(cudaErrorInvalidResourceHandle,
                                       "the event was never created, or is already destroyed");
@@ -97,8 +102,14 @@ cudaError_t Call::with_kernel(const void* stub,
                     kernel.load_problem.empty() ? "it has no readable PTX" : kernel.load_problem));
 }
 
-void Call::queue(Stream& stream, std::string what, const std::function<void()>& work) const {
-    simulator.queued.start({std::move(what), line, stream.id, simulator.timeline.advance(stream)});
+const StreamClock& Call::step(Stream& stream, Role role) {
+    traced.role = role;
+    traced.after = steps_of(simulator.timeline.advance(stream));
+    return stream.clock;
+}
+
+void Call::queue(Stream& stream, Role role, std::string what, const std::function<void()>& work) {
+    simulator.queued.start({std::move(what), line, stream.id, step(stream, role)});
     work();
     if (simulator.queued.finish()) guard_pages(simulator.queued);
 }
@@ -108,6 +119,7 @@ cudaError_t on_stream(const char* name, cudaStream_t handle,
                       std::optional<LineId> line) {
     const auto find_and_run = [&](Call& call) {
         Stream* stream = call.simulator.timeline.find(handle);
+        if (stream != nullptr) call.traced.stream = static_cast<int>(stream->id);
         return stream != nullptr
                    ? body(call, *stream)
                    : call.failure(cudaErrorInvalidResourceHandle,
@@ -127,6 +139,7 @@ cudaError_t run_call(const char* name, Needs needs, const std::function<cudaErro
     const std::scoped_lock lock(simulator.mutex);
     const HostClockPause pause;
     Call call(simulator, name, line ? *line : simulator.current_line());
+    const StreamClock known_before = simulator.timeline.host;
 
     const cudaError_t injected = simulator.recording && needs != Needs::nothing
                                      ? injected_error(simulator, name)
@@ -141,7 +154,7 @@ cudaError_t run_call(const char* name, Needs needs, const std::function<cudaErro
     // Not being ready is an answer, and no failure.
     if (result != cudaSuccess && result != cudaErrorNotReady && needs != Needs::nothing)
         last_error() = result;
-    if (simulator.recording) record(call, result, injected != cudaSuccess);
+    if (simulator.recording) record(call, result, injected != cudaSuccess, known_before);
     return result;
 }
 

@@ -17,6 +17,8 @@ enum class Needs {
 /// One call in progress.
 class Call {
 public:
+    using Role = ApiCall::Role;
+
     Call(Simulator& simulator, const char* name, LineId line)
         : simulator(simulator), name(name), line(line) {}
 
@@ -30,13 +32,16 @@ public:
 
     /// Runs `use` on what a handle names, or fails the call if it names nothing.
     /// @{
-    cudaError_t with_event(cudaEvent_t handle, const std::function<cudaError_t(Event&)>& use) const;
+    cudaError_t with_event(cudaEvent_t handle, const std::function<cudaError_t(Event&)>& use);
     cudaError_t with_kernel(const void* stub, const std::function<cudaError_t(Kernel&)>& use) const;
     /// @}
 
+    /// Takes the next place in a stream, and returns all that is then behind it.
+    const StreamClock& step(Stream& stream, Role role);
+
     /// Adds work to a stream, and does it at once.
     /// @param what Its name in a finding.
-    void queue(Stream& stream, std::string what, const std::function<void()>& work) const;
+    void queue(Stream& stream, Role role, std::string what, const std::function<void()>& work);
 
     /// Stores a result through a pointer that the program passed.
     template <typename T, typename Value>
@@ -50,7 +55,7 @@ public:
     Simulator& simulator;
     const char* name;
     LineId line;
-    std::uint64_t bytes = 0;  ///< For the trace.
+    ApiCall traced;  ///< What only the function knows. The rest is filled in afterwards.
 };
 
 /// This host thread's last error.

@@ -133,7 +133,7 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int dev
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, std::size_t value) {
     return run_call(__func__, Needs::context, [&](Call& call) {
-        call.bytes = value;
+        call.traced.bytes = value;
         if (limit != cudaLimitPrintfFifoSize) {
             other_limits()[limit] = value;
             if (limit == cudaLimitMallocHeapSize) call.simulator.hardware.heap_limit = value;

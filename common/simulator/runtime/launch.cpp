@@ -78,7 +78,8 @@ cudaError_t launch(Call& call, Stream& stream, Kernel& kernel, const Shape& shap
 
     simulator.trace.launches.push_back({kernel.name, shape, simulator.lines[call.line]});
     Outcome outcome = Outcome::finished;
-    call.queue(stream, "the kernel " + kernel.name, [&] {
+    call.traced.kernel = kernel.name;
+    call.queue(stream, Call::Role::kernel, "the kernel " + kernel.name, [&] {
         outcome = run_launch(simulator.hardware, *kernel.program, *kernel.function,
                              {kernel.name, shape, call.line}, arguments);
     });

@@ -1,5 +1,6 @@
 // The runtime's functions for streams and events.
 #include "simulator/runtime/call.hpp"
+#include "simulator/runtime/tracing.hpp"
 
 using namespace cudalab::sim;
 
@@ -18,13 +19,18 @@ cudaError_t on_event(const char* name, cudaEvent_t handle,
 cudaError_t create_stream(const char* name, cudaStream_t* handle, unsigned flags, int priority) {
     return run_call(name, Needs::context, [&](Call& call) {
         call.simulator.queued.expect_streams();
-        return call.give(handle, call.simulator.timeline.create_stream(flags, priority));
+        Timeline& timeline = call.simulator.timeline;
+        cudaStream_t created = timeline.create_stream(flags, priority, call.line);
+        call.traced.stream = static_cast<int>(timeline.find(created)->id);
+        return call.give(handle, created);
     });
 }
 
 cudaError_t create_event(const char* name, cudaEvent_t* handle, unsigned flags) {
     return run_call(name, Needs::context, [&](Call& call) {
-        return call.give(handle, call.simulator.timeline.create_event(flags));
+        cudaEvent_t created = call.simulator.timeline.create_event(flags, call.line);
+        call.traced.event = id_of(created);
+        return call.give(handle, created);
     });
 }
 
@@ -41,7 +47,7 @@ cudaError_t query(Simulator& simulator, const StreamClock& clock) {
 cudaError_t record(const char* name, cudaEvent_t handle, cudaStream_t stream_handle) {
     return on_stream(name, stream_handle, [&](Call& call, Stream& stream) {
         return call.with_event(handle, [&](Event& event) {
-            event = {event.flags, true, call.simulator.timeline.advance(stream),
+            event = {event.flags, true, call.step(stream, Call::Role::record),
                      ++call.simulator.hardware.steps};
             return cudaSuccess;
         });
@@ -53,7 +59,7 @@ cudaError_t record(const char* name, cudaEvent_t handle, cudaStream_t stream_han
 cudaError_t call_back(const char* name, cudaStream_t handle,
                       const std::function<void()>& function) {
     return on_stream(name, handle, [&](Call& call, Stream& stream) {
-        call.simulator.wait_for(call.simulator.timeline.advance(stream));
+        call.simulator.wait_for(call.step(stream, Call::Role::callback));
         function();
         return cudaSuccess;
     });
@@ -119,6 +125,8 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t handle, cudaEvent_t event_handle, u
         // The wait is for the event's latest recording so far. With none, it waits for nothing.
         return call.with_event(event_handle, [&](const Event& event) {
             stream.clock.join(event.clock);
+            call.traced.role = Call::Role::wait;
+            call.traced.after = steps_of(event.clock);
             return cudaSuccess;
         });
     });
@@ -187,7 +195,9 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start_handle,
                                                "reaches it, the call fails and gives no time."});
             }
             const double steps = static_cast<double>(stop.steps) - static_cast<double>(start.steps);
-            return call.give(milliseconds, steps * milliseconds_per_step);
+            call.traced.start_event = id_of(start_handle);
+            call.traced.milliseconds = static_cast<float>(steps * milliseconds_per_step);
+            return call.give(milliseconds, call.traced.milliseconds);
         });
     });
 }

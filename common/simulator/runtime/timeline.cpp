@@ -9,9 +9,9 @@ bool is_blocking(const Stream& stream) {
 
 }  // namespace
 
-cudaStream_t Timeline::create_stream(unsigned flags, int priority) {
+cudaStream_t Timeline::create_stream(unsigned flags, int priority, LineId line) {
     const std::uintptr_t id = streams_.size();
-    streams_.push_back({static_cast<std::uint32_t>(id), flags, priority});
+    streams_.push_back({static_cast<std::uint32_t>(id), flags, priority, {}, false, line});
     return reinterpret_cast<cudaStream_t>(id);
 }
 
@@ -20,8 +20,9 @@ Stream* Timeline::find(cudaStream_t handle) {
     return id < streams_.size() && !streams_[id].destroyed ? &streams_[id] : nullptr;
 }
 
-cudaEvent_t Timeline::create_event(unsigned flags) {
-    auto* handle = reinterpret_cast<cudaEvent_t>(++events_created_);
+cudaEvent_t Timeline::create_event(unsigned flags, LineId line) {
+    event_lines_.push_back(line);
+    auto* handle = reinterpret_cast<cudaEvent_t>(event_lines_.size());
     events_[handle] = {flags};
     return handle;
 }

@@ -16,6 +16,7 @@ struct Stream {
     int priority = 0;
     StreamClock clock;
     bool destroyed = false;
+    LineId created_at = 0;
 };
 
 struct Event {
@@ -25,16 +26,27 @@ struct Event {
     std::uint64_t steps = 0;  ///< The simulated time at which it was recorded.
 };
 
+/// What the trace calls an event that exists.
+inline int id_of(cudaEvent_t handle) {
+    return static_cast<int>(reinterpret_cast<std::uintptr_t>(handle));
+}
+
 class Timeline {
 public:
-    cudaStream_t create_stream(unsigned flags, int priority);
+    cudaStream_t create_stream(unsigned flags, int priority, LineId line);
     /// Null for a handle that was never created, or was destroyed.
     Stream* find(cudaStream_t handle);
 
-    cudaEvent_t create_event(unsigned flags);
+    cudaEvent_t create_event(unsigned flags, LineId line);
     /// Null for a handle that was never created, or was destroyed.
     Event* find(cudaEvent_t handle);
     void destroy(cudaEvent_t handle) { events_.erase(handle); }
+
+    /// The line that created a stream or event, or 0. An event's id is its handle.
+    /// @{
+    LineId stream_created_at(int id) const { return id < 0 ? 0 : streams_.at(id).created_at; }
+    LineId event_created_at(int id) const { return id < 0 ? 0 : event_lines_.at(id - 1); }
+    /// @}
 
     /// Adds a step to a stream, after all that it must wait for, and returns the stream's clock.
     const StreamClock& advance(Stream& stream);
@@ -54,7 +66,7 @@ private:
     /// thread's.
     std::deque<Stream> streams_{{.id = 0}, {.id = 1}, {.id = 2}};
     std::map<cudaEvent_t, Event> events_;
-    std::uintptr_t events_created_ = 0;
+    std::vector<LineId> event_lines_;
 };
 
 }  // namespace cudalab::sim

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "simulator/checkers/naming.hpp"
+#include "simulator/runtime/tracing.hpp"
 #include "simulator/wording.hpp"
 
 namespace cudalab::sim {
@@ -126,14 +127,14 @@ cudaError_t check_direction(const Call& call, const End& to, const End& from, cu
 
 /// Queues work that calls `transfer(y, z)` for each row.
 template <typename Transfer>
-void queue_rows(Call& call, Stream& stream, Box box, Transfer transfer) {
-    call.queue(stream, fmt::format("the {}", call.name), [&] {
+void queue_rows(Call& call, Stream& stream, Call::Role role, Box box, Transfer transfer) {
+    call.queue(stream, role, fmt::format("the {}", call.name), [&] {
         for (std::size_t z = 0; z < box.depth; ++z) {
             for (std::size_t y = 0; y < box.height; ++y) transfer(y, z);
         }
     });
     constexpr std::uint64_t bytes_per_step = 128;
-    call.simulator.hardware.steps += call.bytes / bytes_per_step;
+    call.simulator.hardware.steps += call.traced.bytes / bytes_per_step;
 }
 
 void touch(const Call& call, const End& end, Address row, std::size_t size, AccessKind kind) {
@@ -159,8 +160,8 @@ void copy_row(const Call& call, const End& to, Address to_row, const End& from, 
 cudaError_t copy(const char* name, Layout destination, Layout source, Box box, cudaMemcpyKind kind,
                  std::optional<cudaStream_t> handle) {
     return on_stream(name, handle.value_or(nullptr), [&](Call& call, Stream& stream) {
-        call.bytes = box.width * box.height * box.depth;
-        if (call.bytes == 0) return cudaSuccess;
+        call.traced.bytes = box.width * box.height * box.depth;
+        if (call.traced.bytes == 0) return cudaSuccess;
         const End to(call, "destination", destination);
         const End from(call, "source", source);
         cudaError_t error = check_direction(call, to, from, kind);
@@ -172,7 +173,9 @@ cudaError_t copy(const char* name, Layout destination, Layout source, Box box, c
         const bool waits = !handle || to.region == nullptr;
         Simulator& simulator = call.simulator;
         if (simulator.pending_fault == cudaSuccess) {
-            queue_rows(call, stream, box, [&](std::size_t y, std::size_t z) {
+            call.traced.from = endpoint_of(simulator, from.region, from.address);
+            call.traced.to = endpoint_of(simulator, to.region, to.address);
+            queue_rows(call, stream, Call::Role::copy, box, [&](std::size_t y, std::size_t z) {
                 copy_row(call, to, to.row(y, z), from, from.row(y, z), box.width);
             });
         }
@@ -182,8 +185,8 @@ cudaError_t copy(const char* name, Layout destination, Layout source, Box box, c
 
 cudaError_t fill(const char* name, Layout destination, int value, Box box, cudaStream_t handle) {
     return on_stream(name, handle, [&](Call& call, Stream& stream) {
-        call.bytes = box.width * box.height * box.depth;
-        if (call.bytes == 0) return cudaSuccess;
+        call.traced.bytes = box.width * box.height * box.depth;
+        if (call.traced.bytes == 0) return cudaSuccess;
         const End to(call, "destination", destination);
         if (const cudaError_t error = check_end(call, to, box); error != cudaSuccess) return error;
         if (to.region == nullptr) {
@@ -192,7 +195,8 @@ cudaError_t fill(const char* name, Layout destination, int value, Box box, cudaS
                 {fmt::format("{} was given host memory, but it can only fill device memory.",
                              call.name)});
         }
-        queue_rows(call, stream, box, [&](std::size_t y, std::size_t z) {
+        call.traced.to = endpoint_of(call.simulator, to.region, to.address);
+        queue_rows(call, stream, Call::Role::fill, box, [&](std::size_t y, std::size_t z) {
             const Address row = to.row(y, z);
             std::memset(to.bytes(row), value, box.width);
             std::memset(to.states(row), holds_value, box.width);
