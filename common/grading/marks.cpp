@@ -10,6 +10,7 @@ namespace cudalab::grading {
 using labkit::Status;
 
 ExerciseMark as_shown_to_student(ExerciseMark mark) {
+    mark.detail.clear();
     if (std::ranges::none_of(mark.tests, &TestMark::hidden)) return mark;
     TestMark together{.name = "Hidden tests", .status = Status::passed, .hidden = true};
     int earned = 0;

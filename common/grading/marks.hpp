@@ -46,6 +46,7 @@ struct ExerciseMark {
     std::string exercise;
     State state = State::missing;
     std::string reason;  ///< A sentence for every state but `tested`; the compiler's error, say.
+    std::string detail;  ///< More about why it is not graded, for the instructor alone.
     Score score;         ///< What the tests earned, scaled to the weight.
     double max_score = 0;
     Score adjusted;               ///< Set only if the instructor has replaced the score.

@@ -1,0 +1,85 @@
+#include "grading/identity.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <openssl/sha.h>
+
+#include <fstream>
+#include <random>
+#include <set>
+
+#include "workbook/errors.hpp"
+#include "workbook/toolchain.hpp"
+
+namespace cudalab::grading {
+namespace {
+
+/// A file that is absent counts as empty. Programs are large, so this reads a piece at a time.
+std::string hash_of_files(const std::vector<fs::path>& files) {
+    std::string hashes;
+    std::string piece(std::size_t{1} << 20, '\0');
+    for (const fs::path& path : files) {
+        std::ifstream file(path, std::ios::binary);
+        while (file.read(piece.data(), std::ssize(piece)).gcount() > 0)
+            hashes += sha256(std::string_view(piece).substr(0, file.gcount()));
+        hashes += '\n';
+    }
+    return sha256(hashes);
+}
+
+void add_headers_in(const fs::path& folder, std::vector<fs::path>& files) {
+    if (!fs::is_directory(folder)) return;
+    const std::set<fs::path> extensions{".h", ".hpp", ".cuh"};
+    for (const fs::path& file : std::set<fs::path>(fs::directory_iterator(folder), {})) {
+        if (extensions.contains(file.extension())) files.push_back(file);
+    }
+}
+
+std::string nvcc_version(const Installation& installation) {
+    const Finished finished = Toolchain(installation).nvcc({"--version"});
+    const std::size_t mark = finished.output.find(", V");
+    if (mark == std::string::npos)
+        throw ToolError("nvcc does not say which version it is: " + finished.errors);
+    const std::string rest = finished.output.substr(mark + 3);
+    return rest.substr(0, rest.find('\n'));
+}
+
+}  // namespace
+
+std::string sha256(std::string_view bytes) {
+    std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+    SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data());
+    return fmt::format("{:02x}", fmt::join(digest, ""));
+}
+
+std::string new_secret() {
+    std::random_device random;
+    return fmt::format("{:08x}", fmt::join(std::array{random(), random(), random(), random()}, ""));
+}
+
+Provenance tool_versions(const Installation& installation) {
+    std::vector<fs::path> parts{"/proc/self/exe", installation.worker(), installation.simulator()};
+    for (const fs::path& folder : installation.include_folders()) {
+        const std::set<fs::path> files(fs::recursive_directory_iterator(folder), {});
+        std::ranges::copy_if(files, std::back_inserter(parts),
+                             [](const fs::path& file) { return fs::is_regular_file(file); });
+    }
+    return {fmt::format("{}+{:.12}", CUDALAB_VERSION, hash_of_files(parts)),
+            nvcc_version(installation)};
+}
+
+std::string identity_of(const Task& task, const Installation& installation) {
+    const Exercise& exercise = task.exercise;
+    const fs::path tests = exercise.starter.parent_path() / "tests";
+    std::vector<fs::path> files{installation.tests_of(exercise.lab), exercise.driver,
+                                tests / (exercise.name + ".cpp")};
+    add_headers_in(tests, files);
+    for (const fs::path& file : task.hidden_files) {
+        files.push_back(file);
+        add_headers_in(file.parent_path(), files);
+    }
+    return sha256(fmt::format("{} {} {} {} {} {}", exercise.name, exercise.points, exercise.builds,
+                              exercise.counts_traffic, task.hidden_tests, hash_of_files(files)));
+}
+
+}  // namespace cudalab::grading

@@ -1,0 +1,225 @@
+#include "grading/store.hpp"
+
+#include <fmt/format.h>
+#include <sys/file.h>
+
+#include <cstring>
+#include <nlohmann/json.hpp>
+
+#include "workbook/errors.hpp"
+
+namespace cudalab::grading {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr int current_format = 1;
+constexpr auto status_names =
+    std::to_array<std::string_view>({"passed", "failed", "skipped", "not-judged"});
+
+void write(const fs::path& file, Json json) {
+    json["format"] = current_format;
+    replace_file(file, json.dump(1, ' ', false, Json::error_handler_t::replace) + "\n");
+}
+
+/// Hands a file's JSON to `use`, unless there is no such file.
+void read(const fs::path& file, const std::function<void(const Json&)>& use) try {
+    if (!fs::exists(file)) return;
+    const Json json = Json::parse(read_file(file));
+    if (json.at("format") != current_format) {
+        throw UsageError(fmt::format("{} has format {}, which needs another release of cudalab.",
+                                     file.string(), json.at("format").dump()));
+    }
+    use(json);
+} catch (const Json::exception& error) {
+    throw UsageError(fmt::format("{} is damaged ({}). Restore it, or grade into a new folder.",
+                                 file.string(), error.what()));
+}
+
+template <typename Enum>
+Enum named(const auto& names, const Json& name) {
+    const auto found = std::ranges::find(names, name.get<std::string>());
+    if (found == names.end()) throw UsageError("a stored result has the state " + name.dump());
+    return static_cast<Enum>(found - names.begin());
+}
+
+Json json_of(Score score) {
+    return score ? Json(*score) : Json();
+}
+
+Score score_of(const Json& json) {
+    return json.is_null() ? Score() : json.get<double>();
+}
+
+Json json_of(const Provenance& tools) {
+    return {{"workbook", tools.workbook},
+            {"nvcc", tools.nvcc},
+            {"isolation", tools.isolation},
+            {"gpu", tools.gpu}};
+}
+
+Provenance provenance_of(const Json& json) {
+    return {json.at("workbook"), json.at("nvcc"), json.at("isolation"), json.at("gpu")};
+}
+
+Json json_of(const TestMark& test) {
+    return {{"name", test.name},     {"status", status_names.at(static_cast<int>(test.status))},
+            {"points", test.points}, {"hidden", test.hidden},
+            {"call", test.call},     {"message", test.message},
+            {"kind", test.kind},     {"line", test.line},
+            {"source", test.source}};
+}
+
+TestMark test_of(const Json& json) {
+    return {json.at("name"),   named<labkit::Status>(status_names, json.at("status")),
+            json.at("points"), json.at("hidden"),
+            json.at("call"),   json.at("message"),
+            json.at("kind"),   json.at("line"),
+            json.at("source")};
+}
+
+Json json_of(const StudentMarks& marks) {
+    Json exercises = Json::array();
+    for (const ExerciseMark& mark : marks.exercises) {
+        exercises.push_back({{"name", mark.exercise},
+                             {"score", json_of(mark.score)},
+                             {"max_score", mark.max_score},
+                             {"sha256", mark.sha256},
+                             {"made_with", json_of(mark.made_with)}});
+    }
+    return {{"name", marks.student.name},       {"id", marks.student.id},
+            {"score", json_of(marks.score)},    {"penalty", marks.penalty},
+            {"adjustments", marks.adjustments}, {"exercises", exercises}};
+}
+
+StudentMarks marks_of(const Json& json) {
+    StudentMarks marks{.student = {json.at("name"), json.at("id")},
+                       .penalty = json.at("penalty"),
+                       .score = score_of(json.at("score")),
+                       .adjustments = json.at("adjustments")};
+    for (const Json& mark : json.at("exercises")) {
+        marks.exercises.push_back({.exercise = mark.at("name"),
+                                   .score = score_of(mark.at("score")),
+                                   .max_score = mark.at("max_score"),
+                                   .sha256 = mark.at("sha256"),
+                                   .made_with = provenance_of(mark.at("made_with"))});
+    }
+    return marks;
+}
+
+}  // namespace
+
+Store::Store(const fs::path& folder) : folder_(fs::absolute(folder)) {
+    std::error_code error;
+    if (fs::create_directories(folder_, error))
+        fs::permissions(folder_, fs::perms::owner_all, error);
+    if (error)
+        throw UsageError(fmt::format("cannot create {}: {}", folder.string(), error.message()));
+}
+
+void Store::lock(const std::function<void()>& on_wait) {
+    std::FILE* file = std::fopen((folder_ / "lock").c_str(), "ae");
+    if (file == nullptr) {
+        throw UsageError(
+            fmt::format("cannot write in {}: {}", folder_.string(), std::strerror(errno)));
+    }
+    lock_.reset(file, &std::fclose);
+    if (flock(fileno(file), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return;
+    on_wait();
+    flock(fileno(file), LOCK_EX);
+}
+
+std::string Store::secret() const {
+    std::string secret;
+    read(folder_ / "seed.json", [&](const Json& json) { secret = json.at("seed"); });
+    return secret;
+}
+
+void Store::save_secret(const std::string& secret) const {
+    write(folder_ / "seed.json", {{"seed", secret}});
+}
+
+fs::path Store::answer(const std::string& sha256) const {
+    return folder_ / "answers" / (sha256 + ".cu");
+}
+
+void Store::keep_answer(ExerciseMark& mark) const {
+    const std::string text = read_file(mark.file);
+    mark.file = answer(mark.sha256);
+    if (!fs::exists(mark.file) || read_file(mark.file) != text) replace_file(mark.file, text);
+}
+
+fs::path Store::verdict_file(const std::string& key) const {
+    return folder_ / "verdicts" / (key + ".json");
+}
+
+bool Store::has_verdict(const std::string& key) const {
+    return fs::exists(verdict_file(key));
+}
+
+bool Store::load_verdict(const std::string& key, ExerciseMark& mark) const try {
+    std::optional<ExerciseMark> loaded;
+    read(verdict_file(key), [&](const Json& json) {
+        loaded = mark;
+        loaded->state = named<State>(state_names, json.at("state"));
+        loaded->reason = json.at("reason");
+        loaded->detail = json.at("detail");
+        loaded->made_with = provenance_of(json.at("made_with"));
+        for (const Json& test : json.at("tests")) loaded->tests.push_back(test_of(test));
+    });
+    if (loaded) mark = *loaded;
+    return loaded.has_value();
+} catch (const UsageError&) {
+    // A verdict can always be reached again.
+    return false;
+}
+
+void Store::save_verdict(const std::string& key, const ExerciseMark& mark) const {
+    Json tests = Json::array();
+    for (const TestMark& test : mark.tests) tests.push_back(json_of(test));
+    write(verdict_file(key), {{"exercise", mark.exercise},
+                              {"sha256", mark.sha256},
+                              {"state", name_of(mark.state)},
+                              {"reason", mark.reason},
+                              {"detail", mark.detail},
+                              {"made_with", json_of(mark.made_with)},
+                              {"tests", tests}});
+}
+
+void Store::forget_verdict(const std::string& key) const {
+    fs::remove(verdict_file(key));
+}
+
+std::vector<StudentMarks> Store::last_marks() const {
+    std::vector<StudentMarks> students;
+    read(folder_ / "marks.json", [&](const Json& json) {
+        for (const Json& marks : json.at("students")) students.push_back(marks_of(marks));
+    });
+    return students;
+}
+
+void Store::save_marks(const std::vector<StudentMarks>& students) const {
+    Json all = Json::array();
+    for (const StudentMarks& marks : students) all.push_back(json_of(marks));
+    Json json;
+    json["students"] = std::move(all);
+    write(folder_ / "marks.json", std::move(json));
+}
+
+std::vector<Work> Store::plan() const {
+    std::vector<Work> plan;
+    read(folder_ / "plan.json", [&](const Json& json) {
+        for (const Json& work : json.at("work"))
+            plan.push_back({work.at("exercise"), work.at("sha256"), work.at("key")});
+    });
+    return plan;
+}
+
+void Store::save_plan(const std::vector<Work>& plan) const {
+    Json all = Json::array();
+    for (const Work& work : plan)
+        all.push_back({{"exercise", work.exercise}, {"sha256", work.sha256}, {"key", work.key}});
+    write(folder_ / "plan.json", {{"work", all}});
+}
+
+}  // namespace cudalab::grading
