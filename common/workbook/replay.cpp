@@ -24,11 +24,14 @@ void InputReplay::read_more() {
     if (!ended_) recorded_.append(chunk.data(), count);
 }
 
-int InputReplay::run(const std::vector<std::string>& command, bool shown) {
+int InputReplay::run(const std::vector<std::string>& command, bool shown, int sink) {
     reproc::options options;
     options.redirect.in.type = repeats_ ? reproc::redirect::pipe : reproc::redirect::parent;
     options.redirect.out.type = options.redirect.err.type =
         shown ? reproc::redirect::parent : reproc::redirect::discard;
+    if (!shown && sink != -1)
+        options.redirect.out =
+            options.redirect.err = {reproc::redirect::handle_, sink, nullptr, nullptr};
     options.nonblocking = true;
     reproc::process process;
     if (const auto error = process.start(command, options))

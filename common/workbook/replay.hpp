@@ -14,9 +14,10 @@ public:
 
     /// Runs a program to its end.
     /// @param shown Whether its output goes to ours, or nowhere.
+    /// @param sink If not -1, the descriptor that receives output that is not shown.
     /// @return Its exit status; 128 + N after signal N.
     /// @throws ToolError if it cannot be started.
-    int run(const std::vector<std::string>& command, bool shown);
+    int run(const std::vector<std::string>& command, bool shown, int sink = -1);
 
 private:
     /// Waits briefly for more of our own stdin.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <unordered_set>
 
 #include "simulator/machine/events.hpp"
@@ -21,11 +22,42 @@ public:
         auto operator<=>(const Key&) const = default;
     };
 
+    /// The two accesses that a race within a launch is between.
+    struct ThreadClash {
+        struct Side {
+            ThreadId thread;
+            LineId line;
+            bool writes;
+        };
+
+        std::array<Side, 2> sides;
+        Address region;  ///< Its base.
+        std::uint64_t offset;
+    };
+
+    /// A kernel, copy or fill: its stream, and its place there, counting from 1.
+    using WorkId = std::pair<std::uint32_t, std::uint64_t>;
+
     struct Description {
         std::string message;
         std::vector<LineId> lines;  ///< The line of the key comes first, and is not repeated here.
         std::string advice;         ///< Why it matters. It follows the count of other threads.
         std::string others = "did the same";  ///< If empty, other threads are not counted.
+        /// For pictures: who raced, or which work was not waited for.
+        /// @{
+        std::optional<ThreadClash> thread_clash;
+        std::vector<WorkId> work;
+        /// @}
+    };
+
+    /// One bug. With a count of 0, it is only a reserved place.
+    struct Entry {
+        Key key;
+        Description description;
+        std::uint64_t count = 0;
+        std::uint64_t launch_number = 0;  ///< The first launch with it. Later ones are not counted.
+        ThreadId example = 0;
+        std::unordered_set<ThreadId> threads;
     };
 
     explicit FindingLog(const SourceLines& lines) : lines_(lines) {}
@@ -43,21 +75,13 @@ public:
 
     void launch_started(const Launch& launch) override;
 
+    const std::vector<Entry>& entries() const { return entries_; }
     const Launch& launch() const { return launch_; }
     const SourceLines& lines() const { return lines_; }
     /// "thread 3 of block 0", in the current launch.
     std::string thread_name(ThreadId thread) const { return launch_.shape.thread_name(thread); }
 
 private:
-    struct Entry {
-        Key key;
-        Description description;
-        std::uint64_t count = 0;
-        std::uint64_t launch_number = 0;  ///< The first launch with it. Later ones are not counted.
-        ThreadId example = 0;
-        std::unordered_set<ThreadId> threads;
-    };
-
     Entry& entry_for(const Key& key);
     Finding finding_from(const Entry& entry) const;
 

@@ -77,11 +77,14 @@ void QueuedWork::report_race(const Work& earlier, const Region& region, const Fo
                       : element_name(region, static_cast<std::int64_t>(*offset), size, lines);
         return log_.report(
             {Kind::stream_race, current_.line, earlier.line},
-            {fmt::format("{}{} {} {}, and {}{} {} it, in another stream.",
-                         capitalised(earlier.name), on_line(earlier.line, lines), verb_for(first),
-                         place, current_.name, on_line(current_.line, lines), verb_for(second)),
-             {earlier.line, now.line, before.line},
-             "This is a race: no event or synchronise makes either stream wait for the other."});
+            {.message = fmt::format("{}{} {} {}, and {}{} {} it, in another stream.",
+                                    capitalised(earlier.name), on_line(earlier.line, lines),
+                                    verb_for(first), place, current_.name,
+                                    on_line(current_.line, lines), verb_for(second)),
+             .lines = {earlier.line, now.line, before.line},
+             .advice =
+                 "This is a race: no event or synchronise makes either stream wait for the other.",
+             .work = {earlier.id(), current_.id()}});
     }
 }
 

@@ -63,6 +63,7 @@ struct Work {
     StreamClock clock;  ///< All that comes before it, and itself.
     std::map<Address, std::pair<const Region*, Footprint>> footprints;
 
+    FindingLog::WorkId id() const { return {stream, clock.at(stream)}; }
     bool is_covered_by(const StreamClock& known) const {
         return known.covers(stream, clock.at(stream));
     }

@@ -229,12 +229,18 @@ private:
         const std::string element =
             element_name(*access.region, static_cast<std::int64_t>((*access.offsets)[current.lane]),
                          access.size, log_.lines());
+        const FindingLog::ThreadClash clash{
+            {{{earlier.thread, earlier.line, earlier.writes},
+              {later.thread, later.line, later.writes}}},
+            access.region->base,
+            std::max((*access.offsets)[current.lane], current.cell << current.touches.cell_shift)};
         if (harmless) {
-            return {fmt::format("{} and {} both stored the same value in {}.",
-                                capitalised(log_.thread_name(earlier.thread)),
-                                log_.thread_name(later.thread), element),
-                    {earlier.line},
-                    "That is safe only while every thread stores exactly the same value."};
+            return {.message = fmt::format("{} and {} both stored the same value in {}.",
+                                           capitalised(log_.thread_name(earlier.thread)),
+                                           log_.thread_name(later.thread), element),
+                    .lines = {earlier.line},
+                    .advice = "That is safe only while every thread stores exactly the same value.",
+                    .thread_clash = clash};
         }
         const auto action = [&](const Touch& touch, const std::string& object) {
             const AccessKind kind = !touch.writes     ? AccessKind::read
@@ -250,7 +256,8 @@ private:
                             order_.same_block(earlier.thread, later.thread)
                                 ? "nothing makes either thread wait for the other"
                                 : "blocks run in no particular order"),
-                "clashed here too"};
+                "clashed here too",
+                clash};
     }
 
     FindingLog& log_;

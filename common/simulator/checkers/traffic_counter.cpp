@@ -17,7 +17,13 @@ std::vector<std::uint64_t> units_of(const Access& access, LaneMask lanes, std::u
     return units;
 }
 
-/// Wider accesses are served half or a quarter of a warp at a time, and that is no conflict.
+}  // namespace
+
+std::uint64_t sectors_in(const Access& access) {
+    return units_of(access, access.actors.lanes, sector_size).size();
+}
+
+// Wider accesses are served half or a quarter of a warp at a time, and that is no conflict.
 std::uint64_t conflicts_in(const Access& access) {
     const std::uint32_t width = std::max(access.size, bank_width);
     const std::uint32_t together = banks * bank_width / width;
@@ -30,8 +36,6 @@ std::uint64_t conflicts_in(const Access& access) {
     }
     return conflicts;
 }
-
-}  // namespace
 
 void TrafficCounter::add(const Actors& actors, Counter counter, std::uint64_t amount) {
     if (amount == 0) return;
@@ -49,8 +53,7 @@ void TrafficCounter::accessed(const Access& access) {
             conflicts_in(access));
     } else if (access.region->space == ptx::Space::global) {
         add(access.actors, loads ? global_load_requests : global_store_requests, 1);
-        add(access.actors, loads ? global_load_sectors : global_store_sectors,
-            units_of(access, access.actors.lanes, sector_size).size());
+        add(access.actors, loads ? global_load_sectors : global_store_sectors, sectors_in(access));
     }
 }
 

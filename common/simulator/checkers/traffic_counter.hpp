@@ -7,6 +7,11 @@
 
 namespace cudalab::sim {
 
+/// The 32-byte sectors that one warp's access to global memory moves.
+std::uint64_t sectors_in(const Access& access);
+/// The extra passes that one warp's access to shared memory needs.
+std::uint64_t conflicts_in(const Access& access);
+
 class TrafficCounter : public Observer {
 public:
     /// Counts go to the trace's latest launch.

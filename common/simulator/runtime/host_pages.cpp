@@ -112,14 +112,16 @@ void admit_host_access(const Region& region, Address address, LineId line, const
     }
 
     const SourceLines& lines = log.lines();
-    log.report({Kind::missing_sync, line},
-               {fmt::format("Host code {} {} without waiting for {}{}, which {} it.",
-                            writer != nullptr ? "used" : "changed", buffer_name(region, lines),
-                            rival->name, on_line(rival->line, lines),
-                            writer != nullptr ? "writes" : "reads"),
-                {rival->line},
-                "Launches and Async copies return at once. The host must synchronise before it "
-                "touches their memory."});
+    log.report(
+        {Kind::missing_sync, line},
+        {.message = fmt::format("Host code {} {} without waiting for {}{}, which {} it.",
+                                writer != nullptr ? "used" : "changed", buffer_name(region, lines),
+                                rival->name, on_line(rival->line, lines),
+                                writer != nullptr ? "writes" : "reads"),
+         .lines = {rival->line},
+         .advice = "Launches and Async copies return at once. The host must synchronise before it "
+                   "touches their memory.",
+         .work = {rival->id()}});
     protect(region.base, region.size, read_write);
 }
 
