@@ -42,6 +42,21 @@ public:
                     });
     }
 
+    void met_in_warp(const Actors& actors, LaneMask mask) override {
+        for (const unsigned lane : LanesOf{actors.lanes & ~mask}) {
+            log_.report({Kind::shuffle_mask, actors.line, 1}, actors.thread(lane), [&] {
+                return FindingLog::Description{
+                    .message = fmt::format(
+                        "{} is lane {} of its warp, but passed the mask {:#010x}, in which bit {} "
+                        "is 0.",
+                        capitalised(log_.thread_name(actors.thread(lane))), lane, mask, lane),
+                    .advice =
+                        "A mask must name every lane that makes the call. Otherwise the "
+                        "result is undefined."};
+            });
+        }
+    }
+
 private:
     void report_split(const Actors& one, const Actors& other) {
         const auto thread_of = [](const Actors& group) {

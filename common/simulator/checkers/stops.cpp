@@ -41,7 +41,12 @@ public:
                 return once(" nested calls so deeply that its stack overflowed.",
                             "Look for recursion that never reaches its base case.");
             case Stop::Reason::deadlock:
-                return once(" waits here for ever: the threads it waits for are waiting elsewhere.",
+                return once(stop.detail.empty()
+                                ? " waits here for ever: the threads it waits for are waiting "
+                                  "elsewhere."
+                                : fmt::format(" waits here for ever: its mask names {}, which is "
+                                              "waiting elsewhere, or with another mask.",
+                                              stop.detail),
                             "This is a deadlock. On a GPU the kernel would hang.");
             case Stop::Reason::undefined_function:
                 return log_.report(

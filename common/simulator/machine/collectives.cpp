@@ -12,6 +12,20 @@ struct Meeting {
     std::array<Collective, warp_size> operations{};
     Row values{};
     Unset unset;
+
+    /// The lanes that wait with the same mask as this one, for the same kind of operation.
+    LaneMask group_of(unsigned leader) const {
+        LaneMask group = 0;
+        for (const unsigned lane : LanesOf{waiting}) {
+            if (members[lane] == members[leader] && operations[lane] == operations[leader])
+                group |= lane_bit(lane);
+        }
+        return group;
+    }
+
+    LaneMask awaited_by(unsigned leader, const Warp& warp) const {
+        return members[leader] & warp.live & ~group_of(leader);
+    }
 };
 
 Meeting gather(Execution& execution, Warp& warp) {
@@ -102,6 +116,8 @@ void complete(Execution& execution, Warp& warp, const Meeting& meeting, LaneMask
         if (strand.lanes == 0) continue;
         execution.focus(warp, strand);
         const Op& op = strand.op();
+        execution.announce(&Observer::met_in_warp, execution.actors(op, strand.lanes),
+                           meeting.members[first_lane(group)]);
         if (op.collective == Collective::sync) {
             if (has_lane(strand.lanes, first_lane(group))) {
                 execution.announce(&Observer::synced_warp, execution.actors(op, group));
@@ -155,20 +171,23 @@ bool complete_collectives(Execution& execution, Warp& warp) {
     bool completed = false;
     for (LaneMask rest = meeting.waiting; rest != 0;) {
         const unsigned leader = first_lane(rest);
-        LaneMask group = 0;
-        for (const unsigned lane : LanesOf{rest}) {
-            if (meeting.members[lane] == meeting.members[leader] &&
-                meeting.operations[lane] == meeting.operations[leader]) {
-                group |= lane_bit(lane);
-            }
-        }
+        const LaneMask group = meeting.group_of(leader);
         rest &= ~group;
-        if ((meeting.members[leader] & warp.live & ~group) == 0) {
+        if (meeting.awaited_by(leader, warp) == 0) {
             complete(execution, warp, meeting, group);
             completed = true;
         }
     }
     return completed;
+}
+
+void report_stuck_collective(Execution& execution, Warp& warp) {
+    const auto stuck = std::ranges::find(warp.strands, State::at_collective, &Strand::state);
+    if (stuck == warp.strands.end()) return;
+    const LaneMask awaited = gather(execution, warp).awaited_by(first_lane(stuck->lanes), warp);
+    execution.focus(warp, *stuck);
+    execution.abandon(stuck->op(), Stop::Reason::deadlock,
+                      "lane " + std::to_string(first_lane(awaited)));
 }
 
 bool release_barriers(Execution& execution, Block& block) {

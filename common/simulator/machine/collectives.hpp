@@ -11,6 +11,11 @@ namespace cudalab::sim {
 /// @return Whether any was completed.
 bool complete_collectives(Execution& execution, Warp& warp);
 
+/// For a block that can go no further: if lanes of this warp wait in a warp-wide operation, stops
+/// the launch and names a lane that they wait for.
+/// @throws Abandoned
+void report_stuck_collective(Execution& execution, Warp& warp);
+
 /// Releases each of the block's barriers at which enough threads wait.
 /// Its inputs are its number, the thread count (0 for all), and a predicate to reduce.
 /// @return Whether any was released.

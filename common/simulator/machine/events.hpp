@@ -102,7 +102,7 @@ struct Stop {
 
     Actors actors;
     Reason reason = Reason::trap;
-    std::string detail;  ///< The failed condition, or the missing feature.
+    std::string detail;  ///< The failed condition, the missing feature, or the awaited lane.
 };
 
 /// Watches the machine. Each checker overrides what it needs.
@@ -123,6 +123,8 @@ public:
     virtual void diverged(const Actors& /*actors*/) {}
     /// A kernel passed `free` something that is not a live result of its `malloc`.
     virtual void freed_badly(const Actors& /*actors*/, const Region* /*nearest*/) {}
+    /// Some lanes have been through a shuffle, vote, match or `__syncwarp` with this mask.
+    virtual void met_in_warp(const Actors& /*actors*/, LaneMask /*mask*/) {}
     virtual void synced_warp(const Actors& /*actors*/) {}
     virtual void fenced(const Actors& /*actors*/, bool /*block_scope*/) {}
     virtual void printed(const Print& /*print*/) {}

@@ -148,8 +148,10 @@ private:
             }
             if (warp.live != 0) stuck = &warp;
         }
-        if (stuck != nullptr) abandon_at(*stuck, Stop::Reason::deadlock);
-        return true;
+        if (stuck == nullptr) return true;
+        // A warp that waits for its own lanes is the cause, and those that wait for it are not.
+        for (Warp& warp : block.warps) report_stuck_collective(execution_, warp);
+        abandon_at(*stuck, Stop::Reason::deadlock);
     }
 
     void retire(std::unique_ptr<Block> block) {
