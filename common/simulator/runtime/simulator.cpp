@@ -28,6 +28,7 @@ void Simulator::choose_observers() {
         return;
     }
     hardware.observers.insert(hardware.observers.end(), {&provenance, &queued});
+    if (!settings.whole_program) hardware.observers.push_back(&workload_);
     for (const auto& checker : checkers_) hardware.observers.push_back(checker.get());
 }
 

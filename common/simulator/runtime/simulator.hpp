@@ -8,6 +8,7 @@
 
 #include "simulator/checkers/provenance.hpp"
 #include "simulator/checkers/traffic_counter.hpp"
+#include "simulator/checkers/workload_counter.hpp"
 #include "simulator/machine/execution.hpp"
 #include "simulator/runtime/host_lines.hpp"
 #include "simulator/runtime/print_buffer.hpp"
@@ -92,6 +93,7 @@ private:
     std::vector<std::unique_ptr<Observer>> checkers_;
     std::unique_ptr<Observer> stop_checker_;
     TrafficCounter traffic_{trace};
+    WorkloadCounter workload_{trace};
     std::function<void(const Trace&)> last_words_;
 };
 

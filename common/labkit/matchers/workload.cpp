@@ -1,0 +1,92 @@
+#include "labkit/matchers/workload.hpp"
+
+#include <fmt/format.h>
+
+#include "simulator/wording.hpp"
+
+namespace labkit {
+namespace {
+
+using cudalab::capitalised;
+using cudalab::counted;
+using cudalab::sim::LaunchRecord;
+using cudalab::sim::Tally;
+using cudalab::sim::Toucher;
+using cudalab::sim::Workload;
+
+/// Fails the first launch that `complain` has something to say about, at the line of its tally.
+Expectation<Run> in_every_launch(std::string description, Tally Workload::* tally,
+                                 std::function<std::string(const LaunchRecord&)> complain) {
+    return {
+        std::move(description), [tally, complain = std::move(complain)](const Run& run) -> Verdict {
+            for (const LaunchRecord& launch : run.trace.launches) {
+                const std::string message = complain(launch);
+                if (!message.empty())
+                    return Failure{message, {run.trace.lines.at((launch.workload.*tally).line)}};
+            }
+            return std::nullopt;
+        }};
+}
+
+std::string atomics_of(const LaunchRecord& launch) {
+    return fmt::format("{} made {}", launch.kernel,
+                       counted(launch.workload.atomics.count, "atomic operation"));
+}
+
+}  // namespace
+
+Expectation<Run> TakesAtMostSteps(std::uint64_t most) {
+    return in_every_launch(
+        "takes few steps", &Workload::longest_run, [most](const LaunchRecord& launch) {
+            const Workload& workload = launch.workload;
+            if (workload.longest_run.count <= most) return std::string();
+            return fmt::format(
+                "{} took {} steps one after another, and the limit is {}.\n"
+                "A step is a memory access, a barrier or a shuffle. A kernel is only as fast as "
+                "its busiest thread.",
+                capitalised(launch.shape.thread_name(workload.busiest_thread)),
+                workload.longest_run.count, most);
+        });
+}
+
+Expectation<Run> MakesNoAtomics() {
+    return in_every_launch("makes no atomics", &Workload::atomics, [](const LaunchRecord& launch) {
+        if (launch.workload.atomics.count == 0) return std::string();
+        return atomics_of(launch) + ", but this exercise is to be done with none.";
+    });
+}
+
+Expectation<Run> MakesNoMoreAtomicsThanWarps() {
+    return in_every_launch("makes few atomics", &Workload::atomics, [](const LaunchRecord& launch) {
+        const std::uint64_t warps =
+            launch.shape.grid.count() * ((launch.shape.block.count() + 31) / 32);
+        if (launch.workload.atomics.count <= warps) return std::string();
+        return fmt::format(
+            "{}, and the limit is {}: one for each warp.\n"
+            "Atomics on one address take turns, so they do not share the work out.",
+            atomics_of(launch), warps);
+    });
+}
+
+Expectation<Run> UsesNoSharedMemory() {
+    return in_every_launch(
+        "uses no shared memory", &Workload::shared_accesses, [](const LaunchRecord& launch) {
+            if (launch.workload.shared_accesses.count == 0) return std::string();
+            return launch.kernel +
+                   " uses shared memory, but this exercise is to be done without it.";
+        });
+}
+
+Expectation<UntypedArray> IsReadByKernels() {
+    return {"is read by kernels", [](const UntypedArray& array) -> Verdict {
+                const std::vector<Toucher>& readers = array.history().readers;
+                const auto unread = std::ranges::find(readers, 0U, &Toucher::launch_number);
+                if (unread == readers.end()) return std::nullopt;
+                return Failure{fmt::format(
+                    "No thread read {}[{}], yet the result depends on it.\nEvery element must be "
+                    "looked at, and by a kernel, not by the host.",
+                    array.name(), unread - readers.begin())};
+            }};
+}
+
+}  // namespace labkit

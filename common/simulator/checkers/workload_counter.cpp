@@ -1,0 +1,59 @@
+#include "simulator/checkers/workload_counter.hpp"
+
+namespace cudalab::sim {
+namespace {
+
+Tally tally_of(const std::map<LineId, std::uint64_t>& by_line) {
+    Tally tally;
+    std::uint64_t most = 0;
+    for (const auto& [line, count] : by_line) {
+        tally.count += count;
+        if (count > most) std::tie(tally.line, most) = std::pair(line, count);
+    }
+    return tally;
+}
+
+}  // namespace
+
+void WorkloadCounter::add_step(const Actors& actors) {
+    WarpSteps& warp = steps_[actors.block][actors.first_thread];
+    for (const unsigned lane : LanesOf{actors.lanes}) ++warp.of_lanes[lane];
+    ++warp.by_line[actors.line];
+}
+
+void WorkloadCounter::accessed(const Access& access) {
+    const Actors& actors = access.actors;
+    add_step(actors);
+    if (access.region->space == ptx::Space::shared)
+        shared_accesses_[actors.line] += std::popcount(actors.lanes);
+    if (access.kind == AccessKind::atomic) atomics_[actors.line] += std::popcount(actors.lanes);
+}
+
+void WorkloadCounter::passed_barrier(std::span<const Actors> groups, bool /*for_whole_block*/) {
+    for (const Actors& group : groups) add_step(group);
+}
+
+void WorkloadCounter::block_finished(std::uint64_t block, std::span<const Region> /*shared*/) {
+    Workload& workload = trace_.launches.back().workload;
+    for (const auto& [first_thread, warp] : steps_[block]) {
+        const auto* const most = std::ranges::max_element(warp.of_lanes);
+        const auto thread =
+            static_cast<std::uint32_t>(first_thread + (most - warp.of_lanes.data()));
+        // Of threads that tie, the lowest is named, whichever ran first.
+        if (*most > workload.longest_run.count ||
+            (*most == workload.longest_run.count && thread < workload.busiest_thread)) {
+            workload.longest_run = {*most, tally_of(warp.by_line).line};
+            workload.busiest_thread = thread;
+        }
+    }
+    steps_.erase(block);
+}
+
+void WorkloadCounter::launch_finished() {
+    Workload& workload = trace_.launches.back().workload;
+    workload.shared_accesses = tally_of(std::exchange(shared_accesses_, {}));
+    workload.atomics = tally_of(std::exchange(atomics_, {}));
+    steps_.clear();
+}
+
+}  // namespace cudalab::sim

@@ -1,0 +1,38 @@
+/// @file
+/// Measures how each launch shares its work out, so that a test can tell a tree from a loop.
+#pragma once
+
+#include "simulator/machine/events.hpp"
+#include "simulator/trace.hpp"
+
+namespace cudalab::sim {
+
+class WorkloadCounter : public Observer {
+public:
+    /// Results go to the trace's latest launch.
+    explicit WorkloadCounter(Trace& trace) : trace_(trace) {}
+
+    void accessed(const Access& access) override;
+    void passed_barrier(std::span<const Actors> groups, bool for_whole_block) override;
+    void met_in_warp(const Actors& actors, LaneMask /*mask*/) override { add_step(actors); }
+    void block_finished(std::uint64_t block, std::span<const Region> shared) override;
+    void launch_finished() override;
+
+private:
+    using ByLine = std::map<LineId, std::uint64_t>;
+
+    struct WarpSteps {
+        std::array<std::uint64_t, warp_size> of_lanes{};
+        ByLine by_line;
+    };
+
+    void add_step(const Actors& actors);
+
+    Trace& trace_;
+    ByLine shared_accesses_;
+    ByLine atomics_;
+    /// For unfinished blocks: by block, and then by each warp's first thread.
+    std::map<std::uint64_t, std::map<ThreadId, WarpSteps>> steps_;
+};
+
+}  // namespace cudalab::sim
