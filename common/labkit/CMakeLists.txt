@@ -1,5 +1,5 @@
 # What the workbook, the tests and the worker say to each other, and how.
-add_library(cudalab_labkit_messages STATIC serialisation.cpp worker_process.cpp)
+add_library(cudalab_labkit_messages STATIC process_usage.cpp serialisation.cpp worker_process.cpp)
 target_link_libraries(cudalab_labkit_messages PUBLIC cudalab_common
     PRIVATE nlohmann_json::nlohmann_json reproc++)
 target_compile_options(cudalab_labkit_messages PRIVATE -O1)

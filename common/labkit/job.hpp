@@ -41,7 +41,13 @@ struct Job {
     /// By test: how many calls the simulator got through. A GPU makes no more than that, because
     /// a later one might never end.
     std::map<std::string, int> call_limits;
+    /// Words to put before the worker's, to confine it. With any, each worker runs in a new folder
+    /// with copies of the source and its library, and `worker_folder` among the words stands for
+    /// it.
+    std::vector<std::string> launcher;
 };
+
+inline constexpr const char* worker_folder = "{folder}";
 
 enum class Status {
     passed,

@@ -62,7 +62,7 @@ namespace labkit {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, message, locations)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, library, error)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, exercise, simulated, worker, runtime, source_folder, seed,
-                                   builds, call_limits)
+                                   builds, call_limits, launcher)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TestResult, name, status, points, call, failure, findings,
                                    calls_made)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Gpu, name, architecture, problem)

@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <memory>
+#include <span>
 
 #include "labkit/job.hpp"
 #include "labkit/protocol.hpp"
@@ -25,11 +26,11 @@ struct Exchange {
     std::optional<int> exit_status;  ///< Set if it ended by itself; 128 + N for signal N.
 };
 
+/// Time spent waiting for a processor or a disk does not count, so a busy machine trips neither.
 struct Limits {
     std::size_t output_bytes;
-    std::chrono::milliseconds total;
-    /// For using no processor time at all. Unlike `total`, a busy machine cannot trip it.
-    std::chrono::milliseconds idle;
+    std::chrono::milliseconds total;  ///< For running and sleeping together.
+    std::chrono::milliseconds idle;   ///< For one unbroken sleep.
 };
 
 class WorkerProcess {
@@ -41,6 +42,7 @@ public:
     WorkerProcess(const WorkerProcess&) = delete;
     WorkerProcess& operator=(const WorkerProcess&) = delete;
 
+    /// @throws std::runtime_error if the machine, and not the answer, kept it from replying.
     Exchange ask(const Request& request, const Limits& limits);
 
 private:
@@ -55,15 +57,27 @@ private:
         int theirs;
     };
 
-    Exchange listen(const Limits& limits);
-    std::chrono::nanoseconds processor_time() const;
+    /// A confined worker's own folder, which no later worker sees.
+    struct Folder {
+        Folder(const Job& job, const std::string& library);
+        ~Folder();
+        Folder(const Folder&) = delete;
+        Folder& operator=(const Folder&) = delete;
 
+        std::string path;
+    };
+
+    void start(const Job& job, const std::string& library);
+    void await_greeting();
+    Exchange listen(const Limits& limits, std::span<const std::uint8_t> unsent = {});
+
+    std::optional<Folder> folder_;
     Connection channel_;
     Connection output_;
     Connection errors_;
     /// Its destructor kills the worker.
     std::unique_ptr<reproc::process> process_;
-    int pid_ = 0;
+    int pid_ = 0;  ///< The worker's own, which is not its launcher's.
 };
 
 }  // namespace labkit

@@ -72,9 +72,11 @@ void restore_paths(CheckResult& result, const Sources& sources) {
 
 }  // namespace
 
-Checker::Checker(const Installation& installation, Devices devices, std::uint64_t seed)
+Checker::Checker(const Installation& installation, Devices devices, std::uint64_t seed,
+                 const Confinement* confinement)
     : installation_(installation),
-      toolchain_(installation),
+      confinement_(confinement),
+      toolchain_(installation, confinement),
       compiler_(installation, toolchain_),
       seed_(seed) {
     if (devices == Devices::cpu) return;
@@ -83,7 +85,10 @@ Checker::Checker(const Installation& installation, Devices devices, std::uint64_
 }
 
 Checker::Builds Checker::compile(const Exercise& exercise, const Sources& sources,
-                                 const std::vector<std::string>& flags) const {
+                                 const std::vector<std::string>& flags,
+                                 const fs::path& scratch) const {
+    // The cache holds what was compiled with the solutions in reach, and a class would flood it.
+    const fs::path private_folder = confinement_ != nullptr ? scratch : "";
     auto macros_by_build = exercise.builds;
     macros_by_build[""] = {};
     const bool with_traffic = exercise.counts_traffic && flags == Compiler::simulator_flags();
@@ -93,8 +98,8 @@ Checker::Builds Checker::compile(const Exercise& exercise, const Sources& source
         std::vector<std::string> all_flags =
             name == labkit::traffic_build ? Compiler::traffic_flags() : flags;
         for (const std::string& macro : macros) all_flags.push_back("-D" + macro);
-        pending[name] = std::async(std::launch::async, [this, &sources, all_flags] {
-            return compiler_.compile(sources, all_flags);
+        pending[name] = std::async(std::launch::async, [&, all_flags] {
+            return compiler_.compile(sources, all_flags, private_folder);
         });
     }
     Builds builds;
@@ -108,7 +113,8 @@ Checker::Builds Checker::compile(const Exercise& exercise, const Sources& source
     return builds;
 }
 
-std::vector<TestResult> Checker::run_tests(const Exercise& exercise, const labkit::Job& job) const {
+std::vector<TestResult> Checker::run_tests(const Exercise& exercise, labkit::Job job) const {
+    if (confinement_ != nullptr) confinement_->confine(job);
     const Finished finished =
         run({.words = {installation_.tests_of(exercise.lab)}, .input = labkit::to_text(job)});
     if (finished.status != 0) {
@@ -129,19 +135,20 @@ CheckResult Checker::check(const Exercise& exercise, const fs::path& answer) con
     CheckResult result{&exercise, read_answer(answer)};
     const Sources sources = sources_of(exercise, result.answer);
     const bool readable = result.answer.problem.empty();
+    const ScratchFolder scratch;
     std::future<Builds> gpu_builds = std::async(std::launch::async, [&] {
         const bool wanted = readable && gpu_.valid() && gpu_.get().usable();
-        return wanted ? compile(exercise, sources, Compiler::gpu_flags(gpu_.get())) : Builds{};
+        return wanted ? compile(exercise, sources, Compiler::gpu_flags(gpu_.get()), scratch.path())
+                      : Builds{};
     });
 
-    const ScratchFolder scratch;
     labkit::Job job{exercise.name,
                     true,
                     installation_.worker(),
                     installation_.simulator(),
                     sources.write_into(scratch.path()),
                     seed_};
-    job.builds = readable ? compile(exercise, sources, Compiler::simulator_flags())
+    job.builds = readable ? compile(exercise, sources, Compiler::simulator_flags(), scratch.path())
                           : Builds{{"", {.error = {result.answer.problem}}}};
     result.compiled = !job.builds[""].library.empty();
     if (result.compiled) result.compiler_warning = job.builds[""].warning;

@@ -20,8 +20,10 @@ enum class Devices {
 class Checker {
 public:
     /// @param seed Decides the tests' inputs.
+    /// @param confinement For answers that are not trusted. It must outlive this.
     /// @throws ToolError if there is no nvcc, or no GPU when one is required.
-    Checker(const Installation& installation, Devices devices, std::uint64_t seed = 1);
+    Checker(const Installation& installation, Devices devices, std::uint64_t seed = 1,
+            const Confinement* confinement = nullptr);
     Checker(const Checker&) = delete;
     Checker& operator=(const Checker&) = delete;
 
@@ -36,11 +38,11 @@ private:
     using Builds = std::map<std::string, labkit::Build>;
 
     Builds compile(const Exercise& exercise, const Sources& sources,
-                   const std::vector<std::string>& flags) const;
-    std::vector<labkit::TestResult> run_tests(const Exercise& exercise,
-                                              const labkit::Job& job) const;
+                   const std::vector<std::string>& flags, const fs::path& scratch) const;
+    std::vector<labkit::TestResult> run_tests(const Exercise& exercise, labkit::Job job) const;
 
     Installation installation_;
+    const Confinement* confinement_;
     Toolchain toolchain_;
     Compiler compiler_;
     std::uint64_t seed_;

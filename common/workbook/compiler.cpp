@@ -84,16 +84,18 @@ Finished Compiler::run_nvcc(const Sources& sources, std::vector<std::string> fla
     // With no runtime linked in, CUDA calls bind to whichever one the worker has loaded.
     flags.insert(flags.end(), {"-cudart", "none", "-shared", "-Xcompiler", "-fPIC", sources.main,
                                "-o", fmt::format("../{}", library_name)});
-    return toolchain_.nvcc(flags, sources.write_into(scratch));
+    flags.insert(flags.begin(), toolchain_.path());
+    return toolchain_.compile({flags, sources.write_into(scratch)}, scratch);
 }
 
-Compiled Compiler::compile(const Sources& sources, const std::vector<std::string>& flags) const {
+Compiled Compiler::compile(const Sources& sources, const std::vector<std::string>& flags,
+                           const fs::path& private_folder) const {
     // The whole key is stored and compared, so two answers can never share a result by accident.
     const auto once_only =
         sources.folders.empty() ? 0 : std::chrono::system_clock::now().time_since_epoch().count();
     const std::string key = fmt::format("{} {}\n{}\n{}\n{}", once_only, environment_key_, flags,
                                         sources.main, sources.files);
-    const fs::path entry = cache_ / fingerprint(key);
+    const fs::path entry = (private_folder.empty() ? cache_ : private_folder) / fingerprint(key);
     const auto part = [&](const char* extension) { return fs::path(entry).concat(extension); };
     const auto is_there = [&](const char* extension) { return fs::exists(part(extension)); };
     if (std::ranges::all_of(cache_parts, is_there) && read_file(part(".key")) == key) {
@@ -122,7 +124,7 @@ Compiled Compiler::compile(const Sources& sources, const std::vector<std::string
     replace_file(part(".so"), read_file(scratch.path() / library_name));
     replace_file(part(".log"), finished.errors);
     replace_file(part(".key"), key);
-    prune_cache();
+    if (private_folder.empty()) prune_cache();
     return {part(".so"), read_file(part(".log"))};
 }
 

@@ -35,8 +35,10 @@ public:
     static std::vector<std::string> gpu_flags(const GpuTarget& target);
 
     /// Safe to call from several threads and processes at once.
+    /// @param private_folder If given, the library goes there, and the cache is left alone.
     /// @throws ToolError if nvcc cannot compile anything at all.
-    Compiled compile(const Sources& sources, const std::vector<std::string>& flags) const;
+    Compiled compile(const Sources& sources, const std::vector<std::string>& flags,
+                     const fs::path& private_folder = {}) const;
 
 private:
     Finished run_nvcc(const Sources& sources, std::vector<std::string> flags,

@@ -31,6 +31,7 @@ public:
     fs::path toolchain() const { return fs::weakly_canonical(data_ / "toolchain"); }
 
     fs::path worker() const { return programs_ / "cudalab-worker"; }
+    fs::path confiner() const { return programs_ / "cudalab-confine"; }
     fs::path runner() const { return programs_ / "cudalab-runner"; }
     fs::path simulator() const { return programs_ / "libcudalab_simulator.so"; }
     fs::path tests_of(const std::string& lab) const { return programs_ / "tests" / lab; }

@@ -15,9 +15,15 @@ std::string variable(const char* name, const char* otherwise) {
     return value != nullptr && *value != '\0' ? value : otherwise;
 }
 
+Finished run_with_time_limit(Command command) {
+    command.words.insert(command.words.begin(), {"timeout", "--kill-after=2", "120"});
+    return run(command);
+}
+
 }  // namespace
 
-Toolchain::Toolchain(const Installation& installation) {
+Toolchain::Toolchain(const Installation& installation, const Confinement* confinement)
+    : confinement_(confinement) {
     const std::string folders =
         fmt::format("{}:{}/bin:{}", variable("PATH", "/usr/bin:/bin"),
                     variable("CUDA_HOME", "/usr/local/cuda"), installation.toolchain().string());
@@ -31,12 +37,19 @@ Toolchain::Toolchain(const Installation& installation) {
     search_path_ = nvcc_.parent_path().string() + ":" + folders;
 }
 
-Finished Toolchain::nvcc(const std::vector<std::string>& arguments, const fs::path& folder) const {
-    Command command{{"timeout", "--kill-after=2", "120", nvcc_},
-                    folder,
-                    {{"PATH", search_path_}, {"LC_ALL", "C"}}};
-    command.words.insert(command.words.end(), arguments.begin(), arguments.end());
-    return run(command);
+Finished Toolchain::nvcc(std::vector<std::string> arguments) const {
+    arguments.insert(arguments.begin(), nvcc_);
+    return run_with_time_limit({arguments, {}, environment()});
+}
+
+Finished Toolchain::compile(Command command, const fs::path& scratch) const {
+    command.environment.merge(environment());
+    return confinement_ != nullptr ? confinement_->compile(command, scratch)
+                                   : run_with_time_limit(command);
+}
+
+std::map<std::string, std::string> Toolchain::environment() const {
+    return {{"PATH", search_path_}, {"LC_ALL", "C"}};
 }
 
 std::string Toolchain::identity() const {

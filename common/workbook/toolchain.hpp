@@ -2,27 +2,36 @@
 /// The nvcc that compiles answers, and the GPU that it can compile for.
 #pragma once
 
-#include "labkit/job.hpp"
+#include "workbook/confinement.hpp"
 #include "workbook/installation.hpp"
-#include "workbook/process.hpp"
 
 namespace cudalab {
 
 class Toolchain {
 public:
     /// The user's own nvcc comes first, because it matches their driver.
+    /// @param confinement For compiling what is not trusted. It must outlive this.
     /// @throws ToolError if there is none.
-    explicit Toolchain(const Installation& installation);
+    explicit Toolchain(const Installation& installation, const Confinement* confinement = nullptr);
 
-    /// Runs nvcc in a folder. It is stopped, with all that it started, after two minutes.
-    Finished nvcc(const std::vector<std::string>& arguments, const fs::path& folder = {}) const;
+    /// Asks nvcc about itself.
+    Finished nvcc(std::vector<std::string> arguments) const;
+    /// Runs nvcc, or another of the toolchain's programs, on someone's code. It is stopped, with
+    /// all that it started, after two minutes, or at the confinement's own limits.
+    /// @param scratch Holds the command's folder, and holds or links to all else that it needs.
+    Finished compile(Command command, const fs::path& scratch) const;
     const fs::path& path() const { return nvcc_; }
+    /// The folders in which nvcc looks for the host compiler, as a PATH.
+    const std::string& search_path() const { return search_path_; }
     /// Changes whenever nvcc does.
     std::string identity() const;
     /// The CUDA runtime that belongs with this nvcc.
     std::string runtime_library() const;
 
 private:
+    std::map<std::string, std::string> environment() const;
+
+    const Confinement* confinement_;
     fs::path nvcc_;
     std::string search_path_;
 };

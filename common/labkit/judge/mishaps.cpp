@@ -19,6 +19,11 @@ std::string_view first_line(std::string_view text) {
     return text.substr(0, text.find('\n'));
 }
 
+std::string_view last_line(std::string_view text) {
+    if (text.ends_with('\n')) text.remove_suffix(1);
+    return text.substr(text.rfind('\n') + 1);
+}
+
 std::string describe_signal(int signal, const std::string& errors) {
     switch (signal) {
         case SIGSEGV:
@@ -96,6 +101,10 @@ void check_findings(const Reply& reply, const Scenario& scenario) {
 }
 
 void check_exit(const Exchange& exchange, int status, const Scenario& scenario) {
+    if (status == over_limit_status && !session().job.launcher.empty()) {
+        fail_as_endless(
+            fmt::format("Your code was stopped, because it {:.200}.", last_line(exchange.errors)));
+    }
     if (const int signal = fatal_signal(status); signal != 0) {
         Failure failure{"Your host code crashed with " + describe_signal(signal, exchange.errors)};
         if (exchange.reply && exchange.reply->trace.crash.line != 0)

@@ -67,6 +67,8 @@ Reply serve(const Runtime& runtime, const Answer& answer, Request request) {
     auto* function = request.is_kernel ? nullptr : answer.host_function(request.name, request.type);
     PlacedArguments arguments(runtime, std::move(request.arguments));
     request.settings.arrays = arguments.arrays();
+    // A confined worker cannot reach the original, and every worker runs beside a copy.
+    request.settings.source_folder = ".";
     Reply reply{.result = Bytes(request.result_size)};
 
     LABKIT_CUDA(runtime, cudaGetLastError)();
