@@ -24,6 +24,10 @@ link_into_share("${PROJECT_SOURCE_DIR}/common/check" check)
 link_into_share("${PROJECT_SOURCE_DIR}/common/labkit/driver" driver)
 link_into_share("${toolchain}" toolchain)
 
+# `cudalab pack` copies the programs elsewhere, and puts their libraries in libexec/cudalab.
+set(CMAKE_BUILD_RPATH "$ORIGIN" "$ORIGIN/.." "$ORIGIN/../libexec/cudalab")
+add_link_options(LINKER:--disable-new-dtags)
+
 add_library(cudalab_common INTERFACE)
 target_include_directories(cudalab_common INTERFACE common)
 target_compile_options(cudalab_common INTERFACE
@@ -46,4 +50,7 @@ add_dependencies(workbook_programs cudalab cudalab_runner cudalab_simulator cuda
 
 enable_testing()
 add_subdirectory(labs)
-add_subdirectory(tests)
+# A student handout comes without them.
+if(EXISTS "${PROJECT_SOURCE_DIR}/tests/CMakeLists.txt")
+    add_subdirectory(tests)
+endif()
