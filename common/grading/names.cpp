@@ -75,6 +75,19 @@ std::string trimmed(std::string_view text) {
     return std::string(text);
 }
 
+bool is_digits(std::string_view text) {
+    return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+std::string in_a_list(const std::vector<std::string>& names, std::size_t most) {
+    std::string list;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        if (i == most) return list + " and " + std::to_string(names.size() - most) + " more";
+        list += (i == 0 ? "" : i + 1 == names.size() ? " and " : ", ") + names[i];
+    }
+    return list;
+}
+
 std::string file_name_for(std::string_view name) {
     constexpr std::size_t longest = 80;
     std::string safe;

@@ -4,6 +4,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace cudalab::grading {
 
@@ -19,6 +20,12 @@ std::string folded(std::string_view bytes);
 
 /// Text without spaces, non-breaking spaces, tabs or line ends at either end.
 std::string trimmed(std::string_view text);
+
+/// Whether text is one or more of the digits 0 to 9.
+bool is_digits(std::string_view text);
+
+/// "a, b and c", or "a, b and 7 more" if there are more than `most`.
+std::string in_a_list(const std::vector<std::string>& names, std::size_t most = 20);
 
 /// A file name of letters, digits and hyphens that resembles a name. Two names may share one.
 std::string file_name_for(std::string_view name);

@@ -102,10 +102,6 @@ std::string read_sheet(const fs::path& file) {
     return read_file(file);
 }
 
-bool is_digits(std::string_view text) {
-    return !text.empty() && text.find_first_not_of("0123456789") == npos;
-}
-
 std::optional<double> plain_number(std::string_view text) {
     double value = 0;
     const auto [end, error] = std::from_chars(text.begin(), text.end(), value);

@@ -1,0 +1,187 @@
+#include "grading/intake/file_names.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <ranges>
+#include <set>
+#include <span>
+
+#include "grading/names.hpp"
+
+namespace cudalab::grading {
+namespace {
+
+using Words = std::span<const std::string>;
+constexpr std::size_t npos = std::string::npos;
+
+std::string joined(Words words) {
+    return fmt::format("{}", fmt::join(words, "_"));
+}
+
+bool is_id(const std::string& word) {
+    return is_digits(word) && !word.starts_with('0');
+}
+
+/// `NAME_ID_assignsubmission_PLUGIN`, and perhaps `_FILE`.
+std::optional<PlatformName> moodle_name(Words words) {
+    const std::size_t mark = std::ranges::find(words, "assignsubmission") - words.begin();
+    if (mark < 2 || mark + 1 >= words.size() || !is_digits(words[mark - 1])) return std::nullopt;
+    return PlatformName{{joined(words.first(mark - 1)), words[mark - 1]},
+                        joined(words.subspan(mark + 2))};
+}
+
+/// `[LATE_]anon_ID_ATTACHMENT_FILE`, where the id may have letters.
+std::optional<PlatformName> anonymous_name(Words words) {
+    const bool late = words.front() == "LATE";
+    if (late) words = words.subspan(1);
+    if (words.size() < 4 || words[0] != "anon" || words[1].empty() || !is_id(words[2]))
+        return std::nullopt;
+    return PlatformName{{joined(words.first(2)), words[1]}, joined(words.subspan(3)), late};
+}
+
+/// `NAME[_LATE]_ID_ATTACHMENT_FILE`, or `NAME[_LATE]_ID_text.html` for work typed into the page.
+std::optional<PlatformName> canvas_name(Words words) {
+    const auto reading = [&](std::size_t id, std::size_t file) {
+        const bool late = id > 1 && words[id - 1] == "LATE";
+        return PlatformName{{joined(words.first(id - (late ? 1 : 0))), words[id]},
+                            joined(words.subspan(file)),
+                            late};
+    };
+    const auto fits = [&](std::size_t id) {
+        return id + 2 < words.size() && is_id(words[id]) && is_id(words[id + 1]);
+    };
+    const std::size_t count = words.size();
+    std::size_t first = 1;
+    while (first < count && !fits(first)) ++first;
+    if (first == count) {
+        const bool typed = words.back() == "text.html" || words.back() == "link.html";
+        if (typed && count > 2 && is_id(words[count - 2])) return reading(count - 2, count - 1);
+        return std::nullopt;
+    }
+    if (words[first - 1] == "LATE" || !fits(first + 1)) return reading(first, first + 2);
+
+    // The student's name ends in a number, or the file's begins with one. Ids are the longer.
+    const auto length = [&](std::size_t id) {
+        const std::size_t a = words[id].size();
+        const std::size_t b = words[id + 1].size();
+        return std::pair(std::min(a, b), std::max(a, b));
+    };
+    std::size_t best = first;
+    bool tied = false;
+    for (std::size_t id = first + 1; fits(id); ++id) {
+        if (length(id) < length(best)) continue;
+        tied = length(id) == length(best);
+        best = id;
+    }
+    if (tied) return std::nullopt;
+    PlatformName name = reading(best, best + 2);
+    name.several_readings = true;
+    return name;
+}
+
+/// Takes a closing `(2)` off a name, and says whether there was one.
+bool drop_bracketed_number(std::string& stem) {
+    const std::size_t bracket = stem.rfind('(');
+    if (bracket == npos || bracket == 0 || !stem.ends_with(')') ||
+        !is_digits(stem.substr(bracket + 1, stem.size() - bracket - 2))) {
+        return false;
+    }
+    stem = trimmed(stem.substr(0, bracket));
+    return true;
+}
+
+/// The same for whatever platforms, browsers and file managers add to a name that is taken.
+bool drop_suffix(std::string& stem) {
+    constexpr std::size_t uuid = 36;
+    if (drop_bracketed_number(stem)) return true;
+    const std::size_t gap = stem.find_last_of("-_ ");
+    if (stem.size() > uuid + 1 &&
+        stem.find_last_not_of("0123456789abcdef-") + 1 < stem.size() - uuid &&
+        stem[stem.size() - uuid - 1] == '-') {
+        stem.resize(stem.size() - uuid - 1);
+    } else if (gap != npos && (is_digits(stem.substr(gap + 1)) || stem.substr(gap + 1) == "copy")) {
+        stem.resize(stem.find_last_not_of("-_ ", gap) + 1);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+std::string without_gaps(const std::string& name) {
+    std::string key = folded(name);
+    std::erase_if(key, [](char c) { return c == '_' || c == '-' || c == ' '; });
+    return key;
+}
+
+/// The length of the first of some endings that a name has, in any letter case; or 0.
+std::size_t ending_of(const std::string& name, std::initializer_list<std::string_view> endings) {
+    for (const std::string_view ending : endings) {
+        if (name.size() > ending.size() &&
+            folded(name.substr(name.size() - ending.size())) == ending) {
+            return ending.size();
+        }
+    }
+    return 0;
+}
+
+std::size_t other_archive_ending(const std::string& name) {
+    return ending_of(
+        name, {".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst", ".tar", ".tgz", ".gz", ".rar", ".7z"});
+}
+
+}  // namespace
+
+std::optional<PlatformName> platform_name(const std::string& name) {
+    std::vector<std::string> words;
+    for (const auto word : std::views::split(name, '_'))
+        words.emplace_back(word.begin(), word.end());
+    if (words.empty()) return std::nullopt;
+    for (const auto read : {moodle_name, anonymous_name, canvas_name})
+        if (auto found = read(words)) return found;
+    return std::nullopt;
+}
+
+std::string archive_stem(const std::string& name) {
+    std::string stem =
+        name.substr(0, name.size() - ending_of(name, {".zip"}) - other_archive_ending(name));
+    drop_bracketed_number(stem);
+    return stem;
+}
+
+bool is_other_archive(const std::string& name) {
+    return other_archive_ending(name) != 0;
+}
+
+bool is_litter(const std::string& name) {
+    static const std::set<std::string> litter{
+        "__macosx",       ".ds_store",  "thumbs.db",         "desktop.ini", ".git",
+        ".gitattributes", ".gitignore", ".github",           ".vscode",     ".idea",
+        ".cudalab",       ".build",     ".ipynb_checkpoints"};
+    return name.starts_with("._") || name.ends_with(":Zone.Identifier") ||
+           litter.contains(folded(name));
+}
+
+const Exercise* exercise_named(const std::string& file, const Assignment& assignment) {
+    // Notepad adds .txt.
+    const std::size_t ending = ending_of(file, {".cu", ".cu.txt"});
+    if (ending == 0) return nullptr;
+    std::string stem = folded(file.substr(0, file.size() - ending));
+    if (stem.ends_with(".cu")) stem.resize(stem.size() - 3);
+    for (const Task& task : assignment.tasks)
+        if (folded(task.exercise.name) == stem) return &task.exercise;
+    constexpr int most_suffixes = 4;
+    for (int dropped = 0; dropped <= most_suffixes; ++dropped) {
+        for (const Task& task : assignment.tasks)
+            if (without_gaps(task.exercise.name) == without_gaps(stem)) return &task.exercise;
+        if (!drop_suffix(stem)) break;
+    }
+    return nullptr;
+}
+
+bool resembles(const std::string& file, const Exercise& exercise) {
+    return ending_of(file, {".cu", ".cu.txt", ".cuh", ".cpp", ".c"}) != 0 &&
+           without_gaps(file).find(without_gaps(exercise.name)) != npos;
+}
+
+}  // namespace cudalab::grading

@@ -1,0 +1,35 @@
+/// @file
+/// What the name of a file in a download says: whose it is, and which exercise it answers.
+#pragma once
+
+#include "grading/submission.hpp"
+
+namespace cudalab::grading {
+
+/// A name that Canvas or Moodle made.
+struct PlatformName {
+    Student student;
+    std::string file;  ///< The student's own name for it; empty for a Moodle folder.
+    bool late = false;
+    /// More than one pair of its numbers could be Canvas's ids, and the longest was taken.
+    bool several_readings = false;
+};
+
+std::optional<PlatformName> platform_name(const std::string& name);
+
+/// A zip's name without `.zip`, or the ` (1)` that a browser adds to a second download.
+std::string archive_stem(const std::string& name);
+
+/// Whether it is an archive of a kind that is not read, such as `.rar`.
+bool is_other_archive(const std::string& name);
+
+/// Whether an operating system or a tool left it, as with `__MACOSX` and `.git`.
+bool is_litter(const std::string& name);
+
+/// The exercise that a file is named for, whatever its letter case or resubmission suffix; or null.
+const Exercise* exercise_named(const std::string& file, const Assignment& assignment);
+
+/// Whether a source file has an exercise's name within its own, as `my_squares_final.cu` does.
+bool resembles(const std::string& file, const Exercise& exercise);
+
+}  // namespace cudalab::grading

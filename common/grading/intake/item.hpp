@@ -1,0 +1,87 @@
+/// @file
+/// A file or folder of a download, on disk or inside a zip. Nothing is unpacked under its own name.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <stdexcept>
+#include <vector>
+
+#include "workbook/files.hpp"
+
+namespace cudalab::grading {
+
+/// A file cannot or must not be read. The message is a clause, such as "it holds a link".
+class Refused : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// The limits on what one student hands in.
+namespace limits {
+inline constexpr std::uint64_t answer_bytes = 1 << 20;
+inline constexpr std::uint64_t zip_bytes = 64 << 20;
+inline constexpr std::uint64_t unpacked_bytes = 256 << 20;
+inline constexpr std::size_t files = 10'000;
+inline constexpr int folder_depth = 32;
+inline constexpr int zip_depth = 3;
+}  // namespace limits
+
+/// What is left of one student's limits.
+struct Allowance {
+    std::size_t files = limits::files;
+    std::uint64_t bytes = limits::unpacked_bytes;
+
+    /// @throws Refused if that is more than is left.
+    void spend(std::size_t more_files, std::uint64_t more_bytes);
+};
+
+class Item {
+public:
+    /// `other` is a device, a pipe, or an entry whose path leads out of its zip.
+    enum class Kind { file, folder, link, other };
+
+    /// The download itself, which alone may be a link. Its path() is empty.
+    explicit Item(const fs::path& download);
+
+    Kind kind() const { return kind_; }
+    const std::string& name() const { return name_; }
+    /// From the top of the download, with each zip as a folder. Both are valid UTF-8.
+    const std::string& path() const { return path_; }
+    std::uint64_t size() const { return size_; }
+    bool in_zip() const { return archive_ != nullptr; }
+    bool is_zip() const;
+
+    /// A folder's contents, in order of name.
+    /// @throws Refused
+    std::vector<Item> children() const;
+    /// A file's bytes.
+    /// @throws Refused if it is larger than `limit`, or damaged.
+    std::string read(std::uint64_t limit) const;
+    /// A zip, as a folder.
+    /// @throws Refused
+    Item opened() const;
+    /// Looks at the index of this part of a zip, and charges its files and their sizes.
+    /// @throws Refused, charging nothing, for a link, a path that leads out, or too much.
+    void vet(Allowance& allowance) const;
+
+private:
+    struct Archive;
+
+    Item() = default;
+    Item child(const std::string& name, Kind kind) const;
+    std::vector<Item> children_on_disk() const;
+    std::vector<Item> children_in_zip() const;
+
+    Kind kind_ = Kind::other;
+    std::string name_;
+    std::string path_;
+    std::uint64_t size_ = 0;
+    fs::path on_disk_;
+    std::shared_ptr<const Archive> archive_;
+    std::size_t first_ = 0;  ///< Its entries in the archive.
+    std::size_t last_ = 0;
+    std::size_t prefix_ = 0;  ///< How much of their paths names this folder.
+};
+
+}  // namespace cudalab::grading
