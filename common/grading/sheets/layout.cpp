@@ -1,0 +1,186 @@
+#include "grading/sheets/layout.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <span>
+
+#include "grading/names.hpp"
+
+namespace cudalab::grading {
+namespace {
+
+using Columns = std::vector<std::size_t>;
+using Headings = std::initializer_list<std::string_view>;
+constexpr std::size_t npos = std::string::npos;
+
+/// The first column with one of some headings. If there is none, every row is empty there.
+std::size_t column_of(const Row& header, Headings headings) {
+    for (const std::string_view heading : headings)
+        if (const Columns found = header.columns_named(heading); !found.empty()) return found[0];
+    return npos;
+}
+
+std::vector<std::string> cells_in(const Row& row, const Columns& columns) {
+    std::vector<std::string> cells;
+    for (const std::size_t column : columns)
+        if (!row[column].empty()) cells.push_back(row[column]);
+    return cells;
+}
+
+std::string quoted_list(const Row& header, const Columns& columns) {
+    std::vector<std::string> headings = cells_in(header, columns);
+    for (std::string& heading : headings) heading = '"' + tidy_name(heading) + '"';
+    return in_a_list(headings, 40);
+}
+
+/// The only one of `fits`.
+/// @param choices The columns that could hold marks, for the message.
+std::size_t only_column(const Sheet& sheet, const Row& header, const std::string& wanted,
+                        const Columns& fits, const Columns& choices) {
+    if (fits.size() == 1) return fits[0];
+    const std::string fault = wanted.empty()
+                                  ? "it is not clear which column the marks go in"
+                                  : fmt::format("{} column for marks is headed \"{}\"",
+                                                fits.empty() ? "no" : "more than one", wanted);
+    throw sheet.error(header, fmt::format("{}. Name one with --column. The sheet has {}.", fault,
+                                          quoted_list(header, fits.empty() ? choices : fits)));
+}
+
+/// "Lab 1" for the "Lab 1 (4567)" that heads a Canvas assignment, or "" for any other heading.
+std::string assignment_in(const std::string& heading) {
+    const std::size_t bracket = heading.rfind('(');
+    const bool numbered = bracket != npos && heading.ends_with(')') &&
+                          is_digits(heading.substr(bracket + 1, heading.size() - bracket - 2));
+    return numbered ? trimmed(heading.substr(0, bracket)) : "";
+}
+
+std::size_t canvas_mark_column(const Sheet& sheet, const Row& header, const Row& possible,
+                               const std::string& wanted, const std::string& title) {
+    Columns choices;
+    Columns fits;
+    for (std::size_t column = 0; column < header.cells.size(); ++column) {
+        const std::string name = assignment_in(header[column]);
+        // A column that the instructor added has points but no number yet. A total's are in
+        // brackets.
+        const bool has_points = is_digits(possible[column].substr(0, 1));
+        if (name.empty() && !has_points) continue;
+        choices.push_back(column);
+        const std::string key = folded(wanted.empty() ? title : wanted);
+        if (key == folded(header[column]) || (!name.empty() && key == folded(name)))
+            fits.push_back(column);
+    }
+    if (choices.empty()) {
+        throw sheet.error(header,
+                          "the gradebook has no assignment to fill in. Create it in Canvas, "
+                          "and export the gradebook again.");
+    }
+    return only_column(sheet, header, wanted, wanted.empty() && fits.empty() ? choices : fits,
+                       choices);
+}
+
+Layout canvas_layout(const Sheet& sheet, std::size_t header_row, const std::string& wanted,
+                     const std::string& title) {
+    const std::vector<Row>& rows = sheet.rows();
+    const Row& header = rows[header_row];
+    const auto found = std::ranges::find_if(
+        rows, [](const Row& row) { return !row.columns_named("Points Possible").empty(); });
+    const Row possible = found == rows.end() ? Row{} : *found;
+    const std::size_t marks = canvas_mark_column(sheet, header, possible, wanted, title);
+    const std::optional<double> maximum = sheet.number(possible, marks);
+
+    const std::size_t id = column_of(header, {"ID"});
+    const std::size_t name = column_of(header, {"Student", "LastName"});
+    const Columns aliases{column_of(header, {"SIS User ID"}), column_of(header, {"SIS Login ID"}),
+                          column_of(header, {"Integration ID"})};
+    Layout layout{marks, header[marks]};
+    for (std::size_t i = header_row + 1; i < rows.size(); ++i) {
+        Enrolled student{i, rows[i][id], rows[i][name], cells_in(rows[i], aliases), maximum};
+        // "Points Possible", "Muted" and "Manual Posting" have no id.
+        if (!student.id.empty() || !student.aliases.empty()) layout.students.push_back(student);
+    }
+    return layout;
+}
+
+/// The 123 of "Participant 123", in any language; or "".
+std::string participant_in(const std::string& cell) {
+    const std::size_t word_end = cell.find_last_not_of("0123456789");
+    return word_end == npos ? "" : cell.substr(word_end + 1);
+}
+
+Layout moodle_layout(const Sheet& sheet, std::size_t header_row, std::size_t id,
+                     const std::string& wanted) {
+    const std::vector<Row>& rows = sheet.rows();
+    const Row& header = rows[header_row];
+    Columns choices;
+    for (std::size_t column = 0; column < header.cells.size(); ++column)
+        if (column != id) choices.push_back(column);
+    Columns fits = header.columns_named(wanted.empty() ? "Grade" : wanted);
+    std::erase(fits, id);
+    const std::size_t marks = only_column(sheet, header, wanted, fits, choices);
+    if (column_of(header, {"Scale"}) != npos)
+        throw sheet.error(header, "the assignment is marked on a scale. Give it points in Moodle.");
+
+    // Whatever the language, the name follows the identifier, and the maximum follows the mark.
+    const std::size_t name = column_of(header, {"Full name"});
+    const std::size_t maximum = column_of(header, {"Maximum grade"});
+    const bool translated = column_of(header, {"Identifier"}) == npos;
+    const std::size_t time = column_of(header, {"Last modified (submission)"});
+    const std::size_t status = column_of(header, {"Status"});
+    const std::size_t changeable = column_of(header, {"Grade can be changed"});
+    const Columns aliases{column_of(header, {"Email address"}), column_of(header, {"Username"}),
+                          column_of(header, {"ID number"})};
+    Layout layout{marks, header[marks]};
+    for (std::size_t i = header_row + 1; i < rows.size(); ++i) {
+        const Row& row = rows[i];
+        if (participant_in(row[id]).empty()) continue;
+        layout.students.push_back(
+            {.row = i,
+             .id = participant_in(row[id]),
+             .name = row[translated ? id + 1 : name],
+             .aliases = cells_in(row, aliases),
+             .maximum = sheet.number(row, maximum == npos && translated ? marks + 1 : maximum),
+             .handed_in = row[time] == "-" ? "" : row[time],
+             .late = (folded(row[status]) + " ").find(" late ") != npos,
+             .locked = folded(row[changeable]) == "no"});
+    }
+    return layout;
+}
+
+/// Whether every row from here on starts with the same word and then a number.
+bool are_participants(std::span<const Row> rows) {
+    const auto word = [](const Row& row) {
+        return row[0].substr(0, row[0].size() - participant_in(row[0]).size());
+    };
+    return std::ranges::all_of(rows, [&](const Row& row) {
+        return !participant_in(row[0]).empty() && word(row) == word(rows.front());
+    });
+}
+
+}  // namespace
+
+Layout layout_of(const Sheet& sheet, const std::string& column, const std::string& title) {
+    constexpr std::size_t most_title_rows = 20;
+    constexpr std::size_t narrowest_worksheet = 6;
+    const std::vector<Row>& rows = sheet.rows();
+    const std::size_t searched = std::min(rows.size(), most_title_rows);
+    for (std::size_t i = 0; i < searched; ++i) {
+        if (column_of(rows[i], {"ID"}) != npos &&
+            column_of(rows[i], {"Student", "LastName"}) != npos)
+            return canvas_layout(sheet, i, column, title);
+        if (const std::size_t id = column_of(rows[i], {"Identifier"}); id != npos)
+            return moodle_layout(sheet, i, id, column);
+    }
+    for (std::size_t i = 1; i < searched; ++i) {
+        if (rows[i - 1].cells.size() >= narrowest_worksheet &&
+            are_participants(std::span(rows).subspan(i))) {
+            return moodle_layout(sheet, i - 1, 0, column);
+        }
+    }
+    throw UsageError(fmt::format(
+        "{} is neither a Canvas gradebook, which has the columns Student and ID, nor a Moodle "
+        "grading worksheet, whose rows begin with \"Participant\" and a number.",
+        sheet.name()));
+}
+
+}  // namespace cudalab::grading
