@@ -30,15 +30,6 @@ Json devices_json(const std::string& gpu_name) {
     return gpu_name.empty() ? Json::array({"cpu"}) : Json::array({"cpu", "gpu"});
 }
 
-const char* name_of(labkit::Status status) {
-    switch (status) {
-        case labkit::Status::passed: return "passed";
-        case labkit::Status::failed: return "failed";
-        case labkit::Status::skipped: return "skipped";
-        default: return "not-judged";
-    }
-}
-
 Json location_json(const labkit::Location& location) {
     return {{"file", location.file}, {"line", location.line}};
 }
@@ -123,6 +114,15 @@ Json launch_json(const sim::LaunchRecord& launch, const ProgramResult& result) {
 }
 
 }  // namespace
+
+const char* name_of(labkit::Status status) {
+    switch (status) {
+        case labkit::Status::passed: return "passed";
+        case labkit::Status::failed: return "failed";
+        case labkit::Status::skipped: return "skipped";
+        default: return "not-judged";
+    }
+}
 
 std::string program_as_json(const ProgramResult& result) {
     return dump({{"format", current_format},

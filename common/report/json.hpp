@@ -7,6 +7,9 @@
 
 namespace cudalab::report {
 
+/// What JSON calls a test's status.
+const char* name_of(labkit::Status status);
+
 std::string results_as_json(const std::vector<CheckResult>& results);
 std::string program_as_json(const ProgramResult& result);
 std::string course_as_json(const std::vector<Standing>& standings);

@@ -1,0 +1,157 @@
+#include <fmt/chrono.h>
+
+#include "grading/outputs/report.hpp"
+#include "simulator/wording.hpp"
+
+namespace cudalab::grading {
+namespace {
+
+using labkit::Status;
+
+constexpr std::size_t longest_message = 4000;
+constexpr std::size_t longest_line = 300;
+
+Markup score_markup(Score score, double max_score) {
+    if (!score) return markup(R"(<span class="warn">Not graded</span>)");
+    const char* tone = *score >= rounded(max_score) ? "good" : *score > 0 ? "" : "bad";
+    return markup(R"(<span class="{}">{} / {}</span>)", tone, to_text(score), to_text(max_score));
+}
+
+Markup note(const char* tone, const Markup& content) {
+    return markup("<div class=\"note {}\">{}</div>\n", tone, content);
+}
+
+Markup lateness(const StudentMarks& marks) {
+    const std::string how_late = marks.days_late > 0 ? counted(marks.days_late, "day") + " " : "";
+    if (marks.penalty <= 0) return markup("Handed in {}late, with no penalty.", how_late);
+    return markup("Handed in {}late, which costs {}% of the marks earned.", how_late,
+                  to_text(marks.penalty));
+}
+
+Markup overview(const StudentMarks& marks, const Assignment& assignment) {
+    Markup notes;
+    if (marks.time) {
+        const auto local =
+            std::chrono::system_clock::to_time_t(*marks.time + assignment.utc_offset);
+        notes += markup("<p class=\"faint\">Handed in on {}.</p>\n",
+                        fmt::format("{:%F at %R}", fmt::gmtime(local)));
+    }
+    if (marks.raw && marks.raw != marks.score)
+        notes += markup("<p>The tests gave {}.</p>\n", to_text(marks.raw));
+    if (marks.late) notes += note("warn", lateness(marks));
+    for (const std::string& adjustment : marks.adjustments)
+        notes += note("warn", markup("{}", adjustment));
+    if (!marks.score) {
+        notes += note("warn", markup("Some of this work could not be graded automatically. That is "
+                                     "not a zero: it is on your instructor's list to review."));
+    }
+    Markup rows;
+    for (const ExerciseMark& mark : marks.exercises) {
+        rows += markup("<tr><td><a href=\"#{0}\">{0}</a></td><td class=\"number\">{1}</td></tr>\n",
+                       mark.exercise, score_markup(counted_score(mark), mark.max_score));
+    }
+    return markup(
+        "<section class=\"card\">\n<div "
+        "class=\"mark\">{}</div>\n{}<table>\n{}</table>\n</section>\n",
+        score_markup(marks.score, assignment.max_score()), notes, rows);
+}
+
+/// @param previous The last test that failed, whose account need not be given twice.
+Markup test_markup(const TestMark& test, const TestMark* previous) {
+    const bool passed = test.status == Status::passed;
+    const bool failed = test.status == Status::failed;
+    const char* tone = passed ? "good" : failed ? "bad" : "warn";
+    const std::string worth = test.points == 0 ? "must pass" : counted(test.points, "point");
+    Markup text = markup(
+        R"(<div class="split"><span><b class="{}">{}</b> {}</span><span class="faint">{}</span></div>)",
+        tone,
+        passed   ? "✓ Passed"
+        : failed ? "✗ Failed"
+                 : "? Not judged",
+        test.name, worth);
+    if (!passed && !test.message.empty()) {
+        const bool repeats = previous != nullptr && previous->message == test.message;
+        text += repeats ? markup(R"(<p class="faint">For the same reason.</p>)")
+                        : note(tone, account_of(test));
+    }
+    return markup("<div class=\"test\">{}</div>\n", text);
+}
+
+Markup tests_markup(const ExerciseMark& mark) {
+    Markup text;
+    const TestMark* previous = nullptr;
+    bool broke_guard = false;
+    bool earned = false;
+    for (const TestMark& test : mark.tests) {
+        text += test_markup(test, previous);
+        if (test.status != Status::passed) previous = &test;
+        broke_guard |= test.status == Status::failed && test.points == 0;
+        earned |= test.status == Status::passed && test.points > 0;
+    }
+    if (broke_guard && earned) {
+        text += markup(
+            "<p>The starter passes every test marked \"must pass\". An answer that breaks "
+            "one earns nothing for the exercise.</p>\n");
+    }
+    return text;
+}
+
+Markup record_of(const ExerciseMark& mark) {
+    if (mark.sha256.empty()) return {};
+    const auto& [workbook, nvcc, isolation, gpu] = mark.made_with;
+    const Markup tools = mark.tests.empty()
+                             ? Markup{}
+                             : markup("<br>cudalab {}, nvcc {}, on the simulator{}", workbook, nvcc,
+                                      gpu.empty() ? "" : " and " + gpu);
+    return markup("<p class=\"faint small\">{}<br>SHA-256 {}{}</p>\n", mark.origin, mark.sha256,
+                  tools);
+}
+
+Markup exercise_markup(const ExerciseMark& mark, const Exercise& exercise) {
+    Markup notes;
+    // Where tests ran, they give the reason, and know which of it is hidden.
+    if (mark.tests.empty() && !mark.reason.empty()) {
+        const std::string reason = shortened(mark.reason, longest_message);
+        notes += note(mark.score ? "bad" : "warn", mark.state == State::uncompilable
+                                                       ? markup("<pre>{}</pre>", reason)
+                                                       : markup("{}", reason));
+    }
+    if (mark.adjusted) notes += note("warn", markup("Your instructor set this mark."));
+    return markup(
+        "<section class=\"card\" id=\"{0}\">\n<div class=\"split\"><h2>{0}</h2><b>{1}</b></div>\n"
+        "<p class=\"faint\">{2}</p>\n{3}{4}{5}</section>\n",
+        mark.exercise, score_markup(counted_score(mark), mark.max_score), exercise.title, notes,
+        tests_markup(mark), record_of(mark));
+}
+
+}  // namespace
+
+Markup account_of(const TestMark& test) {
+    Markup text;
+    if (!test.call.empty())
+        text += markup("<p>Call: <code>{}</code></p>", shortened(test.call, longest_line));
+    if (test.line != 0) {
+        text += markup("<pre class=\"line\"><span class=\"faint\">{} │</span> {}</pre>", test.line,
+                       shortened(trimmed(test.source), longest_line));
+    }
+    // A message of several lines may be a table or a picture.
+    const std::string message = shortened(trimmed(test.message), longest_message);
+    text += message.find('\n') == message.npos ? markup("<p>{}</p>", message)
+                                               : markup("<pre>{}</pre>", message);
+    if (!test.kind.empty())
+        text += markup(R"(<p class="faint">More: <code>cudalab explain {}</code></p>)", test.kind);
+    return text;
+}
+
+std::string feedback_page(const StudentMarks& marks, const Assignment& assignment) {
+    const StudentMarks shown = as_shown_to_student(marks);
+    const auto& [name, id] = shown.student;
+    Markup body = markup("<h1>{}</h1>\n<p>Feedback for <bdi>{}</bdi>{}</p>\n", assignment.title,
+                         name, id == name ? "" : " (" + id + ")");
+    body += overview(shown, assignment);
+    for (std::size_t i = 0; i < shown.exercises.size(); ++i)
+        body += exercise_markup(shown.exercises[i], assignment.tasks.at(i).exercise);
+    return page(assignment.title + ": " + name, body);
+}
+
+}  // namespace cudalab::grading

@@ -1,0 +1,112 @@
+#include <nlohmann/json.hpp>
+
+#include "grading/outputs/report.hpp"
+#include "report/json.hpp"
+
+namespace cudalab::grading {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int current_format = 1;
+
+Json score_json(Score score) {
+    return score ? Json(rounded(*score)) : Json();
+}
+
+Json time_json(const std::optional<Time>& time) {
+    return time ? Json(time_text(*time)) : Json();
+}
+
+Json test_json(const TestMark& test) {
+    return {{"name", test.name},         {"status", report::name_of(test.status)},
+            {"max_points", test.points}, {"hidden", test.hidden},
+            {"call", test.call},         {"message", test.message},
+            {"kind", test.kind},         {"line", test.line}};
+}
+
+Json exercise_json(const ExerciseMark& mark) {
+    Json json{{"name", mark.exercise},
+              {"state", name_of(mark.state)},
+              {"reason", mark.reason},
+              {"score", score_json(counted_score(mark))},
+              {"raw_score", score_json(mark.score)},
+              {"max_score", score_json(mark.max_score)},
+              {"file", mark.origin},
+              {"sha256", mark.sha256},
+              {"workbook", mark.made_with.workbook},
+              {"nvcc", mark.made_with.nvcc},
+              {"isolation", mark.made_with.isolation},
+              {"gpu_name", mark.made_with.gpu},
+              {"tests", Json::array()}};
+    for (const TestMark& test : mark.tests) json["tests"].push_back(test_json(test));
+    return json;
+}
+
+Json student_json(const ClassReport& report, std::size_t index) {
+    const StudentMarks& marks = report.graded.students[index];
+    Json json{{"student", marks.student.name},
+              {"id", marks.student.id},
+              {"score", score_json(marks.score)},
+              {"max_score", score_json(report.graded.assignment.max_score())},
+              {"raw_score", score_json(marks.raw)},
+              {"time", time_json(marks.time)},
+              {"late", marks.late},
+              {"days_late", marks.days_late},
+              {"penalty_percent", marks.penalty},
+              {"adjustments", marks.adjustments},
+              {"feedback", report.pages[index]},
+              {"exercises", Json::array()}};
+    for (const ExerciseMark& mark : marks.exercises)
+        json["exercises"].push_back(exercise_json(mark));
+    return json;
+}
+
+/// All but the students.
+Json class_json(const ClassReport& report) {
+    const GradedClass& graded = report.graded;
+    Json json{{"format", current_format},
+              {"title", graded.assignment.title},
+              {"max_score", score_json(graded.assignment.max_score())},
+              {"deadline", time_json(graded.assignment.deadline)},
+              {"review", Json::array()},
+              {"changes", Json::array()},
+              {"copying", Json::array()},
+              {"too_short_for_copying", report.copying.skipped}};
+    for (const auto& [id, subject, message] : report.notices)
+        json["review"].push_back({{"id", id}, {"subject", subject}, {"message", message}});
+    for (const auto& [student, before, after, cause] : graded.changes) {
+        json["changes"].push_back({{"id", student.id},
+                                   {"before", score_json(before)},
+                                   {"after", score_json(after)},
+                                   {"cause", cause}});
+    }
+    for (const auto& [exercise, is_solution, students] : report.copying.groups) {
+        Json ids = Json::array();
+        for (const std::size_t student : students)
+            ids.push_back(graded.students[student].student.id);
+        json["copying"].push_back(
+            {{"exercise", exercise}, {"matches_solution", is_solution}, {"ids", ids}});
+    }
+    return json;
+}
+
+std::string dump(const Json& json, int indent) {
+    return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace
+
+std::string results_json(const ClassReport& report) {
+    // A tree of the whole class would be many times the size of its text, so each student is
+    // turned to text alone, and gets a line.
+    std::string text = dump(class_json(report), 2);
+    text.resize(text.rfind('\n'));
+    text += ",\n  \"students\": [";
+    for (std::size_t i = 0; i < report.graded.students.size(); ++i)
+        text += (i == 0 ? "\n    " : ",\n    ") + dump(student_json(report, i), -1);
+    text += "\n  ]\n}\n";
+    return text;
+}
+
+}  // namespace cudalab::grading

@@ -1,0 +1,54 @@
+#include <fmt/chrono.h>
+#include <fmt/ranges.h>
+
+#include "grading/outputs/report.hpp"
+#include "grading/sheets/csv.hpp"
+
+namespace cudalab::grading {
+
+std::string time_text(Time time) {
+    return fmt::format("{:%FT%T}Z", fmt::gmtime(std::chrono::system_clock::to_time_t(time)));
+}
+
+std::string grades_csv(const ClassReport& report) {
+    const Assignment& assignment = report.graded.assignment;
+    std::vector<std::string> header{"student",         "id",          "score",   "max_score",
+                                    "raw_score",       "status",      "late",    "days_late",
+                                    "penalty_percent", "adjustments", "feedback"};
+    for (const Task& task : assignment.tasks) header.push_back(task.exercise.name);
+    std::string text = csv_line(header);
+    for (std::size_t i = 0; i < report.graded.students.size(); ++i) {
+        const StudentMarks& marks = report.graded.students[i];
+        std::vector<std::string> cells{marks.student.name,
+                                       marks.student.id,
+                                       to_text(marks.score),
+                                       to_text(assignment.max_score()),
+                                       to_text(marks.raw),
+                                       marks.score ? "graded" : "not graded",
+                                       marks.late ? "yes" : "no",
+                                       marks.time ? std::to_string(marks.days_late) : "",
+                                       to_text(marks.penalty),
+                                       fmt::format("{}", fmt::join(marks.adjustments, " ")),
+                                       report.pages[i]};
+        for (const ExerciseMark& mark : marks.exercises)
+            cells.push_back(to_text(counted_score(mark)));
+        text += csv_line(cells);
+    }
+    return text;
+}
+
+std::string review_csv(const ClassReport& report) {
+    std::string text = csv_line({"student", "id", "subject", "message"});
+    for (const auto& [id, subject, message] : report.notices)
+        text += csv_line({report.name_of(id), id, subject, message});
+    return text;
+}
+
+std::string changes_csv(const ClassReport& report) {
+    std::string text = csv_line({"student", "id", "before", "after", "cause"});
+    for (const auto& [student, before, after, cause] : report.graded.changes)
+        text += csv_line({student.name, student.id, to_text(before), to_text(after), cause});
+    return text;
+}
+
+}  // namespace cudalab::grading
