@@ -29,6 +29,7 @@ Json exercise_json(const ExerciseMark& mark) {
     Json json{{"name", mark.exercise},
               {"state", name_of(mark.state)},
               {"reason", mark.reason},
+              {"detail", mark.detail},
               {"score", score_json(counted_score(mark))},
               {"raw_score", score_json(mark.score)},
               {"max_score", score_json(mark.max_score)},

@@ -1,0 +1,34 @@
+/// @file
+/// Small assignments and classes, for testing what grading reads and writes without compiling.
+#pragma once
+
+#include "grading/marks.hpp"
+#include "support/support.hpp"
+
+namespace cudalab::testing {
+
+/// Two exercises, worth 4 and 6.
+inline grading::Assignment small_assignment() {
+    return {"Lab 1",
+            {{catalogue().exercise("squares"), 4}, {catalogue().exercise("round_trip"), 6}}};
+}
+
+/// A student who handed in nothing for either exercise, but has a score.
+inline grading::StudentMarks student_with(const std::string& name, const std::string& id,
+                                          grading::Score score) {
+    return {.student = {name, id},
+            .exercises = {{.exercise = "squares", .score = 0, .max_score = 4},
+                          {.exercise = "round_trip", .score = 0, .max_score = 6}},
+            .raw = score,
+            .score = score};
+}
+
+/// Each notice on a line, as "ID|SUBJECT|MESSAGE".
+inline std::string listed(const std::vector<grading::Notice>& notices) {
+    std::string text;
+    for (const auto& [id, subject, message] : notices)
+        text.append(id).append("|").append(subject).append("|").append(message).append("\n");
+    return text;
+}
+
+}  // namespace cudalab::testing
