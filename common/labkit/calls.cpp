@@ -85,13 +85,15 @@ Exchange exchange_with_worker(const Request& request, const Scenario& scenario) 
     return exchange;
 }
 
-void record_arrays(const std::vector<Passed>& arguments, Reply& reply) {
+void record_arrays(const std::vector<Passed>& arguments, Reply& reply, const Scenario& scenario) {
+    // While it counts traffic, the simulator does not follow who touches what.
+    const bool traced = on_simulator() && !scenario.counts_traffic;
     std::size_t watched = 0;
     for (std::size_t at = 0; at < std::min(arguments.size(), reply.arguments.size()); ++at) {
         UntypedArray* array = arguments[at].array;
         if (array == nullptr) continue;
-        auto history = on_simulator() ? std::move(reply.trace.arrays.at(watched++))
-                                      : cudalab::sim::ArrayHistory{};
+        auto history =
+            traced ? std::move(reply.trace.arrays.at(watched++)) : cudalab::sim::ArrayHistory{};
         if (reply.arguments[at].size() == array->as_argument().bytes.size()) {
             array->record(std::move(reply.arguments[at]), std::move(history), reply.trace);
         } else if (reply.device_error == cudaSuccess) {
@@ -127,7 +129,7 @@ Run call(const Callee& callee, std::optional<Shape> shape, std::vector<Passed> a
     Exchange exchange = exchange_with_worker(request, scenario);
     judge::end_test_on_mishap(exchange, scenario);
     Reply reply = std::move(exchange.reply).value_or(Reply{});
-    record_arrays(arguments, reply);
+    record_arrays(arguments, reply, scenario);
     std::copy_n(reply.result.begin(), std::min<std::size_t>(reply.result.size(), result_size),
                 static_cast<std::uint8_t*>(result));
     SUCCEED("The call ended as its scenario allows.");
