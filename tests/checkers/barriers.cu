@@ -18,6 +18,12 @@ __global__ void leaves_early() {
     __syncthreads();  // warning barrier-divergence: Only 40 of the 64 threads
 }
 
+__global__ void fewer_each_turn() {
+    for (unsigned half = 128; half > 0; half /= 2) {
+        if (threadIdx.x < half) __syncthreads();  // warning barrier-divergence: Only 128 of the 256
+    }
+}
+
 __global__ void one_in_each_branch() {
     if (threadIdx.x < 32) {
         __syncthreads();  // error barrier-divergence: while thread 32 of block 0 waited
@@ -35,6 +41,7 @@ __global__ void absent_lane() {
 int main() {
     whole_blocks_choose<<<2, 64>>>();
     leaves_early<<<1, 64>>>();
+    fewer_each_turn<<<2, 256>>>();
     one_in_each_branch<<<1, 64>>>();
     absent_lane<<<1, 20>>>();
     cudaDeviceSynchronize();

@@ -27,8 +27,9 @@ public:
         const std::uint64_t size = log_.launch().shape.block.count();
         if (arrived == size) return;
         const Dim& grid = log_.launch().shape.grid;
+        // Each block counts once, so a barrier in a loop is described at its first short turn.
         log_.report({Kind::barrier_divergence, first.line, 0, Severity::warning},
-                    first.first_thread, [&] {
+                    first.block * size, [&] {
                         return FindingLog::Description{
                             .message = fmt::format(
                                 "Only {} of the {} threads of block {} reached this "
