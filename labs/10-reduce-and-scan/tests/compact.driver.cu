@@ -1,0 +1,5 @@
+#include "compact.cu"
+
+#include <labkit_driver.cuh>
+
+LABKIT_EXPORT(compact, int(const int*, int, int*));
