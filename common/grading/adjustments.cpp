@@ -18,8 +18,7 @@ struct Columns {
     std::size_t student, extension, days_late, exercise, mark, reason;
 };
 
-Columns columns_of(const Sheet& sheet) {
-    const Row& header = sheet.rows().front();
+Columns columns_of(const Sheet& sheet, const Row& header) {
     std::size_t known = 0;
     const auto column = [&](std::string_view heading) {
         const std::vector<std::size_t> found = header.columns_named(heading);
@@ -32,7 +31,7 @@ Columns columns_of(const Sheet& sheet) {
         std::ranges::count_if(header.cells, [](const Cell& cell) { return !cell.text.empty(); });
     if (columns.student == SIZE_MAX || known != headed) {
         throw sheet.error(header,
-                          "the first row must head a column 'student', and may head one each of "
+                          "the header must name a column 'student', and may name one each of "
                           "extension, days_late, exercise, mark and reason");
     }
     return columns;
@@ -129,9 +128,13 @@ Adjustments read_adjustments(const fs::path& file, const Assignment& assignment,
                              Download& download) {
     const Sheet sheet(file);
     if (sheet.rows().empty()) return {};
-    const Columns columns = columns_of(sheet);
+    // A title may come before the header.
+    auto header = std::ranges::find_if(
+        sheet.rows(), [](const Row& row) { return !row.columns_named("student").empty(); });
+    if (header == sheet.rows().end()) header = sheet.rows().begin();
+    const Columns columns = columns_of(sheet, *header);
     Adjustments adjustments;
-    for (const Row& row : sheet.rows() | std::views::drop(1)) {
+    for (const Row& row : std::ranges::subrange(header + 1, sheet.rows().end())) {
         const Adjustment adjustment = read_row(sheet, row, columns, assignment);
         const std::vector<const Submission*> found = submissions_of(download, adjustment.student);
         if (found.size() > 1)

@@ -45,7 +45,8 @@ std::string to_text(Score score) {
 }
 
 double rounded(double marks) {
-    return std::round(marks * 100) / 100;
+    // A decimal half, such as 8.325, may be stored as a little less, and must still go up.
+    return std::round(marks * 100 + 1e-7) / 100;
 }
 
 }  // namespace cudalab::grading

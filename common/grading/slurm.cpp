@@ -60,7 +60,7 @@ public:
         };
         add(array.sbatch_options);
         // These come last, and so win. A task that Slurm requeued might be held for ever.
-        add({"--parsable", "--no-requeue", "--job-name=" + job_name(), "--output=%A_%a.log",
+        add({"--parsable", "--no-requeue", "--job-name=" + job_name(), "--output=" + log_pattern(),
              fmt::format("--array=0-{}", std::min(tasks, undone_.size()) - 1), "task.sh"});
         add(array.command);
         const Finished finished = run(sbatch);
@@ -83,6 +83,12 @@ public:
 
 private:
     fs::path logs() const { return store_.folder() / "slurm"; }
+
+    std::string log_pattern() const {
+        std::string folder;
+        for (const char letter : logs().string()) folder.append(letter == '%' ? 2 : 1, letter);
+        return folder + "/%A_%a.log";
+    }
 
     /// The same for every run on one folder, so that a run finds the tasks of one that was killed.
     std::string job_name() const {

@@ -1,0 +1,271 @@
+#include <fmt/format.h>
+
+#include <thread>
+
+#include "cli/command.hpp"
+#include "grading/assignment_file.hpp"
+#include "grading/changes.hpp"
+#include "grading/identity.hpp"
+#include "grading/intake/download.hpp"
+#include "grading/terminal.hpp"
+
+namespace cudalab::cli {
+namespace {
+
+using namespace grading;
+
+constexpr const char* store_name = ".cudalab";
+
+/// The command line, parsed. What is empty or 0 was not given.
+struct GradeOptions {
+    fs::path submissions;
+    fs::path out;
+    std::string lab;
+    fs::path assignment;
+    fs::path gradebook;
+    std::string column;
+    std::string student;
+    std::string seed;
+    unsigned jobs = 0;
+    std::string isolation = "auto";
+    SandboxOptions sandbox;
+    bool slurm = false;
+    bool slurm_gives_gpu = false;
+    JobArray array;
+    bool is_slurm_task = false;
+};
+
+bool lies_in(const fs::path& path, const fs::path& folder) {
+    const fs::path relative = fs::relative(fs::absolute(path), folder);
+    return !relative.empty() && *relative.begin() != "..";
+}
+
+/// Settles `auto`, since a verdict is only reused for the devices that gave it.
+Devices devices_for(const Context& context, const GradeOptions& options) {
+    if (context.options.devices != Devices::automatic) return context.options.devices;
+    const bool has_gpu =
+        options.slurm ? options.slurm_gives_gpu
+                      : find_gpu(context.installation, Toolchain(context.installation)).usable();
+    return has_gpu ? Devices::gpu : Devices::cpu;
+}
+
+JobArray job_array(const GradeOptions& options, const GraderOptions& grader) {
+    JobArray array = options.array;
+    array.sbatch_options.insert(array.sbatch_options.begin(),
+                                fmt::format("--cpus-per-task={}", grader.jobs));
+    array.command = {fs::canonical("/proc/self/exe"),
+                     grader.marker.devices == Devices::cpu ? "--device=cpu" : "--device=gpu",
+                     "grade",
+                     fs::absolute(options.submissions),
+                     "--slurm-task",
+                     "--out=" + fs::absolute(options.out).string(),
+                     options.lab.empty()
+                         ? "--assignment=" + fs::absolute(options.assignment).string()
+                         : "--lab=" + options.lab,
+                     fmt::format("--jobs={}", grader.jobs),
+                     "--isolation=" + options.isolation,
+                     fmt::format("--memory={}", options.sandbox.memory_mib)};
+    for (const fs::path& folder : options.sandbox.readable)
+        array.command.push_back("--sandbox-read=" + fs::absolute(folder).string());
+    return array;
+}
+
+GraderOptions grader_options(const Context& context, const GradeOptions& options,
+                             const Assignment& assignment, const Store& store) {
+    GraderOptions grader{{devices_for(context, options), options.seed, options.sandbox},
+                         options.jobs};
+    if (grader.marker.secret.empty()) grader.marker.secret = store.secret();
+    if (grader.marker.secret.empty()) grader.marker.secret = new_secret();
+    if (grader.jobs == 0)
+        grader.jobs = options.slurm ? 1 : std::max(std::thread::hardware_concurrency(), 1U);
+    if (options.slurm) grader.slurm = job_array(options, grader);
+
+    SandboxOptions& sandbox = grader.marker.sandbox;
+    sandbox.isolation = isolation_names().at(options.isolation);
+    for (const fs::path& path :
+         {options.submissions, options.out, options.assignment, options.gradebook}) {
+        if (!path.empty()) sandbox.secrets.push_back(fs::absolute(path));
+    }
+    for (const Task& task : assignment.tasks)
+        std::ranges::copy(task.hidden_files, std::back_inserter(sandbox.secrets));
+    return grader;
+}
+
+/// Another assignment's marks would be overwritten, and its adjustments applied to this one.
+void require_same_assignment(const std::vector<StudentMarks>& recorded,
+                             const Assignment& assignment, const fs::path& out) {
+    if (recorded.empty()) return;
+    for (const Task& task : assignment.tasks) {
+        if (std::ranges::count(recorded[0].exercises, task.exercise.name,
+                               &ExerciseMark::exercise) != 0)
+            return;
+    }
+    throw UsageError(fmt::format(
+        "{} holds the marks of another assignment. Give each its own --out.", out.string()));
+}
+
+Download only(const Download& download, const std::string& student) {
+    const std::vector<const Submission*> found = submissions_of(download, student);
+    if (found.size() == 1) return {{*found.front()}};
+    throw UsageError(fmt::format("{} in the download is {:?}. grades.csv has the ids.",
+                                 found.empty() ? "nobody" : "more than one student", student));
+}
+
+Grading grade_with_progress(const Grader& grader, const Download& download,
+                            const Adjustments& adjustments) {
+    ProgressBar bar;
+    return grader.grade(download, adjustments, std::bind_front(&ProgressBar::show, &bar));
+}
+
+ExitStatus status_of(const Grading& grading) {
+    for (const std::string& fault : grading.faults)
+        fmt::print(stderr, "cudalab: {}\n", report::printable(fault));
+    return grading.faults.empty() ? success : tool_fault;
+}
+
+ExitStatus grade_class(const Context& context, const GradeOptions& options,
+                       const Assignment& assignment) {
+    std::optional<Gradebook> gradebook;
+    if (!options.gradebook.empty())
+        gradebook.emplace(options.gradebook, options.column, assignment);
+    const ScratchFolder unpacked;
+    Download download = find_submissions(options.submissions, assignment, unpacked.path());
+    if (gradebook) gradebook->check_and_add_times(download, assignment);
+
+    const Store marks_folder(options.out);
+    Store store(options.out / store_name);
+    store.lock(
+        [] { std::fputs("Waiting for another grader to finish with this folder.\n", stderr); });
+    const std::vector<StudentMarks> recorded = store.last_marks();
+    require_same_assignment(recorded, assignment, options.out);
+    const fs::path adjustments_file = marks_folder.folder() / "adjustments.csv";
+    create_file(adjustments_file, no_adjustments);
+    const Adjustments adjustments = read_adjustments(adjustments_file, assignment, download);
+
+    GraderOptions how = grader_options(context, options, assignment, store);
+    how.marker.sandbox.secrets.push_back(unpacked.path());
+    if (options.student.empty() || store.secret().empty()) store.save_secret(how.marker.secret);
+    if (!options.student.empty()) {
+        // With no verdicts to reuse, every answer is tested again, and the class's stay as they
+        // are.
+        const Store empty(unpacked.path() / store_name);
+        const Grading replay =
+            grade_with_progress(Grader(context.installation, assignment, empty, how),
+                                only(download, options.student), adjustments);
+        const Outputs outputs = write_outputs(
+            replay.graded, marks_folder.folder() / (recorded.empty() ? "" : "replay"), nullptr);
+        fmt::print("{}\n  Feedback  {}\n",
+                   replay_report(replay.graded.students[0], assignment, recorded),
+                   report::shown(outputs.feedback));
+        return status_of(replay);
+    }
+
+    Grading grading = grade_with_progress(Grader(context.installation, assignment, store, how),
+                                          download, adjustments);
+    grading.graded.changes = changes_between(recorded, grading.graded.students);
+    const Outputs outputs =
+        write_outputs(grading.graded, marks_folder.folder(), gradebook ? &*gradebook : nullptr);
+    store.save_marks(grading.graded.students);
+    fmt::print("{}", closing_report(grading, outputs));
+    return status_of(grading);
+}
+
+ExitStatus grade(const Context& context, const GradeOptions& options) {
+    if (options.lab.empty() && options.assignment.empty())
+        throw UsageError("say what to grade, with --lab LAB or --assignment FILE.");
+    if (fs::is_directory(options.submissions) && lies_in(options.out, options.submissions))
+        throw UsageError("--out lies inside the submissions, where it would pass for a student.");
+    const Assignment assignment = options.lab.empty()
+                                      ? read_assignment(options.assignment, context.catalogue)
+                                      : assignment_for(context.catalogue, options.lab);
+    if (!options.is_slurm_task) return grade_class(context, options, assignment);
+
+    const Store store(options.out / store_name);
+    ProgressBar bar;
+    Grader(context.installation, assignment, store,
+           grader_options(context, options, assignment, store))
+        .work_through(share_of_this_task(store), std::bind_front(&ProgressBar::show, &bar));
+    return success;
+}
+
+void describe_slurm(CLI::App& command, GradeOptions& options, CLI::Option* student) {
+    CLI::Option* slurm =
+        command.add_flag("--slurm", options.slurm, "Spread the work over a Slurm job array")
+            ->excludes(student);
+    const auto pass_through = [&](const std::string& name, const char* description) {
+        const auto pass = [&options, name](const std::vector<std::string>& values) {
+            for (const std::string& value : values) {
+                const std::string word = name == "--sbatch" ? value : name + "=" + value;
+                options.array.sbatch_options.push_back(word);
+                options.slurm_gives_gpu |=
+                    word.starts_with("--gpus") || word.starts_with("--gres=gpu");
+            }
+        };
+        command.add_option_function<std::vector<std::string>>(name, pass, description)
+            ->allow_extra_args(false)
+            ->needs(slurm);
+    };
+    pass_through("--partition", "For sbatch");
+    pass_through("--gpus", "For sbatch; each task then uses its GPU too");
+    pass_through("--gres", "For sbatch, as in gpu:1");
+    pass_through("--sbatch", "One more option for sbatch, as in --sbatch=--time=30");
+    command.add_option("--tasks", options.array.tasks, "The size of the job array")
+        ->check(CLI::Range(1, 1000))
+        ->needs(slurm);
+    command.add_flag("--slurm-task", options.is_slurm_task)->group("");
+}
+
+Action describe(CLI::App& command) {
+    const auto options = std::make_shared<GradeOptions>();
+    const auto not_empty = [](const std::string& value) {
+        return value.empty() ? "it is empty" : "";
+    };
+    command
+        .add_option("submissions", options->submissions,
+                    "A folder of students' folders or zips, or a Canvas or Moodle download")
+        ->required();
+    command.add_option("--out", options->out, "The folder for marks and feedback")
+        ->required()
+        ->check(not_empty);
+    auto* lab = command.add_option("--lab", options->lab, "Grade this lab, by its own points");
+    command
+        .add_option("--assignment", options->assignment,
+                    "A TOML file of exercises, weights, hidden tests and a deadline")
+        ->excludes(lab);
+    auto* gradebook = command
+                          .add_option("--gradebook", options->gradebook,
+                                      "A sheet exported from Canvas or Moodle, to fill in")
+                          ->check(not_empty);
+    command
+        .add_option("--column", options->column, "The heading of the gradebook's column to fill")
+        ->needs(gradebook);
+    auto* student = command
+                        .add_option("--student", options->student,
+                                    "Test one student's answers again, and show every detail")
+                        ->check(not_empty);
+    command
+        .add_option("--seed", options->seed,
+                    "Decides the tests' inputs; by default a secret, which --out records")
+        ->check(not_empty);
+    command
+        .add_option("-j,--jobs", options->jobs, "Answers to test at once; by default one a core")
+        ->check(CLI::Range(1, 1024));
+    command.add_option("--isolation", options->isolation, "How to confine students' code")
+        ->check(CLI::IsMember(isolation_names()))
+        ->capture_default_str();
+    command.add_option("--memory", options->sandbox.memory_mib, "MiB for one compile or one run")
+        ->check(CLI::Range(256, 1 << 20))
+        ->capture_default_str();
+    command
+        .add_option("--sandbox-read", options->sandbox.readable,
+                    "One more folder that the compiler needs to read")
+        ->check(CLI::ExistingDirectory)
+        ->allow_extra_args(false);
+    describe_slurm(command, *options, student);
+    return [options](Context& context) { return grade(context, *options); };
+}
+
+const Command command("grade", "Grade a class's submissions", describe);
+
+}  // namespace
+}  // namespace cudalab::cli

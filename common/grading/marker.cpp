@@ -1,0 +1,169 @@
+#include "grading/marker.hpp"
+
+#include <fmt/format.h>
+
+#include "grading/identity.hpp"
+#include "grading/names.hpp"
+#include "workbook/errors.hpp"
+
+namespace cudalab::grading {
+namespace {
+
+using labkit::Status;
+
+/// An answer decides much of its own messages, so their size is limited.
+std::string bounded(std::string_view text, std::size_t most = 2000) {
+    return valid_text(text.substr(0, most)) + (text.size() > most ? "…" : "");
+}
+
+/// What stays the same when an editor only opens and saves a file.
+std::string ink_of(std::string text) {
+    if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+    std::erase_if(text, [](unsigned char letter) { return std::isspace(letter) != 0; });
+    return text;
+}
+
+void settle(ExerciseMark& mark, State state, std::string reason, std::string_view detail = {}) {
+    mark.state = state;
+    mark.reason = std::move(reason);
+    mark.detail = bounded(detail);
+}
+
+TestMark mark_of(const TestOutcome& outcome, const CheckResult& result) {
+    const labkit::TestResult& test = outcome.result;
+    TestMark mark{test.name, test.status, test.points};
+    if (test.status == Status::passed) return mark;
+    mark.call = bounded(test.call);
+    mark.message = bounded(test.failure.message);
+    const auto cause =
+        std::ranges::find(test.findings, sim::Severity::error, &labkit::Finding::severity);
+    if (cause != test.findings.end()) mark.kind = name_of(cause->kind);
+    const auto& places = test.failure.locations;
+    const auto place =
+        std::ranges::find(places, result.answer.path.string(), &labkit::Location::file);
+    if (place != places.end()) {
+        mark.line = place->line;
+        mark.source = bounded(result.source_lines.at({place->file, place->line}), 300);
+    }
+    // A GPU is shared and its timing varies, so its word alone must not cost marks.
+    if (outcome.on_simulator == Status::passed) {
+        mark.status = Status::not_judged;
+        mark.message = "It passes on the simulator, but not on the GPU. " + mark.message;
+    }
+    if (mark.status == Status::skipped) mark.status = Status::not_judged;
+    return mark;
+}
+
+void hide_tests(const Task& task, std::vector<TestMark>& tests) {
+    std::vector<std::string> names;
+    for (TestMark& test : tests) {
+        names.push_back(test.name);
+        test.hidden |= std::ranges::count(task.hidden_tests, test.name) != 0;
+    }
+    for (const std::string& name : task.hidden_tests) {
+        if (std::ranges::count(names, name) != 0) continue;
+        throw UsageError(fmt::format("the assignment hides {:?}, but {} has no such test.{}", name,
+                                     task.exercise.name, suggestion(name, names)));
+    }
+}
+
+bool breaks_guard(const TestMark& test) {
+    return test.status == Status::failed && test.points == 0;
+}
+
+void record(const Task& task, const CheckResult& result, ExerciseMark& mark) {
+    for (const TestOutcome& outcome : result.tests) mark.tests.push_back(mark_of(outcome, result));
+    hide_tests(task, mark.tests);
+    mark.made_with.gpu = result.gpu_name;
+
+    const auto unjudged = std::ranges::find(mark.tests, Status::not_judged, &TestMark::status);
+    if (!result.compiled) {
+        const TestMark error = mark_of(*result.first_problem(), result);
+        settle(mark, State::uncompilable,
+               (error.line == 0 ? "" : fmt::format("Line {}: ", error.line)) + error.message);
+        mark.tests.clear();
+    } else if (unjudged != mark.tests.end() && std::ranges::none_of(mark.tests, breaks_guard)) {
+        settle(mark, State::not_graded, "A test could not judge this answer.",
+               fmt::format("{}: {}", unjudged->name, unjudged->message));
+    }
+}
+
+SandboxOptions sandbox_options(const MarkerOptions& options) {
+    SandboxOptions sandbox = options.sandbox;
+    sandbox.gpu = options.devices != Devices::cpu;
+    return sandbox;
+}
+
+std::uint64_t seed_from(const std::string& secret) {
+    return std::stoull(sha256("inputs " + secret).substr(0, 16), nullptr, 16);
+}
+
+}  // namespace
+
+ExerciseMark at_a_glance(const Task& task, const HandedIn& answer) {
+    ExerciseMark mark{.exercise = task.exercise.name,
+                      .state = State::tested,
+                      .max_score = task.weight,
+                      .file = answer.file,
+                      .origin = answer.origin};
+    if (!answer.problem.empty()) {
+        settle(mark, State::not_graded, answer.problem);
+    } else if (answer.file.empty()) {
+        settle(mark, State::missing, fmt::format("No {} was found.", task.exercise.file_name()));
+    } else {
+        const std::string text = read_file(answer.file);
+        mark.sha256 = sha256(text);
+        if (const std::string ink = ink_of(text); ink.empty()) {
+            settle(mark, State::empty, "The file is empty.");
+        } else if (ink == ink_of(read_file(task.exercise.starter))) {
+            settle(mark, State::untouched, "The file is the starter, unchanged.");
+        }
+    }
+    if (mark.state != State::tested) set_score(mark);
+    return mark;
+}
+
+void set_score(ExerciseMark& mark) {
+    int earned = 0;
+    int possible = 0;
+    for (const TestMark& test : mark.tests) {
+        possible += test.points;
+        if (test.status == Status::passed) earned += test.points;
+    }
+    const bool earns = earned > 0 && std::ranges::none_of(mark.tests, breaks_guard);
+    mark.score = earns ? rounded(mark.max_score * earned / possible) : 0;
+    if (mark.state == State::not_graded) mark.score.reset();
+}
+
+void blame_machine(ExerciseMark& mark, std::string_view fault) {
+    settle(mark, State::not_graded, "The grader or its machine failed.", fault);
+}
+
+Marker::Marker(const Installation& installation, const MarkerOptions& options)
+    : sandbox_(installation, sandbox_options(options)),
+      checker_(installation, options.devices, seed_from(options.secret), &sandbox_),
+      made_with_(tool_versions(installation)) {
+    made_with_.isolation = sandbox_.name();
+}
+
+ExerciseMark Marker::mark(const Task& task, const HandedIn& answer) const {
+    ExerciseMark mark = at_a_glance(task, answer);
+    return mark.state == State::tested ? test(task, std::move(mark)) : mark;
+}
+
+ExerciseMark Marker::test(const Task& task, ExerciseMark mark) const {
+    if (!task.hidden_files.empty()) throw UsageError("this release cannot run hidden_files.");
+    settle(mark, State::tested, "");
+    mark.made_with = made_with_;
+    try {
+        record(task, checker_.check(task.exercise, mark.file), mark);
+    } catch (const UsageError&) {
+        throw;
+    } catch (const std::exception& fault) {
+        blame_machine(mark, fault.what());
+    }
+    set_score(mark);
+    return mark;
+}
+
+}  // namespace cudalab::grading

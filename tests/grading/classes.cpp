@@ -1,0 +1,138 @@
+// Whole classes, graded by the real program.
+#include "grading/classroom.hpp"
+#include "grading/generated_class.hpp"
+#include "grading/identity.hpp"
+
+using namespace cudalab;
+using namespace cudalab::testing;
+
+namespace {
+
+void require_expected_marks(const Classroom& room, const std::string& device) {
+    const std::vector<InventedAnswer> answers = invent_class(catalogue(), 3);
+    hand_in(answers, room.submissions);
+    room.grade({"--lab", "01", "--device", device, "--jobs", "3"});
+    CHECK(wrong_marks(answers, room.out / "grades.csv") == std::vector<std::string>{});
+}
+
+std::string queue(const std::string& format) {
+    return single_spaced(run({{"squeue", "--noheader", "--array", "--format=" + format}}).output);
+}
+
+}  // namespace
+
+TEST_CASE_METHOD(Classroom, "a generated class gets exactly the marks expected") {
+    require_expected_marks(*this, "cpu");
+}
+
+TEST_CASE_METHOD(Classroom, "a generated class gets the same marks on a GPU", "[gpu]") {
+    const std::string gpu = require_gpu().gpu.name;
+    require_expected_marks(*this, "gpu");
+    CHECK_THAT(read_file(out / "results.json"), ContainsSubstring(gpu));
+}
+
+TEST_CASE_METHOD(Classroom, "a regrade redoes only what changed, and a replay changes nothing") {
+    hands_in("a", right);
+    hands_in("b", one_thread);
+    CHECK_THAT(grade(), ContainsSubstring("2 answers tested"));
+    CHECK(marks() == Marks{{"a", "3"}, {"b", "2"}});
+    const std::string seed = read_file(out / ".cudalab/seed.json");
+
+    const std::string replay = grade({"--student", "b"});
+    CHECK_THAT(replay, ContainsSubstring(grading::sha256(read_file(submissions / "b/squares.cu"))));
+    CHECK_THAT(replay, ContainsSubstring("✗ each thread squares just one element"));
+    CHECK_THAT(replay, ContainsSubstring("That is the mark that was recorded."));
+    CHECK(marks().size() == 2);
+
+    hands_in("b", right);
+    replace_file(out / "adjustments.csv", "student,mark,reason\na,1.5,appeal\n");
+    const std::string regrade = grade();
+    CHECK_THAT(regrade, ContainsSubstring("1 answer tested, and 1 verdict reused"));
+    CHECK_THAT(regrade, ContainsSubstring("a: 3 → 1.5 (adjustments.csv)"));
+    CHECK_THAT(regrade, ContainsSubstring("b: 2 → 3 (squares: a different file)"));
+
+    const fs::path heavier = scratch.path() / "heavier.toml";
+    replace_file(heavier, "format = 1\n[[exercise]]\nname = 'squares'\nweight = 10\n");
+    CHECK_THAT(grade({"--assignment", heavier}), ContainsSubstring("0 answers tested"));
+    CHECK(marks() == Marks{{"a", "1.5"}, {"b", "10"}});
+    CHECK(read_file(out / ".cudalab/seed.json") == seed);
+
+    CHECK_THAT(grade({"--lab", "histogram"}, 2), ContainsSubstring("another assignment"));
+    CHECK_THAT(grade({"--student", "c"}, 2), ContainsSubstring("nobody in the download"));
+    replace_file(out / ".cudalab/seed.json", R"({"format": 2})");
+    CHECK_THAT(grade({}, 2), ContainsSubstring("needs another release"));
+}
+
+TEST_CASE_METHOD(Classroom, "after a kill, two graders at once finish only what is left") {
+    for (const char* student : {"a", "b", "c"}) hands_in(student, one_thread);
+    {
+        const Background doomed(command({"--jobs", "1"}));
+        // The reference solution's comes first.
+        wait_until([&] { return verdicts().size() >= 2; });
+    }
+    const std::size_t left = 4 - verdicts().size();
+    Background first(command());
+    const std::string printed = grade() + first.finish().output;
+    CHECK_THAT(printed,
+               ContainsSubstring(fmt::format("{} answer{} tested", left, left == 1 ? "" : "s")));
+    CHECK_THAT(printed, ContainsSubstring("0 answers tested"));
+    CHECK(marks() == Marks{{"a", "2"}, {"b", "2"}, {"c", "2"}});
+}
+
+TEST_CASE_METHOD(Classroom, "what cannot be judged is blank, listed, and tried again") {
+    hands_in("graphs",
+             right + "static cudaGraph_t graph;\nstatic int made = cudaGraphCreate(&graph, 0);\n");
+    grade();
+    CHECK(marks() == Marks{{"graphs", ""}});
+    CHECK_THAT(read_file(out / "review.csv"), ContainsSubstring("cudaGraphCreate"));
+    CHECK_THAT(grade(), ContainsSubstring("1 answer tested"));
+}
+
+TEST_CASE_METHOD(Classroom, "tests that fail the reference solution give nobody a mark") {
+    const fs::path built = fs::canonical(program).parent_path().parent_path();
+    const fs::path damaged = scratch.path() / "damaged";
+    program = damaged / "bin/cudalab";
+    fs::create_directories(damaged / "bin");
+    fs::copy(built / "bin/cudalab", program);
+    fs::create_directory_symlink(built / "libexec", damaged / "libexec");
+    replace_file(damaged / "share/cudalab/solutions/01-indexing/squares.cu", one_thread);
+    for (const fs::path& part : fs::directory_iterator(built / "share/cudalab")) {
+        if (part.filename() != "solutions")
+            fs::create_symlink(part, damaged / "share/cudalab" / part.filename());
+    }
+    hands_in("a", right);
+    CHECK_THAT(grade({}, 3), ContainsSubstring("The reference solution of squares does not pass"));
+    CHECK(marks() == Marks{{"a", ""}});
+}
+
+TEST_CASE_METHOD(Classroom, "Slurm gives the marks of a local run, even if a task is lost",
+                 "[slurm]") {
+    const char* cluster = std::getenv("SLURM_CONF");
+    if (cluster == nullptr || !fs::exists(fs::path(cluster).replace_filename("munge.key")))
+        SKIP("This needs the cluster that tests/grading/with-slurm starts.");
+    hands_in("a", right);
+    hands_in("b", one_thread);
+    hands_in("c", "not CUDA");
+    CHECK_THAT(grade({"--slurm", "--gres", "gpu:1"}, 2), ContainsSubstring("(gres)"));
+
+    // Held tasks wait for the test to say which of them runs.
+    Background grader(
+        command({"--slurm", "--tasks", "2", "--partition", "teaching", "--sbatch=--hold"}));
+    wait_until([] { return queue("%P") == "teaching teaching"; });
+    const std::string jobs = queue("%F");
+    const std::string job = jobs.substr(0, jobs.find(' '));
+    REQUIRE(run({{"scancel", job + "_1"}}).status == 0);
+    REQUIRE(run({{"scontrol", "release", job + "_0"}}).status == 0);
+    std::string again;
+    wait_until([&] { return !(again = queue("%F")).empty() && !again.starts_with(job); });
+    REQUIRE(run({{"scontrol", "release", again}}).status == 0);
+    const Finished finished = grader.finish();
+    INFO(finished.errors);
+    REQUIRE(finished.status == 0);
+    CHECK(marks() == Marks{{"a", "3"}, {"b", "2"}, {"c", "0"}});
+
+    const std::string on_slurm = read_file(out / "grades.csv");
+    out = scratch.path() / "local";
+    grade();
+    CHECK(read_file(out / "grades.csv") == on_slurm);
+}
