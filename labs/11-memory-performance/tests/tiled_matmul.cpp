@@ -1,0 +1,61 @@
+#include <labkit/labkit.hpp>
+
+using namespace labkit;
+
+namespace {
+
+const Kernel<const float*, const float*, float*, int, int, int> matmul("matmul");
+
+Run require_product(int m, int k, int n, bool counts_traffic = false) {
+    // Small whole numbers, so that the sums are exact in any order.
+    const auto left = random_values<float>(m * k, -30, 30);
+    const auto right = random_values<float>(k * n, -30, 30);
+    std::vector<float> product(static_cast<std::size_t>(m) * n);
+    for (int at = 0; at < m * n; ++at) {
+        for (int i = 0; i < k; ++i) product[at] += left[at / n * k + i] * right[i * n + at % n];
+    }
+    DeviceArray a("a", left);
+    DeviceArray b("b", right);
+    DeviceArray<float> c("c", Unset{m * n});
+    Run run = matmul.with({.counts_traffic = counts_traffic})
+                  .launch({{blocks_for(n, 16), blocks_for(m, 16)}, {16, 16}}, a, b, c, m, k, n);
+    REQUIRE_THAT(c, Holds(product).in_rows_of(n).given([&](std::size_t at) {
+        return "that is row " + show(at / n) + " of a times column " + show(at % n) + " of b";
+    }));
+    if (!counts_traffic) REQUIRE_THAT(c, IsWrittenInParallel());
+    return run;
+}
+
+void require_within_budget(int m, int k, int n) {
+    const int blocks = m / 16 * (n / 16);
+    const int floats = 2 * 16 * k;
+    REQUIRE_THAT(require_product(m, k, n, true),
+                 StaysWithin(Counter::global_load_sectors, blocks * floats / 8,
+                             "Each of the " + show(blocks) +
+                                 " blocks needs 16 rows of a and 16 columns of b, which is " +
+                                 show(floats) + " floats, or " + show(floats / 8) + " sectors."));
+}
+
+}  // namespace
+
+TEST_CASE("square matrices of one tile and of several are multiplied") {
+    require_product(16, 16, 16);
+    require_product(32, 32, 32);
+}
+
+TEST_CASE("m, k and n can all differ") {
+    require_product(16, 48, 32);
+    require_product(48, 16, 32);
+}
+
+TEST_CASE("sizes need not be multiples of 16") {
+    require_product(16, 21, 16);
+    require_product(19, 33, 37);
+    require_product(35, 5, 18);
+    require_product(1, 1, 1);
+}
+
+TEST_CASE("a block reads each sector that it needs once", "[points=8]") {
+    require_within_budget(32, 64, 48);
+    require_within_budget(16, 272, 16);
+}

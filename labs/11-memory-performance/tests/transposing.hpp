@@ -1,0 +1,49 @@
+/// @file
+/// What the tests of the two transposes share.
+#pragma once
+
+#include <labkit/labkit.hpp>
+
+/// Launches the answer on a matrix of this size, and requires its transpose.
+inline labkit::Run require_transposed(int width, int height, bool counts_traffic = false) {
+    using namespace labkit;
+    const Kernel<const float*, float*, int, int> transpose("transpose",
+                                                           {.counts_traffic = counts_traffic});
+    const auto matrix = distinct_floats(width * height, -20'000, 20'000);
+    const auto source_of = [&](std::size_t at) { return at % height * width + at / height; };
+    std::vector<float> expected(matrix.size());
+    for (std::size_t at = 0; at < matrix.size(); ++at) expected[at] = matrix[source_of(at)];
+
+    DeviceArray in("in", matrix);
+    DeviceArray<float> out("out", Unset{width * height});
+    Run run = transpose.launch({{blocks_for(width, 32), blocks_for(height, 32)}, {32, 8}}, in, out,
+                               width, height);
+    REQUIRE_THAT(out, Holds(expected).in_rows_of(height).given([&](std::size_t at) {
+        return "that is in[" + show(source_of(at)) + "] (x = " + show(at / height) +
+               ", y = " + show(at % height) + ")";
+    }));
+    if (!counts_traffic) REQUIRE_THAT(out, IsWrittenInParallel(4));
+    return run;
+}
+
+inline void require_whole_tiles_transposed() {
+    require_transposed(32, 32);
+    require_transposed(96, 64);
+    require_transposed(32, 64);
+}
+
+inline void require_partial_tiles_transposed() {
+    require_transposed(70, 37);
+    require_transposed(5, 65);
+    require_transposed(33, 1);
+}
+
+/// Counts on a matrix of whole tiles, whose rows all start on a sector.
+inline labkit::Run counted_transpose() {
+    return require_transposed(96, 64, true);
+}
+
+inline auto MovesEachSectorOnce(labkit::Counter counter) {
+    return labkit::StaysWithin(counter, 768,
+                               "A sector holds 8 floats, so 96 × 64 floats fill 768 of them.");
+}
