@@ -1,0 +1,94 @@
+// Runs every solution's tests on a GPU under each of compute-sanitizer's four tools.
+#include <fmt/ranges.h>
+
+#include <regex>
+#include <sstream>
+
+#include "report/terminal.hpp"
+#include "support/support.hpp"
+
+using namespace cudalab;
+using namespace cudalab::testing;
+
+namespace {
+
+/// The headings of the errors that an exercise raises on purpose.
+const std::map<std::string, std::string> on_purpose{
+    {"first_assert", "assert"},
+};
+
+/// Starts each worker on the GPU under one tool. Nothing else about the check changes.
+class UnderSanitizer : public Confinement {
+public:
+    explicit UnderSanitizer(std::string tool) : tool_(std::move(tool)) {}
+
+    Finished compile(const Command& command, const fs::path& /*scratch*/) const override {
+        return run(command);
+    }
+
+    void confine(labkit::Job& job) const override {
+        if (job.simulated) return;
+        job.launcher = {Toolchain(installation()).path().parent_path() / "compute-sanitizer",
+                        "--tool", tool_, "--log-file", logs_.path() / "%p.log"};
+    }
+
+    /// The first line of each thing that the tool reported.
+    std::set<std::string> reports() const {
+        std::set<std::string> headings;
+        REQUIRE(!fs::is_empty(logs_.path()));
+        for (const fs::path& log : fs::directory_iterator(logs_.path())) {
+            std::istringstream lines(read_file(log));
+            static const std::regex heading("=+ (?!COMPUTE-SANITIZER|\\w+ SUMMARY)(\\S.*)");
+            std::smatch match;
+            for (std::string line; std::getline(lines, line);) {
+                if (std::regex_match(line, match, heading)) headings.insert(match[1]);
+            }
+        }
+        return headings;
+    }
+
+private:
+    std::string tool_;
+    ScratchFolder logs_;
+};
+
+constexpr std::array tools{"memcheck", "racecheck", "initcheck", "synccheck"};
+
+}  // namespace
+
+TEST_CASE("solutions are clean under compute-sanitizer", "[gpu]") {
+    require_gpu();
+    for (const Exercise& exercise : catalogue().exercises()) {
+        DYNAMIC_SECTION(exercise.lab << "/" << exercise.name) {
+            const auto allowed = on_purpose.find(exercise.name);
+            for (const char* tool : tools) {
+                const UnderSanitizer sanitizer(tool);
+                const CheckResult result = Checker(installation(), Devices::gpu, 1, &sanitizer)
+                                               .check(exercise, exercise.solution);
+                INFO(tool << "\n" << report::full_report(result, {}));
+                CHECK(result.passed());
+                for (const std::string& heading : sanitizer.reports()) {
+                    INFO(heading);
+                    CHECK((allowed != on_purpose.end() &&
+                           std::regex_search(heading, std::regex(allowed->second))));
+                }
+            }
+        }
+    }
+}
+
+TEST_CASE("run in this way, each tool does report a mistake of its kind", "[controls]") {
+    require_gpu();
+    const Exercise& exercise = catalogue().exercise("round_trip");
+    for (const char* tool : tools) {
+        const UnderSanitizer sanitizer(tool);
+        Checker(installation(), Devices::gpu, 1, &sanitizer)
+            .check(exercise, tests_folder() / "sanitizer/mistakes.cu");
+        const std::map<std::string, std::string> expected{{"memcheck", "Invalid __global__"},
+                                                          {"racecheck", "Race reported"},
+                                                          {"initcheck", "Uninitialized __global__"},
+                                                          {"synccheck", "Barrier error"}};
+        CHECK_THAT(fmt::to_string(fmt::join(sanitizer.reports(), "\n")),
+                   ContainsSubstring(expected.at(tool)));
+    }
+}
