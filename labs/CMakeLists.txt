@@ -40,3 +40,7 @@ foreach(lab_file IN LISTS lab_files)
         endif()
     endforeach()
 endforeach()
+
+# `cudalab new` copies it. This target only tells the linter how to read it.
+add_library(blank_lab OBJECT EXCLUDE_FROM_ALL template/blank/tests/blank.cpp)
+target_link_libraries(blank_lab PRIVATE cudalab_labkit)

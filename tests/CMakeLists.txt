@@ -32,7 +32,7 @@ function(add_test_for_each folder base pattern labels)
     endforeach()
 endfunction()
 
-add_test_program(answers tomlplusplus::tomlplusplus)
+add_test_program(answers)
 add_test_for_each(answers answers */*.toml "answers;slow" cpu gpu)
 add_test(NAME answers/coverage COMMAND answers_tests "[coverage]")
 
@@ -60,13 +60,5 @@ catch_discover_tests(cli_tests TEST_PREFIX cli/ PROPERTIES LABELS cli)
 
 add_test_program(unit cudalab_simulator_core)
 catch_discover_tests(unit_tests TEST_PREFIX unit/ PROPERTIES LABELS unit)
-
-add_executable(lab_fixture kit/fixture/tests/copy.cpp)
-target_link_libraries(lab_fixture PRIVATE cudalab_labkit)
-set_target_properties(lab_fixture PROPERTIES
-    OUTPUT_NAME fixture RUNTIME_OUTPUT_DIRECTORY "${CUDALAB_LIBEXEC}/tests")
-add_test_program(kit)
-add_dependencies(kit_tests lab_fixture)
-catch_discover_tests(kit_tests TEST_PREFIX kit/ PROPERTIES LABELS kit)
 
 add_folders_of("${CMAKE_CURRENT_SOURCE_DIR}")

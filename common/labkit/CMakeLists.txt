@@ -5,12 +5,23 @@ target_link_libraries(cudalab_labkit_messages PUBLIC cudalab_common
 target_compile_options(cudalab_labkit_messages PRIVATE -O1)
 
 file(GLOB sources CONFIGURE_DEPENDS judge/*.cpp matchers/*.cpp)
-add_library(cudalab_labkit OBJECT calls.cpp inputs.cpp show.cpp ${sources})
+add_library(cudalab_labkit STATIC calls.cpp inputs.cpp show.cpp ${sources})
 target_link_libraries(cudalab_labkit
     PUBLIC cudalab_labkit_messages Catch2::Catch2 CUDA::toolkit
     PRIVATE cudalab::check cudalab_error_text fmt::fmt)
 target_precompile_headers(cudalab_labkit PRIVATE
     <chrono> <functional> <map> <memory> <random> <fmt/format.h> <catch2/catch_test_macros.hpp>)
+
+# How the workbook builds an instructor's tests at run time: the words of a command, one to a line.
+set(kit_headers $<REMOVE_DUPLICATES:$<TARGET_PROPERTY:cudalab_labkit,INTERFACE_INCLUDE_DIRECTORIES>>)
+set(kit_command "${CMAKE_CXX_COMPILER}" -std=c++20 "-I$<JOIN:${kit_headers},\n-I>"
+    -Wl,--allow-shlib-undefined,--disable-new-dtags "-Wl,-rpath,$ORIGIN/..")
+foreach(library cudalab_labkit cudalab_labkit_messages Catch2::Catch2 fmt::fmt reproc++)
+    list(APPEND kit_command $<TARGET_LINKER_FILE:${library}>
+        -Xlinker -rpath -Xlinker $<TARGET_LINKER_FILE_DIR:${library}>)
+endforeach()
+list(JOIN kit_command "\n" kit_command)
+file(GENERATE OUTPUT "${CUDALAB_SHARE}/kit-command" CONTENT "${kit_command}\n")
 
 # The two programs that load a learner's code: one serves tests, and one runs a whole program.
 add_library(cudalab_loader OBJECT worker/answer.cpp worker/runtime.cpp)

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <set>
 
 #include "workbook/errors.hpp"
 #include "workbook/lab_file.hpp"
@@ -39,6 +38,18 @@ std::string bare(const std::string& name) {
     return path.extension() == ".cu" ? path.stem() : path.filename();
 }
 
+std::vector<fs::path> entries_of(const fs::path& folder) {
+    std::vector<fs::path> entries(fs::directory_iterator(folder), {});
+    std::ranges::sort(entries);
+    return entries;
+}
+
+std::vector<fs::path> labs_in(const fs::path& folder) {
+    std::vector<fs::path> labs = entries_of(folder);
+    std::erase_if(labs, [](const fs::path& lab) { return !fs::exists(lab / "lab.toml"); });
+    return labs;
+}
+
 }  // namespace
 
 std::string nearest_to(const std::string& word, const std::vector<std::string>& candidates) {
@@ -55,19 +66,42 @@ std::string suggestion(const std::string& word, const std::vector<std::string>& 
     return nearest.empty() ? "" : " Did you mean " + nearest + "?";
 }
 
+std::vector<fs::path> headers_beside(const fs::path& tests) {
+    std::vector<fs::path> headers = entries_of(tests.parent_path());
+    std::erase_if(headers, [](const fs::path& file) {
+        return file.extension() != ".hpp" && file.extension() != ".h";
+    });
+    return headers;
+}
+
 Catalogue::Catalogue(const fs::path& labs, const fs::path& solutions) {
-    const std::set<fs::path> folders(fs::directory_iterator(labs), {});
-    for (const fs::path& folder : folders) {
-        if (!fs::exists(folder / "lab.toml")) continue;
-        for (Exercise& exercise :
-             read_lab_file(folder / "lab.toml", solutions / folder.filename())) {
-            const auto twin = std::ranges::find(exercises_, exercise.name, &Exercise::name);
-            if (twin != exercises_.end()) {
-                throw UsageError(fmt::format("{} and {} both have an exercise named {}", twin->lab,
-                                             exercise.lab, exercise.name));
-            }
-            exercises_.push_back(std::move(exercise));
+    for (const fs::path& lab : labs_in(labs)) add(read_workbook_lab(lab, solutions));
+}
+
+void Catalogue::add_own_labs(const fs::path& labs) {
+    if (!fs::is_directory(labs))
+        throw UsageError(fmt::format("there is no folder of labs named {:?}.", labs.string()));
+    if (fs::exists(labs / "lab.toml")) {
+        throw UsageError(
+            fmt::format("{:?} is one lab. Name the folder that holds it.", labs.string()));
+    }
+    for (const fs::path& lab : labs_in(fs::canonical(labs))) add(read_instructors_lab(lab));
+}
+
+void Catalogue::add(std::vector<Exercise> lab) {
+    const auto same_lab = std::ranges::find(exercises_, lab.front().lab, &Exercise::lab);
+    if (same_lab != exercises_.end()) {
+        if (same_lab->lesson == lab.front().lesson) return;
+        throw UsageError(fmt::format("there are two labs named {}. Rename {}.", same_lab->lab,
+                                     lab.front().lesson.parent_path().string()));
+    }
+    for (Exercise& exercise : lab) {
+        const auto twin = std::ranges::find(exercises_, exercise.name, &Exercise::name);
+        if (twin != exercises_.end()) {
+            throw UsageError(fmt::format("{} and {} both have an exercise named {}", twin->lab,
+                                         exercise.lab, exercise.name));
         }
+        exercises_.push_back(std::move(exercise));
     }
 }
 

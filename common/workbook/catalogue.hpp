@@ -22,8 +22,11 @@ struct Exercise {
     fs::path lesson;
     fs::path starter;
     fs::path solution;
-    fs::path driver;  ///< Empty if it has none.
-    fs::path timing;  ///< The code that times it on a GPU; empty if it has none.
+    fs::path tests;          ///< Its Catch2 file.
+    fs::path known_answers;  ///< Right and wrong answers that prove the tests. It need not exist.
+    fs::path driver;         ///< Empty if it has none.
+    fs::path timing;         ///< The code that times it on a GPU; empty if it has none.
+    bool is_instructors = false;  ///< Whether it comes from outside the workbook.
 
     std::string file_name() const { return name + ".cu"; }
 };
@@ -33,6 +36,11 @@ public:
     /// Reads every folder of `labs` that has a `lab.toml`, in order of name.
     /// @throws UsageError naming the file and line of a mistake.
     Catalogue(const fs::path& labs, const fs::path& solutions);
+
+    /// Adds an instructor's folder of labs after the others. Adding it again changes nothing.
+    /// References to exercises do not survive this.
+    /// @throws UsageError naming the file and line of a mistake.
+    void add_own_labs(const fs::path& labs);
 
     /// In the order of the course.
     const std::vector<Exercise>& exercises() const { return exercises_; }
@@ -45,8 +53,13 @@ public:
     std::vector<const Exercise*> select(const std::string& name) const;
 
 private:
+    void add(std::vector<Exercise> lab);
+
     std::vector<Exercise> exercises_;
 };
+
+/// The headers in a test file's folder, which it may include, in order of name.
+std::vector<fs::path> headers_beside(const fs::path& tests);
 
 /// The candidate that the fewest edits turn `word` into, or "" if none is at all like it.
 std::string nearest_to(const std::string& word, const std::vector<std::string>& candidates);

@@ -1,27 +1,16 @@
 #include "workbook/checker.hpp"
 
-#include <fmt/format.h>
-
 #include <deque>
-#include <numeric>
 
+#include "workbook/builds.hpp"
 #include "workbook/diagnostics.hpp"
-#include "workbook/errors.hpp"
+#include "workbook/timing.hpp"
 
 namespace cudalab {
 namespace {
 
 using labkit::Status;
 using labkit::TestResult;
-
-Sources sources_of(const Exercise& exercise, const Answer& answer) {
-    Sources sources{{{exercise.file_name(), answer.text}}, exercise.file_name()};
-    if (!exercise.driver.empty()) {
-        sources.main = exercise.driver.filename();
-        sources.files[sources.main] = read_file(exercise.driver);
-    }
-    return sources;
-}
 
 /// Why a GPU must not run this answer, or "".
 std::string reason_to_spare_gpu(const CheckResult& result) {
@@ -33,10 +22,10 @@ std::string reason_to_spare_gpu(const CheckResult& result) {
                                                  : "";
 }
 
-void add_gpu_verdicts(CheckResult& result, const std::vector<TestResult>& verdicts) {
+void add_gpu_verdicts(CheckResult& result, const std::vector<TestOutcome>& verdicts) {
     for (std::size_t at = 0; at < result.tests.size(); ++at) {
         TestOutcome& test = result.tests[at];
-        const TestResult& verdict = verdicts.at(at);
+        const TestResult& verdict = verdicts.at(at).result;
         test.on_gpu = verdict.status;
         const bool objects =
             verdict.status == Status::failed || verdict.status == Status::not_judged;
@@ -84,62 +73,26 @@ Checker::Checker(const Installation& installation, Devices devices, std::uint64_
     if (devices == Devices::gpu) gpu_.get().require_usable();
 }
 
-Checker::Builds Checker::compile(const Exercise& exercise, const Sources& sources,
-                                 const std::vector<std::string>& flags,
-                                 const fs::path& scratch) const {
-    // The cache holds what was compiled with the solutions in reach, and a class would flood it.
-    const fs::path private_folder = confinement_ != nullptr ? scratch : "";
-    auto macros_by_build = exercise.builds;
-    macros_by_build[""] = {};
-    const bool with_traffic = exercise.counts_traffic && flags == Compiler::simulator_flags();
-    if (with_traffic) macros_by_build[labkit::traffic_build] = {};
-    std::map<std::string, std::future<Compiled>> pending;
-    for (const auto& [name, macros] : macros_by_build) {
-        std::vector<std::string> all_flags =
-            name == labkit::traffic_build ? Compiler::traffic_flags() : flags;
-        for (const std::string& macro : macros) all_flags.push_back("-D" + macro);
-        pending[name] = std::async(std::launch::async, [&, all_flags] {
-            return compiler_.compile(sources, all_flags, private_folder);
-        });
-    }
-    Builds builds;
-    for (auto& [name, future] : pending) {
-        const Compiled compiled = future.get();
-        builds[name].library = compiled.library;
-        builds[name].warning = first_compile_warning(compiled.diagnostics, sources);
-        if (compiled.library.empty())
-            builds[name].error = first_compile_error(compiled.diagnostics, sources);
-    }
-    return builds;
-}
-
-std::vector<TestResult> Checker::run_tests(const Exercise& exercise, labkit::Job job) const {
+std::vector<TestOutcome> Checker::run_tests(const Exercise& exercise, const HiddenTests& hidden,
+                                            labkit::Job job) const {
     if (confinement_ != nullptr) confinement_->confine(job);
-    const Finished finished =
-        run({.words = {installation_.tests_of(exercise.lab)}, .input = labkit::to_text(job)});
-    if (finished.status != 0) {
-        throw ToolError(fmt::format("the tests of {} crashed (status {}): {}", exercise.name,
-                                    finished.status, finished.errors));
-    }
-    std::vector<TestResult> results = labkit::parse_results(finished.output);
-    const int points = std::transform_reduce(results.begin(), results.end(), 0, std::plus(),
-                                             std::mem_fn(&TestResult::points));
-    if (results.empty() || points != exercise.points) {
-        throw ToolError(fmt::format("lab.toml gives {} {} points, but its {} tests carry {}",
-                                    exercise.name, exercise.points, results.size(), points));
-    }
-    return results;
+    return judge(installation_, exercise, hidden, std::move(job));
 }
 
-CheckResult Checker::check(const Exercise& exercise, const fs::path& answer) const {
+CheckResult Checker::check(const Exercise& exercise, const fs::path& answer,
+                           const HiddenTests& hidden) const {
     CheckResult result{&exercise, read_answer(answer)};
     const Sources sources = sources_of(exercise, result.answer);
     const bool readable = result.answer.problem.empty();
     const ScratchFolder scratch;
+    const auto build_for = [&](const GpuTarget* gpu) {
+        // The cache holds what was compiled with the solutions in reach, and a class would flood
+        // it.
+        return build_all(compiler_, exercise, sources, gpu,
+                         confinement_ != nullptr ? scratch.path() : "");
+    };
     std::future<Builds> gpu_builds = std::async(std::launch::async, [&] {
-        const bool wanted = readable && gpu_.valid() && gpu_.get().usable();
-        return wanted ? compile(exercise, sources, Compiler::gpu_flags(gpu_.get()), scratch.path())
-                      : Builds{};
+        return readable && gpu_.valid() && gpu_.get().usable() ? build_for(&gpu_.get()) : Builds{};
     });
 
     labkit::Job job{exercise.name,
@@ -148,13 +101,14 @@ CheckResult Checker::check(const Exercise& exercise, const fs::path& answer) con
                     installation_.simulator(),
                     sources.write_into(scratch.path()),
                     seed_};
-    job.builds = readable ? compile(exercise, sources, Compiler::simulator_flags(), scratch.path())
-                          : Builds{{"", {.error = {result.answer.problem}}}};
+    job.builds = readable ? build_for(nullptr) : Builds{{"", {.error = {result.answer.problem}}}};
     result.compiled = !job.builds[""].library.empty();
     if (result.compiled) result.compiler_warning = job.builds[""].warning;
-    for (const TestResult& verdict : run_tests(exercise, job)) {
-        result.tests.push_back({verdict, verdict.status});
-        if (verdict.status != Status::passed) job.call_limits[verdict.name] = verdict.calls_made;
+    result.tests = run_tests(exercise, hidden, job);
+    for (TestOutcome& test : result.tests) {
+        test.on_simulator = test.result.status;
+        if (test.on_simulator != Status::passed)
+            job.call_limits[test.result.name] = test.result.calls_made;
     }
 
     if (gpu_.valid())
@@ -164,11 +118,20 @@ CheckResult Checker::check(const Exercise& exercise, const fs::path& answer) con
         job.simulated = false;
         job.runtime = toolchain_.runtime_library();
         job.builds = gpu_builds.get();
-        add_gpu_verdicts(result, run_tests(exercise, job));
+        const std::shared_lock sharing(gpu_use_);
+        add_gpu_verdicts(result, run_tests(exercise, hidden, job));
         result.gpu_name = gpu_.get().gpu.name;
     }
     restore_paths(result, sources);
     return result;
+}
+
+void Checker::add_timings(CheckResult& result) const {
+    if (!is_worth_timing(result)) return;
+    const std::scoped_lock alone(gpu_use_);
+    result.timings = time_on_gpu(
+        result, compiler_, gpu_.get(),
+        {result.exercise->name, false, installation_.worker(), toolchain_.runtime_library()});
 }
 
 void Checker::check_all(const std::vector<Task>& tasks,

@@ -5,9 +5,10 @@
 
 #include <functional>
 #include <future>
+#include <shared_mutex>
 
 #include "workbook/compiler.hpp"
-#include "workbook/result.hpp"
+#include "workbook/judging.hpp"
 
 namespace cudalab {
 
@@ -27,7 +28,11 @@ public:
     Checker(const Checker&) = delete;
     Checker& operator=(const Checker&) = delete;
 
-    CheckResult check(const Exercise& exercise, const fs::path& answer) const;
+    CheckResult check(const Exercise& exercise, const fs::path& answer,
+                      const HiddenTests& hidden = {}) const;
+
+    /// Times the answer, if a GPU ran it, its results are right and its exercise is about speed.
+    void add_timings(CheckResult& result) const;
 
     using Task = std::pair<const Exercise*, fs::path>;
     /// Checks several side by side. `on_result` is called on this thread, in the tasks' order.
@@ -35,11 +40,8 @@ public:
                    const std::function<void(CheckResult)>& on_result) const;
 
 private:
-    using Builds = std::map<std::string, labkit::Build>;
-
-    Builds compile(const Exercise& exercise, const Sources& sources,
-                   const std::vector<std::string>& flags, const fs::path& scratch) const;
-    std::vector<labkit::TestResult> run_tests(const Exercise& exercise, labkit::Job job) const;
+    std::vector<TestOutcome> run_tests(const Exercise& exercise, const HiddenTests& hidden,
+                                       labkit::Job job) const;
 
     Installation installation_;
     const Confinement* confinement_;
@@ -47,6 +49,8 @@ private:
     Compiler compiler_;
     std::uint64_t seed_;
     std::shared_future<GpuTarget> gpu_;  ///< Not valid if no GPU is wanted.
+    /// Tests share the GPU, and timing has it to itself.
+    mutable std::shared_mutex gpu_use_;
 };
 
 }  // namespace cudalab

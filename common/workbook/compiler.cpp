@@ -16,17 +16,6 @@ constexpr std::array cache_parts{".key", ".so", ".log"};
 constexpr int timed_out = 124;
 constexpr const char* library_name = "answer.so";
 
-fs::path cache_folder() {
-    const char* cache_home = std::getenv("XDG_CACHE_HOME");
-    if (cache_home != nullptr && *cache_home != '\0')
-        return fs::absolute(cache_home) / "cudalab/compiled";
-    const char* home = std::getenv("HOME");
-    if (home == nullptr)
-        throw ToolError(
-            "neither HOME nor XDG_CACHE_HOME is set, so there is nowhere to cache compiles");
-    return fs::path(home) / ".cache/cudalab/compiled";
-}
-
 }  // namespace
 
 fs::path Sources::write_into(const fs::path& parent) const {
@@ -39,7 +28,7 @@ fs::path Sources::write_into(const fs::path& parent) const {
 Compiler::Compiler(const Installation& installation, const Toolchain& toolchain)
     : toolchain_(toolchain),
       include_folders_(installation.include_folders()),
-      cache_(cache_folder()) {
+      cache_(cache_folder() / "compiled") {
     std::string headers;
     for (const fs::path& folder : include_folders_) {
         for (const fs::path& file :

@@ -50,6 +50,16 @@ std::string fingerprint(std::string_view text) {
     return fmt::format("{:016x}", hash);
 }
 
+fs::path cache_folder() {
+    const char* cache_home = std::getenv("XDG_CACHE_HOME");
+    if (cache_home != nullptr && *cache_home != '\0') return fs::absolute(cache_home) / "cudalab";
+    const char* home = std::getenv("HOME");
+    if (home == nullptr)
+        throw ToolError(
+            "neither HOME nor XDG_CACHE_HOME is set, so there is nowhere to cache compiles");
+    return fs::path(home) / ".cache/cudalab";
+}
+
 ScratchFolder::ScratchFolder() {
     std::string name = fs::absolute(fs::temp_directory_path()) / "cudalab-XXXXXX";
     if (mkdtemp(name.data()) == nullptr) {

@@ -22,6 +22,10 @@ bool create_file(const fs::path& path, std::string_view text);
 /// A short fingerprint that is the same on every machine. It detects change, not forgery.
 std::string fingerprint(std::string_view text);
 
+/// Where what can be made again is kept.
+/// @throws ToolError if the user has no such place.
+fs::path cache_folder();
+
 /// A private temporary folder, removed with all that is in it.
 class ScratchFolder {
 public:

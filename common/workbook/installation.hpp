@@ -34,6 +34,10 @@ public:
     fs::path confiner() const { return programs_ / "cudalab-confine"; }
     fs::path runner() const { return programs_ / "cudalab-runner"; }
     fs::path simulator() const { return programs_ / "libcudalab_simulator.so"; }
+    /// The words of a command that builds a test program, one to a line.
+    fs::path kit_command() const { return data_ / "kit-command"; }
+    /// What `cudalab new` copies by default.
+    fs::path blank_lab() const { return labs() / "template/blank"; }
     fs::path tests_of(const std::string& lab) const { return programs_ / "tests" / lab; }
 
 private:

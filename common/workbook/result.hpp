@@ -18,6 +18,7 @@ struct TestOutcome {
     labkit::Status on_gpu = labkit::Status::skipped;
     /// The simulator failed a call whose results were right on the GPU.
     bool gpu_was_lucky = false;
+    bool hidden = false;  ///< See HiddenTests.
 };
 
 /// How long one version of an exercise took on a GPU.

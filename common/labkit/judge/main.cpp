@@ -1,5 +1,7 @@
 // The main function of every lab's test program. It reads a Job from stdin, runs that exercise's
-// Catch2 tests, and writes their results to stdout.
+// Catch2 tests, and writes their results to stdout. An empty exercise means all the tests.
+//
+//   PROGRAM [only|except [TEST NAME...]]
 #include <catch2/catch_config.hpp>
 #include <catch2/catch_session.hpp>
 #include <catch2/catch_test_case_info.hpp>
@@ -31,6 +33,14 @@ void give_no_verdict(Failure failure) {
 
 namespace {
 
+std::vector<std::string> command_words;
+
+bool is_chosen(const std::string& test) {
+    if (command_words.empty()) return true;
+    const bool is_named = std::count(command_words.begin() + 1, command_words.end(), test) != 0;
+    return is_named == (command_words.front() == "only");
+}
+
 int points_of(const Catch::TestCaseInfo& test) {
     constexpr std::string_view prefix = "points=";
     for (const Catch::Tag& tag : test.tags) {
@@ -52,6 +62,8 @@ public:
 
     void testCaseStarting(const Catch::TestCaseInfo& info) override {
         session().test = {.name = info.name, .points = points_of(info)};
+        // It then ends at its first call.
+        if (!is_chosen(info.name)) session().test.status = Status::skipped;
         // A test's inputs must not depend on which tests ran before it.
         std::vector<std::uint64_t> material(info.name.begin(), info.name.end());
         material.insert(material.end(), {session().job.seed, session().job.seed >> 32});
@@ -84,6 +96,7 @@ public:
 
     void testCaseEnded(const Catch::TestCaseStats& stats) override {
         TestResult& test = session().test;
+        if (!is_chosen(test.name)) return;
         if (test.status == Status::passed && stats.totals.assertions.total() == 0) {
             test.status = Status::not_judged;
             test.failure.message = "The test asserts nothing.";
@@ -100,11 +113,13 @@ CATCH_REGISTER_REPORTER("labkit", Reporter)
 }  // namespace
 }  // namespace labkit::judge
 
-int main() try {
+int main(int argc, char** argv) try {
     using labkit::judge::session;
+    labkit::judge::command_words = {argv + 1, argv + argc};
     session().job = labkit::parse_job({std::istreambuf_iterator<char>(std::cin), {}});
 
-    const std::string file_tag = "[#" + session().job.exercise + "]";
+    const std::string& exercise = session().job.exercise;
+    const std::string file_tag = exercise.empty() ? "*" : "[#" + exercise + "]";
     const std::array arguments{"labkit", "--filenames-as-tags", "--order=decl", "--reporter=labkit",
                                file_tag.c_str()};
     Catch::Session().run(static_cast<int>(arguments.size()), arguments.data());

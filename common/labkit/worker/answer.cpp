@@ -4,9 +4,17 @@
 #include <dlfcn.h>
 #include <fmt/format.h>
 
+#include <deque>
+#include <fstream>
 #include <map>
 #include <memory>
 #include <regex>
+#include <sstream>
+
+#include "simulator/loading.hpp"
+
+extern "C" void __cudaRegisterFunction(void**, const char*, char*, const char*, int, void*, void*,
+                                       void*, void*, int*);
 
 namespace labkit::worker {
 namespace {
@@ -27,9 +35,41 @@ std::map<std::string, const void*>& kernels() {
     return registered;
 }
 
+/// Registers kernels as the host code that nvcc writes would have.
+void load_ptx(const std::string& file) {
+    // The simulator keeps pointers into both.
+    static std::string text;
+    static std::deque<std::string> names;
+    std::getline(std::ifstream(file), text, '\0');
+    auto* load = reinterpret_cast<decltype(&cudalab_simulator_register_ptx)>(
+        dlsym(RTLD_DEFAULT, "cudalab_simulator_register_ptx"));
+    if (load == nullptr) throw Refusal{Reply::Ending::broken, "only the simulator can load PTX"};
+    void** module = load(text.c_str());
+
+    const std::regex entry(R"(^(?:\.\w+ )?\.entry ([\w$]+))");
+    std::istringstream lines(text);
+    for (std::string line; std::getline(lines, line);) {
+        std::smatch match;
+        if (line.find(".entry ") == std::string::npos || !std::regex_search(line, match, entry))
+            continue;
+        const char* name = names.emplace_back(match[1]).c_str();
+        __cudaRegisterFunction(module, name, nullptr, name, -1, nullptr, nullptr, nullptr, nullptr,
+                               nullptr);
+    }
+}
+
+bool is_ptx(const std::string& file) {
+    return std::ifstream(file).peek() == '/';  // nvcc opens it with a comment.
+}
+
 }  // namespace
 
-Answer::Answer(const std::string& library) : library_(dlopen(library.c_str(), RTLD_NOW)) {
+Answer::Answer(const std::string& library) : library_(RTLD_DEFAULT) {
+    if (is_ptx(library)) {
+        load_ptx(library);
+        return;
+    }
+    library_ = dlopen(library.c_str(), RTLD_NOW);
     if (library_ != nullptr) return;
     const std::string error = dlerror();
     std::smatch missing;

@@ -1,6 +1,7 @@
 // The hidden calls through which a program that nvcc compiled hands over its device code.
 #include <cstring>
 
+#include "simulator/loading.hpp"
 #include "simulator/ptx/parser.hpp"
 #include "simulator/runtime/host_pages.hpp"
 #include "simulator/runtime/simulator.hpp"
@@ -38,6 +39,20 @@ std::string_view ptx_in(const FatBinaryWrapper& wrapper) {
     return text.substr(0, text.find('\0'));
 }
 
+void** load_module(std::string_view text) {
+    static auto* const modules = new std::deque<LoadedModule>;
+    Simulator& simulator = Simulator::instance();
+    const std::scoped_lock lock(simulator.mutex);
+    LoadedModule& module = modules->emplace_back();
+    try {
+        module.program =
+            std::make_unique<Program>(ptx::parse(text), simulator.hardware.memory, simulator.lines);
+    } catch (const std::exception& error) {
+        module.problem = error.what();
+    }
+    return reinterpret_cast<void**>(&module);
+}
+
 LoadedModule& module_of(void** handle) {
     return *reinterpret_cast<LoadedModule*>(handle);
 }
@@ -47,19 +62,14 @@ LoadedModule& module_of(void** handle) {
 extern "C" {
 
 void** __cudaRegisterFatBinary(void* wrapper) {
-    static auto* const modules = new std::deque<LoadedModule>;
     Simulator& simulator = Simulator::instance();
     const std::scoped_lock lock(simulator.mutex);
     simulator.host_lines.add_object(wrapper);
-    LoadedModule& module = modules->emplace_back();
-    try {
-        module.program =
-            std::make_unique<Program>(ptx::parse(ptx_in(*static_cast<FatBinaryWrapper*>(wrapper))),
-                                      simulator.hardware.memory, simulator.lines);
-    } catch (const std::exception& error) {
-        module.problem = error.what();
-    }
-    return reinterpret_cast<void**>(&module);
+    return load_module(ptx_in(*static_cast<FatBinaryWrapper*>(wrapper)));
+}
+
+void** cudalab_simulator_register_ptx(const char* text) {
+    return load_module(text);
 }
 
 void __cudaRegisterFatBinaryEnd(void** /*handle*/) {}

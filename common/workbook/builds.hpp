@@ -1,0 +1,20 @@
+/// @file
+/// Compiles an answer in each of the ways that its exercise's tests need.
+#pragma once
+
+#include "workbook/answer.hpp"
+#include "workbook/compiler.hpp"
+
+namespace cudalab {
+
+using Builds = std::map<std::string, labkit::Build>;
+
+/// The answer, and its exercise's driver if there is one.
+Sources sources_of(const Exercise& exercise, const Answer& answer);
+
+/// @param gpu What to compile for; null for the simulator.
+/// @param private_folder As for Compiler::compile.
+Builds build_all(const Compiler& compiler, const Exercise& exercise, const Sources& sources,
+                 const GpuTarget* gpu, const fs::path& private_folder);
+
+}  // namespace cudalab

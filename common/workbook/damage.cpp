@@ -1,0 +1,87 @@
+#include "workbook/damage.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <map>
+#include <regex>
+
+#include "workbook/source_text.hpp"
+
+namespace cudalab {
+namespace {
+
+struct Slip {
+    const char* name;  ///< `$&` is what was matched, as in `replacement`.
+    const char* pattern;
+    const char* replacement;
+    const char* preamble = "";
+};
+
+constexpr const char* plain_updates = R"(
+#define PLAIN(name, result) template <typename T, typename V> \
+    __device__ T plain_##name(T* address, V value) { T old = *address; *address = result; return old; }
+PLAIN(atomicAdd, old + value) PLAIN(atomicSub, old - value) PLAIN(atomicExch, value)
+PLAIN(atomicMin, value < old ? value : old) PLAIN(atomicMax, value > old ? value : old)
+PLAIN(atomicAnd, old & value) PLAIN(atomicOr, old | value) PLAIN(atomicXor, old ^ value)
+template <typename T, typename E, typename V> __device__ T plain_atomicCAS(T* address, E expected, V value) {
+    T old = *address;
+    if (old == expected) *address = value;
+    return old;
+}
+#line 1
+)";
+constexpr const char* nothing_done = "#define DROPPED(...) cudaSuccess\n#line 1\n";
+
+constexpr std::array slips{
+    Slip{"no $&", R"(\b__(syncthreads|syncwarp|threadfence\w*)\b)", "DROPPED", nothing_done},
+    Slip{"no $&", R"(\bcuda(\w+Synchronize|StreamWaitEvent|Free\w*)\b)", "DROPPED", nothing_done},
+    Slip{"no wait after the launch", R"(\bCUDA_CHECK_LAUNCH_SYNC\b)", "CUDA_CHECK_LAUNCH"},
+    Slip{"<= for <", "<", "<="},
+    Slip{"gridDim for blockDim", R"(\bblockDim\b)", "gridDim"},
+    Slip{".y for .x", R"(\.x\b)", ".y"},
+    Slip{"a plain update for $&", R"(\batomic(Add|Sub|Exch|Min|Max|And|Or|Xor|CAS)\b)", "plain_$&",
+         plain_updates},
+};
+
+/// Spaces in place of each match, so that all else stays where it was.
+std::string blanked(const std::string& text, const std::regex& pattern) {
+    std::string result = text;
+    for (std::sregex_iterator match(text.begin(), text.end(), pattern), end; match != end; ++match)
+        result.replace(match->position(), match->length(), match->length(), ' ');
+    return result;
+}
+
+std::string line_at(const std::string& text, std::size_t position) {
+    const std::size_t start = text.find_first_not_of(" \t", text.rfind('\n', position) + 1);
+    const std::string line = text.substr(start, text.find('\n', position) - start);
+    static const std::regex ending(R"(\s*(//.*|\\)?\s*$)");
+    return std::regex_replace(line, ending, "");
+}
+
+}  // namespace
+
+std::vector<Damage> damaged_copies(const std::string& source) {
+    static const std::regex no_comparison(
+        R"(#include.*|<<+|<=|template *<|<[\w:*]+(, ?[\w:*]+| [\w:*]+)*>)");
+    const std::string code = blanked(code_only(source), no_comparison);
+
+    std::vector<Damage> copies;
+    std::map<std::string, int> uses;
+    for (const Slip& slip : slips) {
+        const std::regex pattern(slip.pattern);
+        for (std::sregex_iterator match(code.begin(), code.end(), pattern), end; match != end;
+             ++match) {
+            const std::string name = fmt::format("{} in: {}", match->format(slip.name),
+                                                 line_at(source, match->position()));
+            const int use = ++uses[name];
+            copies.push_back(
+                {use == 1 ? name : fmt::format("{} ({})", name, use),
+                 slip.preamble + std::string(source).replace(match->position(), match->length(),
+                                                             match->format(slip.replacement))});
+        }
+    }
+    return copies;
+}
+
+}  // namespace cudalab

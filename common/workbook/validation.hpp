@@ -1,0 +1,28 @@
+/// @file
+/// Proves that an exercise's tests tell right from wrong, and for the right reasons.
+#pragma once
+
+#include "workbook/checker.hpp"
+
+namespace cudalab {
+
+/// One answer whose verdict was known beforehand, and the verdict that it got.
+struct Trial {
+    enum class Role { starter, solution, right, wrong, damaged };
+
+    Role role;
+    std::string name;  ///< Of a known answer, or of damage.
+    CheckResult result;
+    std::string objection;  ///< What is amiss; empty if nothing is.
+};
+
+/// Checks the starter, the solution and the known answers, and calls `on_trial` for each in turn.
+/// @throws UsageError if the exercise's files are at fault.
+void try_known_answers(const Checker& checker, const Exercise& exercise,
+                       const std::function<void(const Trial&)>& on_trial);
+
+/// The same for each damaged copy of the solution. It must fail, unless it is listed as harmless.
+void try_damage(const Checker& checker, const Exercise& exercise,
+                const std::function<void(const Trial&)>& on_trial);
+
+}  // namespace cudalab
