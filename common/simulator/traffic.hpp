@@ -19,6 +19,7 @@ enum Counter {
     shared_store_conflicts,
     atomics,             ///< One for each thread.
     divergent_branches,  ///< One each time that the lanes of a warp go different ways.
+    global_atomics,      ///< Those of the atomics that are not in shared memory.
 };
 
 /// The public name of each Counter, in the same order.
@@ -31,6 +32,7 @@ inline constexpr auto counter_names = std::to_array<std::string_view>({
     "shared_store_conflicts",
     "atomics",
     "divergent_branches",
+    "global_atomics",
 });
 
 /// Indexed by Counter.

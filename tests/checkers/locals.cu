@@ -12,7 +12,7 @@ __global__ void locals(int three) {
     out = first[three - 1] + second[1] + grid[1][three - 1];
     out = first[three];  // error local-out-of-bounds: first[3], but first has 3 elements (0 to 2)
     out = second[2 - three];  // error local-out-of-bounds: second[-1]
-    grid[1][three] = 1;       // error local-out-of-bounds: wrote grid[6]
+    grid[1][three] = 1;       // error local-out-of-bounds: wrote grid[2][0], but grid has 2 × 3
     out = last_of(second, 2);
 }
 

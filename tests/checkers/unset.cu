@@ -39,7 +39,7 @@ __global__ void uses(const int* fresh, int* other, int* out) {
     out[0] = never;  // error uninitialized-local: never given a value
     int some[2];
     some[0] = 1;
-    out[0] = some[threadIdx.x + 1] + 1;  // error uninitialized-local: never given a value
+    out[0] = some[threadIdx.x + 1] + 1;  // error uninitialized-local: used some[1], which
 }
 
 int main() {

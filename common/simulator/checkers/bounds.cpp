@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "simulator/checkers/checkers.hpp"
 #include "simulator/checkers/naming.hpp"
@@ -29,11 +30,15 @@ private:
     }
 
     static std::string extent(const Region& region, std::uint32_t access_size) {
+        const bool is_dynamic = !region.extern_names.empty();
+        if (is_dynamic && region.size == 0) return "0 bytes";
+        if (!is_dynamic && region.dimensions.size() > 1)
+            return fmt::format("{} elements", fmt::join(region.dimensions, " × "));
         const std::uint32_t size = element_size(region, access_size);
         const std::uint64_t elements = region.size / size;
         std::string text = counted(elements, "element");
         if (elements > 1) text += fmt::format(" (0 to {})", elements - 1);
-        if (region.allocated_at == 0 && region.size % size == 0) return text;
+        if (!is_dynamic && region.allocated_at == 0 && region.size % size == 0) return text;
         return fmt::format("{}, which is room for {} of {} each", counted(region.size, "byte"),
                            counted(elements, "element"), counted(size, "byte"));
     }
@@ -43,12 +48,17 @@ private:
                           : region.space == ptx::Space::local ? Kind::local_out_of_bounds
                                                               : Kind::global_out_of_bounds;
         log_.report({kind, access.actors.line, region.base}, thread_of(access), [&] {
-            const auto offset = static_cast<std::int64_t>(access.address - region.base);
+            // A wide access can start inside the array. Name the first element that is outside.
+            const auto offset = static_cast<std::int64_t>(
+                region.contains(access.address, 0) ? region.size : access.address - region.base);
             return FindingLog::Description{
                 fmt::format("{} {}, but {} has {}.", subject(access),
                             element_name(region, offset, access.size, log_.lines()),
                             region.name.empty() ? "it" : region.name, extent(region, access.size)),
-                {region.allocated_at, log_.launch().line}};
+                {region.allocated_at, log_.launch().line},
+                region.extern_names.empty()
+                    ? ""
+                    : "An extern __shared__ array has only the bytes that its launch asks for."};
         });
     }
 

@@ -1,6 +1,7 @@
 #include "simulator/checkers/naming.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <regex>
 
@@ -13,6 +14,19 @@ std::string only_match(const std::string& source_line, const std::regex& pattern
     if (source_line.size() > longest_line) return "";
     const std::sregex_iterator first(source_line.begin(), source_line.end(), pattern);
     return std::distance(first, std::sregex_iterator()) == 1 ? first->str(1) : "";
+}
+
+std::int64_t divided_down(std::int64_t value, std::int64_t divisor) {
+    return (value < 0 ? value - divisor + 1 : value) / divisor;
+}
+
+/// An address only gives a flat index, so any excess shows in the first subscript.
+std::string subscripts(std::int64_t index, std::span<const std::uint64_t> dimensions) {
+    if (dimensions.size() <= 1 || dimensions.back() == 0) return fmt::format("[{}]", index);
+    const auto width = static_cast<std::int64_t>(dimensions.back());
+    const std::int64_t row = divided_down(index, width);
+    return fmt::format("{}[{}]", subscripts(row, dimensions.first(dimensions.size() - 1)),
+                       index - row * width);
 }
 
 }  // namespace
@@ -29,6 +43,8 @@ std::string created_variable(const std::string& source_line) {
 
 std::string buffer_name(const Region& region, const SourceLines& lines) {
     if (!region.name.empty()) return region.name;
+    if (!region.extern_names.empty())
+        return fmt::format("the memory that {} share", fmt::join(region.extern_names, " and "));
     if (region.allocated_at == 0) return "the buffer";
     return "the buffer allocated" + on_line(region.allocated_at, lines);
 }
@@ -40,11 +56,24 @@ std::uint32_t element_size(const Region& region, std::uint32_t access_size) {
 std::string element_name(const Region& region, std::int64_t offset, std::uint32_t access_size,
                          const SourceLines& lines) {
     const std::int64_t size = element_size(region, access_size);
-    const std::int64_t index = (offset < 0 ? offset - size + 1 : offset) / size;
+    const std::int64_t index = divided_down(offset, size);
     if (region.name.empty())
         return fmt::format("element {} of {}", index, buffer_name(region, lines));
-    const bool is_scalar = region.is_variable && index == 0 && std::cmp_equal(region.size, size);
-    return is_scalar ? region.name : fmt::format("{}[{}]", region.name, index);
+    const bool is_scalar = region.is_variable && region.dimensions.empty() && index == 0 &&
+                           std::cmp_equal(region.size, size);
+    return is_scalar ? region.name : region.name + subscripts(index, region.dimensions);
+}
+
+std::string unset_source(const UnsetOrigin& origin, const Actors& actors, unsigned lane,
+                         const SourceLines& lines) {
+    Region local;
+    if (origin.array != nullptr) local.declare(origin.array->name, origin.array->type);
+    const Region* region = origin.array != nullptr ? &local : origin.region;
+    if (region == nullptr)
+        return origin.space == ptx::Space::local ? "a local variable" : "a value from memory";
+    if (origin.first_thread != actors.first_thread)
+        return "a value from " + buffer_name(*region, lines);
+    return element_name(*region, static_cast<std::int64_t>(origin.where[lane]), origin.size, lines);
 }
 
 std::string verb_for(AccessKind kind) {

@@ -6,20 +6,28 @@
 
 namespace cudalab::sim {
 
+/// Follows a message about an unset element of a local array.
+inline constexpr const char* local_array_advice =
+    "That array is local: each thread has a copy of its own, which no other thread can fill.";
+
 /// The variable that a line such as `cudaMalloc(&data, bytes)` allocates, or "" if unclear.
 std::string allocated_variable(const std::string& source_line);
 
 /// The same for a stream or event, from a line such as `cudaStreamCreate(&upload)`.
 std::string created_variable(const std::string& source_line);
 
-/// "data", or "the buffer allocated on line 13".
+/// "data", "the buffer allocated on line 13", or "the memory that keys and values share".
 std::string buffer_name(const Region& region, const SourceLines& lines);
 
 /// The region's element size if that is known, and otherwise the size of the access.
 std::uint32_t element_size(const Region& region, std::uint32_t access_size);
 
-/// "data[1000]", or "element 1000 of the buffer allocated on line 13".
+/// "data[1000]", "tile[2][3]", or "element 1000 of the buffer allocated on line 13".
 std::string element_name(const Region& region, std::int64_t offset, std::uint32_t access_size,
+                         const SourceLines& lines);
+
+/// Where one lane's unset value was fetched from: "tile[3]", or as near to that as is known.
+std::string unset_source(const UnsetOrigin& origin, const Actors& actors, unsigned lane,
                          const SourceLines& lines);
 
 /// "read", "wrote" or "atomically updated".

@@ -252,10 +252,14 @@ private:
         return {fmt::format("{}, and {}.", capitalised(action(earlier, element)),
                             action(later, earlier.writes && later.writes ? "it too" : "it")),
                 {earlier.line, later.line},
-                fmt::format("This is a race: {}, so the result depends on which comes first.",
-                            order_.same_block(earlier.thread, later.thread)
-                                ? "nothing makes either thread wait for the other"
-                                : "blocks run in no particular order"),
+                fmt::format(
+                    "This is a race: {}, so the result depends on which comes first.{}",
+                    order_.same_block(earlier.thread, later.thread)
+                        ? "nothing makes either thread wait for the other"
+                        : "blocks run in no particular order",
+                    access.region->extern_names.size() > 1
+                        ? "\nAll of a kernel's extern __shared__ arrays start at the same address."
+                        : ""),
                 "clashed here too",
                 clash};
     }

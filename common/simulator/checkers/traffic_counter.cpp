@@ -47,7 +47,9 @@ void TrafficCounter::add(const Actors& actors, Counter counter, std::uint64_t am
 void TrafficCounter::accessed(const Access& access) {
     const bool loads = access.kind == AccessKind::read;
     if (access.kind == AccessKind::atomic) {
-        add(access.actors, atomics, std::popcount(access.actors.lanes));
+        const int threads = std::popcount(access.actors.lanes);
+        add(access.actors, atomics, threads);
+        if (access.region->space == ptx::Space::global) add(access.actors, global_atomics, threads);
     } else if (access.region->space == ptx::Space::shared) {
         add(access.actors, loads ? shared_load_conflicts : shared_store_conflicts,
             conflicts_in(access));

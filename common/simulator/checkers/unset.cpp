@@ -38,7 +38,7 @@ private:
                                      const UnsetOrigin& origin) const {
         const std::string thread = capitalised(log_.thread_name(actors.thread(lane)));
         const bool knows_where = origin.first_thread == actors.first_thread;
-        if (kind == Kind::uninitialized_local) {
+        if (kind == Kind::uninitialized_local && origin.array == nullptr) {
             return {thread + " used a local variable that was never given a value.", {actors.line}};
         }
         if (kind == Kind::shuffle_mask) {
@@ -50,16 +50,15 @@ private:
                     "A lane that has exited, or that the mask leaves out, has no value to give."};
         }
 
-        const Region* region = origin.region;
-        std::string what = "a value from memory";
-        if (region != nullptr && knows_where) {
-            what = element_name(*region, static_cast<std::int64_t>(origin.where[lane]), origin.size,
-                                log_.lines());
-        } else if (region != nullptr) {
-            what = "a value from " + buffer_name(*region, log_.lines());
+        const std::string source = unset_source(origin, actors, lane, log_.lines());
+        if (kind == Kind::uninitialized_local) {
+            return {fmt::format("{} used {}, which was never given a value.", thread, source),
+                    {actors.line},
+                    local_array_advice};
         }
+        const Region* region = origin.region;
         return {
-            fmt::format("{} used {}, which nothing had set.", thread, what),
+            fmt::format("{} used {}, which nothing had set.", thread, source),
             {actors.line, region != nullptr ? region->allocated_at : 0},
             kind == Kind::uninitialized_shared
                 ? "Shared memory starts with whatever an earlier block left in it."

@@ -13,6 +13,15 @@ Storage storage_of(const Region* region) {
             region->states.get()};
 }
 
+void declare_dynamic(Region& region, const Execution& execution) {
+    const auto& arrays = execution.extern_arrays;
+    region.size = execution.launch.shape.shared_bytes;
+    for (const ptx::Variable* array : arrays)
+        region.extern_names.push_back(plain_name(array->name));
+    // With several names for the same bytes, an address does not say which one was used.
+    if (arrays.size() == 1) region.declare(region.extern_names.front(), arrays.front()->array);
+}
+
 const Region* shared_region_near(Execution& execution, Address address) {
     const auto& slots = execution.program.shared_slots();
     const std::size_t slot = std::min<std::size_t>(
@@ -20,11 +29,13 @@ const Region* shared_region_near(Execution& execution, Address address) {
     Region& region = execution.warp->block->shared[slot];
     if (region.bytes.get() == nullptr) {
         region.base = shared_window.base + (slot * 2 + 1) * (Program::shared_slot_size / 2);
-        region.size = slot == Program::dynamic_shared_slot ? execution.launch.shape.shared_bytes
-                                                           : slots[slot]->size;
         region.space = ptx::Space::shared;
-        region.is_variable = true;
-        if (slots[slot] != nullptr) region.name = plain_name(slots[slot]->name);
+        if (slot == Program::dynamic_shared_slot) {
+            declare_dynamic(region, execution);
+        } else {
+            region.size = slots[slot]->size;
+            region.declare(plain_name(slots[slot]->name), slots[slot]->array);
+        }
         region.create_storage();
     }
     return &region;
@@ -73,10 +84,7 @@ void stray(Execution& execution, const Op& op, unsigned lane, AccessKind kind, A
            std::uint32_t size) {
     const Storage storage = storage_near(execution, address);
     Region local_array{storage.base, storage.size, ptx::Space::local};
-    if (storage.array != nullptr) {
-        local_array.name = storage.array->name;
-        local_array.element_size = static_cast<std::uint32_t>(storage.array->element_size);
-    }
+    if (storage.array != nullptr) local_array.declare(storage.array->name, storage.array->type);
     const Region* nearest = storage.array != nullptr ? &local_array : storage.region;
     execution.hardware.steps += stray_access_steps;
     execution.announce(&Observer::strayed,

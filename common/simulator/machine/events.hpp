@@ -72,7 +72,8 @@ struct UnsetOrigin {
     LineId line = 0;
     bool in_library = false;  ///< Whether only a library has handled the value so far.
     ptx::Space space = ptx::Space::local;
-    const Region* region = nullptr;  ///< Null for local memory.
+    const Region* region = nullptr;          ///< Null for local memory.
+    const ptx::LocalArray* array = nullptr;  ///< For local memory, where that is known.
     std::uint32_t size = 0;
     ThreadId first_thread = 0;  ///< The latest warp to fetch such a value there.
     Row where{};                ///< For that warp's lanes: the offset, or the lane asked for.
@@ -117,6 +118,8 @@ public:
     virtual void accessed(const Access& /*access*/) {}
     virtual void strayed(const StrayAccess& /*access*/) {}
     virtual void used_unset(const Actors& /*actors*/, const UnsetOrigin& /*origin*/) {}
+    /// Follows the announcement of a store, for those of its lanes that copied an unset value.
+    virtual void copied_unset(const Access& /*store*/, const UnsetOrigin& /*origin*/) {}
     /// A block's waiting threads, grouped by where they waited, have passed a barrier.
     virtual void passed_barrier(std::span<const Actors> /*groups*/, bool /*for_whole_block*/) {}
     /// A branch sent the lanes of a warp different ways.

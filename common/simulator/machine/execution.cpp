@@ -6,6 +6,15 @@ void Execution::announce_use(const Op& op, Unset unset) {
     announce(&Observer::used_unset, actors(op, unset.lanes), origins_[unset.origin]);
 }
 
+void Execution::announce_copy(const Op& op, Unset unset, const Region& region, Row offsets,
+                              std::uint64_t shift) {
+    for (auto& offset : offsets) offset += shift;
+    announce(&Observer::copied_unset,
+             Access{actors(op, unset.lanes), AccessKind::write, op.ordering, &region, &offsets,
+                    op.type.bytes()},
+             origins_[unset.origin]);
+}
+
 std::pair<std::uint8_t, UnsetOrigin*> Execution::origin_at(const Op& op,
                                                            UnsetOrigin::Source source) {
     const Actors here = actors(op, lanes);

@@ -71,6 +71,9 @@ public:
             announce_use(op, unset);
     }
     void announce_use(const Op& op, Unset unset);
+    /// Announces that a store has copied such a value to `offsets`, plus `shift`, of a region.
+    void announce_copy(const Op& op, Unset unset, const Region& region, Row offsets,
+                       std::uint64_t shift);
     /// Storing such a value elsewhere is only a copy, and not a use.
     bool came_from_memory(Unset unset) const {
         return origins_[unset.origin].source == UnsetOrigin::Source::memory;
@@ -107,6 +110,8 @@ public:
     Hardware& hardware;
     Program& program;
     const Launch& launch;
+    std::vector<const ptx::Variable*>
+        extern_arrays;  ///< The kernel's names for its dynamic memory.
     FramePool frames;
     Warp* warp = nullptr;
     Frame* frame = nullptr;

@@ -67,6 +67,17 @@ struct Region {
     LineId freed_at = 0;
     LazyBytes bytes;
     LazyBytes states;
+    std::vector<std::uint64_t> dimensions;  ///< Of a declared array, if they are known.
+    /// For the shared memory that a launch sizes: the `extern` arrays that all start at its base.
+    std::vector<std::string> extern_names;
+
+    /// Takes the name and the dimensions of a variable.
+    void declare(std::string variable_name, const ptx::ArrayType& type) {
+        name = std::move(variable_name);
+        element_size = type.element_size;
+        dimensions = type.dimensions;
+        is_variable = true;
+    }
 
     bool host_can_reach() const { return residence >= Residence::managed; }
 

@@ -62,8 +62,7 @@ void Program::place_variables(GlobalMemory& memory) {
         }
         Region& region = memory.allocate(variable.size);
         region.space = variable.space;
-        region.name = plain_name(variable.name);
-        region.is_variable = true;
+        region.declare(plain_name(variable.name), variable.array);
         variable_addresses_.push_back(region.base);
         variable_regions_.push_back(&region);
     }
@@ -107,8 +106,8 @@ const ptx::Function* Program::function_at(Address address) const {
     return valid ? &module_.functions[index] : nullptr;
 }
 
-std::uint64_t Program::static_shared_bytes(const ptx::Function& kernel) const {
-    std::uint64_t bytes = 0;
+std::vector<const ptx::Variable*> Program::shared_variables(const ptx::Function& kernel) const {
+    std::vector<const ptx::Variable*> variables;
     std::set<std::pair<ptx::Operand::Kind, std::uint32_t>> seen;
     std::vector<const ptx::Function*> to_visit{&kernel};
     while (!to_visit.empty()) {
@@ -122,10 +121,16 @@ std::uint64_t Program::static_shared_bytes(const ptx::Function& kernel) const {
                 if (!is_function && !is_shared) continue;
                 if (!seen.emplace(operand.kind, operand.index).second) continue;
                 if (is_function) to_visit.push_back(&module_.functions[operand.index]);
-                if (is_shared) bytes += module_.variables[operand.index].size;
+                if (is_shared) variables.push_back(&module_.variables[operand.index]);
             }
         }
     }
+    return variables;
+}
+
+std::uint64_t Program::static_shared_bytes(const ptx::Function& kernel) const {
+    std::uint64_t bytes = 0;
+    for (const ptx::Variable* variable : shared_variables(kernel)) bytes += variable->size;
     return bytes;
 }
 

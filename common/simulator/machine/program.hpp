@@ -31,6 +31,8 @@ public:
     const ptx::Function* function_at(Address address) const;
     /// The variable in each shared slot. The dynamic slot's is null if nothing names it.
     const std::vector<const ptx::Variable*>& shared_slots() const { return shared_slots_; }
+    /// The shared variables that a kernel uses, itself or in anything that it calls.
+    std::vector<const ptx::Variable*> shared_variables(const ptx::Function& kernel) const;
     /// The fixed shared memory of a kernel and of all that it calls.
     std::uint64_t static_shared_bytes(const ptx::Function& kernel) const;
 

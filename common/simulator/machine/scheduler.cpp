@@ -176,6 +176,11 @@ private:
 Outcome run_launch(Hardware& hardware, Program& program, const ptx::Function& kernel,
                    const Launch& launch, void** arguments) {
     Execution execution(hardware, program, launch);
+    if (program.shared_slots()[Program::dynamic_shared_slot] != nullptr) {
+        execution.extern_arrays = program.shared_variables(kernel);
+        std::erase_if(execution.extern_arrays,
+                      [](const ptx::Variable* variable) { return !variable->is_extern; });
+    }
     execution.announce(&Observer::launch_started, launch);
     try {
         Scheduler(execution, kernel, arguments).run();

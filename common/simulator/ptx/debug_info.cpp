@@ -1,6 +1,7 @@
 #include "simulator/ptx/debug_info.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <unordered_map>
 
 namespace cudalab::sim::ptx {
@@ -94,10 +95,11 @@ struct Entry {
     std::uint64_t tag = 0;
     std::string name;
     std::uint64_t size = 0;
-    std::uint64_t elements = 1;
+    std::uint64_t elements = 0;             ///< Of a subrange.
+    std::vector<std::uint64_t> dimensions;  ///< Of an array: the elements of each subrange.
     std::uint64_t type = 0;
     std::uint64_t origin = 0;  ///< For an inlined variable, the entry that has its name and type.
-    std::string_view block;    ///< The frame variable that it lies in.
+    std::string_view block;    ///< The PTX variable that it lies in.
     std::uint64_t offset = 0;
 };
 
@@ -116,7 +118,7 @@ std::unordered_map<std::uint64_t, Abbreviation> read_abbreviations(Reader reader
     return abbreviations;
 }
 
-/// A local's location is its block's address plus an offset.
+/// A location is a PTX variable's address, and for a local an offset as well.
 void read_location(Reader reader, std::uint64_t length, Entry& entry) {
     if (length < 9 || reader.fixed(1) != address_operation ||
         !reader.section.names.contains(reader.at))
@@ -160,7 +162,7 @@ Entries read_entries(const Section& abbreviation_section, const Section& section
         if (code == 0) continue;
         Entry entry = read_entry(reader, abbreviations.at(code));
         if (entry.tag == subrange_tag && array != nullptr) {
-            array->elements *= entry.elements;
+            array->dimensions.push_back(entry.elements);
         } else {
             Entry& kept = entries[start] = std::move(entry);
             array = kept.tag == array_tag ? &kept : nullptr;
@@ -169,19 +171,20 @@ Entries read_entries(const Section& abbreviation_section, const Section& section
     return entries;
 }
 
+const Entry& declaration_of(const Entries& entries, const Entry& variable) {
+    return variable.origin != 0 ? entries.at(variable.origin) : variable;
+}
+
 /// Follows typedefs and qualifiers down to something with a size.
-std::optional<LocalArray> as_array(const Entries& entries, const Entry& variable) {
-    const Entry& declared = variable.origin != 0 ? entries.at(variable.origin) : variable;
-    std::uint64_t elements = 1;
-    bool is_array = false;
-    auto next = entries.find(declared.type);
+std::optional<ArrayType> array_type_of(const Entries& entries, const Entry& variable) {
+    std::vector<std::uint64_t> dimensions;
+    auto next = entries.find(declaration_of(entries, variable).type);
     for (int depth = 0; next != entries.end() && depth < deepest_type; ++depth) {
         const Entry& step = next->second;
-        is_array = is_array || step.tag == array_tag;
-        elements *= step.elements;
+        dimensions.insert(dimensions.end(), step.dimensions.begin(), step.dimensions.end());
         if (step.size != 0 && step.tag != array_tag) {
-            if (!is_array) break;
-            return LocalArray{declared.name, variable.offset, elements * step.size, step.size};
+            if (dimensions.empty()) break;
+            return ArrayType{static_cast<std::uint32_t>(step.size), std::move(dimensions)};
         }
         // Anything else, such as a reference, only points to its type.
         if (step.tag != array_tag && step.tag != typedef_tag && step.tag != const_tag &&
@@ -190,6 +193,19 @@ std::optional<LocalArray> as_array(const Entries& entries, const Entry& variable
         next = entries.find(step.type);
     }
     return std::nullopt;
+}
+
+std::uint64_t size_of(const ArrayType& type) {
+    return std::accumulate(type.dimensions.begin(), type.dimensions.end(),
+                           std::uint64_t{type.element_size}, std::multiplies());
+}
+
+void add_local_array(Function& function, const Variable& block, LocalArray array) {
+    if (array.size == 0 || array.size > block.size || array.frame_offset > block.size - array.size)
+        return;
+    function.locals_offset = block.frame_offset;
+    array.frame_offset += block.frame_offset;
+    function.local_arrays.push_back(std::move(array));
 }
 
 }  // namespace
@@ -220,28 +236,31 @@ Section parse_section(Lexer& lexer) {
     return section;
 }
 
-void find_local_arrays(const Section& abbreviations, const Section& entry_section,
-                       Module& module) try {
-    std::unordered_map<std::string_view, std::pair<Function*, const Variable*>> blocks;
+void find_arrays(const Section& abbreviations, const Section& entry_section, Module& module) try {
+    // The function is null for a variable of the module.
+    std::unordered_map<std::string_view, std::pair<Function*, Variable*>> blocks;
+    for (Variable& variable : module.variables) blocks[variable.name] = {nullptr, &variable};
     for (Function& function : module.functions) {
-        for (const Variable& variable : function.variables) {
+        for (Variable& variable : function.variables) {
             if (variable.space == Space::local) blocks[variable.name] = {&function, &variable};
         }
     }
-    if (blocks.empty()) return;
+    if (blocks.empty() || entry_section.bytes.empty()) return;
 
     const Entries entries = read_entries(abbreviations, entry_section);
     for (const auto& [start, entry] : entries) {
         const auto block = blocks.find(entry.block);
         if (entry.tag != variable_tag || block == blocks.end()) continue;
         const auto [function, variable] = block->second;
-        std::optional<LocalArray> array = as_array(entries, entry);
-        if (!array || array->size > variable->size ||
-            array->frame_offset > variable->size - array->size)
-            continue;
-        function->locals_offset = variable->frame_offset;
-        array->frame_offset += variable->frame_offset;
-        function->local_arrays.push_back(std::move(*array));
+        const std::optional<ArrayType> type = array_type_of(entries, entry);
+        if (!type) continue;
+        if (function != nullptr) {
+            add_local_array(
+                *function, *variable,
+                {declaration_of(entries, entry).name, entry.offset, size_of(*type), *type});
+        } else if (variable->is_extern || size_of(*type) == variable->size) {
+            variable->array = *type;
+        }
     }
 } catch (const std::out_of_range&) {
     // Without it, an overrun is still caught at the edge of the whole block.

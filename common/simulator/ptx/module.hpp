@@ -83,6 +83,12 @@ struct Relocation {
     Operand target;
 };
 
+/// An array as the source declares it. Only the debug information knows: PTX has just its bytes.
+struct ArrayType {
+    std::uint32_t element_size = 0;         ///< 0 if it is no array, or nothing is known.
+    std::vector<std::uint64_t> dimensions;  ///< Outermost first. `extern` leaves that one open.
+};
+
 struct Variable {
     std::string name;
     Space space = Space::global;
@@ -93,6 +99,7 @@ struct Variable {
     bool is_argument = false;           ///< Exists only to carry a value to or from a call.
     std::vector<std::uint8_t> initial;  ///< May be shorter than the variable; the rest is zero.
     std::vector<Relocation> relocations;
+    ArrayType array;
 };
 
 /// An array among a function's locals, as its debug information describes it.
@@ -100,7 +107,7 @@ struct LocalArray {
     std::string name;
     std::uint64_t frame_offset = 0;
     std::uint64_t size = 0;
-    std::uint64_t element_size = 1;
+    ArrayType type;
 };
 
 struct Function {

@@ -80,6 +80,7 @@ inline std::uint8_t note_unset_fetch(Execution& execution, const Op& op, const S
                                      const Row& offsets) {
     const auto [id, origin] = execution.origin_at(op, UnsetOrigin::Source::memory);
     origin->region = storage.region;
+    origin->array = storage.array;
     origin->space = storage.region != nullptr ? storage.region->space : ptx::Space::local;
     origin->size = op.type.bytes();
     origin->where = offsets;

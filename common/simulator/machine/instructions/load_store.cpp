@@ -85,8 +85,12 @@ void run_store(Execution& execution, const Op& op) {
             const Row& values = execution.input(op, part + 1);
             Unset unset = execution.unset_of(op.inputs[part + 1]);
             unset.lanes &= lanes;
-            if (!is_local && unset.lanes != 0 && !execution.came_from_memory(unset)) {
-                execution.announce_use(op, std::exchange(unset, {}));
+            if (!is_local && unset.lanes != 0) [[unlikely]] {
+                if (execution.came_from_memory(unset)) {
+                    execution.announce_copy(op, unset, *storage.region, offsets, part * sizeof(T));
+                } else {
+                    execution.announce_use(op, std::exchange(unset, {}));
+                }
             }
             // Origins last for one launch, as only local memory does.
             const std::uint8_t unset_state =
