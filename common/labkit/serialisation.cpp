@@ -47,7 +47,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, shared_accesses, atomics, longest_r
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchRecord, kernel, shape, location, traffic, traffic_by_line,
                                    workload)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PrintRecord, text, launch, thread, line)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ArrayHistory, writers, readers)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ArrayHistory, writers, readers, unset_copies)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trace, calls, launches, prints, arrays, findings, lines, crash,
                                    prints_waiting, calls_left_out, stream_names, event_names)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Injection, call, occurrence, error)

@@ -58,6 +58,8 @@ struct Toucher {
 struct ArrayHistory {
     std::vector<Toucher> writers;
     std::vector<Toucher> readers;
+    /// By element, where its writer only copied a value that nothing had set: a sentence on that.
+    std::map<std::uint64_t, std::string> unset_copies;
 };
 
 /// Everything recorded between Control::begin and Control::end.

@@ -49,6 +49,8 @@ Failure detail::explain(const UntypedArray& array, const WrongElement& wrong) {
     if (writer) {
         message +=
             fmt::format("\n{} was the last to write it.", capitalised(array.name_of(writer)));
+        const auto& unset_copies = array.history().unset_copies;
+        if (unset_copies.contains(wrong.index)) message += "\n" + unset_copies.at(wrong.index);
     } else if (traced) {
         message +=
             array.on_host() ? "\nNo thread's result was copied into it." : "\nNo thread wrote it.";

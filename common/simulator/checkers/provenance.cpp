@@ -1,10 +1,15 @@
 #include "simulator/checkers/provenance.hpp"
 
+#include <fmt/format.h>
+
+#include "simulator/checkers/naming.hpp"
+
 namespace cudalab::sim {
 
 void Provenance::watch(std::vector<WatchedArray> arrays) {
     arrays_ = std::move(arrays);
     bytes_.clear();
+    unset_copies_.clear();
     launch_number_ = 0;
 }
 
@@ -30,7 +35,28 @@ void Provenance::accessed(const Access& access) {
                               static_cast<std::uint32_t>(access.actors.thread(lane)),
                               access.actors.line};
         for (std::uint32_t byte = 0; byte < access.size; ++byte) {
-            (writes ? bytes.writers : bytes.readers)[(*access.offsets)[lane] + byte] = toucher;
+            const std::uint64_t at = (*access.offsets)[lane] + byte;
+            if (writes) {
+                bytes.writers[at] = {toucher};
+            } else {
+                bytes.readers[at] = toucher;
+            }
+        }
+    }
+}
+
+void Provenance::copied_unset(const Access& store, const UnsetOrigin& origin) {
+    if (arrays_.empty() || store.region->space != ptx::Space::global) return;
+    PagedArray<Writer>& writers = bytes_[store.region->base].writers;
+    for (const unsigned lane : LanesOf{store.actors.lanes}) {
+        std::string story = fmt::format("It copied {}{}, which nothing had set.",
+                                        unset_source(origin, store.actors, lane, lines_),
+                                        on_line(origin.line, lines_));
+        if (origin.array != nullptr) story += fmt::format("\n{}", local_array_advice);
+        unset_copies_.push_back(std::move(story));
+        for (std::uint32_t byte = 0; byte < store.size; ++byte) {
+            writers[(*store.offsets)[lane] + byte].unset_copy =
+                static_cast<std::uint32_t>(unset_copies_.size());
         }
     }
 }
@@ -41,10 +67,10 @@ void Provenance::copied(Address to, Address from, std::uint64_t size) {
     if (arrays_.empty() || to_owner == 0 ||
         !(bytes_.contains(to_owner) || bytes_.contains(from_owner)))
         return;
-    const PagedArray<Toucher>& source = bytes_[from_owner].writers;
-    PagedArray<Toucher>& destination = bytes_[to_owner].writers;
+    const PagedArray<Writer>& source = bytes_[from_owner].writers;
+    PagedArray<Writer>& destination = bytes_[to_owner].writers;
     for (std::uint64_t byte = 0; byte < size; ++byte) {
-        const Toucher writer = source.get(from - from_owner + byte);
+        const Writer writer = source.get(from - from_owner + byte);
         const std::uint64_t at = to - to_owner + byte;
         if (writer || destination.get(at)) destination[at] = writer;
     }
@@ -58,7 +84,10 @@ std::vector<ArrayHistory> Provenance::histories() const {
         const Bytes& bytes = found == bytes_.end() ? untouched : found->second;
         ArrayHistory& history = histories.emplace_back();
         for (std::uint64_t element = 0; element < array.elements; ++element) {
-            history.writers.push_back(bytes.writers.get(element * array.element_size));
+            const Writer writer = bytes.writers.get(element * array.element_size);
+            history.writers.push_back(writer);
+            if (writer.unset_copy != 0)
+                history.unset_copies[element] = unset_copies_[writer.unset_copy - 1];
             history.readers.push_back(bytes.readers.get(element * array.element_size));
         }
     }

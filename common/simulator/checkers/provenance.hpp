@@ -12,7 +12,7 @@ namespace cudalab::sim {
 
 class Provenance : public Observer {
 public:
-    explicit Provenance(GlobalMemory& memory) : memory_(memory) {}
+    Provenance(GlobalMemory& memory, const SourceLines& lines) : memory_(memory), lines_(lines) {}
 
     /// Forgets everything, and follows these arrays. With none, nothing is tracked.
     void watch(std::vector<WatchedArray> arrays);
@@ -25,10 +25,15 @@ public:
 
     void launch_started(const Launch& /*launch*/) override { ++launch_number_; }
     void accessed(const Access& access) override;
+    void copied_unset(const Access& store, const UnsetOrigin& origin) override;
 
 private:
+    struct Writer : Toucher {
+        std::uint32_t unset_copy = 0;  ///< Counts from 1 in `unset_copies_`; 0 for a real value.
+    };
+
     struct Bytes {
-        PagedArray<Toucher> writers;
+        PagedArray<Writer> writers;
         PagedArray<Toucher> readers;
     };
 
@@ -36,6 +41,8 @@ private:
     Address owner_of(Address address) const;
 
     GlobalMemory& memory_;
+    const SourceLines& lines_;
+    std::vector<std::string> unset_copies_;
     std::vector<WatchedArray> arrays_;
     std::unordered_map<Address, Bytes> bytes_;
     std::uint32_t launch_number_ = 0;

@@ -74,7 +74,7 @@ public:
     HostLines host_lines{lines};
     FindingLog log{lines};
     Hardware hardware;
-    Provenance provenance{hardware.memory};
+    Provenance provenance{hardware.memory, lines};
     PrintBuffer prints{log, trace, settings};
     Timeline timeline;
     QueuedWork queued{log};
