@@ -31,6 +31,7 @@ void require_compacted(const std::vector<int>& numbers) {
     REQUIRE_THAT(values, IsReadByKernels());
     REQUIRE_THAT(kept, IsWrittenInParallel(32));
     REQUIRE_THAT(run, TakesAtMostSteps(200));
+    REQUIRE_THAT(run, HasNo(Kind::global_race));
     REQUIRE_THAT(run, HasNo(Kind::leak));
     REQUIRE_THAT(run, LeavesNoError());
 }
