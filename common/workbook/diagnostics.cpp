@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "simulator/wording.hpp"
+#include "workbook/compile_advice.hpp"
 
 namespace cudalab {
 namespace {
@@ -30,7 +31,8 @@ std::vector<Diagnostic> diagnostics_in(const std::string& output, const std::reg
     for (std::string line; std::getline(stream, line);) {
         line.resize(std::min(line.size(), longest_line));
         std::smatch match;
-        if (!line.starts_with(' ')) {
+        // A note belongs to the diagnostic above it, and may be all that names the learner's file.
+        if (!line.empty() && !line.starts_with(' ') && line.find("): note") == std::string::npos) {
             is_open = std::regex_match(line, match, heading);
             if (is_open) found.push_back({{}, match[1]});
         }
@@ -50,17 +52,8 @@ bool is_in_driver(const Diagnostic& diagnostic) {
     return diagnostic.location.file.ends_with(".driver.cu");
 }
 
-/// nvcc's words, with a sentence more where they mislead a beginner.
-std::string explained(const std::string& text) {
-    if (text.starts_with("calling a constexpr __host__") ||
-        text.starts_with("calling a __host__")) {
-        return text.substr(0, text.find(" The experimental flag")) +
-               "\nA kernel cannot call host functions, and that is most of std::. It has its own "
-               "min, max and <cmath>, and the constants of <cfloat>.";
-    }
-    return text == "expected a \";\""
-               ? text + "\nIt is often missing from the end of the line before."
-               : text;
+bool is_learners(const Diagnostic& diagnostic) {
+    return diagnostic.location.line != 0 && !is_in_driver(diagnostic);
 }
 
 labkit::Failure explain_driver_error(const Diagnostic& error, const std::string& driver_line) {
@@ -99,7 +92,7 @@ std::optional<labkit::Failure> first_compile_warning(const std::string& diagnost
     // 177 and 550 are unused names, which every unfinished starter has.
     static const std::regex heading(R"(^.*?warning(?! #177| #550)(?: #[\w-]+)? *: (.*))");
     for (const Diagnostic& warning : diagnostics_in(diagnostics, heading, sources)) {
-        if (warning.location.line != 0 && !is_in_driver(warning))
+        if (is_learners(warning))
             return labkit::Failure{"nvcc warns: " + warning.text, {warning.location}};
     }
     return std::nullopt;
@@ -111,11 +104,14 @@ labkit::Failure first_compile_error(const std::string& diagnostics, const Source
     if (errors.empty())
         return {"Your file does not compile: " + diagnostics.substr(0, longest_line)};
 
-    const Diagnostic& first = errors.front();
-    if (is_in_driver(first))
-        return explain_driver_error(
-            first, line_of(sources.files.at(first.location.file), first.location.line));
-    labkit::Failure failure{"Your file does not compile: " + explained(first.text)};
+    const auto own = std::ranges::find_if(errors, is_learners);
+    const Diagnostic& first = own != errors.end() ? *own : errors.front();
+    const auto file = sources.files.find(first.location.file);
+    const std::string line =
+        file == sources.files.end() ? "" : line_of(file->second, first.location.line);
+    if (is_in_driver(first)) return explain_driver_error(first, line.substr(0, longest_line));
+    labkit::Failure failure{"Your file does not compile: " +
+                            with_advice(first.text, line.substr(0, longest_line))};
     if (first.location.line != 0) failure.locations = {first.location};
     if (errors.size() > 1) {
         failure.message += fmt::format("\nnvcc reported {}, but fix this one first.",

@@ -7,7 +7,7 @@
 
 namespace cudalab {
 
-/// The first error, placed in the learner's code or its driver wherever nvcc's output allows.
+/// The first error in the learner's own code, or failing that the first of all, with advice.
 labkit::Failure first_compile_error(const std::string& diagnostics, const Sources& sources);
 
 /// The first warning about the learner's own code, apart from those about unused names.
