@@ -58,6 +58,9 @@ add_test(NAME lessons/links COMMAND lessons_tests "[links]")
 add_test_program(cli)
 catch_discover_tests(cli_tests TEST_PREFIX cli/ PROPERTIES LABELS cli)
 
+add_test_program(watch cudalab_watch)
+catch_discover_tests(watch_tests TEST_PREFIX watch/ PROPERTIES LABELS watch SKIP_RETURN_CODE 4)
+
 add_test_program(unit cudalab_simulator_core)
 catch_discover_tests(unit_tests TEST_PREFIX unit/ PROPERTIES LABELS unit)
 

@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "report/json.hpp"
 #include "workbook/errors.hpp"
+#include "workbook/explanations.hpp"
 
 namespace cudalab::cli {
 namespace {
@@ -49,13 +50,10 @@ std::string next_step(Context& context, const std::vector<CheckResult>& results)
         if (results.size() > 1)
             return fmt::format("For the whole story: {} check {}\n", style.command,
                                problem->exercise->name);
-        const std::vector<labkit::Finding>& findings = problem->first_problem()->result.findings;
-        const auto cause =
-            std::ranges::find(findings, sim::Severity::error, &labkit::Finding::severity);
+        const std::string topic = topic_for(*problem);
         return "\n" + report::directions(*problem->exercise, problem->answer.path, style) +
-               (cause == findings.end() ? ""
-                                        : fmt::format("  Why?    {} explain {}\n", style.command,
-                                                      name_of(cause->kind)));
+               (topic.empty() ? ""
+                              : fmt::format("  Why?    {} explain {}\n", style.command, topic));
     }
     const Exercise* next = context.workspace().next_to_do();
     if (next == nullptr)

@@ -54,5 +54,7 @@ ExitStatus list(Context& context);
 ExitStatus reset(Context& context);
 ExitStatus run(Context& context);
 ExitStatus solution(Context& context);
+/// What happens when no command is given: watch mode on a terminal, and otherwise one check.
+ExitStatus watch_or_check(Context& context);
 
 }  // namespace cudalab::cli

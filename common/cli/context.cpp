@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include "cli/commands.hpp"
+#include "workbook/editor_settings.hpp"
 #include "workbook/errors.hpp"
 
 namespace cudalab::cli {
@@ -32,6 +33,7 @@ Workspace& Context::workspace() {
         options.workspace.empty() ? default_workspace(installation) : fs::path(options.workspace);
     const bool is_new = !Workspace::exists_at(folder);
     workspace_.emplace(folder, catalogue);
+    write_editor_settings(*workspace_, installation);
     if (is_new)
         std::fprintf(stderr, "Made a new workspace in %s\n",
                      report::shown(workspace_->folder()).c_str());

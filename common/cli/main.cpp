@@ -113,10 +113,11 @@ void describe_commands(CLI::App& app, Options& options, Action& action) {
 
 ExitStatus run_command_line(int argc, char** argv) {
     CLI::App app(
-        "A CUDA C++ workbook. With no command, it checks the first exercise that is not done.",
+        "A CUDA C++ workbook. With no command, it starts watch mode. Without a terminal, it checks "
+        "the first exercise that is not done.",
         "cudalab");
     Options options;
-    Action action = check;
+    Action action = watch_or_check;
     std::string device = "auto";
     const std::map<std::string, Devices> devices{
         {"auto", Devices::automatic}, {"gpu", Devices::gpu}, {"cpu", Devices::cpu}};

@@ -69,4 +69,13 @@ Explanation explain(const fs::path& labs, const std::string& topic) {
             "That is CUDA's own description. The workbook has no notes on this code."};
 }
 
+std::string topic_for(const CheckResult& result) {
+    const TestOutcome* problem = result.first_problem();
+    if (problem == nullptr) return "";
+    const std::vector<labkit::Finding>& findings = problem->result.findings;
+    const auto cause =
+        std::ranges::find(findings, sim::Severity::error, &labkit::Finding::severity);
+    return cause == findings.end() ? "" : std::string(name_of(cause->kind));
+}
+
 }  // namespace cudalab

@@ -2,7 +2,7 @@
 /// What each kind of finding and each CUDA error means, from the course's `explanations.toml`.
 #pragma once
 
-#include "workbook/catalogue.hpp"
+#include "workbook/result.hpp"
 
 namespace cudalab {
 
@@ -16,5 +16,8 @@ struct Explanation {
 /// @param topic A kind of finding, or a CUDA error's number, name or message.
 /// @throws UsageError, suggesting the nearest topic.
 Explanation explain(const fs::path& labs, const std::string& topic);
+
+/// The topic that explains why a check did not pass, or "" if no finding was its cause.
+std::string topic_for(const CheckResult& result);
 
 }  // namespace cudalab

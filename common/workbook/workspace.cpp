@@ -13,12 +13,12 @@ namespace cudalab {
 namespace {
 
 constexpr int current_format = 1;
-constexpr const char* state_folder = ".cudalab";
+constexpr const char* state_name = ".cudalab";
 
 using LockedFile = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
 LockedFile lock(const fs::path& workspace) {
-    const fs::path path = workspace / state_folder / "lock";
+    const fs::path path = workspace / state_name / "lock";
     LockedFile file(std::fopen(path.c_str(), "ae"), &std::fclose);
     if (!file)
         throw UsageError(fmt::format("cannot write in the workspace {}", workspace.string()));
@@ -40,7 +40,7 @@ Workspace::Workspace(const fs::path& folder, const Catalogue& catalogue)
         }
     }
     std::error_code error;
-    fs::create_directories(folder_ / state_folder, error);
+    fs::create_directories(state_folder(), error);
     if (error)
         throw UsageError(
             fmt::format("cannot make a workspace in {}: {}", folder_.string(), error.message()));
@@ -52,14 +52,15 @@ Workspace::Workspace(const fs::path& folder, const Catalogue& catalogue)
 }
 
 bool Workspace::exists_at(const fs::path& folder) {
-    return fs::is_directory(folder / state_folder);
+    return fs::is_directory(folder / state_name);
 }
 
-fs::path Workspace::progress_file() const {
-    return folder_ / state_folder / "progress.json";
+fs::path Workspace::state_folder() const {
+    return folder_ / state_name;
 }
 
 void Workspace::load() {
+    progress_.clear();
     if (!fs::exists(progress_file())) return;
     try {
         const auto json = nlohmann::json::parse(read_file(progress_file()));
@@ -67,6 +68,7 @@ void Workspace::load() {
             throw UsageError(fmt::format("{} was written by a newer cudalab. Update this one.",
                                          progress_file().string()));
         }
+        place_ = json.value("place", "");
         for (const auto& [name, entry] : json.at("exercises").items()) {
             progress_[name] = {entry.at("passed"), entry.at("hints_shown")};
         }
@@ -83,6 +85,7 @@ void Workspace::update(const Exercise& exercise, const std::function<void(Progre
     load();
     change(progress_[exercise.name]);
     nlohmann::json json{{"format", current_format}};
+    if (!place_.empty()) json["place"] = place_;
     for (const auto& [name, entry] : progress_) {
         json["exercises"][name] = {{"passed", entry.passed}, {"hints_shown", entry.hints_shown}};
     }
@@ -113,6 +116,23 @@ void Workspace::record_verdict(const Exercise& exercise, const std::string& text
     });
 }
 
+const Exercise& Workspace::place() const {
+    const auto& exercises = catalogue_.exercises();
+    const auto remembered = std::ranges::find(exercises, place_, &Exercise::name);
+    if (remembered != exercises.end()) return *remembered;
+    const Exercise* next = next_to_do();
+    return next != nullptr ? *next : exercises.back();
+}
+
+void Workspace::remember_place(const Exercise& exercise) {
+    update(exercise, [&](Progress& /*unchanged*/) { place_ = exercise.name; });
+}
+
+std::size_t Workspace::hints_shown(const Exercise& exercise) const {
+    const auto entry = progress_.find(exercise.name);
+    return entry == progress_.end() ? 0 : entry->second.hints_shown;
+}
+
 std::size_t Workspace::reveal_hint(const Exercise& exercise) {
     update(exercise, [&](Progress& progress) {
         progress.hints_shown = std::min(progress.hints_shown + 1, exercise.hints.size());
@@ -123,11 +143,12 @@ std::size_t Workspace::reveal_hint(const Exercise& exercise) {
 std::optional<fs::path> Workspace::reset(const Exercise& exercise) {
     const LockedFile held = lock(folder_);
     const std::string starter = read_file(exercise.starter);
+    create_file(answer(exercise), starter);
     const std::string current = read_file(answer(exercise));
     if (current == starter) return std::nullopt;
     for (int number = 1;; ++number) {
         fs::path backup =
-            folder_ / state_folder / "backups" / fmt::format("{}.{}.cu", exercise.name, number);
+            state_folder() / "backups" / fmt::format("{}.{}.cu", exercise.name, number);
         if (!create_file(backup, current)) continue;
         replace_file(answer(exercise), starter);
         return backup;

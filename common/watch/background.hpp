@@ -1,0 +1,41 @@
+/// @file
+/// Work that runs in other processes, so that it can be stopped at any moment and leave nothing.
+#pragma once
+
+#include <sys/types.h>
+
+#include <functional>
+#include <optional>
+#include <string>
+
+namespace cudalab::watch {
+
+/// For a new process, which would otherwise inherit the signals that the Terminal has blocked.
+void unblock_signals();
+
+/// The work runs below a keeper process. When the work ends, or is cancelled, or this program is
+/// killed, the keeper ends every process that the work started and removes its temporary files.
+/// A process group would not do, since `timeout` and the workers each make their own.
+class Background {
+public:
+    /// It forks, so the program must have no other thread.
+    explicit Background(const std::function<std::string()>& work);
+    /// Cancels it, and returns once nothing of it is left.
+    ~Background();
+    Background(const Background&) = delete;
+    Background& operator=(const Background&) = delete;
+
+    /// Becomes readable when it is worth asking for the result.
+    int descriptor() const { return pipe_; }
+
+    /// What the work returned, or nothing if it is still running.
+    /// @throws ToolError if the work threw, or died.
+    std::optional<std::string> result();
+
+private:
+    pid_t keeper_ = -1;
+    int pipe_ = -1;
+    std::string received_;
+};
+
+}  // namespace cudalab::watch

@@ -1,0 +1,77 @@
+#include "watch/jobs.hpp"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <sstream>
+
+#include "report/terminal.hpp"
+#include "watch/background.hpp"
+#include "workbook/errors.hpp"
+#include "workbook/explanations.hpp"
+
+namespace cudalab::watch {
+namespace {
+
+Finished run_cudalab(const Course& course, std::vector<std::string> words) {
+    words.insert(words.begin(), {course.program, "--workspace", course.workspace.folder(),
+                                 "--device", course.devices == Devices::cpu ? "cpu" : "auto"});
+    return run({words});
+}
+
+}  // namespace
+
+// Only the answer can hold a zero byte, and it comes last.
+std::string Verdict::packed() const {
+    return static_cast<char>(outcome) + report + '\0' + explanation + '\0' + answer;
+}
+
+Verdict Verdict::unpacked(const std::string& text) {
+    std::istringstream stream(text);
+    Verdict verdict{static_cast<Outcome>(stream.get())};
+    std::getline(stream, verdict.report, '\0');
+    std::getline(stream, verdict.explanation, '\0');
+    verdict.answer.assign(std::istreambuf_iterator<char>(stream), {});
+    return verdict;
+}
+
+Verdict check_answer(const Course& course, const Exercise& exercise) {
+    const CheckResult result = Checker(course.installation, course.devices)
+                                   .check(exercise, course.workspace.answer(exercise));
+    Verdict verdict{.report = report::full_report(result, course.style),
+                    .answer = result.answer.text};
+    if (result.passed()) verdict.outcome = Verdict::passed;
+    if (result.failed()) verdict.outcome = Verdict::failed;
+    if (const std::string topic = topic_for(result); !topic.empty())
+        verdict.explanation = run_cudalab(course, {"explain", topic}).output;
+    return verdict;
+}
+
+fs::path draw_picture(const Course& course, const Exercise& exercise) {
+    fs::path page = course.workspace.state_folder() / "pictures" / (exercise.name + ".html");
+    fs::create_directories(page.parent_path());
+    fs::remove(page);
+    const Finished finished = run_cudalab(course, {"view", exercise.name, "--out", page});
+    if (!fs::exists(page)) throw ToolError(finished.errors + finished.output + "\n");
+    return page;
+}
+
+bool open_in_browser(const fs::path& page) {
+    constexpr const char* script = R"(
+        exec </dev/null >/dev/null 2>&1
+        for opener in "$BROWSER" xdg-open wslview; do
+            command -v "$opener" && exec setsid --fork "$opener" "$0"
+        done
+        exit 1)";
+    // run() would wait for the browser as well.
+    const pid_t shell = fork();
+    if (shell == 0) {
+        unblock_signals();
+        execl("/bin/sh", "sh", "-c", script, page.c_str(), nullptr);
+        _exit(1);
+    }
+    int status = 1;
+    return shell > 0 && waitpid(shell, &status, 0) == shell && status == 0;
+}
+
+}  // namespace cudalab::watch
