@@ -76,16 +76,17 @@ ExitStatus check(Context& context) {
 
     std::vector<CheckResult> results;
     const auto describe = tasks.size() == 1 ? report::full_report : report::brief_report;
-    Checker(context.installation, context.options.devices)
-        .check_all(tasks, [&](CheckResult result) {
-            if (uses_workspace(context.options) && (result.passed() || result.failed())) {
-                context.workspace().record_verdict(*result.exercise, result.answer.text,
-                                                   result.passed());
-            }
-            if (!context.options.json) fmt::print("{}", describe(result, context.style));
-            std::fflush(stdout);
-            results.push_back(std::move(result));
-        });
+    const Checker checker(context.installation, context.options.devices);
+    checker.check_all(tasks, [&](CheckResult result) {
+        checker.add_timings(result);
+        if (uses_workspace(context.options) && (result.passed() || result.failed())) {
+            context.workspace().record_verdict(*result.exercise, result.answer.text,
+                                               result.passed());
+        }
+        if (!context.options.json) fmt::print("{}", describe(result, context.style));
+        std::fflush(stdout);
+        results.push_back(std::move(result));
+    });
 
     if (context.options.json) {
         fmt::print("{}", report::results_as_json(results));

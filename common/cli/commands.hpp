@@ -14,6 +14,7 @@ enum ExitStatus { success = 0, wrong_code = 1, bad_usage = 2, tool_fault = 3 };
 struct Options {
     std::string name;  ///< The command's one argument.
     std::string workspace;
+    std::string labs;  ///< An instructor's own folder of labs.
     std::string file;
     std::string answers;
     std::string report;
@@ -21,6 +22,7 @@ struct Options {
     Devices devices = Devices::automatic;
     bool all = false;
     bool json = false;
+    bool may_create_labs = false;
 };
 
 class Context {
@@ -35,7 +37,7 @@ public:
 
     const Options options;
     const Installation installation = Installation::own();
-    const Catalogue catalogue{installation.labs(), installation.solutions()};
+    const Catalogue catalogue;
     report::Style style;
 
 private:

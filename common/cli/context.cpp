@@ -15,6 +15,13 @@ fs::path default_workspace(const Installation& installation) {
     return installation.checkout() / "my-labs";
 }
 
+Catalogue catalogue_for(const Installation& installation, const Options& options) {
+    Catalogue catalogue(installation.labs(), installation.solutions());
+    if (!options.labs.empty() && (fs::exists(options.labs) || !options.may_create_labs))
+        catalogue.add_own_labs(options.labs);
+    return catalogue;
+}
+
 }  // namespace
 
 bool wants_colour(int descriptor) {
@@ -22,7 +29,8 @@ bool wants_colour(int descriptor) {
     return isatty(descriptor) != 0 && (no_colour == nullptr || *no_colour == '\0');
 }
 
-Context::Context(Options options) : options(std::move(options)) {
+Context::Context(Options options)
+    : options(std::move(options)), catalogue(catalogue_for(installation, this->options)) {
     style.colour = wants_colour(STDOUT_FILENO);
     if (installation.checkout() == fs::current_path()) style.command = "./cudalab";
 }

@@ -124,6 +124,8 @@ ExitStatus run_command_line(int argc, char** argv) {
     app.set_version_flag("--version", "cudalab " CUDALAB_VERSION);
     app.add_option("--workspace", options.workspace, "The folder of your answers")
         ->envname("CUDALAB_WORKSPACE");
+    app.add_option("--labs", options.labs, "A folder of your own labs, besides the workbook's")
+        ->envname("CUDALAB_LABS");
     app.add_option("--device", device,
                    "auto: the simulator, and a GPU if one works. gpu: fail without one. cpu: the "
                    "simulator alone")
@@ -142,6 +144,9 @@ ExitStatus run_command_line(int argc, char** argv) {
         return app.exit(error) == 0 ? success : bad_usage;
     }
     options.devices = devices.at(device);
+    options.may_create_labs = app.got_subcommand("new");
+    // Watch mode starts this program again for each check.
+    if (!options.labs.empty()) setenv("CUDALAB_LABS", fs::absolute(options.labs).c_str(), 1);
     Context context(options);
     return action(context);
 }

@@ -1,0 +1,64 @@
+#include <fmt/format.h>
+
+#include <regex>
+
+#include "cli/command.hpp"
+#include "workbook/errors.hpp"
+#include "workbook/lab_file.hpp"
+#include "workbook/scaffold.hpp"
+
+namespace cudalab::cli {
+namespace {
+
+struct NewOptions {
+    std::string name;
+    std::string lab = "course";
+    std::string from;
+};
+
+void require_free_names(const NewOptions& options, const Catalogue& catalogue) {
+    if (!is_plain_name(options.name)) {
+        throw UsageError(
+            fmt::format("{:?} cannot name an exercise. Use lower-case letters, digits "
+                        "and _, and start with a letter.",
+                        options.name));
+    }
+    if (!std::regex_match(options.lab, std::regex(R"(\w[\w-]{0,63})"))) {
+        throw UsageError(
+            fmt::format("{:?} cannot name a lab. Use letters, digits, - and _.", options.lab));
+    }
+    for (const Exercise& exercise : catalogue.exercises()) {
+        if (exercise.name == options.name)
+            throw UsageError(fmt::format("{} has an exercise named {}. Choose another name.",
+                                         exercise.lab, exercise.name));
+        if (exercise.lab == options.lab && !exercise.is_instructors)
+            throw UsageError(
+                fmt::format("{} is one of the workbook's labs. Choose another name.", options.lab));
+    }
+}
+
+ExitStatus make_exercise(Context& context, const NewOptions& options) {
+    const fs::path labs = context.options.labs;
+    if (labs.empty())
+        throw UsageError("say where your own labs go, with --labs FOLDER or CUDALAB_LABS.");
+    require_free_names(options, context.catalogue);
+    const Exercise model = options.from.empty()
+                               ? read_instructors_lab(context.installation.blank_lab()).front()
+                               : context.catalogue.exercise(options.from);
+    for (const fs::path& file : scaffold(model, fs::absolute(labs) / options.lab, options.name))
+        fmt::print("{}\n", report::shown(file));
+    fmt::print("\nEdit these, and then prove them with the same --labs: {} validate {}\n",
+               context.style.command, options.name);
+    return success;
+}
+
+const Command command("new", "Start an exercise in your own folder of labs", [](CLI::App& app) {
+    const auto options = std::make_shared<NewOptions>();
+    app.add_option("name", options->name, "The new exercise")->required();
+    app.add_option("--lab", options->lab, "The lab that it joins or starts")->capture_default_str();
+    app.add_option("--from", options->from, "An exercise to copy; by default, a blank one");
+    return Action([options](Context& context) { return make_exercise(context, *options); });
+});
+
+}  // namespace
+}  // namespace cudalab::cli
