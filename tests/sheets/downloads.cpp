@@ -175,10 +175,12 @@ TEST_CASE_METHOD(Intake, "what is ambiguous or unmatched is listed and not guess
                  {"loose.cu", ""}}) == "a (a) ? a2\nb (b) ? -\nc (c) ? ?\n");
     CHECK_THAT(download.submissions[0].answers.at("squares").problem,
                ContainsSubstring("a/new/squares-1.cu and a/old/squares.cu differ"));
-    CHECK_THAT(listed(download.notices), ContainsSubstring("b/main.cu and b/squares_final.cu") &&
+    CHECK_THAT(listed(download.notices), ContainsSubstring("in b/: main.cu and squares_final.cu") &&
                                              ContainsSubstring("|loose.cu|It is unmatched"));
     // One student's two folders are not two students.
     CHECK(found({{"a/old/squares.cu", "1"}, {"a/new/squares.cu", "2"}}) == "a (a) ? -\n");
+    CHECK_THAT(listed(download.notices), ContainsSubstring("taken for the only student"));
+    CHECK(found({{"a/src/squares.cu", "a1"}}, true) == "a (a) a1 -\n");
     CHECK_THROWS_WITH(read({{"squares.cu", ""}}), ContainsSubstring("one student's answers"));
 }
 

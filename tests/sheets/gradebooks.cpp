@@ -117,6 +117,14 @@ TEST_CASE("a sheet keeps its separator, decimal mark, quotes, title and other by
                ContainsSubstring("A,101,\"2,5\"\n"));
 }
 
+TEST_CASE("marks are scaled whatever the maximum's label, and a missing maximum is listed") {
+    const std::vector students{student_with("a", "101", 5)};
+    CHECK(fill("Student,ID,Lab (1)\nPunkte,,30\nA,101.0,\n", students).bytes.ends_with(",15\n"));
+    const FilledSheet unscaled = fill("Student,ID,Lab (1)\nA,101,\n", students);
+    CHECK(unscaled.bytes.ends_with(",5\n"));
+    CHECK_THAT(listed(unscaled.notices), ContainsSubstring("no maximum, so marks are out of 10"));
+}
+
 TEST_CASE("the column is inferred only when one alone fits") {
     CHECK(gradebook_of(canvas).column() == "Lab 1 (45)");
     CHECK(gradebook_of(canvas, "lab 2").column() == "Lab 2 (46)");

@@ -42,7 +42,9 @@ TEST_CASE_METHOD(Written, "exports show raw and adjusted marks, and not graded i
     late.late = true;
     late.penalty = 10;
     add("B", "2", {}).exercises[0].reason = "The machine failed.";
-    graded.notices = {{"2", "squares", "Not graded."}};
+    graded.notices = {{"1", "Unmatched files", "x.cu"},
+                      {"2", "squares", "Not graded."},
+                      {"2", "round_trip", "Not graded."}};
     graded.changes = {{{"A", "1"}, {}, 3.6, "A new answer."}};
     write();
 
@@ -51,7 +53,9 @@ TEST_CASE_METHOD(Written, "exports show raw and adjusted marks, and not graded i
           "feedback,squares,round_trip\n"
           "A,1,3.6,10,4,graded,yes,,10,,feedback/A-1.html,4,0\n"
           "B,2,,10,,not graded,no,,0,,feedback/B-2.html,,0\n");
-    CHECK(file("review.csv") == "student,id,subject,message\nB,2,squares,Not graded.\n");
+    CHECK(file("review.csv") ==
+          "student,id,subject,message\nB,2,\"squares, round_trip\",Not graded.\nA,1,Unmatched "
+          "files,x.cu\n");
     CHECK(file("changes.csv") == "student,id,before,after,cause\nA,1,,3.6,A new answer.\n");
     const auto json = nlohmann::json::parse(file("results.json"));
     CHECK(json["students"][0]["raw_score"] == 4);
@@ -64,7 +68,7 @@ TEST_CASE_METHOD(Written, "exports show raw and adjusted marks, and not graded i
                ContainsSubstring("3.6 / 10") && ContainsSubstring("10%"));
     CHECK_THAT(file("feedback/B-2.html"), ContainsSubstring("That is not a zero"));
     CHECK_THAT(file("summary.html"),
-               ContainsSubstring("To review (1)") && ContainsSubstring("A new answer."));
+               ContainsSubstring("To review (2)") && ContainsSubstring("A new answer."));
 }
 
 TEST_CASE_METHOD(Written, "a student's text stays text in every file") {

@@ -121,6 +121,16 @@ HandedIn choose(std::vector<Piece> files, const Exercise& exercise, const fs::pa
                                    refusal.what())};
 }
 
+/// Names the folder that the files share only once.
+std::string unmatched_message(std::vector<std::string> paths) {
+    const auto [first, last] = std::ranges::minmax(paths);
+    const std::string common(first.begin(), std::ranges::mismatch(first, last).in1);
+    const std::string folder = common.substr(0, common.rfind('/') + 1);
+    for (std::string& path : paths) path.erase(0, folder.size());
+    return fmt::format("Named for no exercise, so not read{}: {}.",
+                       folder.empty() ? "" : ", in " + folder, in_a_list(paths));
+}
+
 }  // namespace
 
 std::vector<Notice> find_answers(Submission& submission, const std::vector<Piece>& pieces,
@@ -158,8 +168,7 @@ std::vector<Notice> find_answers(Submission& submission, const std::vector<Piece
     if (!unmatched.empty()) {
         std::ranges::stable_partition(
             unmatched, [](const Piece& file) { return folded(file.name).ends_with(".cu"); });
-        notices.push_back({id, "Unmatched files",
-                           "No exercise has the name of " + in_a_list(paths_of(unmatched)) + "."});
+        notices.push_back({id, "Unmatched files", unmatched_message(paths_of(unmatched))});
     }
     return notices;
 }

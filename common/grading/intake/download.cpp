@@ -49,9 +49,10 @@ std::optional<std::vector<Item>> unwrapped(const Item& only, const std::string& 
     }
     // Folders in a folder may as well be the one student's, so something else must say "class".
     const std::string name = folded(archive_stem(only.name()));
-    const bool is_class = (depth == 0 && only.in_zip()) || name == folded(archive_stem(download)) ||
-                          name.find("submission") != name.npos;
-    if (is_class && std::ranges::any_of(inside, is_container)) return inside;
+    const bool named_as_class =
+        name == folded(archive_stem(download)) || name.find("submission") != name.npos;
+    const auto folders = std::ranges::count_if(inside, is_container);
+    if (named_as_class ? folders > 0 : folders > 1 && depth == 0 && only.in_zip()) return inside;
     return std::nullopt;
 } catch (const Refused&) {
     return std::nullopt;  // It is then a student's, and is refused in their name.
@@ -151,6 +152,14 @@ Download find_submissions(const fs::path& source, const Assignment& assignment,
         for (Notice& notice : find_answers(submission, pieces, assignment, folder))
             download.notices.push_back(std::move(notice));
         download.submissions.push_back(std::move(submission));
+    }
+    const auto is_unclear = [](const auto& answer) { return answer.second.file.empty(); };
+    if (const Submission& first = download.submissions.front();
+        download.submissions.size() == 1 && first.student.name == first.student.id &&
+        std::ranges::any_of(first.answers, is_unclear)) {
+        download.notices.push_back({first.student.id, "",
+                                    "This was taken for the only student. If it holds the whole "
+                                    "class, give it to the command in place of its folder."});
     }
     std::ranges::stable_sort(download.submissions, {}, [](const Submission& submission) {
         return folded(submission.student.name);

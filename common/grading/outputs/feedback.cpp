@@ -82,11 +82,17 @@ Markup tests_markup(const ExerciseMark& mark) {
     const TestMark* previous = nullptr;
     bool broke_guard = false;
     bool earned = false;
+    int points = 0;
     for (const TestMark& test : mark.tests) {
         text += test_markup(test, previous);
         if (test.status != Status::passed) previous = &test;
+        points += test.points;
         broke_guard |= test.status == Status::failed && test.points == 0;
         earned |= test.status == Status::passed && test.points > 0;
+    }
+    if (points != 0 && to_text(points) != to_text(mark.max_score)) {
+        text += markup("<p class=\"faint\">The tests' {} are scaled to a mark out of {}.</p>\n",
+                       counted(points, "point"), to_text(mark.max_score));
     }
     if (broke_guard && earned) {
         text += markup(
@@ -134,9 +140,9 @@ Markup account_of(const TestMark& test) {
         text += markup("<pre class=\"line\"><span class=\"faint\">{} │</span> {}</pre>", test.line,
                        shortened(trimmed(test.source), longest_line));
     }
-    // A message of several lines may be a table or a picture.
+    // A message with runs of spaces holds a table or a picture.
     const std::string message = shortened(trimmed(test.message), longest_message);
-    text += message.find('\n') == message.npos ? markup("<p>{}</p>", message)
+    text += message.find("  ") == message.npos ? markup(R"(<p class="message">{}</p>)", message)
                                                : markup("<pre>{}</pre>", message);
     if (!test.kind.empty())
         text += markup(R"(<p class="faint">More: <code>cudalab explain {}</code></p>)", test.kind);

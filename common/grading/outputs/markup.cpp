@@ -9,6 +9,7 @@ table { width: 100%; }
 th { color: var(--faint); font-weight: 600; }
 th, .number, .word { white-space: nowrap; }
 td:first-child, .subject { min-width: 7rem; }
+.subject { overflow-wrap: break-word; }
 tr + tr > td { border-top: 1px solid var(--rule); }
 summary { cursor: pointer; }
 .scroll { overflow-x: auto; }
@@ -19,6 +20,7 @@ summary { cursor: pointer; }
 .figures b, .mark { display: block; font-size: 1.7rem; font-weight: 700; line-height: 1.25; }
 .test { padding: 0.25rem 0; border-top: 1px solid var(--rule); }
 .line { padding: 0.3rem 0.6rem; border-radius: 4px; background: var(--card); }
+.message { white-space: pre-line; }
 .small { font-size: 0.8rem; }
 .bars { display: flex; gap: 3px; margin-top: 0.75rem; text-align: center; }
 .bar { display: flex; flex: 1; flex-direction: column; justify-content: flex-end; min-width: 0; }

@@ -25,6 +25,29 @@ std::vector<std::string> page_names(const std::vector<StudentMarks>& students) {
     return names;
 }
 
+/// Makes one notice of those that differ only in subject, and puts the most pressing first.
+std::vector<Notice> review_list(const std::vector<Notice>& notices, const GradedClass& graded) {
+    std::vector<Notice> list;
+    for (const Notice& notice : notices) {
+        if (!list.empty() && !notice.student_id.empty() &&
+            list.back().student_id == notice.student_id && list.back().message == notice.message) {
+            list.back().subject += ", " + notice.subject;
+        } else {
+            list.push_back(notice);
+        }
+    }
+    enum Urgency { no_mark, about_nobody, work_missing, the_rest };
+    std::map<std::string, Urgency> urgency{{"", about_nobody}};
+    for (const StudentMarks& marks : graded.students) {
+        const bool missing =
+            std::ranges::count(marks.exercises, State::missing, &ExerciseMark::state) != 0;
+        urgency[marks.student.id] = !marks.score ? no_mark : missing ? work_missing : the_rest;
+    }
+    std::ranges::stable_sort(list, {},
+                             [&](const Notice& notice) { return urgency[notice.student_id]; });
+    return list;
+}
+
 void write_feedback(const ClassReport& report, const fs::path& folder) {
     const GradedClass& graded = report.graded;
     const std::set<fs::path> current(report.pages.begin(), report.pages.end());
@@ -60,6 +83,7 @@ Outputs write_outputs(const GradedClass& graded, const fs::path& folder,
         fs::remove(sheet);  // Its marks may be out of date, and it must not be imported.
     }
 
+    outputs.notices = review_list(outputs.notices, graded);
     ClassReport report{graded, outputs.notices, find_copying(graded), page_names(graded.students)};
     for (std::size_t i = 0; i < graded.students.size(); ++i)
         report.student_with_id[graded.students[i].student.id] = i;

@@ -16,7 +16,7 @@ Markup table(const Markup& headings, const Markup& rows) {
 
 Markup number_cell(Score score) {
     return score ? markup(R"(<td class="number">{}</td>)", to_text(score))
-                 : markup(R"(<td class="number warn">not graded</td>)");
+                 : markup(R"(<td class="number warn">no mark</td>)");
 }
 
 Markup link_to(const ClassReport& report, std::size_t student, const std::string& exercise = "") {
@@ -128,10 +128,13 @@ Markup mistakes(const ClassReport& report) {
         text += markup("<h3>{}</h3>\n<p class=\"faint\">{}</p>\n", exercise,
                        tally(report.graded, task));
         for (const auto& [title, students, example] : mistakes_in(report.graded, task)) {
+            const std::string gist =
+                shortened(example.message.substr(0, example.message.find('\n')), 160);
             text += markup(
-                "<details class=\"test\"><summary><b>{}</b>: {}</summary>\n"
+                "<details class=\"test\"><summary><b>{}</b>: {}<br><span "
+                "class=\"faint\">{}</span></summary>\n"
                 "<div class=\"note bad\">{}</div>\n<p>{}</p></details>\n",
-                counted(students.size(), "student"), title, account_of(example),
+                counted(students.size(), "student"), title, gist, account_of(example),
                 links_to(report, students, exercise));
         }
     }

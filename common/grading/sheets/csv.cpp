@@ -14,7 +14,7 @@
 namespace cudalab::grading {
 namespace {
 
-constexpr std::uintmax_t largest_sheet = 32 << 20;
+constexpr std::uintmax_t largest_sheet = 8 << 20;
 constexpr std::string_view separators = ",;\t";
 constexpr std::size_t npos = std::string_view::npos;
 
@@ -98,7 +98,7 @@ std::pair<std::size_t, std::size_t> regularity(const std::vector<Row>& rows) {
 
 std::string read_sheet(const fs::path& file) {
     if (fs::is_regular_file(file) && fs::file_size(file) > largest_sheet)
-        throw UsageError(file.string() + " is larger than 32 MiB, which is the limit for a sheet.");
+        throw UsageError(file.string() + " is larger than 8 MiB, which is the limit for a sheet.");
     return read_file(file);
 }
 

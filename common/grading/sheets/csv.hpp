@@ -36,7 +36,7 @@ struct CellChange {
 /// A table separated by commas, semicolons or tabs, with any line ends and perhaps a BOM.
 class Sheet {
 public:
-    /// @throws UsageError if it is unreadable, above 32 MiB, not text, or has an unclosed quote.
+    /// @throws UsageError if it is unreadable, above 8 MiB, not text, or has an unclosed quote.
     explicit Sheet(const fs::path& file);
     /// @param name What messages call it.
     Sheet(std::string name, std::string bytes);

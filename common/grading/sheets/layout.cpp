@@ -79,23 +79,40 @@ std::size_t canvas_mark_column(const Sheet& sheet, const Row& header, const Row&
                        choices);
 }
 
+/// The row of points possible, or under another label, one near the top with numbers and no ids.
+Row points_possible(std::span<const Row> rows, std::size_t id, const Columns& aliases) {
+    const auto found = std::ranges::find_if(rows, [&](const Row& row) {
+        const auto is_number = [](const Cell& cell) { return is_digits(cell.text.substr(0, 1)); };
+        return !row.columns_named("Points Possible").empty() ||
+               (row[id].empty() && cells_in(row, aliases).empty() && &row - rows.data() < 2 &&
+                std::ranges::any_of(row.cells, is_number));
+    });
+    return found == rows.end() ? Row{} : *found;
+}
+
+/// An id without the ".0" that some programs give every number.
+std::string whole(const std::string& id) {
+    const std::size_t mark = id.find_first_of(".,");
+    return mark != npos && id.size() - mark <= 3 && id.find_first_not_of('0', mark + 1) == npos
+               ? id.substr(0, mark)
+               : id;
+}
+
 Layout canvas_layout(const Sheet& sheet, std::size_t header_row, const std::string& wanted,
                      const std::string& title) {
     const std::vector<Row>& rows = sheet.rows();
     const Row& header = rows[header_row];
-    const auto found = std::ranges::find_if(
-        rows, [](const Row& row) { return !row.columns_named("Points Possible").empty(); });
-    const Row possible = found == rows.end() ? Row{} : *found;
-    const std::size_t marks = canvas_mark_column(sheet, header, possible, wanted, title);
-    const std::optional<double> maximum = sheet.number(possible, marks);
-
     const std::size_t id = column_of(header, {"ID"});
     const std::size_t name = column_of(header, {"Student", "LastName"});
     const Columns aliases{column_of(header, {"SIS User ID"}), column_of(header, {"SIS Login ID"}),
                           column_of(header, {"Integration ID"})};
+    const Row possible = points_possible(std::span(rows).subspan(header_row + 1), id, aliases);
+    const std::size_t marks = canvas_mark_column(sheet, header, possible, wanted, title);
+    const std::optional<double> maximum = sheet.number(possible, marks);
+
     Layout layout{marks, header[marks]};
     for (std::size_t i = header_row + 1; i < rows.size(); ++i) {
-        Enrolled student{i, rows[i][id], rows[i][name], cells_in(rows[i], aliases), maximum};
+        Enrolled student{i, whole(rows[i][id]), rows[i][name], cells_in(rows[i], aliases), maximum};
         // "Points Possible", "Muted" and "Manual Posting" have no id.
         if (!student.id.empty() || !student.aliases.empty()) layout.students.push_back(student);
     }
