@@ -72,7 +72,7 @@ private:
             throw Refused(fmt::format("it is larger than {} MiB, which is the limit for a zip",
                                       limits::zip_bytes >> 20));
         }
-        const Item folder = zip.opened();
+        const Item folder = zip.opened(limits::files);
         folder.vet(allowance_);
         visit_folder(folder, folders + 1, zips);
     }

@@ -21,7 +21,8 @@ bool is_container(const Item& item) {
 }
 
 std::vector<Item> contents_of(const Item& item) {
-    std::vector<Item> items = (item.kind() == Kind::folder ? item : item.opened()).children();
+    std::vector<Item> items =
+        (item.kind() == Kind::folder ? item : item.opened(limits::files_in_download)).children();
     std::erase_if(items, [](const Item& child) { return is_litter(child.name()); });
     return items;
 }

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstring>
 #include <fstream>
+#include <utility>
 
 #include "grading/names.hpp"
 
@@ -170,7 +171,7 @@ std::string Item::read(std::uint64_t limit) const {
     return bytes;
 }
 
-Item Item::opened() const {
+Item Item::opened(std::size_t most_files) const {
     const auto archive = std::make_shared<Archive>();
     if (in_zip()) archive->bytes = read(limits::zip_bytes);
     zip_error_t error;
@@ -186,6 +187,8 @@ Item Item::opened() const {
         throw Refused(fmt::format("it cannot be opened as a zip ({})", reason));
     }
     const zip_int64_t count = zip_get_num_entries(archive->zip.get(), 0);
+    if (std::cmp_greater(count, most_files))
+        throw Refused(fmt::format("it passes the limit of {} files", most_files));
     for (zip_int64_t index = 0; index < count; ++index)
         archive->entries.push_back(entry_of(archive->zip.get(), index));
     std::ranges::stable_sort(archive->entries, {}, &Entry::path);

@@ -25,6 +25,8 @@ inline constexpr std::uint64_t unpacked_bytes = 256 << 20;
 inline constexpr std::size_t files = 10'000;
 inline constexpr int folder_depth = 32;
 inline constexpr int zip_depth = 3;
+/// For the zip of the whole class, in which a student's own zip is one file.
+inline constexpr std::size_t files_in_download = 100'000;
 }  // namespace limits
 
 /// What is left of one student's limits.
@@ -59,8 +61,8 @@ public:
     /// @throws Refused if it is larger than `limit`, or damaged.
     std::string read(std::uint64_t limit) const;
     /// A zip, as a folder.
-    /// @throws Refused
-    Item opened() const;
+    /// @throws Refused, before looking at any entry if it has more than `most_files`.
+    Item opened(std::size_t most_files) const;
     /// Looks at the index of this part of a zip, and charges its files and their sizes.
     /// @throws Refused, charging nothing, for a link, a path that leads out, or too much.
     void vet(Allowance& allowance) const;
