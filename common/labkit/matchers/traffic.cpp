@@ -26,6 +26,8 @@ std::string deed(Counter counter, std::uint64_t count) {
         case Counter::shared_store_conflicts:
             return "causes " + counted(count, "bank conflict") + " in writing shared memory";
         case Counter::atomics: return "does " + counted(count, "atomic operation");
+        case Counter::global_atomics:
+            return "does " + counted(count, "atomic operation") + " in global memory";
         default: return "splits a warp " + counted(count, "time");
     }
 }

@@ -6,8 +6,25 @@
 
 namespace cudalab::sim {
 namespace {
+
 constexpr std::size_t most_locations = 4;
+
+/// A thread that overtakes the one that fills its slot finds the slot unset. That shows first, but
+/// the missing barrier is its cause.
+void put_races_before_early_reads(auto& entries) {
+    for (auto read = entries.begin(); read != entries.end(); ++read) {
+        if (read->key.kind != Kind::uninitialized_shared) continue;
+        const auto race = std::find_if(read, entries.end(), [&](const auto& entry) {
+            const FindingLog::Key& key = entry.key;
+            return key.kind == Kind::shared_race && key.severity == Severity::error &&
+                   entry.launch_number == read->launch_number &&
+                   (key.line == read->key.line || key.detail == read->key.line);
+        });
+        if (race != entries.end()) std::rotate(read++, race, race + 1);
+    }
 }
+
+}  // namespace
 
 FindingLog::Entry& FindingLog::entry_for(const Key& key) {
     const auto [position, is_new] = positions_.try_emplace(key, entries_.size());
@@ -60,6 +77,7 @@ Finding FindingLog::finding_from(const Entry& entry) const {
 
 std::vector<Finding> FindingLog::take() {
     std::erase_if(entries_, [](const Entry& entry) { return entry.count == 0; });
+    put_races_before_early_reads(entries_);
     std::vector<Finding> findings;
     for (const Entry& entry : entries_) {
         // The mild form of a mistake adds nothing beside the grave form on the same line.

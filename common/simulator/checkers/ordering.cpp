@@ -77,6 +77,11 @@ bool HappensBefore::has_fenced(ThreadId thread) const {
     return block != nullptr && block->fences.contains(thread);
 }
 
+bool HappensBefore::barrier_since(ThreadId thread, Time time) const {
+    const BlockState* block = find_in(blocks_, thread / block_size_);
+    return block != nullptr && time < block->barrier_time;
+}
+
 void HappensBefore::barrier(std::uint64_t block) {
     BlockState& state = blocks_[block];
     state.barrier_time = ++now_;

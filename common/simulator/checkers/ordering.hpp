@@ -25,6 +25,8 @@ public:
     /// Whether what `earlier` did at `time` comes before what `later` does now.
     bool ordered(ThreadId earlier, Time time, ThreadId later) const;
     bool has_fenced(ThreadId thread) const;
+    /// Whether a thread's block has passed a barrier since `time`.
+    bool barrier_since(ThreadId thread, Time time) const;
 
     void barrier(std::uint64_t block);
     void sync_warp(const Actors& actors);

@@ -54,6 +54,7 @@ public:
         Touches& touches = touches_[access.region];
         if (access.size < 4 && touches.cell_shift != 0) touches.split_into_bytes();
         const bool synchronises = access.ordering.is_atomic || access.ordering.is_volatile;
+        const bool spreads = access.ordering.is_volatile && stores_a_row(access);
 
         for (const unsigned lane : LanesOf{access.actors.lanes}) {
             const ThreadId thread = access.actors.thread(lane);
@@ -65,7 +66,8 @@ public:
                               access.ordering.is_volatile,
                               access.ordering.is_atomic,
                               access.ordering.block_scope,
-                              access.ordering.swaps};
+                              access.ordering.swaps,
+                              spreads && is_tile_store(access, lane, touches)};
             if (access.ordering.swaps)
                 last_swaps_[access.actors.first_thread][lane] = address_in(access, lane);
             if (synchronises && access.kind != AccessKind::write) {
@@ -103,6 +105,27 @@ private:
         const Address address = access.region->base + offset;
         if (access.region->space != ptx::Space::shared) return address;
         return ~((access.actors.block << 32) + (address - shared_window.base));
+    }
+
+    /// Whether the lanes of a warp store to different places in shared memory.
+    static bool stores_a_row(const Access& access) {
+        if (access.kind != AccessKind::write || access.region->space != ptx::Space::shared)
+            return false;
+        const std::uint64_t first = (*access.offsets)[first_lane(access.actors.lanes)];
+        for (const unsigned lane : LanesOf{access.actors.lanes}) {
+            if ((*access.offsets)[lane] != first) return true;
+        }
+        return false;
+    }
+
+    /// Such a row could be a flag for each lane. But a flag is set after its fence, and not by a
+    /// line that has already filled the same place for a barrier to hand over.
+    bool is_tile_store(const Access& access, unsigned lane, const Touches& touches) const {
+        const ThreadId thread = access.actors.thread(lane);
+        const Touch before =
+            touches.writes.first.get((*access.offsets)[lane] >> touches.cell_shift);
+        return !order_.has_fenced(thread) || (before && before.line == access.actors.line &&
+                                              order_.barrier_since(thread, before.time));
     }
 
     void check_cell(const Current& current) {
@@ -159,6 +182,7 @@ private:
         if (!is_strong(earlier) || !is_strong(later) || (earlier.writes && later.writes))
             return false;
         const Touch& writer = earlier.writes ? earlier : later;
+        if (writer.fills_tile) return false;
         if (writer.is_atomic || order_.has_fenced(writer.thread)) return true;
         // In shared memory, volatile without a fence is code that counts on lanes keeping in step.
         return current.access.region->space != ptx::Space::shared &&

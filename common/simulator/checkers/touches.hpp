@@ -17,6 +17,7 @@ struct Touch {
     bool is_atomic : 1 = false;
     bool block_scope : 1 = false;
     bool swaps : 1 = false;
+    bool fills_tile : 1 = false;  ///< A volatile store that cannot be the setting of a flag.
 
     explicit operator bool() const { return time != 0; }
 };
