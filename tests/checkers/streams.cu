@@ -34,6 +34,18 @@ int main() {
     read<<<1, 1, 0, second>>>(data, out);
     cudaDeviceSynchronize();
 
+    write<<<1, 8, 0, first>>>(data);
+    cudaStreamWaitEvent(second, done);
+    cudaEventRecord(done, first);
+    // error stream-race: came before its event was recorded
+    read<<<1, 1, 0, second>>>(data, out);
+    cudaDeviceSynchronize();
+
+    write<<<1, 8, 0, loose>>>(data);
+    // error stream-race: The kernel read is in the default stream
+    read<<<1, 1>>>(data, out);
+    cudaDeviceSynchronize();
+
     cudaMemset(data, 0, 64);
     // error stream-race: The cudaMemset
     write<<<1, 8, 0, loose>>>(data);

@@ -41,6 +41,13 @@ std::string created_variable(const std::string& source_line) {
     return only_match(source_line, creation);
 }
 
+std::string constructed_variable(const std::string& source_line) {
+    static const std::regex declaration(
+        R"(^\s*(?:(?:static|const)\s+)*[\w:]+(?:<[^()]*>)?\s+(\w+)[({](?:[^()]|sizeof\([^()]*\))*[)}];)");
+    static const std::regex statement(R"(^\s*(return|else|throw|delete|new|do)\b)");
+    return std::regex_search(source_line, statement) ? "" : only_match(source_line, declaration);
+}
+
 std::string buffer_name(const Region& region, const SourceLines& lines) {
     if (!region.name.empty()) return region.name;
     if (!region.extern_names.empty())

@@ -16,6 +16,10 @@ std::string allocated_variable(const std::string& source_line);
 /// The same for a stream or event, from a line such as `cudaStreamCreate(&upload)`.
 std::string created_variable(const std::string& source_line);
 
+/// The object that a line such as `Buffer<int> bins(256);` constructs, or "" if the line might call
+/// anything but a constructor.
+std::string constructed_variable(const std::string& source_line);
+
 /// "data", "the buffer allocated on line 13", or "the memory that keys and values share".
 std::string buffer_name(const Region& region, const SourceLines& lines);
 

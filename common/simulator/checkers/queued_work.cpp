@@ -11,6 +11,22 @@ namespace {
 /// A program that never waits would otherwise fill the machine. The oldest work is forgotten.
 constexpr std::size_t most_pending = 256;
 
+/// Why two pieces of work race, with the slip behind it where one shows.
+std::string race_advice(const Work& earlier, const Work& later, const SourceLines& lines) {
+    const std::string advice =
+        "This is a race: no event or synchronise makes either stream wait for the other.";
+    const std::optional<EventWait>& wait = later.last_wait;
+    if (wait && (!wait->is_recorded || earlier.is_covered_by(wait->latest))) {
+        return fmt::format(
+            "{}\nThe cudaStreamWaitEvent{} came before its event was recorded, and a wait does not "
+            "see later recordings.",
+            advice, on_line(wait->line, lines));
+    }
+    if (earlier.stream != 0 && later.stream != 0) return advice;
+    return fmt::format("{}\n{} is in the default stream, and the other stream is non-blocking.",
+                       advice, capitalised((later.stream == 0 ? later : earlier).name));
+}
+
 }  // namespace
 
 void ByteSet::add(std::uint64_t offset, std::uint64_t size) {
@@ -73,8 +89,9 @@ void QueuedWork::report_race(const Work& earlier, const Region& region, const Fo
         if (!offset) continue;
         const std::uint32_t size = std::max(before.access_size, now.access_size);
         const std::string place =
-            size == 1 ? fmt::format("byte {} of {}", *offset, buffer_name(region, lines))
-                      : element_name(region, static_cast<std::int64_t>(*offset), size, lines);
+            size == 1 && region.element_size == 0
+                ? fmt::format("byte {} of {}", *offset, buffer_name(region, lines))
+                : element_name(region, static_cast<std::int64_t>(*offset), size, lines);
         return log_.report(
             {Kind::stream_race, current_.line, earlier.line},
             {.message = fmt::format("{}{} {} {}, and {}{} {} it, in another stream.",
@@ -82,8 +99,7 @@ void QueuedWork::report_race(const Work& earlier, const Region& region, const Fo
                                     verb_for(first), place, current_.name,
                                     on_line(current_.line, lines), verb_for(second)),
              .lines = {earlier.line, now.line, before.line},
-             .advice =
-                 "This is a race: no event or synchronise makes either stream wait for the other.",
+             .advice = race_advice(earlier, current_, lines),
              .work = {earlier.id(), current_.id()}});
     }
 }

@@ -55,12 +55,20 @@ struct Footprint {
     }
 };
 
+/// A `cudaStreamWaitEvent`, as it stands when later work is queued.
+struct EventWait {
+    LineId line = 0;
+    bool is_recorded = false;
+    StreamClock latest;  ///< The event's latest recording, which may have come after the wait.
+};
+
 /// A kernel, copy or fill.
 struct Work {
     std::string name;  ///< "the kernel scale" or "the cudaMemcpyAsync".
     LineId line = 0;
     std::uint32_t stream = 0;
-    StreamClock clock;  ///< All that comes before it, and itself.
+    StreamClock clock;                   ///< All that comes before it, and itself.
+    std::optional<EventWait> last_wait;  ///< In its stream.
     std::map<Address, std::pair<const Region*, Footprint>> footprints;
 
     FindingLog::WorkId id() const { return {stream, clock.at(stream)}; }

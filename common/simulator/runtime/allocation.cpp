@@ -16,11 +16,18 @@ namespace {
 
 constexpr std::size_t pitch_alignment = 512;
 
-/// The learner's name for what a line allocates.
-const std::string& name_allocated_at(const Simulator& simulator, LineId line) {
-    static auto* const names = new std::map<LineId, std::string>;
-    const auto [entry, is_new] = names->try_emplace(line);
-    if (is_new) entry->second = allocated_variable(source_text(simulator, line));
+/// The learner's name for what a call allocates. A member takes its owner's name too, as in
+/// "bins.data_", since a class allocates all of its buffers on one line.
+std::string name_allocated_by(const Call& call) {
+    static auto* const names = new std::map<std::pair<LineId, LineId>, std::string>;
+    Simulator& simulator = call.simulator;
+    const LineId caller = call.line == 0 ? 0 : simulator.host_lines.caller();
+    const auto [entry, is_new] = names->try_emplace({call.line, caller});
+    if (is_new) {
+        const std::string variable = allocated_variable(source_text(simulator, call.line));
+        const std::string owner = constructed_variable(source_text(simulator, caller));
+        entry->second = owner.empty() || variable.empty() ? variable : owner + "." + variable;
+    }
     return entry->second;
 }
 
@@ -42,7 +49,7 @@ cudaError_t allocate(Call& call, void** pointer, std::size_t size,
     Region& region = call.simulator.hardware.memory.allocate(size);
     if (residence != Residence::device) map_for_host(region, residence);
     region.allocated_at = call.line;
-    region.name = name_allocated_at(call.simulator, call.line);
+    region.name = name_allocated_by(call);
     call.traced.to = endpoint_of(call.simulator, &region, region.base);
     return call.give(pointer, reinterpret_cast<void*>(region.base));
 }

@@ -109,7 +109,8 @@ const StreamClock& Call::step(Stream& stream, Role role) {
 }
 
 void Call::queue(Stream& stream, Role role, std::string what, const std::function<void()>& work) {
-    simulator.queued.start({std::move(what), line, stream.id, step(stream, role)});
+    simulator.queued.start({std::move(what), line, stream.id, step(stream, role),
+                            simulator.timeline.last_wait_of(stream)});
     work();
     if (simulator.queued.finish()) guard_pages(simulator.queued);
 }

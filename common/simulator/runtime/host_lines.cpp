@@ -29,11 +29,11 @@ LineId HostLines::line_at(std::uintptr_t address) {
     return 0;
 }
 
-LineId HostLines::current() {
+LineId HostLines::on_stack(int lines_to_skip) {
     for (const std::uintptr_t address : cpptrace::generate_raw_trace(0, deepest_frame)) {
         const auto [entry, is_new] = known_.try_emplace(address);
         if (is_new) entry->second = line_at(address);
-        if (entry->second != 0) return entry->second;
+        if (entry->second != 0 && lines_to_skip-- == 0) return entry->second;
     }
     return 0;
 }

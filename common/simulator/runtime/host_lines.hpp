@@ -18,9 +18,12 @@ public:
     void add_object(const void* address);
 
     /// The innermost line of the learner's on this thread's stack, or 0.
-    LineId current();
+    LineId current() { return on_stack(0); }
+    /// The line of the learner's that called the function in which current() lies, or 0.
+    LineId caller() { return on_stack(1); }
 
 private:
+    LineId on_stack(int lines_to_skip);
     LineId line_at(std::uintptr_t address);
 
     SourceLines& lines_;

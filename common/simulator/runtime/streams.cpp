@@ -125,6 +125,8 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t handle, cudaEvent_t event_handle, u
         // The wait is for the event's latest recording so far. With none, it waits for nothing.
         return call.with_event(event_handle, [&](const Event& event) {
             stream.clock.join(event.clock);
+            stream.last_awaited = event_handle;
+            stream.last_waited_at = call.line;
             call.traced.role = Call::Role::wait;
             call.traced.after = steps_of(event.clock);
             return cudaSuccess;

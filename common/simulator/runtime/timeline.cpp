@@ -49,6 +49,12 @@ const StreamClock& Timeline::advance(Stream& stream) {
     return stream.clock;
 }
 
+std::optional<EventWait> Timeline::last_wait_of(const Stream& stream) {
+    const Event* event = find(stream.last_awaited);
+    if (event == nullptr) return std::nullopt;
+    return EventWait{stream.last_waited_at, event->recorded, event->clock};
+}
+
 StreamClock Timeline::everything() const {
     StreamClock clock;
     for (const Stream& stream : streams_) clock.join(stream.clock);

@@ -17,6 +17,8 @@ struct Stream {
     StreamClock clock;
     bool destroyed = false;
     LineId created_at = 0;
+    cudaEvent_t last_awaited = nullptr;
+    LineId last_waited_at = 0;
 };
 
 struct Event {
@@ -50,6 +52,8 @@ public:
 
     /// Adds a step to a stream, after all that it must wait for, and returns the stream's clock.
     const StreamClock& advance(Stream& stream);
+    /// A stream's latest wait for an event, if that event still exists.
+    std::optional<EventWait> last_wait_of(const Stream& stream);
     /// What waiting for a stream waits for.
     StreamClock end_of(const Stream& stream) const;
     StreamClock everything() const;
