@@ -1,0 +1,79 @@
+#include "device_buffer.cu"
+
+#include <labkit_driver.cuh>
+#include <type_traits>
+
+namespace driver {
+
+using Buffer = DeviceBuffer<int>;
+
+void fill(Buffer& buffer, const int* values, int n) {
+    CUDA_CHECK(cudaMemcpy(buffer.data(), values, n * sizeof(int), cudaMemcpyHostToDevice));
+}
+
+// Returns the size that the buffer claims to have.
+int read(Buffer& buffer, int* values, int n) {
+    CUDA_CHECK(cudaMemcpy(values, buffer.data(), n * sizeof(int), cudaMemcpyDeviceToHost));
+    return buffer.size();
+}
+
+// These two are templates so that they compile for a class that cannot be moved yet.
+template <typename Owner>
+int move_into_new(const int* input, int* output, int n) {
+    if constexpr (std::is_move_constructible_v<Owner>) {
+        Owner source(n);
+        fill(source, input, n);
+        Owner target(std::move(source));
+        return read(target, output, n);
+    }
+    return -1;
+}
+
+template <typename Owner>
+int move_onto_old(const int* input, int* output, int n, bool onto_itself) {
+    if constexpr (std::is_move_assignable_v<Owner>) {
+        Owner target(onto_itself ? n : n + 7);
+        {
+            Owner source(n);
+            Owner& moved = onto_itself ? target : source;
+            fill(moved, input, n);
+            target = std::move(moved);
+        }
+        return read(target, output, n);
+    }
+    return -1;
+}
+
+}  // namespace driver
+
+int use_a_buffer(const int* input, int* output, int n) {
+    driver::Buffer buffer(n);
+    driver::fill(buffer, input, n);
+    return driver::read(buffer, output, n);
+}
+LABKIT_EXPORT(use_a_buffer, int(const int*, int*, int));
+
+int move_into_a_new_buffer(const int* input, int* output, int n) {
+    return driver::move_into_new<driver::Buffer>(input, output, n);
+}
+LABKIT_EXPORT(move_into_a_new_buffer, int(const int*, int*, int));
+
+int move_onto_an_old_buffer(const int* input, int* output, int n) {
+    return driver::move_onto_old<driver::Buffer>(input, output, n, false);
+}
+LABKIT_EXPORT(move_onto_an_old_buffer, int(const int*, int*, int));
+
+int move_a_buffer_onto_itself(const int* input, int* output, int n) {
+    return driver::move_onto_old<driver::Buffer>(input, output, n, true);
+}
+LABKIT_EXPORT(move_a_buffer_onto_itself, int(const int*, int*, int));
+
+bool has_copy_constructor() {
+    return std::is_constructible_v<driver::Buffer, driver::Buffer&>;
+}
+LABKIT_EXPORT(has_copy_constructor, bool());
+
+bool has_copy_assignment() {
+    return std::is_assignable_v<driver::Buffer&, driver::Buffer&>;
+}
+LABKIT_EXPORT(has_copy_assignment, bool());

@@ -1,0 +1,26 @@
+#include <cudalab/check.hpp>
+
+constexpr int MOST_TERMS = 8;
+
+__constant__ int coefficients[MOST_TERMS];
+
+// With coefficients 2, 5 and 7, y is 2x² + 5x + 7. At each turn of the loop, every thread wants
+// the same coefficient, which is what constant memory is good at.
+__global__ void evaluate(const int* x, int* y, int n, int terms) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) {
+        int sum = 0;
+        for (int term = 0; term < terms; ++term) {
+            sum = sum * x[i] + coefficients[term];
+        }
+        y[i] = sum;
+    }
+}
+
+void evaluate_polynomial(const int* polynomial, int terms, const int* x, int* y, int n) {
+    // CUDA looks the table up by the variable, so it takes no &. The size is that of the source:
+    // sizeof(coefficients) would read past the end of a short polynomial.
+    CUDA_CHECK(cudaMemcpyToSymbol(coefficients, polynomial, terms * sizeof(int)));
+
+    CUDA_CHECK_LAUNCH(evaluate<<<(n + 255) / 256, 256>>>(x, y, n, terms));
+}
