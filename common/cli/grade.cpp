@@ -86,8 +86,11 @@ GraderOptions grader_options(const Context& context, const GradeOptions& options
          {options.submissions, options.out, options.assignment, options.gradebook}) {
         if (!path.empty()) sandbox.secrets.push_back(fs::absolute(path));
     }
-    for (const Task& task : assignment.tasks)
+    for (const Task& task : assignment.tasks) {
         std::ranges::copy(task.hidden_files, std::back_inserter(sandbox.secrets));
+        if (task.exercise.is_instructors)
+            sandbox.secrets.push_back(task.exercise.lesson.parent_path());
+    }
     return grader;
 }
 

@@ -73,6 +73,15 @@ void add_tasks(const toml::table& table, const Catalogue& catalogue, Assignment&
     }
 }
 
+Catalogue with_own_labs(Catalogue catalogue, const toml::table& table, const fs::path& folder) {
+    if (!table.contains("labs")) return catalogue;
+    const fs::path labs = folder / required<std::string>(table, "labs");
+    if (!fs::is_directory(labs))
+        refuse(table.get("labs")->source(), "there is no folder " + labs.string());
+    catalogue.add_own_labs(labs);
+    return catalogue;
+}
+
 void read_deadline(const toml::node& node, Assignment& assignment) {
     using namespace std::chrono;
     const std::optional<toml::date_time> moment = node.value<toml::date_time>();
@@ -117,10 +126,11 @@ Assignment read_assignment(const fs::path& file, const Catalogue& catalogue) {
     if (const toml::node* late = table.get("late"))
         assignment.late = read_penalty(*late, assignment.deadline.has_value());
 
+    const Catalogue course = with_own_labs(catalogue, table, assignment.file.parent_path());
     if (!table["exercise"].is_array_of_tables())
         refuse(table.source(), "an assignment needs at least one [[exercise]]");
     for (const toml::node& node : *table["exercise"].as_array())
-        add_tasks(*node.as_table(), catalogue, assignment);
+        add_tasks(*node.as_table(), course, assignment);
     if (assignment.max_score() == 0) refuse(table.source(), "the assignment is worth no marks");
     return assignment;
 }

@@ -9,6 +9,7 @@
 #include <set>
 
 #include "workbook/errors.hpp"
+#include "workbook/test_program.hpp"
 #include "workbook/toolchain.hpp"
 
 namespace cudalab::grading {
@@ -25,14 +26,6 @@ std::string hash_of_files(const std::vector<fs::path>& files) {
         hashes += '\n';
     }
     return sha256(hashes);
-}
-
-void add_headers_in(const fs::path& folder, std::vector<fs::path>& files) {
-    if (!fs::is_directory(folder)) return;
-    const std::set<fs::path> extensions{".h", ".hpp", ".cuh"};
-    for (const fs::path& file : std::set<fs::path>(fs::directory_iterator(folder), {})) {
-        if (extensions.contains(file.extension())) files.push_back(file);
-    }
 }
 
 std::string nvcc_version(const Installation& installation) {
@@ -70,14 +63,9 @@ Provenance tool_versions(const Installation& installation) {
 
 std::string identity_of(const Task& task, const Installation& installation) {
     const Exercise& exercise = task.exercise;
-    const fs::path tests = exercise.starter.parent_path() / "tests";
-    std::vector<fs::path> files{installation.tests_of(exercise.lab), exercise.driver,
-                                tests / (exercise.name + ".cpp")};
-    add_headers_in(tests, files);
-    for (const fs::path& file : task.hidden_files) {
-        files.push_back(file);
-        add_headers_in(file.parent_path(), files);
-    }
+    std::vector<fs::path> files{test_program(installation, exercise), exercise.driver};
+    for (const fs::path& file : task.hidden_files)
+        files.push_back(test_program(installation, file));
     return sha256(fmt::format("{} {} {} {} {} {}", exercise.name, exercise.points, exercise.builds,
                               exercise.counts_traffic, task.hidden_tests, hash_of_files(files)));
 }

@@ -18,6 +18,7 @@ std::string new_secret();
 Provenance tool_versions(const Installation& installation);
 
 /// A hash of everything about a task that can change a test's verdict. Its weight cannot.
+/// @throws UsageError if tests of the instructor's do not compile.
 std::string identity_of(const Task& task, const Installation& installation);
 
 }  // namespace cudalab::grading

@@ -31,7 +31,7 @@ void settle(ExerciseMark& mark, State state, std::string reason, std::string_vie
 
 TestMark mark_of(const TestOutcome& outcome, const CheckResult& result) {
     const labkit::TestResult& test = outcome.result;
-    TestMark mark{test.name, test.status, test.points};
+    TestMark mark{test.name, test.status, test.points, outcome.hidden};
     if (test.status == Status::passed) return mark;
     mark.call = bounded(test.call);
     mark.message = bounded(test.failure.message);
@@ -54,26 +54,12 @@ TestMark mark_of(const TestOutcome& outcome, const CheckResult& result) {
     return mark;
 }
 
-void hide_tests(const Task& task, std::vector<TestMark>& tests) {
-    std::vector<std::string> names;
-    for (TestMark& test : tests) {
-        names.push_back(test.name);
-        test.hidden |= std::ranges::count(task.hidden_tests, test.name) != 0;
-    }
-    for (const std::string& name : task.hidden_tests) {
-        if (std::ranges::count(names, name) != 0) continue;
-        throw UsageError(fmt::format("the assignment hides {:?}, but {} has no such test.{}", name,
-                                     task.exercise.name, suggestion(name, names)));
-    }
-}
-
 bool breaks_guard(const TestMark& test) {
     return test.status == Status::failed && test.points == 0;
 }
 
-void record(const Task& task, const CheckResult& result, ExerciseMark& mark) {
+void record(const CheckResult& result, ExerciseMark& mark) {
     for (const TestOutcome& outcome : result.tests) mark.tests.push_back(mark_of(outcome, result));
-    hide_tests(task, mark.tests);
     mark.made_with.gpu = result.gpu_name;
 
     const auto unjudged = std::ranges::find(mark.tests, Status::not_judged, &TestMark::status);
@@ -152,11 +138,11 @@ ExerciseMark Marker::mark(const Task& task, const HandedIn& answer) const {
 }
 
 ExerciseMark Marker::test(const Task& task, ExerciseMark mark) const {
-    if (!task.hidden_files.empty()) throw UsageError("this release cannot run hidden_files.");
     settle(mark, State::tested, "");
     mark.made_with = made_with_;
     try {
-        record(task, checker_.check(task.exercise, mark.file), mark);
+        record(checker_.check(task.exercise, mark.file, {task.hidden_tests, task.hidden_files}),
+               mark);
     } catch (const UsageError&) {
         throw;
     } catch (const std::exception& fault) {

@@ -26,9 +26,11 @@ ExerciseMark as_shown_to_student(ExerciseMark mark) {
         broke_guard |= test.status == Status::failed && test.points == 0;
     }
     if (together.status == Status::failed) {
-        together.message = broke_guard ? "The answer breaks something that the starter got right."
-                                       : fmt::format("{} of their {} points were earned.", earned,
-                                                     together.points);
+        together.message =
+            broke_guard ? "The answer breaks something that the starter got right."
+            : together.points == 1
+                ? "Their one point was not earned."
+                : fmt::format("{} of their {} points were earned.", earned, together.points);
     }
     std::erase_if(mark.tests, std::mem_fn(&TestMark::hidden));
     mark.tests.push_back(together);

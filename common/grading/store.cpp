@@ -136,7 +136,12 @@ std::string Store::secret() const {
 }
 
 void Store::save_secret(const std::string& secret) const {
-    write(folder_ / "seed.json", {{"seed", secret}});
+    Json saved{{"seed", secret}, {"earlier", Json::array()}};
+    read(folder_ / "seed.json", [&](const Json& old) {
+        saved["earlier"] = old.value("earlier", Json::array());
+        if (old.at("seed") != secret) saved["earlier"].push_back(old.at("seed"));
+    });
+    write(folder_ / "seed.json", saved);
 }
 
 fs::path Store::answer(const std::string& sha256) const {

@@ -27,6 +27,11 @@ std::string named(const Student& student) {
                                       : fmt::format("{} ({})", student.name, student.id);
 }
 
+auto marks_of(const std::vector<StudentMarks>& students, const std::string& id) {
+    return std::ranges::find(students, id,
+                             [](const StudentMarks& each) { return each.student.id; });
+}
+
 std::string time_left(std::chrono::duration<double> spent, std::size_t done, std::size_t total) {
     const double seconds =
         spent.count() / static_cast<double>(done) * static_cast<double>(total - done);
@@ -54,9 +59,11 @@ std::string describe_change(const Change& change) {
                        spoken(change.after), change.cause);
 }
 
-std::string describe_notice(const Notice& notice) {
+std::string describe_notice(const std::vector<StudentMarks>& students, const Notice& notice) {
+    const auto whose = marks_of(students, notice.student_id);
+    const std::string student = whose == students.end() ? notice.student_id : named(whose->student);
     std::string text;
-    for (const std::string& part : {notice.student_id, notice.subject})
+    for (const std::string& part : {student, notice.subject})
         text += part.empty() ? "" : part + ": ";
     return text + notice.message;
 }
@@ -143,7 +150,8 @@ std::string closing_report(const Grading& grading, const Outputs& outputs) {
         listed(counted(changes.size(), "mark has changed:", "marks have changed:"), changes,
                "changes.csv", describe_change) +
         listed(counted(outputs.notices.size(), "thing to review:", "things to review:"),
-               outputs.notices, "review.csv", describe_notice);
+               outputs.notices, "review.csv",
+               std::bind_front(describe_notice, std::cref(grading.graded.students)));
     if (outputs.copying != 0) {
         text += fmt::format("\nThe summary points out {} of matching answers.\n",
                             counted(outputs.copying, "group", "groups"));
@@ -165,8 +173,7 @@ std::string replay_report(const StudentMarks& marks, const Assignment& assignmen
     for (const std::string& adjustment : marks.adjustments) text += wrapped(adjustment, "");
     text += fmt::format("Final: {} of {}\n", spoken(marks.score), to_text(assignment.max_score()));
 
-    const auto old = std::ranges::find(recorded, marks.student.id,
-                                       [](const StudentMarks& each) { return each.student.id; });
+    const auto old = marks_of(recorded, marks.student.id);
     if (old == recorded.end()) return text + "No mark has been recorded for this student.\n";
     const std::vector<Change> changes = changes_between({*old}, {marks});
     if (changes.empty()) return text + "That is the mark that was recorded.\n";

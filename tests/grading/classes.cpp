@@ -15,6 +15,12 @@ void require_expected_marks(const Classroom& room, const std::string& device) {
     CHECK(wrong_marks(answers, room.out / "grades.csv") == std::vector<std::string>{});
 }
 
+std::string all_feedback(const fs::path& out) {
+    std::string pages;
+    for (const fs::path& page : fs::directory_iterator(out / "feedback")) pages += read_file(page);
+    return pages;
+}
+
 std::string queue(const std::string& format) {
     return single_spaced(run({{"squeue", "--noheader", "--array", "--format=" + format}}).output);
 }
@@ -103,6 +109,33 @@ TEST_CASE_METHOD(Classroom, "tests that fail the reference solution give nobody 
     hands_in("a", right);
     CHECK_THAT(grade({}, 3), ContainsSubstring("The reference solution of squares does not pass"));
     CHECK(marks() == Marks{{"a", ""}});
+}
+
+TEST_CASE_METHOD(Classroom, "hidden tests count, and feedback gives nothing of them away") {
+    replace_file(scratch.path() / "more.cpp", R"(#include <labkit/labkit.hpp>
+using namespace labkit;
+TEST_CASE("a secret size works", "[points=3]") {
+    DeviceArray data("secret_array", std::vector<int>(77, 4321));
+    Kernel<int*>("squares").launch({1, 77}, data);
+    REQUIRE_THAT(data, Holds(std::vector<int>(77, 4321 * 4321)));
+})");
+    const fs::path file = scratch.path() / "week.toml";
+    const std::string assignment =
+        "format = 1\n[[exercise]]\nname = 'squares'\nweight = 6\nhidden_files = ['more.cpp']\n";
+    replace_file(file, assignment + "hidden = ['each thread squares just one element']\n");
+    hands_in("a", one_thread);
+    grade({"--assignment", file});
+    CHECK(marks() == Marks{{"a", "2"}});
+    const std::string feedback = all_feedback(out);
+    CHECK_THAT(feedback, ContainsSubstring("0 of their 4 points"));
+    for (const char* secret : {"a secret size", "secret_array", "just one element"}) {
+        CHECK_THAT(read_file(out / "results.json"), ContainsSubstring(secret));
+        CHECK_THAT(feedback, !ContainsSubstring(secret));
+    }
+
+    replace_file(file, assignment + "hidden = ['each thread squares one element']\n");
+    CHECK_THAT(grade({"--assignment", file}, 2),
+               ContainsSubstring("each thread squares one element"));
 }
 
 TEST_CASE_METHOD(Classroom, "Slurm gives the marks of a local run, even if a task is lost",

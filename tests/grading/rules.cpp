@@ -60,6 +60,18 @@ TEST_CASE("a lab's weight is shared among its exercises, and the parts add up") 
     CHECK(rounded(assignment.max_score()) == 10);
 }
 
+TEST_CASE("an assignment can name the instructor's own labs") {
+    const ScratchFolder scratch;
+    const fs::path lab = scratch.path() / "course/20-extra";
+    replace_file(
+        lab / "lab.toml",
+        "format = 1\ntitle = 'Extra'\n[[exercise]]\nname = 'cubes'\ntitle = 'Cubes'\npoints = 2\n");
+    replace_file(lab / "cubes.cu", "");
+    replace_file(scratch.path() / "week.toml",
+                 "format = 1\nlabs = 'course'\n[[exercise]]\nname = 'cubes'\n" + squares_for_ten);
+    CHECK(read_assignment(scratch.path() / "week.toml", catalogue()).max_score() == 12);
+}
+
 TEST_CASE("a mistake in an assignment file is named with its line") {
     const std::map<std::string, std::string> mistakes{
         {"format = 2\n", ":1: format 2 needs another release"},
