@@ -4,6 +4,7 @@
 
 #include <sstream>
 
+#include "grading/names.hpp"
 #include "grading/sandbox_paths.hpp"
 #include "labkit/exit_status.hpp"
 #include "labkit/worker_process.hpp"
@@ -25,8 +26,22 @@ void append(Items& to, const Items& more) {
     to.insert(to.end(), more.begin(), more.end());
 }
 
-std::string trimmed(const std::string& text) {
-    return text.substr(0, std::min<std::size_t>(text.find_last_not_of('\n') + 1, 2000));
+struct Release {
+    void operator()(std::counting_semaphore<>* slots) const { slots->release(); }
+};
+
+/// Copies the worker and what it loads to where any user can run them.
+void copy_worker(const Installation& installation, const fs::path& prefix) {
+    const fs::path folder = Installation(prefix).worker().parent_path();
+    fs::create_directories(folder);
+    Paths files{installation.worker(), installation.simulator()};
+    append(files, libraries_of(files));
+    for (const fs::path& file : files)
+        fs::copy_file(file, folder / file.filename(), fs::copy_options::skip_existing);
+    using enum fs::perms;
+    for (const fs::path& path : fs::recursive_directory_iterator(prefix))
+        fs::permissions(path, owner_all | others_read | others_exec);
+    fs::permissions(prefix, owner_all | others_exec);
 }
 
 /// Whether the sandbox did not start, or the machine ended one of the compiler's programs.
@@ -87,7 +102,7 @@ Sandbox::Sandbox(const Installation& installation, const SandboxOptions& options
             adopt(candidate);
             return;
         } catch (const std::runtime_error& error) {
-            reasons += fmt::format("\n  {}: {}", name(), trimmed(error.what()));
+            reasons += fmt::format("\n  {}: {:.2000}", name(), trimmed(error.what()));
         }
     }
     throw ToolError(fmt::format(
@@ -109,18 +124,7 @@ void Sandbox::adopt(Isolation isolation) {
         bubblewrap_ = find_program("bwrap", "/usr/bin:" + toolchain_.search_path());
         if (bubblewrap_.empty()) throw ToolError("bwrap is not installed");
     }
-    if (isolation == Isolation::user) {
-        const fs::path& folder = copies_.emplace().path();
-        Paths files{installation_.worker(), installation_.simulator()};
-        append(files, libraries_of(files));
-        using enum fs::perms;
-        constexpr fs::perms open_to_all = owner_all | others_read | others_exec;
-        for (const fs::path& file : files) {
-            fs::copy_file(file, folder / file.filename(), fs::copy_options::skip_existing);
-            fs::permissions(folder / file.filename(), open_to_all);
-        }
-        fs::permissions(folder, open_to_all);
-    }
+    if (isolation == Isolation::user) copy_worker(installation_, copies_.emplace().path());
     try_compiling();
     try_worker(true);
     if (options_.gpu) try_worker(false);
@@ -166,6 +170,8 @@ Finished Sandbox::compile(const Command& command, const fs::path& scratch) const
 
     Command confined{launcher(cell), command.folder};
     append(confined.words, command.words);
+    compile_slots_.acquire();
+    const std::unique_ptr<std::counting_semaphore<>, Release> slot(&compile_slots_);
     Finished finished = run(confined);
     if (finished.status == 0) return finished;
     if (finished.status == labkit::over_limit_status) {
@@ -192,12 +198,9 @@ void Sandbox::confine(labkit::Job& job) const {
         cell.environment["CUDA_CACHE_DISABLE"] = "1";
     }
     if (isolation_ == Isolation::user && copies_) {
-        const fs::path& copies = copies_->path();
-        const char* others = std::getenv("LD_LIBRARY_PATH");
-        cell.environment["LD_LIBRARY_PATH"] =
-            copies.string() + (others != nullptr ? std::string(":") + others : "");
-        job.worker = copies / fs::path(job.worker).filename();
-        if (job.simulated) job.runtime = copies / fs::path(job.runtime).filename();
+        const Installation copy(copies_->path());
+        job.worker = copy.worker();
+        if (job.simulated) job.runtime = copy.simulator();
     }
     job.launcher = launcher(cell);
 }

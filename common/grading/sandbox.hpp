@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <semaphore>
 
 #include "workbook/toolchain.hpp"
 
@@ -28,6 +29,8 @@ struct SandboxOptions {
     std::vector<fs::path> readable;
     unsigned memory_mib = 2048;
     unsigned compile_seconds = 60;
+    /// For a machine with little memory, since one exercise can have several builds.
+    int compiles_at_once = 1 << 20;
 };
 
 /// Safe to use from several threads at once.
@@ -64,6 +67,7 @@ private:
     Installation installation_;
     SandboxOptions options_;
     Toolchain toolchain_;
+    mutable std::counting_semaphore<> compile_slots_{options_.compiles_at_once};
     Isolation isolation_ = Isolation::none;
     fs::path bubblewrap_;
     std::vector<fs::path> for_compiler_;

@@ -110,10 +110,7 @@ Paths driver_devices() {
 Paths workbook_secrets(const Installation& installation) {
     Paths secrets{installation.labs(), installation.solutions(),
                   installation.tests_of("any").parent_path(), installation.checkout()};
-    if (const char* cache = std::getenv("XDG_CACHE_HOME"))
-        secrets.push_back(fs::path(cache) / "cudalab/compiled");
-    if (const char* home = std::getenv("HOME"))
-        secrets.push_back(fs::path(home) / ".cache/cudalab/compiled");
+    for (const char* kept : {"compiled", "tests"}) secrets.push_back(cache_folder() / kept);
     return secrets;
 }
 

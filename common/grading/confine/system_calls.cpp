@@ -172,7 +172,11 @@ void allow_driver(Filter& filter) {
                    {1, SOCK_SEQPACKET, allowed, type_bits},
                    {1, SOCK_STREAM, allowed, type_bits}},
                   refused);
-    filter.decide(SYS_connect, {}, SECCOMP_RET_ERRNO | ENOENT);
+    // It gives up unless these fail in ways that it expects.
+    for (const Word call : {SYS_connect, SYS_unlinkat, OLD_CALLS(SYS_unlink)})
+        filter.decide(call, {}, SECCOMP_RET_ERRNO | ENOENT);
+    for (const Word call : {SYS_mkdirat, SYS_symlinkat, OLD_CALLS(SYS_mkdir, SYS_symlink)})
+        filter.decide(call, {}, SECCOMP_RET_ERRNO | EACCES);
 }
 
 void allow_device_requests(Filter& filter, Plan::Role role) {

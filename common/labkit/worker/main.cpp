@@ -101,7 +101,10 @@ void serve_all(const std::string& runtime_library, const std::string& answer_lib
     const Runtime runtime(runtime_library);
     control = runtime.control();
     // Starting a GPU can take seconds, which must not count against the answer.
-    LABKIT_CUDA(runtime, cudaFree)(nullptr);
+    if (const cudaError_t error = LABKIT_CUDA(runtime, cudaFree)(nullptr); error != cudaSuccess) {
+        throw std::runtime_error(std::string("CUDA failed to start with ") +
+                                 LABKIT_CUDA(runtime, cudaGetErrorName)(error));
+    }
     send_reply({});
 
     std::optional<Answer> answer;
