@@ -9,6 +9,22 @@ fail() {
     exit 3
 }
 
+has_nvcc() {
+    command -v nvcc >/dev/null || [[ -x ${CUDA_HOME:-/usr/local/cuda}/bin/nvcc ]]
+}
+
+# CUDA 13 needs a driver from release 580 on, and a card of compute capability 7.5 or more.
+suitable_cuda_version() {
+    local card
+    card=$(nvidia-smi --query-gpu=driver_version,compute_cap --format=csv,noheader 2>/dev/null) || card=
+    if [[ $card =~ ^([0-9]+)[0-9.]*,\ ([0-9]+)\.([0-9]) ]] &&
+        ((BASH_REMATCH[1] < 580 || BASH_REMATCH[2] * 10 + BASH_REMATCH[3] < 75)); then
+        echo 12.9
+    else
+        echo 13.0
+    fi
+}
+
 download_micromamba() {
     local answer=${CUDALAB_DOWNLOAD_MICROMAMBA-} platform=linux-64
     [[ $(uname -m) == aarch64 ]] && platform=linux-aarch64

@@ -41,6 +41,8 @@ foreach(lab_file IN LISTS lab_files)
     endforeach()
 endforeach()
 
-# `cudalab new` copies it. This target only tells the linter how to read it.
-add_library(blank_lab OBJECT EXCLUDE_FROM_ALL template/blank/tests/blank.cpp)
-target_link_libraries(blank_lab PRIVATE cudalab_labkit)
+# `cudalab new` copies it. This target only tells the linter how to read it. A handout lacks it.
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/template")
+    add_library(blank_lab OBJECT EXCLUDE_FROM_ALL template/blank/tests/blank.cpp)
+    target_link_libraries(blank_lab PRIVATE cudalab_labkit)
+endif()

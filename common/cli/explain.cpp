@@ -14,10 +14,12 @@ ExitStatus explain(Context& context) {
     if (!explanation.causes.empty()) fmt::print("\n  The usual causes:\n");
     for (const std::string& cause : explanation.causes)
         fmt::print("{}", report::wrapped(cause, "  - "));
-    if (!explanation.exercise.empty()) {
-        const Exercise& exercise = context.catalogue.exercise(explanation.exercise);
-        fmt::print("\n  Practise: {} check {}\n  Lesson:   {}\n", style.command, exercise.name,
-                   report::shown(exercise.lesson));
+    // A handout has only some of the labs.
+    const std::vector<Exercise>& exercises = context.catalogue.exercises();
+    const auto exercise = std::ranges::find(exercises, explanation.exercise, &Exercise::name);
+    if (exercise != exercises.end()) {
+        fmt::print("\n  Practise: {} check {}\n  Lesson:   {}\n", style.command, exercise->name,
+                   report::shown(exercise->lesson));
     }
     return success;
 }

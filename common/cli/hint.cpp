@@ -15,6 +15,8 @@ ExitStatus hint(Context& context) {
     }
     if (revealed < exercise.hints.size()) {
         fmt::print("For another: {} hint {}\n", context.style.command, exercise.name);
+    } else if (!fs::exists(exercise.solution)) {
+        fmt::print("There are no more hints. The lesson is {}\n", report::shown(exercise.lesson));
     } else {
         fmt::print("There are no more hints. For the answer: {} solution {}\n",
                    context.style.command, exercise.name);

@@ -12,7 +12,9 @@ class Installation {
 public:
     /// @param prefix The folder that holds `bin`, `libexec` and `share`.
     explicit Installation(const fs::path& prefix)
-        : programs_(prefix / "libexec/cudalab"), data_(prefix / "share/cudalab") {}
+        : program_(prefix / "bin/cudalab"),
+          programs_(prefix / "libexec/cudalab"),
+          data_(prefix / "share/cudalab") {}
 
     /// The one that the running program belongs to.
     static Installation own() {
@@ -30,6 +32,7 @@ public:
     /// The compilers that set-up chose, for a machine that has none on its PATH.
     fs::path toolchain() const { return fs::weakly_canonical(data_ / "toolchain"); }
 
+    fs::path program() const { return program_; }
     fs::path worker() const { return programs_ / "cudalab-worker"; }
     fs::path confiner() const { return programs_ / "cudalab-confine"; }
     fs::path runner() const { return programs_ / "cudalab-runner"; }
@@ -41,6 +44,7 @@ public:
     fs::path tests_of(const std::string& lab) const { return programs_ / "tests" / lab; }
 
 private:
+    fs::path program_;
     fs::path programs_;
     fs::path data_;
 };

@@ -1,0 +1,28 @@
+# shellcheck shell=bash
+# Finds an nvcc that suits the ready programs. Set $tool to their folder, and source this file.
+# shellcheck disable=SC2154
+
+# shellcheck source=.setup/conda.sh
+source "$tool/conda.sh"
+
+cuda_version=$(<"$tool/cuda-version")
+wanted_tools="channels: [conda-forge, nodefaults]
+dependencies: [gxx=13, bubblewrap, cuda-nvcc, cuda-cudart-dev, cuda-version=$cuda_version]"
+own_tools=$(environment_folder "$wanted_tools")
+
+# A zip or a repository may have lost the programs' permissions.
+revive_programs() {
+    [[ -x $tool/bin/cudalab ]] || chmod -R +x "$tool/bin" "$tool/libexec"
+}
+
+# The simulator stands in for the runtime of one major release of CUDA.
+nvcc_suits() {
+    local banner
+    banner=$(PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin nvcc --version 2>/dev/null) &&
+        [[ $banner == *"release ${cuda_version%%.*}."* ]] && command -v g++ >/dev/null
+}
+
+use_own_tools() {
+    private_environment "$wanted_tools" >/dev/null || exit 3
+    export PATH=$own_tools/bin:$PATH
+}

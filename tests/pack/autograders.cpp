@@ -1,0 +1,167 @@
+// Each package, run by its own scripts in its platform's folders, in a private mount namespace.
+#include <unistd.h>
+
+#include <fstream>
+#include <iostream>
+
+#include "grading/pack/platforms.hpp"
+#include "grading/sandbox_paths.hpp"
+#include "labkit/process_usage.hpp"
+#include "pack/course.hpp"
+
+using namespace cudalab;
+using namespace cudalab::testing;
+using Json = nlohmann::json;
+
+namespace {
+
+/// Pages that processes share count once for each, so this errs on the high side.
+std::size_t memory_of_descendants() {
+    std::multimap<int, int> children;
+    for (const fs::path& process : fs::directory_iterator("/proc")) {
+        std::ifstream status(process / "status");
+        for (std::string line; std::getline(status, line);) {
+            if (!line.starts_with("PPid:")) continue;
+            if (std::isdigit(process.filename().c_str()[0]) != 0)
+                children.emplace(std::stoi(line.substr(5)), std::stoi(process.filename()));
+            break;
+        }
+    }
+    std::size_t memory = 0;
+    for (std::vector<int> parents{getpid()}; !parents.empty();) {
+        const auto [first, last] = children.equal_range(parents.back());
+        parents.pop_back();
+        for (auto child = first; child != last; ++child) {
+            memory += labkit::usage_of(child->second).memory;
+            parents.push_back(child->second);
+        }
+    }
+    return memory;
+}
+
+struct Platform : Course {
+    /// A machine that has the package, nvcc and the system, but not the workbook or its libraries.
+    std::vector<std::string> container(const std::string& mount_point) const {
+        const Toolchain toolchain(installation());
+        std::vector<std::string> words{grading::find_program("bwrap", toolchain.search_path())};
+        if (words[0].empty() || run({{words[0], "--bind", "/", "/", "true"}}).status != 0)
+            SKIP("bubblewrap cannot make a mount namespace here.");
+        const fs::path toolkit = fs::canonical(toolchain.path()).parent_path().parent_path();
+        for (const char* folder : {"/usr", "/etc", "/bin", "/lib", "/lib64", toolkit.c_str()})
+            words.insert(words.end(), {"--ro-bind-try", folder, folder});
+        words.insert(words.end(),
+                     {"--dev", "/dev", "--bind", "/proc", "/proc", "--perms", "1777", "--tmpfs",
+                      "/tmp", "--bind", disk, mount_point, "--chdir", "/", "--clearenv", "--setenv",
+                      "PATH", (toolkit / "bin:/usr/bin:/bin").string()});
+        return words;
+    }
+
+    void run_inside(std::vector<std::string> words, const std::string& script) const {
+        words.insert(words.end(), {"bash", "-c", script});
+        auto running = std::async(std::launch::async, [&] { return run({words}); });
+        std::size_t peak = 0;
+        while (running.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready)
+            peak = std::max(peak, memory_of_descendants());
+        const Finished finished = running.get();
+        std::cout << script << ": at most " << peak / 1'000'000 << " MB\n" << finished.output;
+        INFO(finished.errors);
+        CHECK(finished.status == 0);
+        CHECK(peak > 0);
+        CHECK(peak < 768'000'000);
+    }
+
+    Json results() const { return Json::parse(read_file(disk / "results/results.json")); }
+
+    const fs::path disk = home / "disk";
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(Platform, "the Gradescope package marks a submission within 768 MB") {
+    std::vector<std::string> image = container("/autograder");
+    // The last resort, and so the likeliest in a container with no privileges.
+    const bool as_another_user =
+        geteuid() == 0 && Toolchain(installation()).path().string().starts_with("/usr/");
+    if (as_another_user) image.insert(image.end(), {"--setenv", "CUDALAB_ISOLATION", "user"});
+    pack({"gradescope", "--assignment", "week-2.toml", "--out", "autograder.zip"});
+    unzip("autograder.zip", disk / "source");
+    run_inside(image, "bash /autograder/source/setup.sh");
+    fs::copy(disk / "source/run_autograder", disk);
+
+    const auto submit = [&](const std::string& text, const std::string& metadata) {
+        replace_file(disk / "submission/my-labs/Doubles (1).cu", text);
+        replace_file(disk / "submission_metadata.json", metadata);
+        run_inside(image, "/autograder/run_autograder");
+        return results();
+    };
+    Json marked = submit(partly_right, R"({"created_at": "2027-01-15T07:59:59.365935-08:00"})");
+    CHECK(marked["score"] == 6);
+    REQUIRE(marked["tests"].size() == 3);
+    CHECK(marked["tests"][0]["score"] == 2);
+    CHECK(marked["tests"][1]["score"] == 4);
+    CHECK(marked["tests"][1]["max_score"] == 6);
+    CHECK(marked["tests"][2]["visibility"] == "hidden");
+    CHECK_THAT(marked["tests"][2]["output"], ContainsSubstring("SECRET_IN_FILE"));
+    if (as_another_user)
+        CHECK_THAT(marked["tests"][2]["output"], ContainsSubstring("isolation user"));
+    marked["tests"].erase(2);
+    check_no_secret(marked.dump());
+
+    // Three days late, with two days' extension.
+    marked = submit(right, R"({"created_at": "2027-01-18T07:00:00-08:00",
+        "assignment": {"due_date": "2027-01-15T08:00:00.000000-08:00"},
+        "users": [{"assignment": {"due_date": "2027-01-17T08:00:00.000000-08:00"}}]})");
+    CHECK(marked["score"] == 7.2);
+
+    marked = submit("#include \"/autograder/source/workbook/secret\"\n", "{}");
+    CHECK(marked["score"] == 0);
+    CHECK_THAT(marked.dump(),
+               !ContainsSubstring(read_file(disk / "source/workbook/secret").substr(8)));
+    CHECK(submit("#include \"/dev/zero\"\n", "{}")["score"] == 0);
+}
+
+TEST_CASE_METHOD(Platform, "the PrairieLearn package marks a submission") {
+    const std::vector<std::string> image = container("/grade");
+    pack({"prairielearn", "--lab", "01-indexing", "--out", "question"});
+    const Json info = Json::parse(read_file(home / "question/info.json"));
+    const std::string entry = info["externalGradingOptions"]["entrypoint"];
+    CHECK_THAT(read_file(home / "question/question.html"), ContainsSubstring("squares.cu, "));
+    fs::create_directories(disk);
+    fs::rename(home / "question/tests", disk / "tests");
+    // As after a trip through a service that keeps no permissions.
+    for (const fs::path& file : fs::recursive_directory_iterator(disk)) {
+        if (fs::is_regular_file(file)) fs::permissions(file, static_cast<fs::perms>(0644));
+    }
+
+    replace_file(disk / "student/squares.cu", "not C++");
+    run_inside(image, "chmod +x " + entry + " && " + entry);
+    CHECK(results()["gradable"] == false);
+    CHECK_THAT(results()["format_errors"][0], ContainsSubstring("does not compile"));
+
+    replace_file(disk / "student/bounds_guard.cu", solution("bounds_guard"));
+    run_inside(image, entry);
+    double points = 0;
+    for (const Exercise* exercise : catalogue().select("01-indexing")) points += exercise->points;
+    CHECK(results()["score"] == catalogue().exercise("bounds_guard").points / points);
+}
+
+TEST_CASE("what could not be graded is never shown as a zero") {
+    using namespace grading;
+    const StudentMarks marks{.exercises = {{.exercise = "first",
+                                            .state = State::not_graded,
+                                            .reason = "It broke.",
+                                            .detail = "SECRET_IN_FILE",
+                                            .max_score = 5},
+                                           {.exercise = "second",
+                                            .state = State::tested,
+                                            .score = 5,
+                                            .max_score = 5,
+                                            .tests = {{"works", labkit::Status::passed, 1}}}}};
+    const Json gradescope = Json::parse(gradescope_results(marks, {}));
+    CHECK_FALSE(gradescope["tests"][0].contains("score"));
+    CHECK_THAT(gradescope["output"], ContainsSubstring("NOT GRADED"));
+    CHECK(gradescope["score"] == 5);
+    const std::string prairielearn = prairielearn_results(marks, {});
+    CHECK(Json::parse(prairielearn)["gradable"] == false);
+    Course::check_no_secret(prairielearn);
+}

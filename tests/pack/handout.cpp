@@ -1,0 +1,109 @@
+#include "pack/course.hpp"
+
+using namespace cudalab;
+using namespace cudalab::testing;
+
+namespace {
+
+struct Handout : Course {
+    Finished student(std::vector<std::string> arguments) const {
+        arguments.insert(arguments.begin(), {"bash", "cudalab"});
+        return run({arguments, folder, {{"PATH", Toolchain(installation()).search_path()}}});
+    }
+
+    void check_nothing_leaks() const {
+        std::string everything;
+        for (const fs::path& file : fs::recursive_directory_iterator(folder)) {
+            if (fs::is_regular_file(file)) everything += read_file(file);
+        }
+        check_no_secret(everything);
+        CHECK(everything.find(starter("squares")) != std::string::npos);
+        for (const Exercise& exercise : catalogue().exercises()) {
+            INFO(exercise.name);
+            CHECK(everything.find(solution(exercise.name)) == std::string::npos);
+        }
+    }
+
+    const fs::path folder = home / "désk top/cudalab";
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(Handout, "a handout has no secrets, and next week's extends its workspace") {
+    pack({"handout", "--lab", "01-indexing", "--out", "week-1.zip"});
+    unzip("week-1.zip", folder.parent_path());
+    CHECK_THAT(student({"list"}).output,
+               ContainsSubstring("grid_stride") && !ContainsSubstring("flush"));
+    replace_file(folder / "my-labs/01-indexing/squares.cu", solution("squares") + "// Mine.\n");
+    CHECK(student({"check", "squares"}).status == 0);
+    CHECK_THAT(student({"hint"}).output, ContainsSubstring("Hint 1 of"));
+    CHECK(student({"explain", "global-race"}).status == 0);
+    const Finished refusal = student({"solution", "squares"});
+    CHECK(refusal.status == 2);
+    CHECK_THAT(refusal.errors, ContainsSubstring("without a solution to squares"));
+    CHECK_THAT(read_file(folder / "labs/01-indexing/README.md"),
+               ContainsSubstring("(tests/squares.cpp)") && !ContainsSubstring("solutions/"));
+
+    pack({"handout", "--assignment", "week-2.toml", "--out", "week-2.zip"});
+    unzip("week-2.zip", folder.parent_path());
+    const auto listed = nlohmann::json::parse(student({"list", "--json"}).output)["exercises"];
+    CHECK(listed.front()["state"] == "done");
+    CHECK(listed.back()["name"] == "doubles");
+    CHECK_THAT(student({"hint", "global_index"}).output, ContainsSubstring("Hint 2 of"));
+    CHECK_THAT(student({"hint", "doubles"}).output, !ContainsSubstring("solution"));
+    replace_file(folder / "my-labs/week-2/doubles.cu", partly_right);
+    CHECK_THAT(student({"check", "doubles"}).output, ContainsSubstring("passed, 1 point"));
+
+    fs::remove_all(folder / "my-labs");
+    check_nothing_leaks();
+
+    // Building it would take minutes, but planning the build shows that no file is missing.
+    const fs::path source =
+        folder / ".workbook" / read_file(folder / ".workbook/current") / "source";
+    fs::create_directory_symlink(folder / "labs", source / "labs");
+    const Finished planned = run({{CMAKE_COMMAND, "--preset", "default"}, source});
+    INFO(planned.errors);
+    CHECK(planned.status == 0);
+}
+
+TEST_CASE_METHOD(Handout, "the GitHub workflow pins a mistake to its line") {
+    pack({"github", "--lab", "01-indexing", "--out", folder});
+    replace_file(folder / "my-labs/01-indexing/squares.cu", solution("squares"));
+    replace_file(folder / "my-labs/01-indexing/global_index.cu", "\n\n#error <b>100%</b>\n");
+    replace_file(folder / "my-labs/01-indexing/bounds_guard.cu", starter("bounds_guard"));
+    replace_file(home / "summary.md", "Earlier.\n");
+
+    const std::string workflow = read_file(folder / ".github/workflows/cudalab.yml");
+    const std::size_t step = workflow.find("run: ") + 5;
+    const Finished finished =
+        run({{"bash", "-ec", workflow.substr(step, workflow.find('\n', step) - step)},
+             folder,
+             {{"GITHUB_STEP_SUMMARY", home / "summary.md"},
+              {"PATH", Toolchain(installation()).search_path()}}});
+    INFO(finished.errors);
+    CHECK(finished.status == 1);
+    CHECK_THAT(finished.output,
+               ContainsSubstring("::error file=my-labs/01-indexing/global_index.cu,line=3,") &&
+                   ContainsSubstring("100%25") && !ContainsSubstring("bounds_guard"));
+    CHECK_THAT(read_file(home / "summary.md"),
+               ContainsSubstring("Earlier.\n| Exercise") && ContainsSubstring("| passed |") &&
+                   ContainsSubstring("| untouched |") && ContainsSubstring("&lt;b&gt;"));
+}
+
+TEST_CASE_METHOD(Course, "pack refuses bad requests, and overwrites nothing else") {
+    const auto check_refused = [&](std::vector<std::string> arguments, const std::string& words) {
+        arguments.insert(arguments.begin(), {"--labs", "labs", "pack"});
+        const Finished finished = cudalab(arguments);
+        CHECK(finished.status == 2);
+        CHECK_THAT(finished.errors, ContainsSubstring(words));
+        CHECK_FALSE(fs::exists(home / "a.zip"));
+    };
+    check_refused({"handout", "--out", "a.zip"}, "say what to pack");
+    check_refused({"handout", "--lab", "01-indexng", "--out", "a.zip"}, "Did you mean");
+    check_refused({"handout", "--lab", "1", "--out", "labs"}, "holds something else");
+    check_refused({"gradescope", "--lab", "1", "--lab", "2", "--out", "a.zip"}, "grades one");
+    replace_file(home / "typo.toml",
+                 "format = 1\n[[exercise]]\nname = 'doubles'\nhidden = ['four value']\n");
+    check_refused({"handout", "--assignment", "typo.toml", "--out", "a.zip"},
+                  "Did you mean four values?");
+}
