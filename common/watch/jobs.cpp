@@ -36,8 +36,9 @@ Verdict Verdict::unpacked(const std::string& text) {
 }
 
 Verdict check_answer(const Course& course, const Exercise& exercise) {
-    const CheckResult result = Checker(course.installation, course.devices)
-                                   .check(exercise, course.workspace.answer(exercise));
+    const Checker checker(course.installation, course.devices);
+    CheckResult result = checker.check(exercise, course.workspace.answer(exercise));
+    checker.add_timings(result);
     Verdict verdict{.report = report::full_report(result, course.style),
                     .answer = result.answer.text};
     if (result.passed()) verdict.outcome = Verdict::passed;

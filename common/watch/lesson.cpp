@@ -8,11 +8,21 @@ namespace {
 
 using report::Style;
 
+/// Where the `[` that opens a text is closed; `npos` if there is no such pair.
+std::size_t closing_bracket(std::string_view text) {
+    int depth = 0;
+    for (std::size_t at = 0; text.starts_with('[') && at < text.size(); ++at) {
+        if (text[at] == '[') ++depth;
+        if (text[at] == ']' && --depth == 0) return at;
+    }
+    return text.npos;
+}
+
 /// A line with links reduced to their words, and `**bold**` made bold. Code is left as it is.
 std::string without_markup(std::string_view line, const Style& style) {
     std::string text;
     while (!line.empty()) {
-        const std::size_t link_end = line.starts_with('[') ? line.find(']') : line.npos;
+        const std::size_t link_end = closing_bracket(line);
         std::size_t used = 1;
         if (line.starts_with('`') && line.find('`', 1) != line.npos) {
             used = line.find('`', 1) + 1;

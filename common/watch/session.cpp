@@ -58,9 +58,14 @@ const Exercise& Session::run() {
 void Session::open(int index) {
     state_ = {.current = index};
     read_progress();
-    course_.workspace.remember_place(state_.exercise());
+    const Exercise& exercise = state_.exercise();
+    course_.workspace.remember_place(exercise);
+    const bool opens_lab = index == 0 || state_.standings[index - 1].exercise->lab != exercise.lab;
+    if (opens_lab && read_answer(state_.standing().answer).text == read_file(exercise.starter))
+        state_.notice =
+            fmt::format("A new lab: {}. Press b to read its lesson.", exercise.lab_title);
 
-    std::vector<fs::path> files{course_.workspace.progress_file(), state_.exercise().starter};
+    std::vector<fs::path> files{course_.workspace.progress_file(), exercise.starter};
     for (const report::Standing& standing : state_.standings) {
         if (&standing != &state_.standing()) files.push_back(standing.answer);
     }

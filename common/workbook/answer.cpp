@@ -8,7 +8,9 @@ Answer read_answer(const fs::path& path) {
     constexpr std::uintmax_t largest = 1 << 20;
     Answer answer{fs::absolute(path).lexically_normal()};
     try {
-        if (fs::is_regular_file(path) && fs::file_size(path) > largest) {
+        // Asked in one step, since an editor may rename the file away at any moment.
+        std::error_code no_size;
+        if (fs::file_size(path, no_size) > largest && !no_size) {
             answer.problem = "The file is larger than 1 MiB, which is the limit.";
             return answer;
         }

@@ -20,7 +20,8 @@ TEST_CASE_METHOD(RealTerminal, "a learner saves, passes, compares, moves on and 
     CHECK_THAT(wait_for("✗ squares"),
                ContainsSubstring("squares: Give each thread its own element") &&
                    ContainsSubstring("my läbs $HOME `id`/01-indexing/squares.cu") &&
-                   ContainsSubstring("░" + done(0)));
+                   ContainsSubstring("░" + done(0)) &&
+                   ContainsSubstring("Press b to read its lesson"));
     press("c");
     wait_for("once that has passed");
     press("n");
@@ -90,8 +91,10 @@ TEST_CASE_METHOD(RealTerminal, "hints, the explanation and the lesson are a key 
     press("h");
     CHECK_THAT(wait_for(catalogue().exercise("bounds_guard").hints[0]),
                !ContainsSubstring("Hint 2"));
+    tmux({"resize-window", "-y", "20"});
     press("h h h");
-    CHECK_THAT(wait_for("There are no more hints"), ContainsSubstring("Hint 3 of 3"));
+    CHECK_THAT(wait_for("There are no more hints"),
+               ContainsSubstring("Hint 2 of") && !ContainsSubstring("✗"));
     press("Home");
     CHECK_THAT(wait_for("✗ bounds_guard"), ContainsSubstring("more lines: press ↓ or Space"));
 
