@@ -13,6 +13,15 @@ namespace {
 constexpr const char* clangd_settings = R"(# Yours to change: cudalab never rewrites this file.
 CompileFlags:
   CompilationDatabase: .cudalab/editors/clangd
+Diagnostics:
+  # Otherwise the rules for the workbook's own code, in a folder above, would apply to yours.
+  ClangTidy:
+    Remove: "*"
+)";
+
+constexpr const char* nvcc_functions = R"(// nvcc has these for the host too, and for every number.
+template <class A, class B> __host__ __device__ auto min(A a, B b) -> decltype(a * b);
+template <class A, class B> __host__ __device__ auto max(A a, B b) -> decltype(a * b);
 )";
 
 constexpr const char* vscode_settings = R"({
@@ -60,6 +69,7 @@ void write_clangd_flags(const fs::path& folder, const fs::path& nvcc,
     for (const char* absent : {"curand_mtgp32_kernel.h", "texture_fetch_functions.h"})
         update_file(folder / "absent" / absent,
                     "// Stands in for a header that a toolkit may lack.\n");
+    update_file(folder / "absent/nvcc_functions.h", nvcc_functions);
     update_file(folder / "compile_flags.txt",
                 fmt::format(R"(-xcuda
 -std=c++17
@@ -73,6 +83,7 @@ void write_clangd_flags(const fs::path& folder, const fs::path& nvcc,
 -Xclang
 -fcuda-allow-variadic-functions
 -include__clang_cuda_runtime_wrapper.h
+-includenvcc_functions.h
 -idirafter{0}
 -idirafter{0}/cccl
 -idirafterabsent

@@ -16,6 +16,7 @@ Finished clangd(const fs::path& file) {
 
 TEST_CASE_METHOD(UserSession, "clangd understands a workspace's CUDA, and sees real mistakes") {
     REQUIRE(cudalab({"init", workspace}).status == 0);
+    fs::copy(installation().checkout() / ".clang-tidy", home);
     const std::string program = R"(// All that the course uses.
 #include <cooperative_groups.h>
 #include <cassert>
@@ -33,7 +34,7 @@ __global__ void kernel(float* data, int n) {
 }
 void launch(float* data) {
     CUDA_CHECK(cudaMalloc(&data, 4));
-    CUDA_CHECK_LAUNCH(kernel<<<1, 1>>>(data, 1));
+    CUDA_CHECK_LAUNCH(kernel<<<max(1, 2), 1>>>(data, 1));
 })";
     replace_file(workspace / "my_own.cu", program);
     const Finished right = clangd(workspace / "my_own.cu");
