@@ -54,6 +54,8 @@ add_test_for_each(traffic traffic *.cu traffic cpu)
 add_test_program(lessons)
 add_test_for_each(lessons ../labs [0-9]* lessons cpu gpu)
 add_test(NAME lessons/links COMMAND lessons_tests "[links]")
+add_test(NAME lessons/book COMMAND lessons_tests "[book]")
+set_tests_properties(lessons/book PROPERTIES LABELS lessons SKIP_RETURN_CODE 4)
 
 add_test_program(cli)
 catch_discover_tests(cli_tests TEST_PREFIX cli/ PROPERTIES LABELS cli)

@@ -8,8 +8,12 @@
 namespace cudalab::cli {
 namespace {
 
-ExitStatus test(Context& /*context*/) {
-    throw UsageError("run `./cudalab test` in a checkout, with nothing before the word test.");
+/// The launcher handles these commands, so they get here only when they are misplaced.
+Action left_to_launcher(const char* name) {
+    return [name](Context& /*context*/) -> ExitStatus {
+        throw UsageError(fmt::format(
+            "run `./cudalab {0}` in a checkout, with nothing before the word {0}.", name));
+    };
 }
 
 void describe_run(CLI::App& command, Options& options) {
@@ -93,7 +97,11 @@ void describe_commands(CLI::App& app, Options& options, Action& action) {
         subcommand->fallthrough()->callback(
             [&action, chosen = command->describe(*subcommand)] { action = chosen; });
     }
-    add("test", "In a checkout, run the workbook's own tests", test)->allow_extras();
+    add("book", "In a checkout, build the lessons and the manual as a web site",
+        left_to_launcher("book"))
+        ->allow_extras();
+    add("test", "In a checkout, run the workbook's own tests", left_to_launcher("test"))
+        ->allow_extras();
 }
 
 /// A word in place of a command is a slip of the finger, or an exercise's name.
@@ -145,7 +153,7 @@ ExitStatus run_command_line(int argc, char** argv) {
     }
     options.devices = devices.at(device);
     options.may_create_labs = app.got_subcommand("new");
-    // Watch mode starts this program again for each check.
+    // Watch mode starts this program again to draw a picture.
     if (!options.labs.empty()) setenv("CUDALAB_LABS", fs::absolute(options.labs).c_str(), 1);
     Context context(options);
     return action(context);

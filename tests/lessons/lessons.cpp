@@ -18,20 +18,30 @@ std::multiset<std::string> lines_in(const std::string& text) {
     return lines;
 }
 
+void check_examples_in(const fs::path& page, const std::string& device) {
+    const std::string text = read_file(page);
+    const std::string opening = "\n<!-- example";
+    for (std::size_t mark = text.find(opening); mark != std::string::npos;
+         mark = text.find(opening, mark + 1)) {
+        INFO(page << ", line " << std::count(text.data(), &text[mark], '\n') + 2);
+        const ProgramRun run = run_text(fenced_block(text, mark, "cuda"), device);
+        const std::string shown = fenced_block(text, mark, "text");
+        INFO(run.errors);
+        CHECK(run.report["build_error"] == "");
+        if (text.find(opening + ": in any order", mark) == mark) {
+            CHECK(lines_in(run.output) == lines_in(shown));
+        } else {
+            CHECK(run.output == shown);
+        }
+    }
+}
+
 void check_examples(const std::string& device) {
     for (const fs::path& lab : fs::directory_iterator(installation().labs())) {
-        if (!fs::is_directory(lab)) continue;
+        if (!fs::exists(lab / "lab.toml")) continue;
         DYNAMIC_SECTION(lab.filename().string()) {
-            const std::string lesson = read_file(lab / "README.md");
-            const std::size_t mark = lesson.find("<!-- example");
-            REQUIRE(mark != std::string::npos);
-            const ProgramRun run = run_text(fenced_block(lesson, mark, "cuda"), device);
-            const std::string shown = fenced_block(lesson, mark, "text");
-            if (lesson.find("<!-- example: in any order") == mark) {
-                CHECK(lines_in(run.output) == lines_in(shown));
-            } else {
-                CHECK(run.output == shown);
-            }
+            REQUIRE(read_file(lab / "README.md").find("\n<!-- example") != std::string::npos);
+            check_examples_in(lab / "README.md", device);
         }
     }
 }
@@ -67,6 +77,7 @@ TEST_CASE("every link in the lessons and the manual leads to a file", "[links]")
 
     const std::regex link(R"(\]\(([\w./-]+)[#)])");
     for (const fs::path& page : pages) {
+        if (page.extension() != ".md") continue;
         const std::string text = read_file(page);
         for (std::sregex_iterator match(text.begin(), text.end(), link), end; match != end;
              ++match) {
@@ -74,4 +85,13 @@ TEST_CASE("every link in the lessons and the manual leads to a file", "[links]")
             CHECK(fs::exists(page.parent_path() / match->str(1)));
         }
     }
+}
+
+TEST_CASE("each symptom leads to an exercise of the lesson that it links to", "[links]") {
+    const std::string text = read_file(installation().checkout() / "docs/impossible.md");
+    const std::regex link(R"(\[`(\w+)`\]\(\.\./labs/([\w-]+)/)");
+    const std::vector<std::smatch> links(std::sregex_iterator(text.begin(), text.end(), link), {});
+    CHECK(!links.empty());
+    for (const std::smatch& match : links)
+        CHECK(catalogue().exercise(match[1]).lab == match.str(2));
 }
