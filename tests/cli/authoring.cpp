@@ -1,0 +1,95 @@
+// An instructor's own exercises, from `new` to a learner's check.
+#include "session.hpp"
+
+using namespace cudalab;
+using namespace cudalab::testing;
+
+namespace {
+
+class Author : public UserSession {
+public:
+    Finished with_labs(std::vector<std::string> arguments) const {
+        return cudalab(std::move(arguments), {{"CUDALAB_LABS", labs}});
+    }
+    void edit(const std::string& file, const std::string& from, const std::string& to) const {
+        replace_file(labs / file, replaced(read_file(labs / file), from, to));
+    }
+
+    const fs::path labs = home / "my course $x `id`";
+};
+
+}  // namespace
+
+TEST_CASE("a blank exercise is valid, and works with the learner's commands") {
+    const Author author;
+    REQUIRE(author.with_labs({"new", "twice"}).status == 0);
+    const Finished validated = author.with_labs({"validate"});
+    CHECK(validated.status == 0);
+    CHECK_THAT(validated.output, ContainsSubstring("4 of 4 answers got the intended verdict"));
+
+    CHECK(author.with_labs({"check", "twice"}).status == 1);
+    CHECK_THAT(author.with_labs({"hint", "twice"}).output, ContainsSubstring("Ask a question"));
+    replace_file(author.workspace / "course/twice.cu",
+                 author.with_labs({"solution", "twice"}).output);
+    CHECK(author.with_labs({"check", "course"}).status == 0);
+
+    // Progress in the instructor's lab outlasts a command that does not know of it.
+    author.cudalab({"hint", "squares"});
+    CHECK_THAT(author.with_labs({"list", "course"}).output, ContainsSubstring("1 of 1 done"));
+
+    author.edit("course/twice.cu", "// TODO",
+                "int i = blockIdx.x * blockDim.x + threadIdx.x; out[i] = 2 * in[i]; //");
+    author.edit("course/tests/twice.answers.toml", "read in[0]", "something else");
+    const Finished objected = author.with_labs({"validate", "twice"});
+    CHECK(objected.status == 1);
+    CHECK_THAT(single_spaced(objected.output), ContainsSubstring("must carry no points"));
+    CHECK_THAT(objected.output, ContainsSubstring("must say \"something else\""));
+
+    author.edit("course/solutions/twice.cu", "int i =", "__syncthreads(); int i =");
+    const std::string damaged = author.with_labs({"validate", "--damage"}).output;
+    CHECK_THAT(damaged, ContainsSubstring("✓ a damaged solution fails: <= for <"));
+    CHECK_THAT(damaged, ContainsSubstring("✗ a damaged solution passes: no __syncthreads"));
+}
+
+TEST_CASE("a copy of one of our exercises brings its driver, and joins an existing lab") {
+    const Author author;
+    REQUIRE(author.with_labs({"new", "first", "--lab", "week-2", "--from", "transpose"}).status ==
+            0);
+    REQUIRE(author.with_labs({"new", "second", "--lab", "week-2", "--from", "grid_size"}).status ==
+            0);
+    CHECK(fs::exists(author.labs / "week-2/tests/transposing.hpp"));
+    CHECK_THAT(read_file(author.labs / "week-2/tests/first.timing.cu"),
+               ContainsSubstring("#include \"first.cu\""));
+    CHECK(author.with_labs({"check", "second", "--answers", "solutions"}).status == 0);
+
+    Catalogue both = catalogue();
+    both.add_own_labs(author.labs);
+    CHECK(both.exercise("first").hints == both.exercise("transpose").hints);
+    CHECK(both.exercise("first").counts_traffic);
+
+    author.edit("week-2/tests/second.cpp", "using namespace labkit;", "#error slip");
+    const Finished broken = author.with_labs({"check", "second"});
+    CHECK(broken.status == 2);
+    CHECK_THAT(broken.errors, ContainsSubstring("#error slip"));
+}
+
+TEST_CASE("new refuses what would clash, and replaces nothing") {
+    const Author author;
+    replace_file(author.labs / "course/mine.cu", "precious");
+    const auto refusal = [&](std::vector<std::string> arguments) {
+        const Finished finished = author.with_labs(std::move(arguments));
+        CHECK(finished.status == 2);
+        return finished.errors;
+    };
+    CHECK_THAT(refusal({"new", "mine"}), ContainsSubstring("exists already"));
+    CHECK_THAT(refusal({"new", "squares"}), ContainsSubstring("01-indexing has"));
+    CHECK_THAT(refusal({"new", "$(id)"}), ContainsSubstring("cannot name an exercise"));
+    CHECK_THAT(refusal({"new", "x", "--lab", "../up"}), ContainsSubstring("cannot name a lab"));
+    CHECK_THAT(refusal({"new", "x", "--lab", "01-indexing"}), ContainsSubstring("workbook's labs"));
+    CHECK_THAT(refusal({"new", "x", "--from", "sqares"}),
+               ContainsSubstring("Did you mean squares"));
+    CHECK_THAT(refusal({"list", "--labs", "nowhere"}), ContainsSubstring("no folder of labs"));
+    CHECK_THAT(author.cudalab({"new", "x"}).errors, ContainsSubstring("--labs"));
+    CHECK(read_file(author.labs / "course/mine.cu") == "precious");
+    CHECK(!fs::exists(author.labs / "course/lab.toml"));
+}
