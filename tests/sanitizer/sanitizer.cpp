@@ -12,9 +12,17 @@ using namespace cudalab::testing;
 
 namespace {
 
-/// The headings of the errors that an exercise raises on purpose.
-const std::map<std::string, std::string> on_purpose{
-    {"first_assert", "assert"},
+constexpr const char* failed_assert = "Warp assert|cudaErrorAssert";
+constexpr const char* failed_call = "Program hit";
+constexpr const char* fault = "Program hit|Invalid __global__|Trace/breakpoint trap";
+
+/// What memcheck reports of the errors that an exercise raises on purpose.
+const std::map<std::string, const char*> on_purpose{
+    {"first_assert", failed_assert},  {"assert_index", failed_assert},
+    {"assert_finite", failed_assert}, {"release_build", failed_assert},
+    {"static_or_runtime", failed_assert}, {"check_macro", failed_call},
+    {"stale_error", failed_call}, {"launch_error", fault},
+    {"async_error", fault}, {"sticky_error", fault},
 };
 
 /// Starts each worker on the GPU under one tool. Nothing else about the check changes.
@@ -38,7 +46,9 @@ public:
         REQUIRE(!fs::is_empty(logs_.path()));
         for (const fs::path& log : fs::directory_iterator(logs_.path())) {
             std::istringstream lines(read_file(log));
-            static const std::regex heading("=+ (?!COMPUTE-SANITIZER|\\w+ SUMMARY)(\\S.*)");
+            // A worker is killed when its tests are over, which the tool remarks on.
+            static const std::regex heading(
+                R"(=+ (?!COMPUTE-SANITIZER|\w+ SUMMARY|Error: process didn't|Target application returned)(\S.*))");
             std::smatch match;
             for (std::string line; std::getline(lines, line);) {
                 if (std::regex_match(line, match, heading)) headings.insert(match[1]);
@@ -60,17 +70,19 @@ TEST_CASE("solutions are clean under compute-sanitizer", "[gpu]") {
     require_gpu();
     for (const Exercise& exercise : catalogue().exercises()) {
         DYNAMIC_SECTION(exercise.lab << "/" << exercise.name) {
-            const auto allowed = on_purpose.find(exercise.name);
-            for (const char* tool : tools) {
+            for (const std::string tool : tools) {
+                const auto listed = on_purpose.find(exercise.name);
+                const char* allowed =
+                    tool == "memcheck" && listed != on_purpose.end() ? listed->second : nullptr;
                 const UnderSanitizer sanitizer(tool);
                 const CheckResult result = Checker(installation(), Devices::gpu, 1, &sanitizer)
                                                .check(exercise, exercise.solution);
                 INFO(tool << "\n" << report::full_report(result, {}));
-                CHECK(result.passed());
+                // memcheck ends a kernel that faults with an error code of its own.
+                CHECK((result.passed() || allowed == fault));
                 for (const std::string& heading : sanitizer.reports()) {
                     INFO(heading);
-                    CHECK((allowed != on_purpose.end() &&
-                           std::regex_search(heading, std::regex(allowed->second))));
+                    CHECK((allowed != nullptr && std::regex_search(heading, std::regex(allowed))));
                 }
             }
         }
