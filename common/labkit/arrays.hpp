@@ -20,6 +20,11 @@ public:
     /// Whether it was made with values, as opposed to being room for results.
     bool has_initial_values() const { return start_.array.holds_values; }
 
+    /// Says that it is a table or image, so that messages and pictures show it as one.
+    void set_row_length(std::size_t length) { start_.array.row_length = length; }
+    /// 0 unless that was said.
+    std::size_t row_length() const { return start_.array.row_length; }
+
     /// Who touched each element in the last call. Empty on a GPU.
     const cudalab::sim::ArrayHistory& history() const { return history_; }
     /// "thread 3 of block 0".
@@ -34,6 +39,11 @@ public:
 
     /// @cond
     const Argument& as_argument() const { return start_; }
+    const std::vector<cudalab::sim::LaunchRecord>& launches() const { return launches_; }
+    bool is_unchanged(std::size_t index) const {
+        const std::size_t size = start_.array.element_size;
+        return std::memcmp(&now_.at(index * size), &start_.bytes[index * size], size) == 0;
+    }
     void record(Bytes after, cudalab::sim::ArrayHistory history, const cudalab::sim::Trace& trace) {
         now_ = std::move(after);
         history_ = std::move(history);

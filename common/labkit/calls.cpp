@@ -2,6 +2,7 @@
 
 #include <catch2/catch_test_macros.hpp>
 
+#include "labkit/judge/illustration.hpp"
 #include "labkit/judge/mishaps.hpp"
 #include "labkit/judge/session.hpp"
 
@@ -125,8 +126,10 @@ Run call(const Callee& callee, std::optional<Shape> shape, std::vector<Passed> a
     }
     request.settings.counts_traffic = scenario.counts_traffic;
     request.settings.stall_after = scenario.stall_after;
+    request.settings.draws = session().job.draws;
 
     Exchange exchange = exchange_with_worker(request, scenario);
+    judge::note_call(request, scenario, exchange);
     judge::end_test_on_mishap(exchange, scenario);
     Reply reply = std::move(exchange.reply).value_or(Reply{});
     record_arrays(arguments, reply, scenario);

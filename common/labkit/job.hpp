@@ -5,7 +5,7 @@
 #include <map>
 #include <optional>
 
-#include "simulator/finding.hpp"
+#include "labkit/pictures.hpp"
 
 namespace labkit {
 
@@ -45,6 +45,7 @@ struct Job {
     /// with copies of the source and its library, and `worker_folder` among the words stands for
     /// it.
     std::vector<std::string> launcher;
+    bool draws = false;  ///< Whether one of the results is to have a recording.
 };
 
 inline constexpr const char* worker_folder = "{folder}";
@@ -64,6 +65,8 @@ struct TestResult {
     Failure failure;
     std::vector<Finding> findings;  ///< Those that the test did not expect.
     int calls_made = 0;
+    ElementMap map;  ///< Of the array that the failure is about, where that helps.
+    Recording recording;
 };
 
 /// The first GPU, as the worker found it.

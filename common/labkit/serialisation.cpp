@@ -47,24 +47,33 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, shared_accesses, atomics, longest_r
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchRecord, kernel, shape, location, traffic, traffic_by_line,
                                    workload)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PrintRecord, text, launch, thread, line)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ArrayHistory, writers, readers, unset_copies)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ArrayHistory, writers, readers, unset_copies, strays)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trace, calls, launches, prints, arrays, findings, lines, crash,
-                                   prints_waiting, calls_left_out, stream_names, event_names)
+                                   prints_waiting, calls_left_out, stream_names, event_names,
+                                   recording)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Injection, call, occurrence, error)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WatchedArray, name, elements, element_size, holds_values)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WatchedArray, name, elements, element_size, holds_values,
+                                   row_length)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, seed, step_limit, call_limit, host_seconds,
                                    memory_limit, whole_program, counts_traffic, stall_after,
-                                   source_folder, injections)
+                                   source_folder, injections, draws)
 }  // namespace cudalab::sim
 
 namespace labkit {
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ElementMap::Overrun, marks, first, last)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ElementMap, array, row_length, width, height, rows, blocks,
+                                   before, after)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Judgement::Example, index, actual, expected)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Judgement, array, size, row_length, wrong, examples)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recording, call, conduct, costs, output, was_counted, findings,
+                                   judgements)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, message, locations)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, library, error)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, exercise, simulated, worker, runtime, source_folder, seed,
-                                   builds, call_limits, launcher)
+                                   builds, call_limits, launcher, draws)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TestResult, name, status, points, call, failure, findings,
-                                   calls_made)
+                                   calls_made, map, recording)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Gpu, name, architecture, problem)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Argument, place, bytes, array)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, name, type, is_kernel, shape, arguments, result_size,

@@ -64,44 +64,57 @@ std::string traffic_of(const sim::Trace& trace, const Style& style) {
     return text;
 }
 
-std::string verdict_of(const ProgramResult& result, const Style& style) {
-    const auto& findings = result.trace.findings;
-    const auto warnings = static_cast<std::size_t>(
-        std::ranges::count(findings, sim::Severity::warning, &sim::Finding::severity));
-    const bool unchecked = sim::find_kind(findings, sim::Kind::unsupported) != nullptr;
-    std::string verdict = unchecked ? "not fully checked"
-                                    : counted(findings.size() - warnings, "error") + ", " +
-                                          counted(warnings, "warning");
-    if (result.exit_code.value_or(0) != 0)
-        verdict += fmt::format("; the program exited with {}", result.exit_code.value_or(0));
-    if (result.signal != 0) verdict += "; the program crashed";
+bool is_unchecked(const ProgramResult& result) {
+    return sim::find_kind(result.trace.findings, sim::Kind::unsupported) != nullptr;
+}
+
+std::string last_line(const ProgramResult& result, const Style& style) {
     const std::string devices = result.gpu_name.empty()
                                     ? "simulator; GPU skipped"
                                     : "simulator + " + printable(result.gpu_name);
-    const std::string mark = result.failed() ? style.paint(Style::red, "✗")
-                             : unchecked     ? style.paint(Style::yellow, "?")
-                                             : style.paint(Style::green, "✓");
-    return fmt::format("\n{} {} {}\n", mark, verdict, style.paint(Style::dim, "(" + devices + ")"));
+    const std::string mark = result.failed()        ? style.paint(Style::red, "✗")
+                             : is_unchecked(result) ? style.paint(Style::yellow, "?")
+                                                    : style.paint(Style::green, "✓");
+    return fmt::format("\n{} {} {}\n", mark, verdict_of(result),
+                       style.paint(Style::dim, "(" + devices + ")"));
 }
 
 }  // namespace
 
-std::string program_report(const ProgramResult& result, const Style& style) {
-    if (result.build_error) return with_excerpts(*result.build_error, result.source_lines, style);
-    std::string text = findings_of(result, style);
+std::string verdict_of(const ProgramResult& result) {
+    const auto& findings = result.trace.findings;
+    const auto warnings = static_cast<std::size_t>(
+        std::ranges::count(findings, sim::Severity::warning, &sim::Finding::severity));
+    std::string verdict = is_unchecked(result) ? "not fully checked"
+                                               : counted(findings.size() - warnings, "error") +
+                                                     ", " + counted(warnings, "warning");
+    if (result.exit_code.value_or(0) != 0)
+        verdict += fmt::format("; the program exited with {}", result.exit_code.value_or(0));
+    if (result.signal != 0) verdict += "; the program crashed";
+    return verdict;
+}
+
+std::optional<labkit::Failure> crash_of(const ProgramResult& result) {
     const sim::Location& crash = result.trace.crash;
     const auto explains_crash = [&](const sim::Finding& finding) {
         return std::ranges::count(finding.locations, crash) != 0;
     };
-    if (result.signal != 0 && std::ranges::none_of(result.trace.findings, explains_crash)) {
-        labkit::Failure failure{fmt::format("Host code crashed: {}.", strsignal(result.signal))};
-        if (crash.line != 0) failure.locations = {crash};
-        text += "\n" + with_excerpts(failure, result.source_lines, style);
-    }
+    if (result.signal == 0 || std::ranges::any_of(result.trace.findings, explains_crash))
+        return std::nullopt;
+    labkit::Failure failure{fmt::format("Host code crashed: {}.", strsignal(result.signal))};
+    if (crash.line != 0) failure.locations = {crash};
+    return failure;
+}
+
+std::string program_report(const ProgramResult& result, const Style& style) {
+    if (result.build_error) return with_excerpts(*result.build_error, result.source_lines, style);
+    std::string text = findings_of(result, style);
+    if (const std::optional<labkit::Failure> crash = crash_of(result))
+        text += "\n" + with_excerpts(*crash, result.source_lines, style);
     if (result.compiler_warning)
         text += "\n" + with_excerpts(*result.compiler_warning, result.source_lines, style);
     if (result.counted_traffic) text += traffic_of(result.trace, style);
-    return text + verdict_of(result, style);
+    return text + last_line(result, style);
 }
 
 }  // namespace cudalab::report

@@ -7,6 +7,12 @@
 
 namespace cudalab::report {
 
+/// "1 error, 0 warnings", and how it ended if that was badly.
+std::string verdict_of(const ProgramResult& result);
+
+/// The crash of its host code, unless there was none or a finding explains it.
+std::optional<labkit::Failure> crash_of(const ProgramResult& result);
+
 /// Its findings, its traffic if that was counted, and a last line with the verdict.
 std::string program_report(const ProgramResult& result, const Style& style);
 

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "report/element_map.hpp"
 #include "report/excerpts.hpp"
+#include "report/timings.hpp"
 #include "simulator/wording.hpp"
 
 namespace cudalab::report {
@@ -16,15 +18,6 @@ std::string devices_of(const CheckResult& result) {
     const std::string maker = "NVIDIA ";
     return "simulator + " +
            printable(result.gpu_name.substr(result.gpu_name.starts_with(maker) ? maker.size() : 0));
-}
-
-std::string verdict_of(const CheckResult& result) {
-    const std::size_t failures = result.count(Status::failed);
-    if (result.passed()) return fmt::format("passed, {}", counted(result.points(), "point"));
-    if (!result.compiled) return "could not be built";
-    if (failures == 0) return "not judged";
-    return fmt::format("{} of {} fail{}", failures, counted(result.tests.size(), "test"),
-                       failures == 1 ? "s" : "");
 }
 
 std::string headline(const CheckResult& result, const Style& style, std::size_t name_width) {
@@ -46,7 +39,8 @@ std::string failure_in_full(const CheckResult& result, const TestOutcome& test,
         text +=
             wrapped(test.result.name, "  Test: ") + wrapped(test.result.call, "  Call: ") + "\n";
     }
-    text += with_excerpts(test.result.failure, result.source_lines, style);
+    text += with_excerpts(test.result.failure, result.source_lines, style) +
+            element_map(test.result.map, style);
     if (test.result.status == Status::not_judged) {
         text += "\n" + wrapped(
                            "That is no verdict on your answer, which may well be right. The "
@@ -72,6 +66,15 @@ std::string warnings(const CheckResult& result, const Style& style) {
 
 }  // namespace
 
+std::string verdict_of(const CheckResult& result) {
+    const std::size_t failures = result.count(Status::failed);
+    if (result.passed()) return fmt::format("passed, {}", counted(result.points(), "point"));
+    if (!result.compiled) return "could not be built";
+    if (failures == 0) return "not judged";
+    return fmt::format("{} of {} fail{}", failures, counted(result.tests.size(), "test"),
+                       failures == 1 ? "s" : "");
+}
+
 std::string full_report(const CheckResult& result, const Style& style) {
     const TestOutcome* problem = result.first_problem();
     return headline(result, style, 0) +
@@ -79,7 +82,8 @@ std::string full_report(const CheckResult& result, const Style& style) {
                                : warnings(result, style)) +
            (result.compiler_warning
                 ? "\n" + with_excerpts(*result.compiler_warning, result.source_lines, style)
-                : "");
+                : "") +
+           timing_table(result.timings, style);
 }
 
 std::string brief_report(const CheckResult& result, const Style& style) {

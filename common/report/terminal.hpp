@@ -14,6 +14,9 @@ struct Standing {
     bool done = false;
 };
 
+/// "passed, 5 points", or "3 of 4 tests fail".
+std::string verdict_of(const CheckResult& result);
+
 /// The verdict, with one failure in full and the rest counted.
 std::string full_report(const CheckResult& result, const Style& style);
 

@@ -6,15 +6,17 @@ add_library(cudalab_error_text INTERFACE error_texts.inc)
 target_include_directories(cudalab_error_text INTERFACE "${CMAKE_CURRENT_BINARY_DIR}")
 
 # Objects, so that the unit tests can reach what the library hides.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS ptx/*.cpp machine/*.cpp checkers/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ptx/*.cpp machine/*.cpp checkers/*.cpp recorder/*.cpp)
+list(FILTER sources EXCLUDE REGEX "recorder/(json|recorder)\\.cpp$")
 add_library(cudalab_simulator_core OBJECT ${sources})
 target_link_libraries(cudalab_simulator_core PUBLIC cudalab_common fmt::fmt)
 
 file(GLOB sources CONFIGURE_DEPENDS runtime/*.cpp)
 list(FILTER sources EXCLUDE REGEX "list_errors\\.cpp$")
-add_library(cudalab_simulator SHARED ${sources})
+add_library(cudalab_simulator SHARED ${sources} recorder/json.cpp recorder/recorder.cpp)
 target_link_libraries(cudalab_simulator PRIVATE
-    cudalab_simulator_core cudalab_error_text cudalab::check cpptrace::cpptrace)
+    cudalab_simulator_core cudalab_error_text cudalab::check cpptrace::cpptrace
+    nlohmann_json::nlohmann_json)
 target_link_options(cudalab_simulator PRIVATE
     "-Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" -Wl,--no-undefined)
 set_target_properties(cudalab_simulator PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CUDALAB_LIBEXEC}")

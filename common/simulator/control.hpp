@@ -24,7 +24,8 @@ struct WatchedArray {
     std::uint64_t address = 0;
     std::uint64_t elements = 0;
     std::uint32_t element_size = 1;
-    bool holds_values = true;  ///< If false, its bytes count as never set.
+    bool holds_values = true;      ///< If false, its bytes count as never set.
+    std::uint64_t row_length = 0;  ///< For pictures of a table or image; otherwise 0.
 };
 
 /// The conditions for one recording.
@@ -47,6 +48,7 @@ struct Settings {
     std::string source_folder;  ///< Where to read the learner's names for their buffers.
     std::vector<Injection> injections;
     std::vector<WatchedArray> arrays;
+    bool draws = false;  ///< Whether to make Trace::recording.
 };
 
 /// The simulator's side door.

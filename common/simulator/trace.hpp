@@ -49,7 +49,9 @@ struct PrintRecord {
 struct Toucher {
     std::uint32_t launch_number = 0;  ///< Counts from 1; 0 means that no thread did.
     std::uint32_t thread = 0;
-    std::uint32_t line = 0;  ///< An index into Trace::lines.
+    std::uint32_t line : 31 = 0;  ///< An index into Trace::lines.
+    /// Whether another thread of the same launch had stored there too, and not atomically.
+    bool overwrote : 1 = false;
 
     explicit operator bool() const { return launch_number != 0; }
 };
@@ -58,6 +60,7 @@ struct Toucher {
 struct ArrayHistory {
     std::vector<Toucher> writers;
     std::vector<Toucher> readers;
+    std::vector<std::int64_t> strays;  ///< Indices out of bounds, in order: a few thousand at most.
     /// By element, where its writer only copied a value that nothing had set: a sentence on that.
     std::map<std::uint64_t, std::string> unset_copies;
 };
@@ -76,6 +79,8 @@ struct Trace {
     std::uint64_t calls_left_out = 0;  ///< Of a whole program's, because there were too many.
     std::map<int, std::string> stream_names;  ///< "default stream", a variable, or "stream 2".
     std::map<int, std::string> event_names;   ///< A variable, or "event 2".
+    /// For `cudalab view`, as JSON: see recorder/recording.hpp. Empty unless Settings::draws.
+    std::string recording;
 };
 
 }  // namespace cudalab::sim

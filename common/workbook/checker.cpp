@@ -80,7 +80,7 @@ std::vector<TestOutcome> Checker::run_tests(const Exercise& exercise, const Hidd
 }
 
 CheckResult Checker::check(const Exercise& exercise, const fs::path& answer,
-                           const HiddenTests& hidden) const {
+                           const HiddenTests& hidden, Drawing drawing) const {
     CheckResult result{&exercise, read_answer(answer)};
     const Sources sources = sources_of(exercise, result.answer);
     const bool readable = result.answer.problem.empty();
@@ -101,6 +101,7 @@ CheckResult Checker::check(const Exercise& exercise, const fs::path& answer,
                     installation_.simulator(),
                     sources.write_into(scratch.path()),
                     seed_};
+    job.draws = drawing == Drawing::on;
     job.builds = readable ? build_for(nullptr) : Builds{{"", {.error = {result.answer.problem}}}};
     result.compiled = !job.builds[""].library.empty();
     if (result.compiled) result.compiler_warning = job.builds[""].warning;
@@ -115,7 +116,7 @@ CheckResult Checker::check(const Exercise& exercise, const fs::path& answer,
         result.why_no_gpu =
             gpu_.get().usable() ? reason_to_spare_gpu(result) : gpu_.get().gpu.problem;
     if (gpu_.valid() && result.why_no_gpu.empty()) {
-        job.simulated = false;
+        job.simulated = job.draws = false;
         job.runtime = toolchain_.runtime_library();
         job.builds = gpu_builds.get();
         const std::shared_lock sharing(gpu_use_);

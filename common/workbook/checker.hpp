@@ -18,6 +18,9 @@ enum class Devices {
     cpu,        ///< The simulator alone.
 };
 
+/// With drawing on, one call on the simulator is recorded: the first that fails, or a telling one.
+enum class Drawing { off, on };
+
 class Checker {
 public:
     /// @param seed Decides the tests' inputs.
@@ -29,7 +32,7 @@ public:
     Checker& operator=(const Checker&) = delete;
 
     CheckResult check(const Exercise& exercise, const fs::path& answer,
-                      const HiddenTests& hidden = {}) const;
+                      const HiddenTests& hidden = {}, Drawing drawing = Drawing::off) const;
 
     /// Times the answer, if a GPU ran it, its results are right and its exercise is about speed.
     void add_timings(CheckResult& result) const;

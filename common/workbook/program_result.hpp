@@ -19,6 +19,12 @@ struct ProgramResult {
     std::string gpu_name;    ///< Empty if no GPU ran it.
     std::string why_no_gpu;  ///< Empty if one did, or none was wanted.
     SourceLines source_lines;
+    /// With ProgramOptions::draws: what happened, and the files that it mentions, by the names that
+    /// nvcc saw. The program itself is the first.
+    /// @{
+    labkit::Recording recording;
+    std::vector<std::pair<std::string, Answer>> sources;
+    /// @}
 
     /// Whether the program is known to be wrong.
     bool failed() const {

@@ -2,11 +2,13 @@
 
 #include <csignal>
 #include <regex>
+#include <set>
 
 #include "labkit/exit_status.hpp"
 #include "labkit/protocol.hpp"
 #include "workbook/diagnostics.hpp"
 #include "workbook/errors.hpp"
+#include "workbook/output_capture.hpp"
 #include "workbook/replay.hpp"
 
 namespace cudalab {
@@ -17,6 +19,7 @@ using labkit::Reply;
 struct Execution {
     int status = 0;
     Reply reply;
+    std::string output;  ///< Only for a picture.
 };
 
 class ProgramRunner {
@@ -56,7 +59,8 @@ public:
 
         if (built(for_checks)) {
             result_.compiler_warning = first_compile_warning(for_checks.diagnostics, sources_);
-            take_checked_run(execute(input, installation_.simulator(), for_checks, !gpu));
+            take_checked_run(
+                execute(input, installation_.simulator(), for_checks, !gpu && !options_.draws));
             report_device_variable_on_host();
         }
         const auto found = [&](sim::Kind kind) {
@@ -110,6 +114,7 @@ private:
         labkit::Request request{.settings = options_.limits};
         request.settings.whole_program = true;
         request.settings.counts_traffic = counts_traffic;
+        request.settings.draws = options_.draws;
         request.settings.source_folder = sources_.write_into(scratch.path());
         const fs::path message = scratch.path() / "message";
         const labkit::Bytes encoded = labkit::encode(request);
@@ -118,7 +123,10 @@ private:
         std::vector<std::string> command{installation_.runner(), runtime, compiled.library, message,
                                          options_.file};
         command.insert(command.end(), options_.arguments.begin(), options_.arguments.end());
-        Execution execution{input.run(command, shown)};
+        std::optional<OutputCapture> capture;
+        if (options_.draws) capture.emplace(labkit::Recording::output_limit + 1);
+        Execution execution{input.run(command, shown, capture ? capture->sink() : -1)};
+        if (capture) execution.output = capture->take();
         if (fs::exists(message)) {
             const std::string reply = read_file(message);
             execution.reply = labkit::decode_reply({reply.begin(), reply.end()});
@@ -140,6 +148,9 @@ private:
         const Reply& reply = execution.reply;
         take_status(execution);
         result_.trace = reply.trace;
+        result_.recording.conduct = std::move(result_.trace.recording);
+        result_.recording.output = execution.output;
+        if (options_.draws) add_sources(reply.trace.lines);
         if (reply.ending == Reply::Ending::unfit) result_.build_error = {reply.detail};
         if (reply.ending == Reply::Ending::unsupported) {
             result_.trace.findings.push_back(
@@ -168,18 +179,34 @@ private:
             execute(input, installation_.simulator(), compiled, false, true).reply.trace;
         if (const sim::Finding* missing = sim::find_kind(counted.findings, sim::Kind::unsupported))
             result_.trace.findings.push_back(*missing);
+        result_.recording.costs = std::move(counted.recording);
         result_.trace.launches = std::move(counted.launches);
         result_.trace.lines = std::move(counted.lines);
         result_.counted_traffic = true;
     }
 
+    /// The user's own path for the name that nvcc saw.
+    fs::path path_of(const std::string& file) const {
+        const std::size_t slash = file.find('/');
+        const auto folder = sources_.folders.find(file.substr(0, slash));
+        return folder == sources_.folders.end()
+                   ? program_.path
+                   : (folder->second / file.substr(slash + 1)).lexically_normal();
+    }
+
+    void add_sources(const std::vector<labkit::Location>& lines) {
+        result_.sources = {{sources_.main, program_}};
+        std::set<std::string> headers;
+        for (const labkit::Location& place : lines) {
+            if (path_of(place.file) != program_.path && headers.insert(place.file).second)
+                result_.sources.emplace_back(place.file, read_answer(path_of(place.file)));
+        }
+    }
+
     void restore(labkit::Location& place) {
         if (place.line == 0) return;
-        const std::size_t slash = place.file.find('/');
-        const auto folder = sources_.folders.find(place.file.substr(0, slash));
-        const bool is_header = folder != sources_.folders.end();
-        place.file = is_header ? (folder->second / place.file.substr(slash + 1)).lexically_normal()
-                               : program_.path;
+        place.file = path_of(place.file);
+        const bool is_header = place.file != program_.path;
         const auto [entry, is_new] = result_.source_lines.try_emplace({place.file, place.line});
         if (is_new)
             entry->second =

@@ -14,6 +14,8 @@ struct ProgramOptions {
     std::vector<std::string> nvcc_flags;
     Devices devices = Devices::automatic;
     bool counts_traffic = false;
+    /// Record it for a picture. Its output then goes into the recording, and not to ours.
+    bool draws = false;
     /// Compile for the GPU as a bare `nvcc` would, and not for the card that is there.
     bool default_architecture = false;
     sim::Settings limits{.step_limit = 1'000'000'000, .call_limit = 5'000'000, .host_seconds = 30};

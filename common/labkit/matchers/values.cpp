@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "labkit/judge/illustration.hpp"
+#include "labkit/judge/mapping.hpp"
 #include "simulator/wording.hpp"
 
 namespace labkit {
@@ -35,6 +37,31 @@ Verdict judge_share(const UntypedArray& array, const std::vector<Toucher>& touch
         {array.place_of(busiest)}};
 }
 
+bool was_never_set(const UntypedArray& array, std::size_t index) {
+    const std::vector<Toucher>& writers = array.history().writers;
+    return !array.has_initial_values() && (writers.empty() || !writers[index]) &&
+           array.is_unchanged(index);
+}
+
+Judgement judgement_of(const UntypedArray& array, const std::vector<std::size_t>& wrong,
+                       std::size_t row_length,
+                       const std::function<Judgement::Example(std::size_t)>& describe) {
+    constexpr std::size_t most_examples = 4096;
+    constexpr std::size_t most_ranges = 16384;
+    Judgement judgement{array.name(), array.size(), row_length};
+    for (const std::size_t index : wrong) {
+        // Past the limit, all that lies between wrong elements counts as wrong.
+        if (judgement.wrong.empty() ||
+            (judgement.wrong.back().second != index && judgement.wrong.size() < most_ranges))
+            judgement.wrong.emplace_back(index, index);
+        judgement.wrong.back().second = index + 1;
+        if (judgement.examples.size() == most_examples) continue;
+        judgement.examples.push_back(describe(index));
+        if (was_never_set(array, index)) judgement.examples.back().actual.clear();
+    }
+    return judgement;
+}
+
 }  // namespace
 
 Failure detail::explain(const UntypedArray& array, const WrongElement& wrong) {
@@ -62,6 +89,17 @@ Failure detail::explain(const UntypedArray& array, const WrongElement& wrong) {
                                      array.size());
     }
     return writer ? Failure{message, {array.place_of(writer)}} : Failure{message};
+}
+
+void detail::illustrate(const UntypedArray& array, const std::vector<std::size_t>& wrong,
+                        std::size_t row_length,
+                        const std::function<Judgement::Example(std::size_t)>& describe) {
+    judge::note_judgement([&] { return judgement_of(array, wrong, row_length, describe); });
+    if (wrong.empty()) return;
+    cudalab::sim::WatchedArray shaped = array.as_argument().array;
+    shaped.row_length = row_length;
+    judge::offer_map(judge::map_of({shaped, array.history(), array.launches(), &wrong}),
+                     element_name(array, wrong.front()));
 }
 
 Expectation<UntypedArray> IsWrittenInParallel(std::size_t share) {

@@ -23,6 +23,12 @@ struct WrongElement {
 
 Failure explain(const UntypedArray& array, const WrongElement& wrong);
 
+/// Passes a comparison on to the pictures.
+/// @param describe Gives a wrong element's value and the expected one.
+void illustrate(const UntypedArray& array, const std::vector<std::size_t>& wrong,
+                std::size_t row_length,
+                const std::function<Judgement::Example(std::size_t)>& describe);
+
 }  // namespace detail
 /// @endcond
 
@@ -64,6 +70,10 @@ public:
         for (std::size_t index = 0; index < actual.size(); ++index) {
             if (actual[index] != expected_[index]) wrong.push_back(index);
         }
+        const std::size_t row_length = row_length_ != 0 ? row_length_ : array.row_length();
+        detail::illustrate(array, wrong, row_length, [&](std::size_t index) {
+            return Judgement::Example{index, show(actual[index]), show(expected_[index])};
+        });
         if (wrong.empty()) return true;
 
         const std::size_t index = wrong.front();
@@ -72,7 +82,7 @@ public:
         if (describe_input_) input = describe_input_(index);
         return passes(
             detail::explain(array, {index, show(actual[index]), show(expected_[index]), input,
-                                    actual[index] == initial, wrong.size(), row_length_}));
+                                    actual[index] == initial, wrong.size(), row_length}));
     }
 
     std::string describe() const override { return "holds the expected values"; }

@@ -31,12 +31,16 @@ void Provenance::accessed(const Access& access) {
     Bytes& bytes = bytes_[access.region->base];
     for (const unsigned lane : LanesOf{access.actors.lanes}) {
         const bool writes = access.kind != AccessKind::read && !has_lane(access.only_read, lane);
-        const Toucher toucher{launch_number_,
-                              static_cast<std::uint32_t>(access.actors.thread(lane)),
-                              access.actors.line};
+        Toucher toucher{launch_number_, static_cast<std::uint32_t>(access.actors.thread(lane)),
+                        access.actors.line};
         for (std::uint32_t byte = 0; byte < access.size; ++byte) {
             const std::uint64_t at = (*access.offsets)[lane] + byte;
             if (writes) {
+                const Toucher& last = bytes.writers[at];
+                toucher.overwrote = access.kind == AccessKind::write &&
+                                    !access.ordering.is_atomic &&
+                                    last.launch_number == launch_number_ &&
+                                    (last.overwrote || last.thread != toucher.thread);
                 bytes.writers[at] = {toucher};
             } else {
                 bytes.readers[at] = toucher;
@@ -61,6 +65,22 @@ void Provenance::copied_unset(const Access& store, const UnsetOrigin& origin) {
     }
 }
 
+void Provenance::strayed(const StrayAccess& access) {
+    constexpr std::size_t most_strays = 4096;
+    const Region* region = access.nearest;
+    if (region == nullptr || region->freed || watched_at(region->base) == nullptr ||
+        region->contains(access.address, access.size))
+        return;
+    std::set<std::int64_t>& strays = bytes_[region->base].strays;
+    const auto offset = static_cast<std::int64_t>(access.address - region->base);
+    const std::int64_t size = element_size(*region, access.size);
+    // A wide access may begin inside the array, and only end outside it.
+    strays.insert(offset < 0 ? (offset - size + 1) / size
+                             : std::max(offset, static_cast<std::int64_t>(region->size)) / size);
+    // The lowest and the highest are the ones that are named.
+    if (strays.size() > most_strays) strays.erase(std::prev(strays.end(), 2));
+}
+
 void Provenance::copied(Address to, Address from, std::uint64_t size) {
     const Address to_owner = owner_of(to);
     const Address from_owner = owner_of(from);
@@ -83,6 +103,7 @@ std::vector<ArrayHistory> Provenance::histories() const {
         const auto found = bytes_.find(array.address);
         const Bytes& bytes = found == bytes_.end() ? untouched : found->second;
         ArrayHistory& history = histories.emplace_back();
+        history.strays.assign(bytes.strays.begin(), bytes.strays.end());
         for (std::uint64_t element = 0; element < array.elements; ++element) {
             const Writer writer = bytes.writers.get(element * array.element_size);
             history.writers.push_back(writer);

@@ -2,6 +2,7 @@
 /// Remembers which thread last read and wrote each byte, so that a wrong value has an author.
 #pragma once
 
+#include <set>
 #include <unordered_map>
 
 #include "simulator/checkers/paged_array.hpp"
@@ -25,6 +26,7 @@ public:
 
     void launch_started(const Launch& /*launch*/) override { ++launch_number_; }
     void accessed(const Access& access) override;
+    void strayed(const StrayAccess& access) override;
     void copied_unset(const Access& store, const UnsetOrigin& origin) override;
 
 private:
@@ -35,6 +37,7 @@ private:
     struct Bytes {
         PagedArray<Writer> writers;
         PagedArray<Toucher> readers;
+        std::set<std::int64_t> strays;  ///< As indices of a watched array.
     };
 
     /// The start of the region or watched array around an address, or 0.

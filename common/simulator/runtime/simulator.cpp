@@ -6,6 +6,7 @@
 
 #include "simulator/checkers/checkers.hpp"
 #include "simulator/checkers/naming.hpp"
+#include "simulator/recorder/recorder.hpp"
 #include "simulator/runtime/host_faults.hpp"
 #include "simulator/runtime/host_pages.hpp"
 #include "simulator/wording.hpp"
@@ -40,6 +41,10 @@ void Simulator::begin(Settings new_settings, std::function<void(const Trace&)> l
     call_counts.clear();
     calls_made = 0;
     choose_observers();
+    if (settings.draws) {
+        recorder_ = std::make_shared<picture::Recorder>(log, settings);
+        hardware.observers.push_back(&recorder_->observer());
+    }
     hardware.seed = settings.seed;
     hardware.stall_after = settings.stall_after;
     hardware.step_limit = hardware.steps + settings.step_limit;
@@ -69,6 +74,11 @@ Trace Simulator::end() {
 Trace Simulator::take_trace() {
     recording = false;
     trace.arrays = provenance.histories();
+    if (recorder_) {
+        trace.recording = recorder_->as_json(trace);
+        std::erase(hardware.observers, &recorder_->observer());
+        recorder_.reset();
+    }
     trace.findings = log.take();
     trace.lines = lines.all();
     trace.prints_waiting = prints.waiting();

@@ -45,6 +45,10 @@ struct Kernel {
     }
 };
 
+namespace picture {
+class Recorder;
+}
+
 class Simulator : public Control {
 public:
     /// Never destroyed, since programs call CUDA from their own static destructors.
@@ -93,6 +97,7 @@ private:
     std::vector<std::unique_ptr<Observer>> checkers_;
     std::unique_ptr<Observer> stop_checker_;
     TrafficCounter traffic_{trace};
+    std::shared_ptr<picture::Recorder> recorder_;  ///< Null unless Settings::draws.
     WorkloadCounter workload_{trace};
     std::function<void(const Trace&)> last_words_;
 };

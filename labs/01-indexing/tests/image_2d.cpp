@@ -9,11 +9,12 @@ const Kernel<unsigned char*, int, int> invert("invert");
 void require_inverted(int width, int height, int block_x, int block_y) {
     const auto image = random_values<unsigned char>(width * height, 0, 255);
     DeviceArray pixels("pixels", image);
+    pixels.set_row_length(width);
     invert.launch({{blocks_for(width, block_x), blocks_for(height, block_y)}, {block_x, block_y}},
                   pixels, width, height);
     const auto inverted =
         each(image, [](unsigned char pixel) -> unsigned char { return 255 - pixel; });
-    REQUIRE_THAT(pixels, Holds(inverted).in_rows_of(width));
+    REQUIRE_THAT(pixels, Holds(inverted));
     REQUIRE_THAT(pixels, IsWrittenInParallel());
 }
 

@@ -1,0 +1,117 @@
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <regex>
+
+#include "cli/command.hpp"
+#include "report/program_report.hpp"
+#include "report/view_page.hpp"
+#include "workbook/errors.hpp"
+
+namespace cudalab::cli {
+namespace {
+
+struct ViewOptions {
+    std::string subject;
+    std::string file;
+    std::string out;
+    ProgramOptions program;
+};
+
+/// Where the page goes. Only a page from an earlier `view` is replaced without being named.
+fs::path page_path(const ViewOptions& options, const fs::path& source, const fs::path& usual) {
+    const fs::path page = fs::absolute(options.out.empty() ? usual : fs::path(options.out));
+    if (fs::is_directory(page) || !page.has_filename())
+        throw UsageError(fmt::format("{} is a folder. Name the page itself, as in --out page.html.",
+                                     report::shown(page)));
+    if (page.extension() == ".cu" || fs::weakly_canonical(page) == fs::weakly_canonical(source))
+        throw UsageError(
+            "the page would take the place of a CUDA source. Name another with --out.");
+    if (options.out.empty() && fs::exists(page) && !report::is_view_page(read_file(page)))
+        throw UsageError(
+            fmt::format("{} exists, and is not one of view's pages. Name another with --out.",
+                        report::shown(page)));
+    return page.lexically_normal();
+}
+
+ExitStatus deliver(const fs::path& page, const std::string& text) {
+    replace_file(page, text);
+    fmt::print(stderr, "Open this page in a browser:\n");
+    fmt::print("{}\n", report::printable(page.string()));
+    return success;
+}
+
+ExitStatus view_answer(Context& context, const ViewOptions& options, Exercise exercise,
+                       fs::path answer) {
+    const bool in_workspace = answer.empty();
+    if (in_workspace) answer = context.workspace().answer(exercise);
+    const fs::path page = page_path(
+        options, answer, (in_workspace ? answer : answer.filename()).replace_extension(".html"));
+    exercise.counts_traffic = true;
+    const CheckResult result =
+        Checker(context.installation, Devices::cpu).check(exercise, answer, {}, Drawing::on);
+    if (result.compiled) return deliver(page, report::view_page(result));
+    fmt::print(stderr, "{}", report::full_report(result, context.style));
+    return wrong_code;
+}
+
+ExitStatus view_program(Context& context, const ViewOptions& options) {
+    ProgramOptions program = options.program;
+    program.file = options.subject;
+    program.devices = Devices::cpu;
+    program.counts_traffic = program.draws = true;
+    const fs::path page =
+        page_path(options, program.file, program.file.filename().replace_extension(".html"));
+    const ProgramResult result = run_program(context.installation, program);
+    if (!result.build_error) return deliver(page, report::view_page(result));
+    fmt::print(stderr, "{}", report::program_report(result, context.style));
+    return wrong_code;
+}
+
+/// The exercise that a file answers: one of the same name, if the file is no program by itself.
+const Exercise* exercise_answered_by(const Context& context, const fs::path& file) {
+    const std::vector<Exercise>& exercises = context.catalogue.exercises();
+    const auto found = std::ranges::find(exercises, file.filename().string(), &Exercise::file_name);
+    const bool has_main =
+        std::regex_search(read_answer(file).text, std::regex(R"(\bint\s{1,9}main\s{0,9}\()"));
+    return found == exercises.end() || has_main ? nullptr : &*found;
+}
+
+ExitStatus view(Context& context, const ViewOptions& options) {
+    context.style.colour = wants_colour(STDERR_FILENO);
+    const std::string& subject = options.subject;
+    const bool is_file = options.file.empty() && fs::is_regular_file(subject) &&
+                         (fs::path(subject).has_extension() || fs::path(subject).has_parent_path());
+    const Exercise* exercise = is_file ? exercise_answered_by(context, subject) : nullptr;
+    if (is_file && exercise == nullptr) return view_program(context, options);
+
+    if (!is_file && options.file.empty() && subject.ends_with(".cu"))
+        throw UsageError(fmt::format("there is no file {:?}.", subject));
+    if (!options.program.arguments.empty() || !options.program.nvcc_flags.empty())
+        throw UsageError("arguments and --nvcc are for a whole program, and not for an exercise.");
+    if (is_file) return view_answer(context, options, *exercise, subject);
+    const std::string& name = subject.empty() ? options.file : subject;
+    return view_answer(context, options,
+                       name.empty() ? context.chosen_exercise() : context.catalogue.exercise(name),
+                       options.file);
+}
+
+const Command command(
+    "view", "Draw what each thread did, as one HTML page", [](CLI::App& app) -> Action {
+        const auto options = std::make_shared<ViewOptions>();
+        app.add_option("name", options->subject,
+                       "An exercise, or a CUDA program in one file; by default, the first exercise "
+                       "that is not done");
+        app.add_option("arguments", options->program.arguments,
+                       "For a program; put -- before them");
+        app.add_option("--file", options->file, "Draw this file as the exercise's answer")
+            ->check(CLI::ExistingFile);
+        app.add_option("--out", options->out, "The page to write; by default, NAME.html");
+        app.add_option("--nvcc", options->program.nvcc_flags,
+                       "One more flag for nvcc, for a program")
+            ->allow_extra_args(false);
+        return [options](Context& context) { return view(context, *options); };
+    });
+
+}  // namespace
+}  // namespace cudalab::cli

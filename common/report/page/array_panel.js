@@ -1,0 +1,156 @@
+// One array as a grid of cells. A frame says which elements each cell stands for:
+// an element is at x = index % length and y = index / length, and a cell covers width by height.
+
+const MARKS = {
+  right: ["", "written, and right"],
+  written: ["", "written"],
+  read: ["", "only read"],
+  untouched: ["", "untouched"],
+  partly: ["", "only some of them"],
+  wrong: ["✗", "wrong"],
+  missed: ["?", "never written, but should be"],
+  twice: ["2", "written by two threads or more"],
+  outside: ["!", "out of bounds"],
+};
+const MOST_STRAY_ROWS = 6;
+const MOST_CLOSE_UP_ROWS = 32;
+
+const rowIn = (frame, element) => Math.floor(element / frame.length / frame.height);
+const columnIn = (frame, element) =>
+  Math.floor((element - Math.floor(element / frame.length) * frame.length) / frame.width);
+const sortedSet = (numbers) => [...new Set(numbers)].sort((a, b) => a - b);
+
+function wholeFrame(array, rowLength, strays) {
+  const cells = Math.ceil(array.elements / array.cell_width);
+  const length = rowLength || array.cell_width * (cells <= 256 ? 32 : 64);
+  const frame = { length, width: array.cell_width, height: array.cell_height, isTable: rowLength > 0 };
+  const inside = range(array.elements > 0 ? rowIn(frame, array.elements - 1) + 1 : 0);
+  const distance = (row) => Math.max(-row, row - inside.length);
+  const outside = sortedSet(strays.map((element) => rowIn(frame, element)))
+    .sort((a, b) => distance(a) - distance(b)).slice(0, MOST_STRAY_ROWS);
+  frame.rows = sortedSet([...inside, ...outside]);
+  const fitsOneRow = !rowLength && frame.rows.length === 1 && frame.rows[0] === 0;
+  const used = fitsOneRow ? Math.max(array.elements - 1, ...strays) + 1 : length;
+  frame.columns = range(Math.ceil(used / frame.width));
+  return frame;
+}
+
+/** Single elements, in just the rows and columns that hold these. */
+function closeUpFrame(array, elements) {
+  const frame = { length: array.row_length || 64, width: 1, height: 1, isTable: array.row_length > 0 };
+  const rows = sortedSet(elements.map((element) => rowIn(frame, element)));
+  const columns = sortedSet(elements.map((element) => columnIn(frame, element)));
+  frame.rows = rows.slice(0, MOST_CLOSE_UP_ROWS);
+  frame.columns = frame.isTable ? range(Math.min(64, columns.at(-1) - columns[0] + 1), columns[0]) : range(64);
+  frame.isCut = rows.length > frame.rows.length || columns.at(-1) > frame.columns.at(-1);
+  return frame;
+}
+
+/** In pixels. Large arrays shrink so that several fit on a screen, unless their signs must be read. */
+function cellSize({ rows, columns, isTable }, hasSigns) {
+  if (columns.length <= 32 && rows.length <= 8) return 22;
+  const toFit = Math.floor(Math.min((isTable && rows.length > 24 ? 330 : 704) / columns.length, 330 / rows.length));
+  return Math.min(11, Math.max(hasSigns ? 9 : 5, toFit));
+}
+
+/** Draws a line round the cells for which `isInside` holds. */
+function outline(rows, isInside) {
+  const sides = [[0, -1, "2px 0"], [0, 1, "-2px 0"], [-1, 0, "0 2px"], [1, 0, "0 -2px"]];
+  rows.forEach((cells, y) => cells.forEach((cell, x) => {
+    if (!cell) return;
+    const edges = isInside(cell) ? sides.filter(([down, right]) => !isInside(rows[y + down]?.[x + right])) : [];
+    cell.node.classList.toggle("mine", isInside(cell));
+    cell.node.style.boxShadow = edges.map((side) => `inset ${side[2]} var(--ink)`).join();
+  }));
+}
+
+class ArrayPanel {
+  /** `useOf(element)` gives {read, written, twice, partly, owner, odd} for the cell that starts there. */
+  constructor({ array, frame, strays, judgement, useOf, caption, handlers }) {
+    Object.assign(this, { array, frame, judgement, marks: new Set(), cells: new Map() });
+    const outside = new Set(strays.map((element) => this.keyOf(element)));
+    const wrong = new Set();
+    for (const [first, end] of judgement?.wrong ?? []) {
+      for (let element = first; element < end; ++element) wrong.add(this.keyOf(element));
+    }
+    const hasSigns = outside.size + wrong.size > 0 || array.cells.some(([, [, , flags]]) => flags & CellFlag.twice);
+    const size = cellSize(frame, hasSigns);
+    this.rows = frame.rows.map((row) => frame.columns.map((column) => {
+      const key = `${row},${column}`;
+      const first = row * frame.height * frame.length + column * frame.width;
+      if (isOutside(array, first) && !outside.has(key)) return null;
+      const use = isOutside(array, first) ? {} : useOf(first);
+      const mark = outside.has(key) ? "outside" : this.markFor(use, wrong.has(key));
+      const number = size > 20 && !frame.isTable && frame.width === 1 && first < 1000 ? first : "";
+      const partly = use.partly && ["right", "written", "read"].includes(mark);
+      const classes = [mark, partly && "partly", use.odd && "odd"].filter(Boolean);
+      const node = cellNode(classes, MARKS[mark][0] || number);
+      classes.forEach((name) => this.marks.add(name));
+      const cell = { node, panel: this, key, first, mark, owner: use.owner };
+      this.cells.set(key, cell);
+      return cell;
+    }));
+    const every = size > 20 ? 1 : size < 9 ? 16 : 8;
+    this.node = html("figure", html("figcaption", html("b", html("code", array.name)), " ", caption), cellGrid({
+      label: array.name, size, ...handlers, name: (cell) => this.nameOf(cell),
+      rows: this.rows.map((cells, at) => ({ cells, label: this.rowLabel(at, size), note: size >= 11 && this.ownerNote(at, handlers) })),
+      columnLabels: frame.isTable && frame.columns.map((column, at) => (at % every ? "" : `${at === 0 ? "x\u00a0" : ""}${column * frame.width}`)),
+    }));
+  }
+
+  keyOf(element) {
+    return `${rowIn(this.frame, element)},${columnIn(this.frame, element)}`;
+  }
+
+  cellAt(element) {
+    return this.cells.get(this.keyOf(element));
+  }
+
+  markFor(use, isWrong) {
+    if (use.twice) return "twice";
+    if (isWrong) return use.written ? "wrong" : "missed";
+    if (use.written) return this.judgement ? "right" : "written";
+    return use.read ? "read" : "untouched";
+  }
+
+  rowLabel(at, size) {
+    const { rows, height, length, isTable } = this.frame;
+    const every = size < 9 ? 8 : size < 11 || (isTable && rows.length > 8) ? 4 : 1;
+    if (at % every !== 0 && rows[at - 1] === rows[at] - 1) return "";
+    return isTable ? `y ${rows[at] * height}` : rows[at] * length;
+  }
+
+  /** Names the block that a row belongs to, where that changes. */
+  ownerNote(at, { blockName }) {
+    const ownerOf = (cells) => {
+      const owners = new Set((cells ?? []).filter((cell) => cell && cell.mark !== "outside").map((cell) => cell.owner));
+      return owners.size === 1 ? [...owners][0] : undefined;
+    };
+    const owner = ownerOf(this.rows[at]);
+    return !this.frame.isTable && owner !== undefined && owner !== ownerOf(this.rows[at - 1]) && blockName(owner);
+  }
+
+  nameOf({ first }) {
+    const { length, width, height, isTable } = this.frame;
+    const y = Math.floor(first / length);
+    const x = first - y * length;
+    if (width * height === 1) {
+      const hasSubscripts = this.array.dimensions?.length > 1;
+      return elementName(this.array, first) + (isTable && !hasSubscripts ? ` (x = ${x}, y = ${y})` : "");
+    }
+    if (!isTable) return `${this.array.name}, elements ${span(first, first + width - 1)}`;
+    return `${this.array.name}, x = ${span(x, Math.min(x + width, length) - 1)} and y = ${span(y, y + height - 1)}`;
+  }
+
+  outlineElements(elements) {
+    const keys = new Set([...elements].map((element) => this.keyOf(element)));
+    this.node.classList.toggle("shared-out", keys.size > 0);
+    outline(this.rows, (cell) => keys.has(cell?.key));
+  }
+}
+
+function legendOf(marks) {
+  const entry = (mark) =>
+    html("span", html(`i.${mark === "partly" ? "written.partly" : mark}`, MARKS[mark][0]), MARKS[mark][1]);
+  return Object.keys(MARKS).filter((mark) => marks.has(mark)).map(entry);
+}

@@ -1,0 +1,100 @@
+// Questions about a recorded launch: who touched what.
+
+const CellFlag = { twice: 1, atomic: 2, notAllRead: 4, notAllWritten: 8 };
+
+/** Calls visit(thread in its block, site, first element, last element) for each step of a block. */
+function forEachStep(launch, block, visit) {
+  block.warps.forEach((steps, warp) => {
+    for (let at = 0; at < steps.length; at += 3) {
+      const site = launch.sites[steps[at]];
+      const more = site.array < 0 ? 0 : Math.ceil(site.size / launch.arrays[site.array].element_size) - 1;
+      launch.patterns[steps[at + 1]].forEach((above, lane) => {
+        const first = steps[at + 2] + above;
+        if (above >= 0) visit(warp * WARP_SIZE + lane, site, first, first + more);
+      });
+    }
+  });
+}
+
+const isOutside = (array, first, last = first) => first < 0 || last >= array.elements;
+const threadId = (launch, block, thread) => block.index * product(launch.shape.block) + thread;
+const isWhole = (launch) =>
+  launch.blocks.length === product(launch.shape.grid) && !launch.blocks.some((block) => block.cut_short);
+
+function stepsOf(launch, block, wanted) {
+  const steps = [];
+  forEachStep(launch, block, (thread, site, first, last) => {
+    if (thread === wanted) steps.push({ site, first, last });
+  });
+  return steps;
+}
+
+/** The accesses of some blocks to those elements of an array for which `holds` is true. */
+function visitorsOf(launch, blocks, array, holds) {
+  const visits = [];
+  for (const block of blocks) {
+    forEachStep(launch, block, (thread, site, first, last) => {
+      if (launch.arrays[site.array] !== array) return;
+      let element = first;
+      while (element <= last && !holds(element)) ++element;
+      if (element <= last) visits.push({ block, thread, site });
+    });
+  }
+  return visits;
+}
+
+/** For each array that a block used: a Map from each element to what the block did with it. */
+function footprintOf(launch, block) {
+  const footprint = new Map();
+  forEachStep(launch, block, (thread, site, first, last) => {
+    const array = launch.arrays[site.array];
+    if (!array) return;
+    if (!footprint.has(array)) footprint.set(array, new Map());
+    const uses = footprint.get(array);
+    for (let element = first; element <= last; ++element) {
+      if (!uses.has(element)) uses.set(element, {});
+      uses.get(element)[site.act === Act.read ? "read" : "written"] = true;
+    }
+  });
+  return footprint;
+}
+
+/** What all blocks together did to the cell that holds an element. */
+function summaryAt(array, element) {
+  array.summary ??= array.cells.flatMap(([count, cell]) => Array(count).fill(cell));
+  const length = array.row_length || array.elements;
+  const row = Math.floor(element / length / array.cell_height);
+  const column = Math.floor((element % length) / array.cell_width);
+  const [readers, writers, flags] = array.summary[row * Math.ceil(length / array.cell_width) + column] ?? [];
+  return { readers, writers, flags };
+}
+
+/** The test's verdict on an array. It is about final values, so only the last writer shows it. */
+function judgementOf(launch, array) {
+  const writes = (other) =>
+    other.arrays.some(({ name, cells }) => name === array.name && cells.some(([, cell]) => cell[1]));
+  if (conduct.launches.some((other) => other.number > launch.number && writes(other))) return undefined;
+  return scene.judgements.find((judged) => judged.array === array.name && judged.size === array.elements);
+}
+
+/** The block and thread that a newcomer should be shown first. */
+function mostTelling(launch) {
+  const wrong = launch.arrays.map((array) => judgementOf(launch, array)?.wrong[0]?.[0]);
+  const size = product(launch.shape.block);
+  const racer = launch.races.find((race) => findingFor(race.message)?.severity === "error")?.racers[1].thread;
+  // A thread a little way in shows how the indices add up, where thread 0 of block 0 would not.
+  const typical = Math.min(size - 1, launch.shape.block[1] > 1 ? launch.shape.block[0] + 2 : 5);
+  let best = { rank: -Infinity, block: launch.blocks[0] };
+  for (const block of launch.blocks) {
+    forEachStep(launch, block, (thread, site, first, last) => {
+      const array = launch.arrays[site.array];
+      if (!array) return;
+      const rank = isOutside(array, first, last) ? 5
+                 : threadId(launch, block, thread) === racer ? 4
+                 : site.act !== Act.read && first === wrong[site.array] ? 3
+                 : (block.index === 1 ? 1 : 0) + (thread === typical ? 0.5 : 0);
+      if (rank > best.rank) best = { rank, block, thread };
+    });
+  }
+  return best;
+}

@@ -1,0 +1,138 @@
+#include "report/view_page.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "report/html.hpp"
+#include "report/program_report.hpp"
+#include "report/terminal.hpp"
+
+namespace labkit {
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(Judgement::Example, index, actual, expected)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(Judgement, array, size, row_length, wrong,
+                                                  examples)
+}  // namespace labkit
+
+namespace cudalab::report {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr std::string_view page_template =
+#include "view.html.inc"
+    ;
+constexpr std::string_view style_sheet =
+#include "view.css.inc"
+    ;
+// The script is in three parts, since compilers need not take a literal of more than 64 KiB.
+constexpr std::string_view toolkit_script =
+#include "toolkit.js.inc"
+    ;
+constexpr std::string_view elements_script =
+#include "elements.js.inc"
+    ;
+constexpr std::string_view views_script =
+#include "views.js.inc"
+    ;
+
+/// JSON that cannot end the element that it is in. It has a `<` only within its strings.
+std::string embeddable(std::string_view json) {
+    std::string safe;
+    for (const char c : json) safe += c == '<' ? "\\u003c" : std::string(1, c);
+    return safe;
+}
+
+Json failure_json(const std::string& message, const std::vector<labkit::Location>& locations) {
+    Json places = Json::array();
+    for (const auto& [file, line] : locations)
+        places.push_back({{"file", shown(file)}, {"line", line}});
+    return {{"message", message}, {"locations", places}};
+}
+
+/// @param name What nvcc was told that it is called.
+Json source_json(const std::string& name, const fs::path& path, const std::string& text) {
+    return {{"names", Json::array({name, shown(path)})},
+            {"title", path.filename().string()},
+            {"text", text}};
+}
+
+const char* state_of(bool passed, bool failed) {
+    return passed ? "passed" : failed ? "failed" : "unsure";
+}
+
+std::string page_of(const std::string& title, Json scene, const labkit::Recording& recording) {
+    scene["output"] = recording.output.substr(0, labkit::Recording::output_limit);
+    scene["output_is_cut"] = recording.output.size() > labkit::Recording::output_limit;
+    scene["judgements"] = recording.judgements;
+    scene["findings"] = Json::array();
+    for (const labkit::Finding& finding : recording.findings) {
+        Json& entry =
+            scene["findings"].emplace_back(failure_json(finding.message, finding.locations));
+        entry["kind"] = name_of(finding.kind);
+        entry["severity"] = finding.severity == sim::Severity::error ? "error" : "warning";
+    }
+    return fmt::format(
+        fmt::runtime(page_template), fmt::arg("title", html_escaped(title)),
+        fmt::arg("base_style", base_style()), fmt::arg("style", style_sheet),
+        fmt::arg("toolkit", toolkit_script), fmt::arg("elements", elements_script),
+        fmt::arg("views", views_script),
+        fmt::arg("scene", embeddable(scene.dump(-1, ' ', false, Json::error_handler_t::replace))),
+        fmt::arg("conduct", embeddable(recording.conduct)),
+        fmt::arg("costs", embeddable(recording.costs)));
+}
+
+}  // namespace
+
+std::string view_page(const CheckResult& result) {
+    const Exercise& exercise = *result.exercise;
+    const auto drawn = std::ranges::find_if(
+        result.tests, [](const TestOutcome& test) { return !test.result.recording.call.empty(); });
+    const TestOutcome none;
+    const labkit::TestResult& test = (drawn == result.tests.end() ? none : *drawn).result;
+    const TestOutcome* problem = result.first_problem();
+    const labkit::TestResult& described = problem != nullptr ? problem->result : test;
+
+    Json sources =
+        Json::array({source_json(exercise.file_name(), result.answer.path, result.answer.text)});
+    if (!exercise.driver.empty()) {
+        sources.push_back(
+            source_json(exercise.driver.filename(), exercise.driver, read_file(exercise.driver)));
+    }
+    return page_of(
+        exercise.name + ": " + exercise.title,
+        {{"state", state_of(result.passed(), result.failed())},
+         {"verdict", verdict_of(result)},
+         {"test", described.name},
+         {"call", test.recording.call},
+         {"failure", failure_json(described.failure.message, described.failure.locations)},
+         {"counts_traffic", test.recording.was_counted},
+         {"sources", sources}},
+        test.recording);
+}
+
+std::string view_page(const ProgramResult& result) {
+    Json sources = Json::array();
+    for (const auto& [name, file] : result.sources)
+        sources.push_back(source_json(name, file.path, file.text));
+    labkit::Recording recording = result.recording;
+    recording.findings = result.trace.findings;
+    // Errors come first, and among those the cause.
+    const auto cause = std::ranges::max_element(recording.findings, {}, &sim::Finding::severity);
+    const labkit::Failure failure = cause != recording.findings.end()
+                                        ? labkit::Failure{cause->message, cause->locations}
+                                        : crash_of(result).value_or(labkit::Failure{});
+    return page_of(result.sources.front().second.path.filename(),
+                   {{"state", state_of(result.passed(), result.failed())},
+                    {"verdict", verdict_of(result)},
+                    {"failure", failure_json(failure.message, failure.locations)},
+                    {"sources", sources}},
+                   recording);
+}
+
+bool is_view_page(std::string_view text) {
+    constexpr std::size_t head_size = 256;
+    return text.substr(0, head_size).find(R"(content="cudalab view")") != std::string_view::npos;
+}
+
+}  // namespace cudalab::report

@@ -1,0 +1,33 @@
+/// @file
+/// All that is known of one launch while it runs, and the parts of a picture that come from it.
+#pragma once
+
+#include "simulator/checkers/finding_log.hpp"
+#include "simulator/recorder/coverage.hpp"
+#include "simulator/recorder/step_log.hpp"
+
+namespace cudalab::sim::picture {
+
+struct LaunchLog {
+    explicit LaunchLog(const Shape& shape) : shape(shape), steps(shape) {}
+
+    Shape shape;
+    StepLog steps;
+    std::vector<Coverage> arrays;
+    std::map<Address, int> array_numbers;  ///< By the region's base.
+};
+
+/// The length of an array's rows, if neighbouring threads use it as a table; otherwise 0.
+std::uint64_t row_length_of(const LaunchLog& log, int array);
+
+/// The steps of the two threads around their clash.
+Race race_of(const LaunchLog& log, const FindingLog::ThreadClash& clash, std::string message);
+
+/// Fills in a launch's blocks, with their sites and patterns.
+/// @param wanted Blocks to keep before any others.
+/// @param budget In steps.
+/// @return How much of the budget was used.
+std::int64_t add_blocks(Launch& launch, const LaunchLog& log, std::vector<std::uint64_t> wanted,
+                        std::int64_t budget);
+
+}  // namespace cudalab::sim::picture

@@ -1,0 +1,54 @@
+#include "simulator/recorder/recorder.hpp"
+
+namespace cudalab::sim::picture {
+namespace {
+
+constexpr std::size_t most_calls = 80;
+constexpr std::size_t most_hazards = 8;
+
+bool has_part_in(const Hazard& hazard, const ApiCall& call) {
+    return call.is_step() &&
+           std::ranges::count(hazard.work,
+                              FindingLog::WorkId(call.stream, call.after.at(call.stream))) != 0;
+}
+
+Ordering ordering_of(const Trace& trace, const FindingLog& findings) {
+    Ordering ordering{.calls_left_out = trace.calls_left_out,
+                      .stream_names = trace.stream_names,
+                      .event_names = trace.event_names};
+    for (const FindingLog::Entry& entry : findings.entries()) {
+        if (!entry.description.work.empty() && ordering.hazards.size() < most_hazards)
+            ordering.hazards.push_back({entry.description.message, entry.description.work});
+    }
+    for (const ApiCall& call : trace.calls) {
+        if (call.role == ApiCall::Role::other && call.waited_for.empty()) continue;
+        const auto involves_it = [&](const Hazard& hazard) { return has_part_in(hazard, call); };
+        if (ordering.calls.size() < most_calls ||
+            std::ranges::any_of(ordering.hazards, involves_it)) {
+            ordering.calls.push_back(call);
+        } else {
+            ++ordering.calls_left_out;
+        }
+    }
+    return ordering;
+}
+
+}  // namespace
+
+std::string Recorder::as_json(const Trace& trace) const {
+    const std::vector<Location>& lines = findings_.lines().all();
+    if (!counts_traffic_) {
+        return picture::as_json(Conduct{lines, launches_.launch_count(), launches_.launches(),
+                                        ordering_of(trace, findings_)});
+    }
+    Costs costs{.lines = lines, .requests = requests_.requests()};
+    for (const LaunchRecord& launch : trace.launches) {
+        for (const auto& [line, traffic] : launch.traffic_by_line) {
+            for (std::size_t counter = 0; counter < traffic.size(); ++counter)
+                costs.traffic[line][std::string(counter_names[counter])] += traffic[counter];
+        }
+    }
+    return picture::as_json(costs);
+}
+
+}  // namespace cudalab::sim::picture

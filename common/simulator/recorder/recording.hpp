@@ -1,0 +1,161 @@
+/// @file
+/// What the pictures of `cudalab view` are drawn from. Its size is bounded, whatever the program.
+///
+/// It leaves the simulator as JSON with these same names, which only the page's script reads.
+#pragma once
+
+#include <map>
+
+#include "simulator/api_call.hpp"
+#include "simulator/checkers/finding_log.hpp"
+
+namespace cudalab::sim::picture {
+
+/// What a thread does in one step. The first three are AccessKind's.
+enum class Act { read, write, atomic, barrier, warp_barrier };
+
+/// An instruction, and the array that it reached.
+struct Site {
+    LineId line = 0;
+    Act act = Act::read;
+    int array = -1;          ///< An index into Launch::arrays; -1 for a barrier.
+    std::uint32_t size = 0;  ///< In bytes.
+
+    auto operator<=>(const Site&) const = default;
+};
+
+/// The lowest and highest of some blocks. With none, `low` is above `high`.
+struct BlockRange {
+    std::uint32_t low = UINT32_MAX;
+    std::uint32_t high = 0;
+
+    bool empty() const { return low > high; }
+    void add(BlockRange other) { *this = {std::min(low, other.low), std::max(high, other.high)}; }
+    bool operator==(const BlockRange&) const = default;
+};
+
+/// What became of a rectangle of elements.
+struct Cell {
+    enum Flag : std::uint8_t { twice = 1, atomic = 2, not_all_read = 4, not_all_written = 8 };
+
+    BlockRange readers;
+    BlockRange writers;
+    std::uint8_t flags = 0;
+
+    bool operator==(const Cell&) const = default;
+};
+
+/// One allocation or variable that a launch used.
+struct Array {
+    std::string name;
+    std::string space;  ///< "global", "constant" or "shared".
+    std::uint64_t elements = 0;
+    std::uint32_t element_size = 1;
+    std::vector<std::uint64_t> dimensions;  ///< As it was declared, if that is known.
+    bool is_scalar = false;
+    std::uint64_t row_length = 0;  ///< 0 unless it is used as a table.
+    /// The elements that one cell covers, across and down. Shared arrays have no cells.
+    std::uint64_t cell_width = 1;
+    std::uint64_t cell_height = 1;
+    std::vector<std::pair<std::uint32_t, Cell>> cells;  ///< Runs of equal cells, row by row.
+    std::vector<std::int64_t> strays;  ///< The nearest indices out of bounds, in order.
+};
+
+/// One block, step by step.
+struct Block {
+    std::uint64_t index = 0;
+    bool cut_short = false;
+    /// For each warp, three numbers a step: its site, its pattern, and the lowest element.
+    std::vector<std::vector<std::int64_t>> warps;
+};
+
+/// One thread's part in a race.
+struct Racer {
+    struct Step {
+        Site site;
+        std::int64_t element = 0;
+    };
+
+    ThreadId thread = 0;
+    std::vector<Step> steps;  ///< Those near the clash, between the barriers that hold both.
+    std::size_t clash = 0;    ///< An index into `steps`.
+    bool complete = false;    ///< Whether its other steps were still known.
+    /// The steps that are left out on either side, and the barriers beyond them, if any.
+    std::uint64_t steps_before = 0;
+    std::uint64_t steps_after = 0;
+    LineId barrier_before = 0;
+    LineId barrier_after = 0;
+};
+
+struct Race {
+    std::string message;  ///< How its finding begins.
+    std::array<Racer, 2> racers;
+};
+
+struct Launch {
+    std::uint64_t number = 0;  ///< Counts from 1.
+    std::string kernel;
+    Shape shape;
+    LineId line = 0;
+    bool has_findings = false;
+    std::vector<Array> arrays;
+    std::vector<Site> sites;
+    /// For each lane, how far its element lies past the lowest; -1 if it took no part.
+    std::vector<std::array<std::int64_t, warp_size>> patterns;
+    std::vector<Block> blocks;  ///< All of a small grid's, and a sample of a large one's.
+    std::vector<Race> races;
+};
+
+/// Work in two streams that races, or one piece of work that the host did not wait for.
+struct Hazard {
+    std::string message;  ///< How its finding begins.
+    std::vector<FindingLog::WorkId> work;
+};
+
+/// The first calls that queued work or waited for some, and any later ones in a hazard.
+struct Ordering {
+    std::vector<ApiCall> calls;
+    std::uint64_t calls_left_out = 0;
+    std::vector<Hazard> hazards;
+    std::map<int, std::string> stream_names;
+    std::map<int, std::string> event_names;
+};
+
+/// From a run that is checked.
+struct Conduct {
+    std::vector<Location> lines;
+    std::uint64_t launch_count = 0;
+    std::vector<Launch> launches;
+    Ordering ordering;
+};
+
+/// The costliest access that any warp made at one site.
+struct Request {
+    std::string kernel;
+    Shape shape;
+    LineId line = 0;
+    bool writes = false;
+    bool shared = false;
+    std::string array;
+    std::vector<std::uint64_t> dimensions;
+    std::uint32_t size = 0;
+    std::uint32_t element_size = 0;
+    ThreadId first_thread = 0;
+    /// Each lane's byte in the array, or -1. Arrays start at the start of a sector, and in bank 0.
+    std::array<std::int64_t, warp_size> offsets{};
+    std::uint64_t cost = 0;  ///< Sectors, or conflicts.
+    std::uint64_t requests = 0;
+    std::uint64_t total_cost = 0;
+};
+
+/// From a run of optimised code, whose traffic is counted.
+struct Costs {
+    std::vector<Location> lines;
+    std::map<LineId, std::map<std::string, std::uint64_t>> traffic;  ///< By the counters' names.
+    std::vector<Request> requests;
+};
+
+std::string as_json(const Conduct& conduct);
+std::string as_json(const Costs& costs);
+
+}  // namespace cudalab::sim::picture

@@ -1,0 +1,8 @@
+add_executable(pictures_tests browser.cpp command.cpp maps.cpp pages.cpp)
+target_link_libraries(pictures_tests PRIVATE test_support)
+add_dependencies(pictures_tests workbook_programs)
+if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+    target_precompile_headers(pictures_tests REUSE_FROM test_support)
+endif()
+set_target_properties(pictures_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+catch_discover_tests(pictures_tests TEST_PREFIX pictures/ PROPERTIES LABELS pictures SKIP_RETURN_CODE 4)
