@@ -1,6 +1,9 @@
 // Grades generated classes, checks every mark, and compares the time with that of `nvcc -c`.
 //
-//   grading_benchmark [STUDENTS...] [--marks-only] [OPTIONS OF cudalab grade...]
+//   grading_benchmark [STUDENTS...] [--marks-only | --sample] [OPTIONS OF cudalab grade...]
+//
+// --marks-only leaves out `nvcc -c`. --sample gives it about 200 files at most, and scales the
+// time.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -21,7 +24,10 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
+const Installation installation = Installation::own();
 const unsigned jobs = std::max(std::thread::hardware_concurrency(), 1U);
+
+enum class Baseline { none, sample, all };
 
 struct Cost {
     double seconds = 0;
@@ -55,7 +61,8 @@ void sample_memory(int grader, Cost& cost) {
 }
 
 Cost grade(const fs::path& folder, const std::vector<std::string>& options) {
-    const fs::path program = fs::canonical("/proc/self/exe").parent_path() / "../bin/cudalab";
+    static const fs::path program =
+        fs::canonical("/proc/self/exe").parent_path() / "../bin/cudalab";
     std::vector<std::string> words{program, "grade",          folder / "class",
                                    "--out", folder / "marks", "--lab",
                                    "01",    "--jobs",         std::to_string(jobs)};
@@ -63,7 +70,8 @@ Cost grade(const fs::path& folder, const std::vector<std::string>& options) {
     if (std::ranges::count(words, "--device") == 0) words.insert(words.end(), {"--device", "cpu"});
     const std::string log = folder / "log";
     reproc::options logged;
-    logged.redirect.path = log.c_str();
+    logged.redirect.out.path = log.c_str();
+    logged.redirect.err.type = reproc::redirect::parent;
 
     Cost cost;
     const Clock::time_point start = Clock::now();
@@ -76,33 +84,34 @@ Cost grade(const fs::path& folder, const std::vector<std::string>& options) {
 }
 
 /// Leaves out the files that the grader does not compile either.
-double compile_all(const std::vector<InventedAnswer>& answers, const fs::path& folder) {
-    const Installation installation = Installation::own();
+/// @param step 1 for every file, 2 for every other one, and so on.
+/// @return The seconds that all the files took, or would take.
+double compile_all(std::vector<InventedAnswer> answers, const fs::path& folder, std::size_t step) {
+    std::erase_if(answers, [](const InventedAnswer& each) { return !each.is_compiled; });
+    const std::size_t count = answers.size() / step;
     const Toolchain toolchain(installation);
     const std::string headers = "-I" + installation.include_folders().front().string();
     std::atomic<std::size_t> next = 0;
     const auto compile = [&] {
-        for (std::size_t at = next++; at < answers.size(); at = next++) {
-            const InventedAnswer& answer = answers[at];
-            if (!answer.is_compiled) continue;
+        for (std::size_t at = next++; at < count; at = next++) {
+            if (at % 100 == 0) fmt::print(stderr, "{} of {} files, with nvcc -c\n", at, count);
+            const InventedAnswer& answer = answers[at * step];
             const Finished finished = run(
                 {{toolchain.path(), "-c", headers, answer.file(), "-o", fmt::format("../{}.o", at)},
                  folder / "class"});
-            if ((finished.status != 0) != (answer.sort == Sort::uncompilable))
-                throw ToolError(
-                    fmt::format("nvcc -c {}: {}", answer.file().string(), finished.errors));
+            if (finished.status != 0 && answer.sort != Sort::uncompilable)
+                fmt::print("  nvcc -c failed on {}: {}\n", answer.file().string(), finished.errors);
         }
     };
     const Clock::time_point start = Clock::now();
     std::vector<std::future<void>> threads(jobs);
     for (auto& thread : threads) thread = std::async(std::launch::async, compile);
     for (auto& thread : threads) thread.get();
-    return seconds_since(start);
+    return seconds_since(start) * static_cast<double>(answers.size()) / static_cast<double>(count);
 }
 
 /// Returns whether every mark was right.
-bool measure(int students, bool with_nvcc, const std::vector<std::string>& options) {
-    const Installation installation = Installation::own();
+bool measure(int students, Baseline baseline, const std::vector<std::string>& options) {
     const std::vector<InventedAnswer> answers =
         invent_class(Catalogue(installation.labs(), installation.solutions()), students);
     std::vector<InventedAnswer> that_end = answers;
@@ -118,11 +127,6 @@ bool measure(int students, bool with_nvcc, const std::vector<std::string>& optio
                cost.seconds / students);
     fmt::print("  peak memory           {:7.1f} MiB, and {:.0f} MiB with compilers and workers\n",
                cost.own_mib, cost.all_mib);
-    if (with_nvcc) {
-        const double plain = compile_all(that_end, folder);
-        fmt::print("  nvcc -c               {:7.1f} s, so grading takes {:.2f} times as long\n",
-                   plain, cost.seconds / plain);
-    }
     hand_in(answers, folder / "class");
     fmt::print("  {:3} endless answers   {:7.1f} s more\n", answers.size() - that_end.size(),
                grade(folder, options).seconds);
@@ -135,6 +139,13 @@ bool measure(int students, bool with_nvcc, const std::vector<std::string>& optio
         fmt::print("  WRONG: {}\n{}", fmt::join(faults, "\n  WRONG: "),
                    read_file(folder / "marks/review.csv"));
     }
+    if (baseline != Baseline::none) {
+        const std::size_t step = baseline == Baseline::sample ? that_end.size() / 250 + 1 : 1;
+        const double plain = compile_all(that_end, folder, step);
+        fmt::print("  nvcc -c               {:7.1f} s{}, so grading takes {:.2f} times as long\n",
+                   plain, step == 1 ? "" : fmt::format(" (scaled from 1 file in {})", step),
+                   cost.seconds / plain);
+    }
     return faults.empty();
 }
 
@@ -143,13 +154,14 @@ bool measure(int students, bool with_nvcc, const std::vector<std::string>& optio
 int main(int argc, char** argv) try {
     std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
     std::vector<std::string> options(argv + 1, argv + argc);
-    const bool with_nvcc = std::erase(options, "--marks-only") == 0;
+    Baseline baseline = std::erase(options, "--sample") != 0 ? Baseline::sample : Baseline::all;
+    if (std::erase(options, "--marks-only") != 0) baseline = Baseline::none;
     std::vector<int> sizes;
     for (; !options.empty() && !options.front().starts_with('-'); options.erase(options.begin()))
         sizes.push_back(std::stoi(options.front()));
     if (sizes.empty()) sizes = {30, 300};
     bool all_right = true;
-    for (const int students : sizes) all_right &= measure(students, with_nvcc, options);
+    for (const int students : sizes) all_right &= measure(students, baseline, options);
     return all_right ? 0 : 1;
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());

@@ -20,6 +20,7 @@ struct Slip {
 struct Model {
     std::string text;
     std::vector<Slip> slips;
+    int mark_without_kernel = 0;  ///< The points of tests in which no kernel runs.
 };
 
 const std::map<std::string, Model> models{
@@ -56,7 +57,8 @@ void negate_all(int* data, int n) {
 )",
       {{"if (n > 0) ", "", 3},
        {"(n + 255) / 256", "n / 256 + 1", 3},
-       {"if (n > 0) negate<<<(n + 255) / 256", "negate<<<n / 256 + 1", 2}}}},
+       {"if (n > 0) negate<<<(n + 255) / 256", "negate<<<n / 256 + 1", 2}},
+      1}},
     {"image_2d",
      {R"(__global__ void invert(unsigned char* pixels, int width, int height) {$
     int x = threadIdx.x + blockDim.x * blockIdx.x;
@@ -91,6 +93,8 @@ void square_on_gpu(const int* input, int* output, int n) {
       {{"cudaFree(data);", "", 4}, {"(n + 127) / 128", "8", 4}}}},
 };
 
+constexpr const char* misbehaving = "  // No kernel gets past this.";
+
 std::string with(std::string text, const std::string& from, const std::string& to) {
     for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
         text.replace(at, from.size(), to);
@@ -107,13 +111,16 @@ std::string on_loading(const std::string& code) {
 std::vector<std::string> worthless(Sort sort, const Exercise& exercise) {
     const std::string& right = models.at(exercise.name).text;
     const std::string starter = read_file(exercise.starter);
+    const auto in_kernel = [&](const char* code) {
+        return with(right, "$", std::string(code) + misbehaving);
+    };
     switch (sort) {
         case Sort::starter: return {starter, starter + "// I ran out of time.\n"};
         case Sort::uncompilable:
             return {right.substr(0, right.rfind('}')), with(right, "int @", "@")};
-        case Sort::looping: return {with(right, "$", " for (volatile int spin = 1; spin;) {}")};
+        case Sort::looping: return {in_kernel(" for (volatile int spin = 1; spin;) {}")};
         case Sort::crashing:
-            return {with(right, "$", " *(volatile int*)8 = 1;"), with(right, "$", " __trap();"),
+            return {in_kernel(" *(volatile int*)8 = 1;"), in_kernel(" __trap();"),
                     on_loading("std::abort();") + right};
         case Sort::flooding:
             return {on_loading(R"x(for (;;) std::printf("%4000d\n", 1);)x") + right,
@@ -140,6 +147,8 @@ InventedAnswer invent(const Exercise& exercise, int student, Sort sort, std::siz
     } else {
         const std::vector<std::string> ways = worthless(sort, exercise);
         answer.text = ways[way % ways.size()];
+        if (answer.text.find(misbehaving) != std::string::npos)
+            answer.mark = model.mark_without_kernel;
     }
     if (answer.text.empty() || answer.text == read_file(exercise.starter)) return answer;
     answer.is_compiled = true;
