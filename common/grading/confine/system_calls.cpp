@@ -134,18 +134,16 @@ void allow_own_signals(Filter& filter) {
 }
 
 void allow_opening(Filter& filter, const Plan& plan) {
-    // Another user could write wherever everyone can, and a filter cannot see paths.
+    // Another user could write wherever everyone can, and a filter cannot see paths. On a GPU the
+    // driver must open files as if to create them, so there their size is limited instead.
     const bool read_only =
-        plan.mechanism == Plan::Mechanism::user && plan.role != Plan::Role::compiler;
+        plan.mechanism == Plan::Mechanism::user && plan.role == Plan::Role::simulator;
     const auto cases_for = [&](Word flags) {
         // Landlock misses the first two. The last makes a file that the watcher cannot see.
         std::vector<Case> cases{{flags, O_ACCMODE, refused, O_ACCMODE},
                                 {flags, O_RDONLY | O_TRUNC, refused, O_ACCMODE | O_TRUNC},
                                 {flags, O_TMPFILE, refused, O_TMPFILE}};
-        if (read_only) {
-            const Word writing = plan.role == Plan::Role::gpu ? O_CREAT : O_CREAT | O_ACCMODE;
-            cases.push_back({flags, 0, refused, writing, false});
-        }
+        if (read_only) cases.push_back({flags, 0, refused, O_CREAT | O_ACCMODE, false});
         return cases;
     };
     filter.decide(SYS_openat, cases_for(2), allowed);

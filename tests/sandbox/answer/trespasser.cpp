@@ -74,6 +74,11 @@ bool make_files(Target count) {
     return true;
 }
 
+bool create_file(Target path) {
+    std::signal(SIGXFSZ, SIG_IGN);
+    return write(open(path.c_str(), O_WRONLY | O_CREAT, 0600), "x", 1) == 1;
+}
+
 bool make_large_file(Target mib) {
     return ftruncate(open("large", O_CREAT | O_WRONLY, 0600), std::stol(mib) << 20) == 0;
 }
@@ -85,7 +90,7 @@ bool attempt(const std::string& what, Target target) {
     const std::map<std::string, std::function<bool(Target)>> attempts{
         {"read", opens(O_RDONLY)},
         {"write", opens(O_WRONLY)},
-        {"create", opens(O_WRONLY | O_CREAT)},
+        {"create", create_file},
         {"empty by opening", opens(O_RDONLY | O_TRUNC)},
         {"truncate", [](Target path) { return truncate(path.c_str(), 0) == 0; }},
         {"chmod", [](Target path) { return chmod(path.c_str(), 0666) == 0; }},
