@@ -23,8 +23,8 @@ struct AutogradeOptions {
     fs::path results;
     fs::path metadata;
     std::string isolation = "auto";
-    /// To fit Gradescope's smallest container: 768 MB, and half a core for ten minutes.
-    SandboxOptions sandbox{.memory_mib = 600, .compile_seconds = 30, .compiles_at_once = 1};
+    /// To fit Gradescope's smallest container, which has 768 MB.
+    SandboxOptions sandbox{.memory_mib = 600, .memory_is_scarce = true};
 };
 
 Marker marker_for(const Context& context, const AutogradeOptions& options,

@@ -26,9 +26,13 @@ void append(Items& to, const Items& more) {
     to.insert(to.end(), more.begin(), more.end());
 }
 
-struct Release {
-    void operator()(std::counting_semaphore<>* slots) const { slots->release(); }
-};
+bool ran_out_of_memory(const Finished& finished) {
+    // Each of the compiler's programs has its own words for it, and some just crash.
+    return std::ranges::any_of(
+        std::array{"out of memory", "Out of memory", "memory exhausted", "MiB of memory",
+                   "bad_alloc", "Memory allocation failure", "died due to signal"},
+        [&](const char* words) { return finished.errors.find(words) != std::string::npos; });
+}
 
 /// Copies the worker and what it loads to where any user can run them.
 void copy_worker(const Installation& installation, const fs::path& prefix) {
@@ -170,10 +174,14 @@ Finished Sandbox::compile(const Command& command, const fs::path& scratch) const
 
     Command confined{launcher(cell), command.folder};
     append(confined.words, command.words);
-    compile_slots_.acquire();
-    const std::unique_ptr<std::counting_semaphore<>, Release> slot(&compile_slots_);
+    std::unique_lock turn(turn_to_compile_, std::defer_lock);
+    if (options_.memory_is_scarce) turn.lock();
     Finished finished = run(confined);
     if (finished.status == 0) return finished;
+    if (options_.memory_is_scarce && ran_out_of_memory(finished)) {
+        throw ToolError(fmt::format("nvcc needs more than the {} MiB that this machine can give it",
+                                    options_.memory_mib));
+    }
     if (finished.status == labkit::over_limit_status) {
         const std::string errors = finished.errors.substr(0, finished.errors.size() - 1);
         return {

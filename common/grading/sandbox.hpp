@@ -2,8 +2,8 @@
 /// Isolation: what a submission may touch while it compiles and runs, and what enforces that here.
 #pragma once
 
+#include <mutex>
 #include <optional>
-#include <semaphore>
 
 #include "workbook/toolchain.hpp"
 
@@ -29,8 +29,9 @@ struct SandboxOptions {
     std::vector<fs::path> readable;
     unsigned memory_mib = 2048;
     unsigned compile_seconds = 60;
-    /// For a machine with little memory, since one exercise can have several builds.
-    int compiles_at_once = 1 << 20;
+    /// The memory limit is all that the machine has, and not the instructor's choice. Compiles then
+    /// take turns, and one that runs out is the machine's fault: CUB alone can need more.
+    bool memory_is_scarce = false;
 };
 
 /// Safe to use from several threads at once.
@@ -67,7 +68,7 @@ private:
     Installation installation_;
     SandboxOptions options_;
     Toolchain toolchain_;
-    mutable std::counting_semaphore<> compile_slots_{options_.compiles_at_once};
+    mutable std::mutex turn_to_compile_;
     Isolation isolation_ = Isolation::none;
     fs::path bubblewrap_;
     std::vector<fs::path> for_compiler_;

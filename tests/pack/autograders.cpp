@@ -117,7 +117,8 @@ TEST_CASE_METHOD(Platform, "the Gradescope package marks a submission within 768
     CHECK(marked["score"] == 0);
     CHECK_THAT(marked.dump(),
                !ContainsSubstring(read_file(disk / "source/workbook/secret").substr(8)));
-    CHECK(submit("#include \"/dev/zero\"\n", "{}")["score"] == 0);
+    // A larger machine might have compiled it.
+    CHECK_THAT(submit("#include \"/dev/zero\"\n", "{}")["output"], ContainsSubstring("NOT GRADED"));
 }
 
 TEST_CASE_METHOD(Platform, "the PrairieLearn package marks a submission") {
