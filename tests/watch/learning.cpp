@@ -1,4 +1,6 @@
 // A learner's way through watch mode, in a real terminal of 80 by 24.
+#include <sys/stat.h>
+
 #include <fstream>
 
 #include "watch/real_terminal.hpp"
@@ -106,6 +108,25 @@ TEST_CASE_METHOD(RealTerminal, "hints, the explanation and the lesson are a key 
     wait_for("Lab 01: Threads and indices");
     press("Escape");
     wait_for("✗ bounds_guard");
+}
+
+TEST_CASE_METHOD(RealTerminal, "the picture is drawn, and opened without waiting for the browser") {
+    replace_file(home / "browser", "#!/bin/sh\ncp \"$1\" part; mv part opened; exec cat running\n");
+    fs::permissions(home / "browser", fs::perms::owner_all);
+    mkfifo((home / "running").c_str(), S_IRWXU);
+    start("", "BROWSER=$PWD/browser");
+    press("p");
+    wait_for("pictures/squares.html");
+    press("o");
+    wait_for("Your browser has been asked to open it");
+    std::ofstream(home / "running") << "now it may end";
+    CHECK_THAT(read_file(home / "opened"),
+               ContainsSubstring("<html") && ContainsSubstring("squares"));
+
+    replace_file(answer("squares"), "#error no picture\n");
+    wait_for("could not be built");
+    press("p");
+    CHECK_THAT(wait_for("There is no picture"), ContainsSubstring("#error no picture"));
 }
 
 TEST_CASE_METHOD(RealTerminal, "the list picks any exercise, and skipping goes round") {
