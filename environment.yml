@@ -14,8 +14,6 @@ dependencies:
   - nlohmann_json>=3.11,<4
   - reproc-cpp>=14.2,<15
   - tomlplusplus>=3.3,<4
-  - ftxui>=6,<7
-  - inja>=3.4,<4
   - libzip>=1.10,<2
   - libutf8proc>=2.8,<3
   - openssl>=3,<4

@@ -60,11 +60,10 @@ TEST_CASE_METHOD(UserSession, "the commands that VS Code is given compile an ans
     std::vector<std::string> words = commands[0]["arguments"];
     const Toolchain toolchain(installation());
     CHECK(words[0] == toolchain.path());
-    words[0] = "-ptx";
-    std::erase(words, "-c");
+    std::ranges::replace(words, std::string("-c"), std::string("-ptx"));
     // nvcc may hand the name of its folder to a shell.
     fs::copy(answer("squares"), home);
-    CHECK(toolchain.nvcc(words, home).status == 0);
+    CHECK(toolchain.compile({words, home}, home).status == 0);
 }
 
 TEST_CASE_METHOD(UserSession, "an older workspace gains settings, and a user's own are kept") {
