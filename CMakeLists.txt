@@ -42,7 +42,10 @@ function(add_folders_of parent)
     endforeach()
 endfunction()
 
+# All that must exist before the linter can read the sources.
+add_custom_target(generated_headers)
 add_folders_of(common)
+add_dependencies(generated_headers cudalab_error_text)
 
 # Everything that a learner needs, without the workbook's own tests.
 add_custom_target(workbook_programs)

@@ -52,7 +52,9 @@ std::string next_step(Context& context, const std::vector<CheckResult>& results)
                                problem->exercise->name);
         const std::string topic = topic_for(*problem);
         return "\n" + report::directions(*problem->exercise, problem->answer.path, style) +
-               (problem->compiled ? fmt::format("  See it: {} view {}\n", style.command, problem->exercise->name) : "") +
+               (problem->compiled
+                    ? fmt::format("  See it: {} view {}\n", style.command, problem->exercise->name)
+                    : "") +
                (topic.empty() ? ""
                               : fmt::format("  Why?    {} explain {}\n", style.command, topic));
     }

@@ -198,7 +198,8 @@ void describe_slurm(CLI::App& command, GradeOptions& options, CLI::Option* stude
     const auto pass_through = [&](const std::string& name, const char* description) {
         const auto pass = [&options, name](const std::vector<std::string>& values) {
             for (const std::string& value : values) {
-                const std::string word = name == "--sbatch" ? value : name + "=" + value;
+                const std::string word =
+                    name == "--sbatch" ? value : fmt::format("{}={}", name, value);
                 options.array.sbatch_options.push_back(word);
                 options.slurm_gives_gpu |=
                     word.starts_with("--gpus") || word.starts_with("--gres=gpu");

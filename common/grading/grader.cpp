@@ -167,7 +167,7 @@ std::map<std::string, std::string> Grader::try_tests(const std::vector<Work>& wo
         if (fs::exists(task.exercise.solution)) add(task, task.exercise.solution, true);
         if (!task.hidden_files.empty()) add(task, task.exercise.starter, false);
     }
-    work_through(untried, [&](auto...) { progress(0, work.size(), "trying the tests"); });
+    work_through(untried, [&](const auto&...) { progress(0, work.size(), "trying the tests"); });
 
     std::map<std::string, std::string> faults;
     for (auto& [mark, is_solution] : trials) {

@@ -7,7 +7,9 @@ function(embed_text target name)
     add_custom_command(OUTPUT "${output}" DEPENDS ${inputs} "${script}" VERBATIM
         COMMAND "${CMAKE_COMMAND}" "-DINPUTS=${inputs}" "-DOUTPUT=${output}" -P "${script}"
         COMMENT "Embedding ${name}")
-    target_sources(${target} PRIVATE "${output}")
+    add_custom_target(embedded_${name} DEPENDS "${output}")
+    add_dependencies(${target} embedded_${name})
+    add_dependencies(generated_headers embedded_${name})
     target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 endfunction()
 

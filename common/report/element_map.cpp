@@ -76,7 +76,7 @@ std::string line_map(const ElementMap& map, const std::string& name, const Style
     std::string indices;
     for (std::size_t group = 0; group + 1 < starts.size(); ++group) {
         const std::size_t start = starts[group];
-        if (group != 0) marks += ElementMap::absent;
+        if (group != 0) marks.push_back(ElementMap::absent);
         const std::int64_t block = map.blocks.at(start);
         put(blocks, marks.size(), block == ElementMap::no_block ? "none" : std::to_string(block));
         put(indices, marks.size(), std::to_string(start * map.width));

@@ -125,7 +125,7 @@ std::optional<std::string> Background::result() {
         if (count < 0) return std::nullopt;
         received_.append(chunk.data(), count);
     }
-    const std::string text = received_.substr(0, received_.size() - 1);
+    std::string text = received_.substr(0, received_.size() - 1);
     if (received_.ends_with(returned)) return text;
     throw ToolError(received_.ends_with(threw) ? text : "something killed it before it finished.");
 }

@@ -24,7 +24,8 @@ std::vector<Cell> cells_of(std::string_view line, std::string& ink) {
     while (!line.empty()) {
         if (line.starts_with("\033[") && line.find('m') != std::string_view::npos) {
             const std::string_view sequence = line.substr(0, line.find('m') + 1);
-            ink = sequence == plain_ink ? "" : ink + std::string(sequence);
+            ink += sequence;
+            if (sequence == plain_ink) ink.clear();
             line.remove_prefix(sequence.size());
             continue;
         }

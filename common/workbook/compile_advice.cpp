@@ -75,6 +75,9 @@ constexpr Advice advice[]{
     {"must have a constant value|variable length array", "__shared__",
      "The size of a __shared__ array must be known when compiling. Use a constant, or declare it "
      "extern and give its size in bytes as the launch's third number."},
+    {"incomplete type", R"(__shared__.*\[ *\])",
+     "A __shared__ array with empty brackets needs `extern` in front. Its size in bytes is then "
+     "the launch's third number."},
     {"initializer not allowed for __shared__", "",
      "All the threads of a block share that variable, so one of them has to set it, ahead of a "
      "__syncthreads()."},

@@ -56,7 +56,9 @@ bool save_picture(const char* name, const unsigned char* pixels) {
     if (file == nullptr) return false;
     fputs("BM", file);
     fwrite(header, sizeof(header), 1, file);
-    for (int i = 0; i < 3 * WIDTH * HEIGHT; ++i) fputc(pixels[i / 3], file);
+    for (const unsigned char* pixel = pixels; pixel != pixels + WIDTH * HEIGHT; ++pixel) {
+        fprintf(file, "%c%c%c", *pixel, *pixel, *pixel);
+    }
     return (ferror(file) | fclose(file)) == 0;
 }
 
@@ -65,7 +67,10 @@ int main() {
     unsigned char* before = nullptr;
     CUDA_CHECK(cudaMallocHost(&before, 2 * n));
     unsigned char* after = before + n;
-    for (int i = 0; i < n; ++i) before[i] = after[i] = scene_at(i % WIDTH, i / WIDTH);
+    for (unsigned char* pixel = before; pixel != after; ++pixel) {
+        *pixel = scene_at((pixel - before) % WIDTH, (pixel - before) / WIDTH);
+    }
+    memcpy(after, before, n);
 
     cudaStream_t stream;
     CUDA_CHECK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));

@@ -35,6 +35,7 @@ TEST_CASE("a beginner's compile error gets a sentence of explanation") {
         {"__global__ void f() { std::cout << 1; }", "A kernel prints with printf"},
         {"__global__ int f() { return 1; }", "A kernel cannot return a value"},
         {"__global__ void f() { return 1; }", "cannot return a value"},
+        {"__global__ void f() { __shared__ double x[]; }", "needs `extern` in front"},
         {"int n = k<<<1, 1>>>(nullptr);", "A launch has no value"},
         {"const char* s = “hi”;", "curly quotes"},
         {"const char* s = \"hi”;", "curly quotes"},

@@ -12,7 +12,9 @@ void require_expected_marks(const Classroom& room, const std::string& device) {
     const std::vector<InventedAnswer> answers = invent_class(catalogue(), 3);
     hand_in(answers, room.submissions);
     room.grade({"--lab", "01", "--device", device, "--jobs", "3"});
-    CHECK(wrong_marks(answers, room.out / "grades.csv") == std::vector<std::string>{});
+    const std::vector<std::string> faults = wrong_marks(answers, room.out / "grades.csv");
+    CAPTURE(faults);
+    CHECK(faults.empty());
 }
 
 std::string all_feedback(const fs::path& out) {

@@ -25,8 +25,8 @@ public:
 
     Finished finish() {
         Finished finished;
-        reproc::drain(process_, reproc::sink::string(finished.output),
-                      reproc::sink::string(finished.errors));
+        REQUIRE(!reproc::drain(process_, reproc::sink::string(finished.output),
+                               reproc::sink::string(finished.errors)));
         finished.status = process_.wait(reproc::infinite).first;
         return finished;
     }

@@ -27,7 +27,9 @@ void check_examples_in(const fs::path& page, const std::string& device) {
         const ProgramRun run = run_text(fenced_block(text, mark, "cuda"), device);
         const std::string shown = fenced_block(text, mark, "text");
         INFO(run.errors);
-        CHECK(run.report["build_error"] == "");
+        const std::string build_error = run.report["build_error"];
+        INFO(build_error);
+        CHECK(build_error.empty());
         if (text.find(opening + ": in any order", mark) == mark) {
             CHECK(lines_in(run.output) == lines_in(shown));
         } else {

@@ -18,11 +18,16 @@ constexpr const char* fault = "Program hit|Invalid __global__|Trace/breakpoint t
 
 /// What memcheck reports of the errors that an exercise raises on purpose.
 const std::map<std::string, const char*> on_purpose{
-    {"first_assert", failed_assert},  {"assert_index", failed_assert},
-    {"assert_finite", failed_assert}, {"release_build", failed_assert},
-    {"static_or_runtime", failed_assert}, {"check_macro", failed_call},
-    {"stale_error", failed_call}, {"launch_error", fault},
-    {"async_error", fault}, {"sticky_error", fault},
+    {"first_assert", failed_assert},
+    {"assert_index", failed_assert},
+    {"assert_finite", failed_assert},
+    {"release_build", failed_assert},
+    {"static_or_runtime", failed_assert},
+    {"check_macro", failed_call},
+    {"stale_error", failed_call},
+    {"launch_error", fault},
+    {"async_error", fault},
+    {"sticky_error", fault},
 };
 
 /// Starts each worker on the GPU under one tool. Nothing else about the check changes.
@@ -72,14 +77,14 @@ TEST_CASE("solutions are clean under compute-sanitizer", "[gpu]") {
         DYNAMIC_SECTION(exercise.lab << "/" << exercise.name) {
             for (const std::string tool : tools) {
                 const auto listed = on_purpose.find(exercise.name);
-                const char* allowed =
-                    tool == "memcheck" && listed != on_purpose.end() ? listed->second : nullptr;
+                const char* raised = listed != on_purpose.end() ? listed->second : nullptr;
+                const char* allowed = tool == "memcheck" ? raised : nullptr;
                 const UnderSanitizer sanitizer(tool);
                 const CheckResult result = Checker(installation(), Devices::gpu, 1, &sanitizer)
                                                .check(exercise, exercise.solution);
                 INFO(tool << "\n" << report::full_report(result, {}));
-                // memcheck ends a kernel that faults with an error code of its own.
-                CHECK((result.passed() || allowed == fault));
+                // memcheck gives a fault another error code, and initcheck suppresses it.
+                CHECK((result.passed() || raised == fault));
                 for (const std::string& heading : sanitizer.reports()) {
                     INFO(heading);
                     CHECK((allowed != nullptr && std::regex_search(heading, std::regex(allowed))));

@@ -115,7 +115,7 @@ Expectation<Run> LetsOverlap(const ApiCall& first, const ApiCall& second, std::s
             }};
 }
 
-Expectation<Run> QueuesAllIn(std::string stream) {
+Expectation<Run> QueuesAllIn(const std::string& stream) {
     return objecting_to(
         "queues all its work in " + stream,
         [stream](const Run& run, const ApiCall& call) {

@@ -31,7 +31,7 @@ Failure why_ordered(const Run& run, const ApiCall& earlier, const ApiCall& later
 Expectation<Run> LetsOverlap(const ApiCall& first, const ApiCall& second, std::string subject);
 
 /// Matches if every kernel, copy and fill went to the stream that the driver's variable names.
-Expectation<Run> QueuesAllIn(std::string stream);
+Expectation<Run> QueuesAllIn(const std::string& stream);
 
 /// Matches if no copy of the answer's has pageable memory at either end.
 Expectation<Run> CopiesPinnedMemory();

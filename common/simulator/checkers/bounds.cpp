@@ -43,6 +43,19 @@ private:
                            counted(elements, "element"), counted(size, "byte"));
     }
 
+    static std::string advice_for(const Region& region, std::int64_t index) {
+        const std::int64_t wrapped = index - (std::int64_t{1} << 32);
+        if (wrapped < 0 && wrapped >= -(1 << 20)) {
+            return fmt::format(
+                "That index is {} as an unsigned number. threadIdx, blockIdx and "
+                "blockDim are unsigned, so a subtraction from them wraps round.",
+                wrapped);
+        }
+        return region.extern_names.empty()
+                   ? ""
+                   : "An extern __shared__ array has only the bytes that its launch asks for.";
+    }
+
     void report_overrun(const StrayAccess& access, const Region& region) {
         const Kind kind = region.space == ptx::Space::shared  ? Kind::shared_out_of_bounds
                           : region.space == ptx::Space::local ? Kind::local_out_of_bounds
@@ -56,9 +69,7 @@ private:
                             element_name(region, offset, access.size, log_.lines()),
                             region.name.empty() ? "it" : region.name, extent(region, access.size)),
                 {region.allocated_at, log_.launch().line},
-                region.extern_names.empty()
-                    ? ""
-                    : "An extern __shared__ array has only the bytes that its launch asks for."};
+                advice_for(region, offset / element_size(region, access.size))};
         });
     }
 

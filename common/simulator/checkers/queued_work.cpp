@@ -13,7 +13,7 @@ constexpr std::size_t most_pending = 256;
 
 /// Why two pieces of work race, with the slip behind it where one shows.
 std::string race_advice(const Work& earlier, const Work& later, const SourceLines& lines) {
-    const std::string advice =
+    const char* advice =
         "This is a race: no event or synchronise makes either stream wait for the other.";
     const std::optional<EventWait>& wait = later.last_wait;
     if (wait && (!wait->is_recorded || earlier.is_covered_by(wait->latest))) {

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <map>
+
 #include "simulator/checkers/checkers.hpp"
 #include "simulator/checkers/naming.hpp"
 #include "simulator/wording.hpp"
@@ -21,6 +23,18 @@ Kind kind_of(const UnsetOrigin& origin) {
 class UnsetChecker : public Observer {
 public:
     explicit UnsetChecker(FindingLog& log) : log_(log) {}
+
+    void launch_started(const Launch& /*launch*/) override { short_barriers_.clear(); }
+    void block_finished(std::uint64_t block, std::span<const Region> /*shared*/) override {
+        short_barriers_.erase(block);
+    }
+
+    void passed_barrier(std::span<const Actors> groups, bool for_whole_block) override {
+        std::uint64_t arrived = 0;
+        for (const Actors& group : groups) arrived += std::popcount(group.lanes);
+        if (for_whole_block && arrived < log_.launch().shape.block.count())
+            short_barriers_.try_emplace(groups.front().block, groups.front().line);
+    }
 
     void used_unset(const Actors& actors, const UnsetOrigin& origin) override {
         const Kind kind = kind_of(origin);
@@ -61,11 +75,24 @@ private:
             fmt::format("{} used {}, which nothing had set.", thread, source),
             {actors.line, region != nullptr ? region->allocated_at : 0},
             kind == Kind::uninitialized_shared
-                ? "Shared memory starts with whatever an earlier block left in it."
+                ? shared_advice(actors.block)
                 : "Device memory is not cleared when it is allocated, though it often looks so."};
     }
 
+    /// A thread that leaves early is the usual reason for a slot that nobody filled.
+    std::string shared_advice(std::uint64_t block) const {
+        const char* advice = "Shared memory starts with whatever an earlier block left in it.";
+        const auto barrier = short_barriers_.find(block);
+        if (barrier == short_barriers_.end()) return advice;
+        return fmt::format(
+            "{}\nSome threads of this block had ended before the barrier{}. Was one of "
+            "them meant to set it?",
+            advice, on_line(barrier->second, log_.lines()));
+    }
+
     FindingLog& log_;
+    /// For each running block, the first barrier that some of its threads never reached.
+    std::map<std::uint64_t, LineId> short_barriers_;
 };
 
 }  // namespace

@@ -171,14 +171,14 @@ Entries read_entries(const Section& abbreviation_section, const Section& section
     return entries;
 }
 
-const Entry& declaration_of(const Entries& entries, const Entry& variable) {
-    return variable.origin != 0 ? entries.at(variable.origin) : variable;
+const Entry* declaration_of(const Entries& entries, const Entry& variable) {
+    return variable.origin != 0 ? &entries.at(variable.origin) : &variable;
 }
 
 /// Follows typedefs and qualifiers down to something with a size.
 std::optional<ArrayType> array_type_of(const Entries& entries, const Entry& variable) {
     std::vector<std::uint64_t> dimensions;
-    auto next = entries.find(declaration_of(entries, variable).type);
+    auto next = entries.find(declaration_of(entries, variable)->type);
     for (int depth = 0; next != entries.end() && depth < deepest_type; ++depth) {
         const Entry& step = next->second;
         dimensions.insert(dimensions.end(), step.dimensions.begin(), step.dimensions.end());
@@ -257,7 +257,7 @@ void find_arrays(const Section& abbreviations, const Section& entry_section, Mod
         if (function != nullptr) {
             add_local_array(
                 *function, *variable,
-                {declaration_of(entries, entry).name, entry.offset, size_of(*type), *type});
+                {declaration_of(entries, entry)->name, entry.offset, size_of(*type), *type});
         } else if (variable->is_extern || size_of(*type) == variable->size) {
             variable->array = *type;
         }

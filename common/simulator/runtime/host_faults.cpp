@@ -20,7 +20,9 @@ void report_device_pointer(Simulator& simulator, const Region& region, Address a
             {fmt::format(
                  "Host code gave {} to free or delete, but it came from CUDA, which must free it.",
                  buffer_name(region, simulator.lines)),
-             {region.allocated_at}});
+             {region.allocated_at},
+             region.residence == Region::Residence::pinned ? "Use cudaFreeHost."
+                                                           : "Use cudaFree."});
     }
     if (region.host_can_reach()) {
         const std::string name = buffer_name(region, simulator.lines);

@@ -13,7 +13,7 @@ Run require_amplified(int length) {
     const int gain = random_int(2, 99);
     HostArray samples("samples", values);
     DeviceArray<int> out("out", Unset{length});
-    const auto run = copy_and_amplify(samples, length, gain, out);
+    auto run = copy_and_amplify(samples, length, gain, out);
     REQUIRE_THAT(out, Holds(each(values, [&](int value) { return gain * value; })).given(samples));
     if (!run.value) FAIL("copy_to_device changed the Signal that it was given, which is const.");
     return run;

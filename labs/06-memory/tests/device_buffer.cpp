@@ -19,7 +19,7 @@ struct Arrays {
 
     /// @param buffers How many the driver makes. It copies into one, and out of one.
     Run require_kept(const Journey& journey, int buffers) {
-        const auto run = journey(input, output, n);
+        auto run = journey(input, output, n);
         if (run.value == -1) {
             FAIL(
                 "A DeviceBuffer cannot be moved like this. Once a class has a destructor or "

@@ -19,7 +19,8 @@ Expectation<Run> SharesManagedMemory(int n) {
                         managed_bytes += call.bytes;
                 }
                 const auto has_enough_threads = [n](const cudalab::sim::LaunchRecord& launch) {
-                    return launch.shape.grid.count() * launch.shape.block.count() * 32 >= 1U * n;
+                    return launch.shape.grid.count() * launch.shape.block.count() * 32 >=
+                           static_cast<std::uint64_t>(n);
                 };
                 if (!run.simulated) return std::nullopt;
                 if (std::ranges::none_of(run.trace.launches, has_enough_threads))
@@ -37,7 +38,7 @@ Run require_last_found(int n) {
     const int seconds = random_int(20, 60);
     std::vector<int> ends(n);
     for (int i = 0; i < n; ++i) ends[i] = positions[i] + seconds * speeds[i];
-    const auto run = last_position(positions, speeds, n, seconds);
+    auto run = last_position(positions, speeds, n, seconds);
     REQUIRE_THAT(run, Returns(std::ranges::min(ends)));
     REQUIRE_THAT(run, SharesManagedMemory(n));
     return run;

@@ -79,7 +79,7 @@ struct Picture {
     Run require_equalised() {
         const Pixels before = input.initial_values();
         const Counts counts(histogram_of(before));
-        const auto run = equalise_image(input, output, n);
+        auto run = equalise_image(input, output, n);
         if (run.value != cudaSuccess) {
             REQUIRE_THAT(run, HasNo(Kind::failed_call));
             FAIL("Your code threw " << show(run.value) << ".");

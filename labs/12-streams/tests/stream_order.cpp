@@ -30,7 +30,7 @@ Run require_summed(int n) {
     const auto squares = each(numbers, [](int value) { return value * value; });
     HostArray values("values", numbers);
     DeviceArray<int> device_data("device_data", Unset{n});
-    const auto run = sum_of_squares(values, device_data, n);
+    auto run = sum_of_squares(values, device_data, n);
     REQUIRE_THAT(device_data, Holds(squares).given(values));
     REQUIRE_THAT(device_data, IsWrittenInParallel());
     REQUIRE_THAT(run, Returns(std::accumulate(squares.begin(), squares.end(), 0LL)));
