@@ -8,6 +8,7 @@ namespace {
 using namespace toml_reading;
 
 constexpr int current_format = 1;
+constexpr int unmarked_format = 1;
 
 std::string edited(std::string text, const toml::node& edits) {
     if (!edits.is_array()) refuse(edits.source(), "'replace' must be a list of [old, new] pairs");
@@ -52,7 +53,8 @@ std::vector<const toml::table*> entries(const toml::table& file, const char* key
 
 KnownAnswers read_known_answers(const Exercise& exercise) {
     if (!fs::exists(exercise.known_answers)) return {};
-    const toml::table file = read_versioned(exercise.known_answers, current_format);
+    const toml::table file =
+        read_versioned(exercise.known_answers, current_format, unmarked_format);
     allow_only(file, {"format", "right", "wrong", "harmless"});
     const std::string solution = read_file(exercise.solution);
     KnownAnswers answers;

@@ -47,8 +47,11 @@ inline std::vector<std::string> strings(const toml::node& node) {
 }
 
 /// Parses a file whose `format` key must be `current_format`.
-inline toml::table read_versioned(const fs::path& file, int current_format) try {
+/// @param unmarked_format What a file with no such key is in; 0 if it must have one.
+inline toml::table read_versioned(const fs::path& file, int current_format,
+                                  int unmarked_format = 0) try {
     toml::table table = toml::parse(read_file(file), file.string());
+    if (unmarked_format != 0) table.insert("format", unmarked_format);
     if (const int format = required<int>(table, "format"); format != current_format) {
         refuse(table.get("format")->source(),
                fmt::format("format {} needs another release of cudalab", format));

@@ -40,6 +40,8 @@ TEST_CASE("a blank exercise is valid, and works with the learner's commands") {
     author.edit("course/twice.cu", "// TODO",
                 "int i = blockIdx.x * blockDim.x + threadIdx.x; out[i] = 2 * in[i]; //");
     author.edit("course/tests/twice.answers.toml", "read in[0]", "something else");
+    // A file of answers need not give its format.
+    author.edit("course/tests/twice.answers.toml", "format = 1", "");
     const Finished objected = author.with_labs({"validate", "twice"});
     CHECK(objected.status == 1);
     CHECK_THAT(single_spaced(objected.output), ContainsSubstring("must carry no points"));
