@@ -2,7 +2,7 @@
 # Creates private conda-forge environments. Source this file, and call private_environment.
 
 # Outside the checkout, because neither conda nor nvcc copes with every character in a path.
-cache=${XDG_CACHE_HOME:-$HOME/.cache}/cudalab
+cache=${XDG_CACHE_HOME:-${HOME-}/.cache}/cudalab
 
 fail() {
     printf 'cudalab: %s\n' "$*" >&2
@@ -11,6 +11,13 @@ fail() {
 
 has_nvcc() {
     command -v nvcc >/dev/null || [[ -x ${CUDA_HOME:-/usr/local/cuda}/bin/nvcc ]]
+}
+
+# Prints the release of the nvcc that comes first, as in 13.0. $1 is a last folder to look in.
+nvcc_release() {
+    local banner
+    banner=$(PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin${1:+:$1} nvcc --version 2>/dev/null) || return 0
+    [[ ! $banner =~ release\ ([0-9]+\.[0-9]+) ]] || echo "${BASH_REMATCH[1]}"
 }
 
 # CUDA 13 needs a driver from release 580 on, and a card of compute capability 7.5 or more.

@@ -13,4 +13,4 @@ fi
 "$root/.setup/build.sh" all >&2 || exit 3
 prefix=$("$root/.setup/environment.sh")
 "${prefix:+$prefix/bin/}ctest" --test-dir "$root/.build" --parallel "$(nproc)" \
-    --output-on-failure --no-tests=error "${selection[@]}" "$@" || exit 1
+    --output-on-failure --no-tests=error --timeout 900 "${selection[@]}" "$@" || exit 1

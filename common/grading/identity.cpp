@@ -28,15 +28,6 @@ std::string hash_of_files(const std::vector<fs::path>& files) {
     return sha256(hashes);
 }
 
-std::string nvcc_version(const Installation& installation) {
-    const Finished finished = Toolchain(installation).nvcc({"--version"});
-    const std::size_t mark = finished.output.find(", V");
-    if (mark == std::string::npos)
-        throw ToolError("nvcc does not say which version it is: " + finished.errors);
-    const std::string rest = finished.output.substr(mark + 3);
-    return rest.substr(0, rest.find('\n'));
-}
-
 }  // namespace
 
 std::string sha256(std::string_view bytes) {
@@ -58,7 +49,7 @@ Provenance tool_versions(const Installation& installation) {
                              [](const fs::path& file) { return fs::is_regular_file(file); });
     }
     return {fmt::format("{}+{:.12}", CUDALAB_VERSION, hash_of_files(parts)),
-            nvcc_version(installation)};
+            Toolchain(installation).toolkit().version};
 }
 
 std::string identity_of(const Task& task, const Installation& installation) {

@@ -79,6 +79,7 @@ Paths toolchain_paths(const Installation& installation, const Toolchain& toolcha
     paths.insert(paths.end(), {"/etc/ld.so.cache", "/etc/alternatives", "/etc/nvcc.profile"});
     for (const char* prefix : {"/", "/usr", "/usr/local"}) add_prefix(paths, prefix);
     add_prefix(paths, installation.toolchain().parent_path());
+    add_prefix(paths, toolchain.toolkit().folder);
     for (const fs::path& program :
          {toolchain.path(), find_program("gcc", toolchain.search_path())}) {
         if (program.empty()) continue;

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <cudalab/check/causes.hpp>
-#include <regex>
 
 #include "simulator/error_text.hpp"
 #include "workbook/errors.hpp"
@@ -50,21 +49,6 @@ std::string try_kernel(const Installation& installation, ProgramOptions options)
                        likely_cause(error));
 }
 
-Checkup examine_compiler(const Toolchain& toolchain) {
-    const std::string banner = toolchain.nvcc({"--version"}).output;
-    std::smatch version;
-    if (!std::regex_search(banner, version, std::regex(R"(V(\d{1,3})[\d.]*)"))) {
-        return {Verdict::fault, "Compiler", toolchain.path().string() + " does not run.",
-                "Install the CUDA Toolkit again."};
-    }
-    const std::string found =
-        fmt::format("nvcc {}, at {}", version.str().substr(1), toolchain.path().string());
-    if (std::stoi(version[1]) >= 12) return {Verdict::fine, "Compiler", found};
-    return {Verdict::fault, "Compiler", found,
-            "The workbook needs CUDA 12 or later. Take this nvcc off your PATH, and ./cudalab will "
-            "install one."};
-}
-
 void examine_gpu(const Installation& installation, const Toolchain& toolchain, Platform platform,
                  std::vector<Checkup>& checkups) {
     const GpuTarget target = find_gpu(installation, toolchain);
@@ -104,7 +88,8 @@ std::string gpu_remedy(const std::string& problem, Platform platform) {
         return fmt::format("CUDA_VISIBLE_DEVICES is {:?}. Unset it.", visible);
     if (mentions("cudaErrorSystemDriverMismatch")) return "Restart the machine.";
     if (mentions("cudaErrorDevicesUnavailable")) return "nvidia-smi shows which process holds it.";
-    if (mentions("too new for")) return "Put a CUDA 12 nvcc first on your PATH.";
+    if (mentions("too new for"))
+        return "Put a CUDA 12 nvcc first on your PATH, or set CUDALAB_CUDA=12.9.";
     switch (platform) {
         case Platform::wsl:
             return "If this PC has an NVIDIA card, install or update its driver in Windows, not in "
@@ -125,8 +110,9 @@ std::vector<Checkup> examine_machine(const Installation& installation) {
         {Verdict::fine, "System", platform_names.at(static_cast<std::size_t>(platform))}};
     try {
         const Toolchain toolchain(installation);
-        if (checkups.emplace_back(examine_compiler(toolchain)).verdict == Verdict::fault)
-            return checkups;
+        checkups.push_back({Verdict::fine, "Compiler",
+                            fmt::format("nvcc {}, at {}", toolchain.toolkit().version,
+                                        toolchain.path().string())});
         const std::string problem = try_kernel(installation, {.devices = Devices::cpu});
         checkups.push_back(problem.empty()
                                ? Checkup{Verdict::fine, "Simulator", "It ran a test kernel."}
@@ -136,7 +122,7 @@ std::vector<Checkup> examine_machine(const Installation& installation) {
     } catch (const ToolError& error) {
         checkups.push_back(
             {Verdict::fault, "Compiler", error.what(),
-             "nvcc needs a g++ that it supports, on the PATH or named by NVCC_CCBIN."});
+             "In a clone, `CUDALAB_CUDA=13.0 ./cudalab` installs and uses compilers of its own."});
     }
     return checkups;
 }

@@ -51,19 +51,9 @@ void update_file(const fs::path& path, const std::string& text) {
     if (!fs::exists(path) || read_file(path) != text) replace_file(path, text);
 }
 
-/// NVIDIA's installer and conda-forge keep the headers under `targets`; distributions do not.
-fs::path toolkit_headers(const fs::path& nvcc) {
-    const fs::path toolkit = fs::canonical(nvcc).parent_path().parent_path();
-    std::error_code no_targets;
-    for (const fs::path& target : fs::directory_iterator(toolkit / "targets", no_targets)) {
-        if (fs::exists(target / "include/cuda_runtime.h")) return target / "include";
-    }
-    return toolkit / "include";
-}
-
 /// clang only recognises toolkits that are older than itself, and complete. So it is told where
 /// everything is, and not to look.
-void write_clangd_flags(const fs::path& folder, const fs::path& nvcc,
+void write_clangd_flags(const fs::path& folder, const fs::path& toolkit_headers,
                         const std::vector<std::string>& includes) {
     // clang's own CUDA header includes these two, and nothing in a first course uses them.
     for (const char* absent : {"curand_mtgp32_kernel.h", "texture_fetch_functions.h"})
@@ -89,7 +79,7 @@ void write_clangd_flags(const fs::path& folder, const fs::path& nvcc,
 -idirafterabsent
 {1}
 )",
-                            toolkit_headers(nvcc).string(), fmt::join(includes, "\n")));
+                            toolkit_headers.string(), fmt::join(includes, "\n")));
 }
 
 void write_nvcc_commands(const fs::path& folder, const fs::path& nvcc,
@@ -122,7 +112,7 @@ void write_editor_settings(const Workspace& workspace, const Installation& insta
         includes.push_back("-I" + fs::canonical(headers).string());
     const Toolchain toolchain(installation);
     const fs::path generated = workspace.state_folder() / "editors";
-    write_clangd_flags(generated / "clangd", toolchain.path(), includes);
+    write_clangd_flags(generated / "clangd", toolchain.toolkit().headers, includes);
     write_nvcc_commands(generated / "nvcc", toolchain.path(), includes, workspace);
 } catch (const std::runtime_error& error) {
     // No command needs them, so none should fail for want of them.

@@ -5,6 +5,7 @@
 
 #include <sstream>
 
+#include "workbook/cache.hpp"
 #include "workbook/errors.hpp"
 
 namespace cudalab {
@@ -35,6 +36,21 @@ Toolchain::Toolchain(const Installation& installation, const Confinement* confin
     if (nvcc_.empty()) throw ToolError("there is no nvcc on the PATH. Install the CUDA Toolkit.");
     // conda-forge's nvcc needs the host compiler beside it to come first.
     search_path_ = nvcc_.parent_path().string() + ":" + folders;
+
+    const Finished dry_run = nvcc({"--dryrun", "-E", "-x", "cu", "/dev/null"});
+    toolkit_ = toolkit_described_by(dry_run.errors);
+    // One that cannot find its host compiler, or is too old for these options, still says this.
+    if (toolkit_.major == 0) toolkit_ = toolkit_named_by(nvcc({"--version"}).output);
+    if (const std::string reason = why_unsupported(toolkit_, CUDALAB_CUDA_MAJOR);
+        toolkit_.major != 0 && !reason.empty())
+        throw ToolError(
+            fmt::format("{} is from CUDA {}, but {}.", nvcc_.string(), toolkit_.version, reason));
+    if (toolkit_.folder.empty()) {
+        throw ToolError(fmt::format(
+            "nvcc cannot compile even an empty file on this machine. It needs a g++ that it "
+            "supports, on the PATH or named by NVCC_CCBIN. {} says:\n{:.2000}",
+            nvcc_.string(), dry_run.errors));
+    }
 }
 
 Finished Toolchain::nvcc(std::vector<std::string> arguments) const {
@@ -53,19 +69,9 @@ std::map<std::string, std::string> Toolchain::environment() const {
 }
 
 std::string Toolchain::identity() const {
-    return fmt::format("{} {} {} {} {}", fs::canonical(nvcc_).string(), fs::file_size(nvcc_),
-                       fs::last_write_time(nvcc_).time_since_epoch().count(),
+    return fmt::format("{}{} {} {} {} {}", stamp_of(nvcc_), toolkit_.folder.string(),
+                       toolkit_.version, variable("NVCC_CCBIN", ""),
                        variable("NVCC_PREPEND_FLAGS", ""), variable("NVCC_APPEND_FLAGS", ""));
-}
-
-std::string Toolchain::runtime_library() const {
-    constexpr const char* name = "libcudart.so";
-    for (const char* folder : {"lib64", "lib"}) {
-        const fs::path library = fs::canonical(nvcc_).parent_path().parent_path() / folder / name;
-        if (fs::exists(library)) return library;
-    }
-    // A distribution's package puts it where the loader looks anyway.
-    return name;
 }
 
 GpuTarget target_for(labkit::Gpu gpu, const std::string& architectures) {

@@ -4,6 +4,7 @@
 
 #include "workbook/confinement.hpp"
 #include "workbook/installation.hpp"
+#include "workbook/toolkit.hpp"
 
 namespace cudalab {
 
@@ -11,7 +12,7 @@ class Toolchain {
 public:
     /// The user's own nvcc comes first, because it matches their driver.
     /// @param confinement For compiling what is not trusted. It must outlive this.
-    /// @throws ToolError if there is none.
+    /// @throws ToolError if there is none, or it does not work, or its release is not supported.
     explicit Toolchain(const Installation& installation, const Confinement* confinement = nullptr);
 
     /// Asks nvcc about itself.
@@ -21,12 +22,13 @@ public:
     /// @param scratch Holds the command's folder, and holds or links to all else that it needs.
     Finished compile(Command command, const fs::path& scratch) const;
     const fs::path& path() const { return nvcc_; }
+    const Toolkit& toolkit() const { return toolkit_; }
     /// The folders in which nvcc looks for the host compiler, as a PATH.
     const std::string& search_path() const { return search_path_; }
     /// Changes whenever nvcc does.
     std::string identity() const;
     /// The CUDA runtime that belongs with this nvcc.
-    std::string runtime_library() const;
+    const std::string& runtime_library() const { return toolkit_.runtime_library; }
 
 private:
     std::map<std::string, std::string> environment() const;
@@ -34,6 +36,7 @@ private:
     const Confinement* confinement_;
     fs::path nvcc_;
     std::string search_path_;
+    Toolkit toolkit_;
 };
 
 /// A GPU, and how to compile for it.

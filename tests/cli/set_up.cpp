@@ -21,12 +21,13 @@ struct FreshMachine : UserSession {
         fs::permissions(home / "bin" / name, fs::perms::owner_all);
     }
 
-    Finished set_up(const std::string& may_download = "") const {
+    Finished set_up(const std::string& may_download = "", const std::string& toolkit = "") const {
         return run({{installation().checkout() / ".setup/environment.sh"},
                     home,
                     {{"PATH", home / "bin"},
                      {"XDG_CACHE_HOME", home / "cache"},
                      {"CUDA_HOME", home / "absent"},
+                     {"CUDALAB_CUDA", toolkit},
                      {"CUDALAB_DOWNLOAD_MICROMAMBA", may_download}}});
     }
 
@@ -71,6 +72,20 @@ TEST_CASE_METHOD(FreshMachine,
     install("nvcc", "");
     set_up();
     CHECK_THAT(read_file(home / "packages"), !ContainsSubstring("cuda-nvcc"));
+}
+
+TEST_CASE_METHOD(FreshMachine, "an unsupported toolkit is refused, and another can be asked for") {
+    install("mamba", working_manager);
+    install("nvcc", "echo Cuda compilation tools, release 11.5, V11.5.119");
+    const Finished refused = set_up();
+    CHECK(refused.status == 3);
+    CHECK_THAT(refused.errors,
+               ContainsSubstring("from CUDA 11.5") && ContainsSubstring("CUDALAB_CUDA=13.0"));
+    CHECK(!fs::exists(home / "packages"));
+
+    CHECK(set_up("", "12.9").status == 0);
+    CHECK_THAT(read_file(home / "packages"), ContainsSubstring("cuda-version=12.9"));
+    CHECK_THAT(set_up("", "11.8").errors, ContainsSubstring("works with CUDA 12 and 13"));
 }
 
 TEST_CASE_METHOD(FreshMachine, "micromamba is downloaded only with permission") {

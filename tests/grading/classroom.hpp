@@ -20,13 +20,17 @@ public:
         reproc::options options;
         options.redirect.err.type = reproc::redirect::pipe;
         options.stop.first = {reproc::stop::kill, reproc::infinite};
+        // So that a test whose program waits for ever fails, and says why.
+        options.deadline = std::chrono::minutes(5);
         REQUIRE(!process_.start(words, options));
     }
 
     Finished finish() {
         Finished finished;
-        REQUIRE(!reproc::drain(process_, reproc::sink::string(finished.output),
-                               reproc::sink::string(finished.errors)));
+        const std::error_code timed_out = reproc::drain(
+            process_, reproc::sink::string(finished.output), reproc::sink::string(finished.errors));
+        INFO(finished.output << finished.errors);
+        REQUIRE(!timed_out);
         finished.status = process_.wait(reproc::infinite).first;
         return finished;
     }

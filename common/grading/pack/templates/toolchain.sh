@@ -17,9 +17,7 @@ revive_programs() {
 
 # The simulator stands in for the runtime of one major release of CUDA.
 nvcc_suits() {
-    local banner
-    banner=$(PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin nvcc --version 2>/dev/null) &&
-        [[ $banner == *"release ${cuda_version%%.*}."* ]] && command -v g++ >/dev/null
+    [[ $(nvcc_release) == "${cuda_version%%.*}".* ]] && command -v g++ >/dev/null
 }
 
 use_own_tools() {
