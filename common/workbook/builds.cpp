@@ -1,11 +1,105 @@
 #include "workbook/builds.hpp"
 
 #include <future>
+#include <regex>
 
+#include "simulator/loading.hpp"
 #include "workbook/diagnostics.hpp"
+#include "workbook/halves.hpp"
 #include "workbook/source_text.hpp"
 
 namespace cudalab {
+namespace {
+
+using Flags = std::vector<std::string>;
+
+Flags with(Flags flags, const char* flag) {
+    flags.emplace_back(flag);
+    return flags;
+}
+
+bool may_open_std(const Sources& sources) {
+    static const std::regex opening(R"(namespace\s{1,99}(::\s{0,99})?(std|__gnu_cxx)\b)");
+    return std::ranges::any_of(sources.files, [](const auto& file) {
+        return std::regex_search(code_only(file.second), opening);
+    });
+}
+
+/// Compiles one answer, and does no more of nvcc's work than the answer needs.
+class Builder {
+public:
+    Builder(const Compiler& compiler, const Exercise& exercise, const Sources& sources,
+            const fs::path& private_folder)
+        : compiler_(compiler),
+          exercise_(exercise),
+          sources_(sources),
+          answer_(sources.files.at(exercise.file_name())),
+          private_folder_(private_folder) {}
+
+    Compiled for_gpu(const Flags& flags) const { return compile(flags); }
+
+    Compiled for_simulator(const Flags& flags) const {
+        // The simulator can launch a kernel without a host half.
+        if (exercise_.driver.empty() && is_device_only(answer_))
+            return compile(with(flags, "-ptx"));
+        const std::optional<std::string> outline = host_outline(answer_);
+        return outline && private_folder_.empty() ? keeping_host_half(flags, *outline)
+                                                  : compile(flags);
+    }
+
+private:
+    /// Bessel functions and their kin, which <cmath> brings into every CUDA file, take a third of
+    /// nvcc's time. Leaving them out can only make code fail to compile, unless it opens their
+    /// namespace, so a failure is tried again with them.
+    Compiled compile(const Flags& flags) const {
+        if (!may_open_std_) {
+            Compiled lean =
+                compiler_.compile(sources_, with(flags, Compiler::lean_flag), private_folder_);
+            if (!lean.library.empty() || lean.was_stopped) return lean;
+        }
+        return compiler_.compile(sources_, flags, private_folder_);
+    }
+
+    /// After an edit inside a kernel, the last library still serves, with new PTX.
+    Compiled keeping_host_half(const Flags& flags, const std::string& outline) const {
+        const std::string whole_key = "whole " + compiler_.key_for(sources_, flags);
+        if (const auto whole = cache_.find(whole_key)) return {whole->product, whole->notes};
+        Sources outlined = sources_;
+        outlined.files[exercise_.file_name()] = outline;
+        const std::string host_key = "host " + compiler_.key_for(outlined, flags);
+
+        if (const auto host = cache_.find(host_key)) {
+            Compiled device = compile(with(flags, "-ptx"));
+            if (device.library.empty()) return device;
+            const std::string library = read_file(host->product);
+            const std::string ptx = read_file(device.library);
+            if (device_interface(ptx) == device_interface(library)) {
+                return {
+                    cache_.store(whole_key, sim::with_other_ptx(library, ptx), device.diagnostics)
+                        .product,
+                    device.diagnostics};
+            }
+        }
+        Compiled whole = compile(flags);
+        if (whole.library.empty()) return whole;
+        const std::string library = read_file(whole.library);
+        whole.library = cache_.store(whole_key, library, whole.diagnostics).product;
+        // Only a whole compile repeats a warning about host code.
+        if (!first_compile_warning(whole.diagnostics, sources_))
+            cache_.store(host_key, library, "");
+        return whole;
+    }
+
+    const Compiler& compiler_;
+    const Exercise& exercise_;
+    const Sources& sources_;
+    const std::string& answer_;
+    const fs::path& private_folder_;
+    const bool may_open_std_ = may_open_std(sources_);
+    const Cache cache_;
+};
+
+}  // namespace
 
 Sources sources_of(const Exercise& exercise, const Answer& answer) {
     Sources sources{{{exercise.file_name(), answer.text}}, exercise.file_name()};
@@ -21,20 +115,16 @@ Builds build_all(const Compiler& compiler, const Exercise& exercise, const Sourc
     auto macros_by_build = exercise.builds;
     macros_by_build[""] = {};
     if (exercise.counts_traffic && gpu == nullptr) macros_by_build[labkit::traffic_build] = {};
-    // The host half takes two thirds of nvcc's time, and the simulator can launch without it.
-    const bool needs_no_host_half =
-        gpu == nullptr && exercise.driver.empty() && is_device_only(sources.files.at(sources.main));
 
+    const Builder builder(compiler, exercise, sources, private_folder);
     std::map<std::string, std::future<Compiled>> pending;
     for (const auto& [name, macros] : macros_by_build) {
-        std::vector<std::string> flags = gpu != nullptr ? Compiler::gpu_flags(*gpu)
-                                         : name == labkit::traffic_build
-                                             ? Compiler::traffic_flags()
-                                             : Compiler::simulator_flags();
-        if (needs_no_host_half) flags.emplace_back("-ptx");
+        Flags flags = gpu != nullptr                  ? Compiler::gpu_flags(*gpu)
+                      : name == labkit::traffic_build ? Compiler::traffic_flags()
+                                                      : Compiler::simulator_flags();
         for (const std::string& macro : macros) flags.push_back("-D" + macro);
         pending[name] = std::async(std::launch::async, [&, flags] {
-            return compiler.compile(sources, flags, private_folder);
+            return gpu != nullptr ? builder.for_gpu(flags) : builder.for_simulator(flags);
         });
     }
     Builds builds;

@@ -5,14 +5,13 @@
 
 #include <set>
 
+#include "labkit/exit_status.hpp"
 #include "simulator/control.hpp"
 #include "workbook/errors.hpp"
 
 namespace cudalab {
 namespace {
 
-constexpr std::size_t most_cache_files = 4000;
-constexpr std::array cache_parts{".key", ".so", ".log"};
 constexpr int timed_out = 124;
 constexpr const char* library_name = "answer.so";
 
@@ -26,9 +25,7 @@ fs::path Sources::write_into(const fs::path& parent) const {
 }
 
 Compiler::Compiler(const Installation& installation, const Toolchain& toolchain)
-    : toolchain_(toolchain),
-      include_folders_(installation.include_folders()),
-      cache_(cache_folder() / "compiled") {
+    : toolchain_(toolchain), include_folders_(installation.include_folders()) {
     std::string headers;
     for (const fs::path& folder : include_folders_) {
         for (const fs::path& file :
@@ -77,55 +74,48 @@ Finished Compiler::run_nvcc(const Sources& sources, std::vector<std::string> fla
     return toolchain_.compile({flags, sources.write_into(scratch)}, scratch);
 }
 
-Compiled Compiler::compile(const Sources& sources, const std::vector<std::string>& flags,
-                           const fs::path& private_folder) const {
-    // The whole key is stored and compared, so two answers can never share a result by accident.
+std::string Compiler::key_for(const Sources& sources, const std::vector<std::string>& flags) const {
     const auto once_only =
         sources.folders.empty() ? 0 : std::chrono::system_clock::now().time_since_epoch().count();
-    const std::string key = fmt::format("{} {}\n{}\n{}\n{}", once_only, environment_key_, flags,
-                                        sources.main, sources.files);
-    const fs::path entry = (private_folder.empty() ? cache_ : private_folder) / fingerprint(key);
-    const auto part = [&](const char* extension) { return fs::path(entry).concat(extension); };
-    const auto is_there = [&](const char* extension) { return fs::exists(part(extension)); };
-    if (std::ranges::all_of(cache_parts, is_there) && read_file(part(".key")) == key) {
-        for (const char* extension : cache_parts)
-            fs::last_write_time(part(extension), fs::file_time_type::clock::now());
-        return {part(".so"), read_file(part(".log"))};
-    }
+    return fmt::format("{} {}\n{}\n{}\n{}", once_only, environment_key_, flags, sources.main,
+                       sources.files);
+}
+
+Compiled Compiler::compile(const Sources& sources, const std::vector<std::string>& flags,
+                           const fs::path& private_folder) const {
+    const Cache cache = private_folder.empty() ? Cache() : Cache(private_folder);
+    const std::string key = key_for(sources, flags);
+    if (const auto entry = cache.find(key))
+        return {fs::is_empty(entry->product) ? "" : entry->product, entry->notes};
 
     const ScratchFolder scratch;
     const Finished finished = run_nvcc(sources, flags, scratch.path());
+    if (finished.status == 0) {
+        return {cache.store(key, read_file(scratch.path() / library_name), finished.errors).product,
+                finished.errors};
+    }
     if (finished.status == timed_out)
-        return {.diagnostics = "nvcc was still compiling after two minutes, and was stopped."};
-    if (finished.status != 0) {
-        const std::string diagnostics = finished.errors + finished.output;
-        const bool names_a_source = std::ranges::any_of(sources.files, [&](const auto& file) {
-            return diagnostics.starts_with(file.first + "(") ||
-                   diagnostics.starts_with(file.first + ":");
-        });
-        if (!names_a_source &&
-            run_nvcc({{{"empty.cu", ""}}, "empty.cu"}, flags, ScratchFolder().path()).status != 0) {
-            throw ToolError("nvcc cannot compile even an empty file on this machine:\n" +
-                            diagnostics.substr(0, 2000));
-        }
-        return {.diagnostics = diagnostics};
-    }
-    replace_file(part(".so"), read_file(scratch.path() / library_name));
-    replace_file(part(".log"), finished.errors);
-    replace_file(part(".key"), key);
-    if (private_folder.empty()) prune_cache();
-    return {part(".so"), read_file(part(".log"))};
-}
+        return {{}, "nvcc was still compiling after two minutes, and was stopped.", true};
 
-void Compiler::prune_cache() const {
-    const std::vector<fs::directory_entry> files(fs::directory_iterator(cache_), {});
-    if (files.size() <= most_cache_files) return;
-    // What another process may be using right now is recent, and so is kept.
-    const auto cutoff = fs::file_time_type::clock::now() - std::chrono::hours(1);
-    std::error_code already_gone;
-    for (const fs::directory_entry& file : files) {
-        if (file.last_write_time(already_gone) < cutoff) fs::remove(file, already_gone);
+    const std::string diagnostics = finished.errors + finished.output;
+    const auto opens_with_source = [&](const char* separator) {
+        return std::ranges::any_of(sources.files, [&](const auto& file) {
+            return diagnostics.starts_with(file.first + separator);
+        });
+    };
+    // Only the front end's last words show that the text alone is at fault, and always will be.
+    if (opens_with_source("(") &&
+        diagnostics.find("detected in the compilation of") != std::string::npos &&
+        diagnostics.find("atastrophic") == std::string::npos)
+        cache.store(key, "", diagnostics);
+    // A lean failure is tried again in full, and that tells whose fault it is.
+    if (!opens_with_source("(") && !opens_with_source(":") &&
+        std::ranges::count(flags, lean_flag) == 0 &&
+        run_nvcc({{{"empty.cu", ""}}, "empty.cu"}, flags, ScratchFolder().path()).status != 0) {
+        throw ToolError("nvcc cannot compile even an empty file on this machine:\n" +
+                        diagnostics.substr(0, 2000));
     }
+    return {{}, diagnostics, finished.status == labkit::over_limit_status};
 }
 
 }  // namespace cudalab

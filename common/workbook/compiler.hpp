@@ -2,6 +2,7 @@
 /// Compiles an answer into a library that a worker can load, and remembers the result.
 #pragma once
 
+#include "workbook/cache.hpp"
 #include "workbook/toolchain.hpp"
 
 namespace cudalab {
@@ -22,6 +23,7 @@ struct Sources {
 struct Compiled {
     fs::path library;  ///< Empty if it did not compile.
     std::string diagnostics;
+    bool was_stopped = false;  ///< At a limit, before nvcc could judge the code.
 };
 
 class Compiler {
@@ -33,22 +35,24 @@ public:
     /// Optimised PTX with line numbers, since traffic depends on what the optimiser leaves.
     static std::vector<std::string> traffic_flags();
     static std::vector<std::string> gpu_flags(const GpuTarget& target);
+    /// Leaves the special functions out of <cmath>.
+    static constexpr const char* lean_flag = "-D_GLIBCXX_BITS_SPECFUN_H";
 
     /// Safe to call from several threads and processes at once.
     /// @param private_folder If given, the library goes there, and the cache is left alone.
     /// @throws ToolError if nvcc cannot compile anything at all.
     Compiled compile(const Sources& sources, const std::vector<std::string>& flags,
                      const fs::path& private_folder = {}) const;
+    /// All that a compile's result depends on.
+    std::string key_for(const Sources& sources, const std::vector<std::string>& flags) const;
 
 private:
     Finished run_nvcc(const Sources& sources, std::vector<std::string> flags,
                       const fs::path& scratch) const;
-    void prune_cache() const;
 
     const Toolchain& toolchain_;
     std::vector<fs::path> include_folders_;
     std::string environment_key_;  ///< All that a result depends on, besides sources and flags.
-    fs::path cache_;
 };
 
 }  // namespace cudalab

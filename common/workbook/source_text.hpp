@@ -9,8 +9,4 @@ namespace cudalab {
 /// The source with spaces in place of its comments and of what is inside its quotes.
 std::string code_only(std::string source);
 
-/// Whether the source plainly holds nothing but kernels, device functions and constants, so that
-/// compiling its host half would make nothing that could run or fail. When in doubt, false.
-bool is_device_only(const std::string& source);
-
 }  // namespace cudalab

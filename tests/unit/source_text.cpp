@@ -1,28 +1,7 @@
-#include "workbook/source_text.hpp"
-
 #include "support/support.hpp"
 #include "workbook/damage.hpp"
 
 using namespace cudalab;
-
-TEST_CASE("an answer's host half is skipped only if it plainly has none") {
-    const std::string kernel = "__global__ void k(int* a) { if (*a) { printf(\"}\"); } }\n";
-    for (const char* extra : {"", "// int main() {\n", "#include <cstdio>\n", "#define TILE 16\n",
-                              "constexpr int n = 1'000;\n", "namespace cg = cooperative_groups;\n",
-                              "template <int N> static __device__ int f() { return '{'; }\n"}) {
-        INFO(extra);
-        CHECK(is_device_only(extra + kernel));
-    }
-    for (const char* extra :
-         {"int main() {}\n", "int x = f();\n", "const int x = f();\n", "Thing thing;\n",
-          "__host__ __device__ int f() { return 1; }\n", "#include \"mine.h\"\n",
-          "#ifndef __CUDA_ARCH__\n#error\n#endif\n", "#define X } int y = f(); void g() {\n",
-          "namespace { int x = f(); }\n", "__device__ int counter;\n"}) {
-        INFO(extra);
-        CHECK(!is_device_only(extra + kernel));
-        CHECK(!is_device_only(kernel + extra));
-    }
-}
 
 TEST_CASE("damage is done to code, one place at a time") {
     const std::vector<Damage> copies = damaged_copies(R"(#include <cstdio>

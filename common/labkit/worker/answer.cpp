@@ -35,16 +35,18 @@ std::map<std::string, const void*>& kernels() {
     return registered;
 }
 
+template <typename Function>
+Function* simulator_function(const char* name) {
+    if (void* function = dlsym(RTLD_DEFAULT, name)) return reinterpret_cast<Function*>(function);
+    throw Refusal{Reply::Ending::broken, "only the simulator can load PTX"};
+}
+
 /// Registers kernels as the host code that nvcc writes would have.
-void load_ptx(const std::string& file) {
-    // The simulator keeps pointers into both.
-    static std::string text;
+void load_ptx(const std::string& text) {
+    // The simulator keeps pointers into it.
     static std::deque<std::string> names;
-    std::getline(std::ifstream(file), text, '\0');
-    auto* load = reinterpret_cast<decltype(&cudalab_simulator_register_ptx)>(
-        dlsym(RTLD_DEFAULT, "cudalab_simulator_register_ptx"));
-    if (load == nullptr) throw Refusal{Reply::Ending::broken, "only the simulator can load PTX"};
-    void** module = load(text.c_str());
+    void** module = simulator_function<decltype(cudalab_simulator_register_ptx)>(
+        "cudalab_simulator_register_ptx")(text.c_str());
 
     const std::regex entry(R"(^(?:\.\w+ )?\.entry ([\w$]+))");
     std::istringstream lines(text);
@@ -58,16 +60,20 @@ void load_ptx(const std::string& file) {
     }
 }
 
-bool is_ptx(const std::string& file) {
-    return std::ifstream(file).peek() == '/';  // nvcc opens it with a comment.
-}
-
 }  // namespace
 
 Answer::Answer(const std::string& library) : library_(RTLD_DEFAULT) {
-    if (is_ptx(library)) {
-        load_ptx(library);
+    // The simulator keeps pointers into it.
+    static std::string content;
+    content = (std::ostringstream() << std::ifstream(library, std::ios::binary).rdbuf()).str();
+    // nvcc opens PTX with a comment.
+    if (content.starts_with('/')) {
+        load_ptx(content);
         return;
+    }
+    if (const std::string_view ptx = cudalab::sim::other_ptx_in(content); !ptx.empty()) {
+        simulator_function<decltype(cudalab_simulator_replace_ptx)>(
+            "cudalab_simulator_replace_ptx")(ptx.data());
     }
     library_ = dlopen(library.c_str(), RTLD_NOW);
     if (library_ != nullptr) return;

@@ -1,5 +1,6 @@
 // The hidden calls through which a program that nvcc compiled hands over its device code.
 #include <cstring>
+#include <utility>
 
 #include "simulator/loading.hpp"
 #include "simulator/ptx/parser.hpp"
@@ -53,6 +54,8 @@ void** load_module(std::string_view text) {
     return reinterpret_cast<void**>(&module);
 }
 
+const char* replacement_ptx = nullptr;
+
 LoadedModule& module_of(void** handle) {
     return *reinterpret_cast<LoadedModule*>(handle);
 }
@@ -65,11 +68,16 @@ void** __cudaRegisterFatBinary(void* wrapper) {
     Simulator& simulator = Simulator::instance();
     const std::scoped_lock lock(simulator.mutex);
     simulator.host_lines.add_object(wrapper);
+    if (replacement_ptx != nullptr) return load_module(std::exchange(replacement_ptx, nullptr));
     return load_module(ptx_in(*static_cast<FatBinaryWrapper*>(wrapper)));
 }
 
 void** cudalab_simulator_register_ptx(const char* text) {
     return load_module(text);
+}
+
+void cudalab_simulator_replace_ptx(const char* text) {
+    replacement_ptx = text;
 }
 
 void __cudaRegisterFatBinaryEnd(void** /*handle*/) {}

@@ -1,0 +1,127 @@
+#include "workbook/halves.hpp"
+
+#include <algorithm>
+#include <regex>
+#include <sstream>
+#include <utility>
+#include <vector>
+
+#include "workbook/source_text.hpp"
+
+namespace cudalab {
+namespace {
+
+/// std::regex recurses on each character, so it is never given more than this.
+constexpr std::size_t longest_piece = 1000;
+
+bool matches(const std::string& text, const std::regex& pattern) {
+    return text.size() <= longest_piece && std::regex_match(text, pattern);
+}
+
+bool mentions_any(const std::string& text, std::initializer_list<const char*> words) {
+    return std::ranges::any_of(
+        words, [&](const char* word) { return text.find(word) != std::string::npos; });
+}
+
+/// The code with spaces for its directives, or nothing if its braces may not be what they seem.
+std::optional<std::string> plain_code(const std::string& source) {
+    static const std::regex plain(
+        R"(\s*#\s*(include\s*<[\w./]+>|pragma\s+unroll[\s\w]*|ifndef\s+[A-Z]\w*|endif|)"
+        R"(define\s+[A-Z]\w*\s[\s\w()*/+.-]*)\s*)");
+    const std::string whole = code_only(source);
+    if (mentions_any(source, {"R\"", "\\\n", "\\\r"}) ||
+        mentions_any(
+            whole, {"__CUDA_ARCH__", "__attribute__", "__COUNTER__", "_Pragma", "<%", "%>", "%:"}))
+        return std::nullopt;
+    std::string code;
+    std::istringstream lines(whole);
+    for (std::string line; std::getline(lines, line);) {
+        if (line.find('#') != std::string::npos) {
+            if (!matches(line, plain)) return std::nullopt;
+            line.assign(line.size(), ' ');
+        }
+        code += line + "\n";
+    }
+    return code;
+}
+
+/// Something declared outside all braces.
+struct Declaration {
+    std::string heading;
+    std::size_t body = 0;  ///< Just after its opening brace; 0 if it ends with a semicolon.
+    std::size_t body_end = 0;
+
+    bool is_device_function() const {
+        static const std::regex function(
+            R"((template\s*<[^<>]*>\s*)?((static|inline|__forceinline__)\s+)*__(global|device)__\s[^=]*\)\s*)");
+        return body_end != 0 && matches(heading, function) && !mentions_any(heading, {"__host__"});
+    }
+
+    bool is_constant() const {
+        static const std::regex constant(
+            R"(((static\s+)?(constexpr\s[^()]*=[^]*|const\s[\w\s]*=[\w\s*/+.-]*)|(using|namespace)\s[^]*)?)");
+        return body == 0 && matches(heading, constant);
+    }
+};
+
+std::vector<Declaration> declarations_in(const std::string& code) {
+    std::vector<Declaration> found;
+    std::string heading;
+    int depth = 0;
+    for (std::size_t at = 0; at < code.size(); ++at) {
+        const char letter = code[at];
+        if (depth == 0 && (letter == '{' || letter == ';')) {
+            found.push_back({std::exchange(heading, ""), letter == '{' ? at + 1 : 0});
+        } else if (depth == 1 && letter == '}') {
+            found.back().body_end = at;
+        } else if (depth == 0 &&
+                   (!heading.empty() || std::isspace(static_cast<unsigned char>(letter)) == 0)) {
+            heading += letter;
+        }
+        depth = std::max(0, depth + (letter == '{' ? 1 : letter == '}' ? -1 : 0));
+    }
+    return found;
+}
+
+}  // namespace
+
+bool is_device_only(const std::string& source) {
+    const std::optional<std::string> code = plain_code(source);
+    return code && !mentions_any(*code, {"__host__"}) &&
+           std::ranges::all_of(declarations_in(*code), [](const Declaration& declaration) {
+               return declaration.is_device_function() || declaration.is_constant();
+           });
+}
+
+std::optional<std::string> host_outline(const std::string& source) {
+    const std::optional<std::string> code = plain_code(source);
+    if (!code) return std::nullopt;
+    std::string outline;
+    std::size_t done = 0;
+    for (const Declaration& function : declarations_in(*code)) {
+        if (!function.is_device_function()) continue;
+        const std::string body = source.substr(function.body, function.body_end - function.body);
+        // These let a body decide a type, a constant or a macro that host code can use.
+        if (mentions_any(function.heading, {"auto", "constexpr"}) || mentions_any(body, {"define"}))
+            continue;
+        outline += source.substr(done, function.body - done);
+        outline.append(std::ranges::count(body, '\n'), '\n');
+        done = function.body_end;
+    }
+    return outline + source.substr(done);
+}
+
+std::string device_interface(std::string_view compiled) {
+    compiled.remove_prefix(std::min(compiled.find("\n.version "), compiled.size()));
+    std::istringstream lines(std::string(compiled.substr(0, compiled.find('\0'))));
+    std::string interface;
+    for (std::string line; std::getline(lines, line);) {
+        // Strings for printf and assert are the device half's own.
+        if (line.starts_with('.') && mentions_any(line, {".entry ", ".global ", ".const "}) &&
+            !mentions_any(line, {" $str", " __unnamed_"}))
+            interface += line.substr(0, line.find_first_of("=(;")) + "\n";
+    }
+    return interface;
+}
+
+}  // namespace cudalab

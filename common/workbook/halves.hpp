@@ -1,0 +1,23 @@
+/// @file
+/// Tells a program's device half from its host half, which takes two thirds of nvcc's time.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace cudalab {
+
+/// Whether the source plainly holds nothing but kernels, device functions and constants, so that
+/// compiling its host half would make nothing that could run or fail. When in doubt, false.
+bool is_device_only(const std::string& source);
+
+/// The source with only the line breaks left in the bodies of its kernels and device functions.
+/// Two sources with the same outline have the same host half. When in doubt, nothing.
+std::optional<std::string> host_outline(const std::string& source);
+
+/// The lines of PTX that declare the kernels and variables to which a host half is tied.
+/// @param compiled PTX, or a library that holds it as text.
+std::string device_interface(std::string_view compiled);
+
+}  // namespace cudalab

@@ -1,0 +1,74 @@
+// What is kept from one check for the next saves work, and never changes a verdict.
+#include "cli/session.hpp"
+
+using namespace cudalab;
+using namespace cudalab::testing;
+
+namespace {
+
+struct Editing : UserSession {
+    Editing() {
+        replace_file(home / "bin/nvcc", "#!/bin/sh\necho \"$@\" >>'" + calls.string() +
+                                            "'\nexec '" + real.path().string() + "' \"$@\"\n");
+        fs::permissions(home / "bin/nvcc", fs::perms::owner_all);
+    }
+
+    nlohmann::json check(const std::string& name, const std::string& text) const {
+        replace_file(calls, "");
+        replace_file(home / "answer.cu", text);
+        const Finished finished = cudalab({"check", name, "--file", "answer.cu", "--json"},
+                                          {{"PATH", (home / "bin:").string() + real.search_path()},
+                                           {"XDG_CACHE_HOME", home / "cache"}});
+        INFO(finished.errors);
+        return nlohmann::json::parse(finished.output).at("exercises").at(0);
+    }
+
+    /// What the last check had nvcc make.
+    std::string compiled() const {
+        const std::string words = read_file(calls);
+        if (words.find("-shared") == std::string::npos) return "nothing";
+        return words.find("-ptx") != std::string::npos ? "device" : "whole";
+    }
+
+    const Toolchain real{installation()};
+    const fs::path calls = home / "calls";
+};
+
+const char* const negate = R"(__global__ void negate(int* data, int n) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) data[i] = -data[i];
+}
+void negate_all(int* data, int n) {
+    if (n > 0) negate<<<(n + 255) / 256, 256>>>(data, n);
+}
+)";
+
+}  // namespace
+
+TEST_CASE_METHOD(Editing, "an edit inside a kernel keeps the host half, and is still judged") {
+    CHECK(check("grid_size", negate)["passed"] == true);
+    CHECK(compiled() == "whole");
+    CHECK(check("grid_size", negate)["passed"] == true);
+    CHECK(compiled() == "nothing");
+
+    const auto overrun = check("grid_size", replaced(negate, "i < n", "i <= n"));
+    CHECK(compiled() == "device");
+    CHECK(overrun["findings"][0]["kind"] == "global-out-of-bounds");
+    CHECK(overrun["findings"][0]["locations"][0]["line"] == 3);
+    CHECK(check("grid_size", replaced(negate, "-data[i]", "0 - data[i]"))["passed"] == true);
+    CHECK(compiled() == "device");
+    CHECK(check("grid_size", replaced(negate, "-data[i]", "-datum[i]"))["compiled"] == false);
+
+    CHECK(check("grid_size", replaced(negate, "n + 255", "n + 254"))["passed"] == false);
+    CHECK(compiled() == "whole");
+}
+
+TEST_CASE_METHOD(Editing, "leaving out special functions changes nothing about what compiles") {
+    const std::string right = solution("squares");
+    CHECK(check("squares", right + "double f() { return std::beta(1.0, 2.0); }\n")["passed"] ==
+          true);
+    CHECK(
+        check("squares",
+              right + "using namespace std;\nint beta;\nint f() { return beta; }\n")["compiled"] ==
+        false);
+}

@@ -1,0 +1,62 @@
+#include "workbook/halves.hpp"
+
+#include "support/support.hpp"
+
+using namespace cudalab;
+using namespace cudalab::testing;
+
+TEST_CASE("an answer's host half is skipped only if it plainly has none") {
+    const std::string kernel = "__global__ void k(int* a) { if (*a) { printf(\"}\"); } }\n";
+    for (const char* extra : {"", "// int main() {\n", "#include <cstdio>\n", "#define TILE 16\n",
+                              "#ifndef TILE\n#define TILE 16\n#endif\n",
+                              "constexpr int n = 1'000;\n", "namespace cg = cooperative_groups;\n",
+                              "template <int N> static __device__ int f() { return '{'; }\n"}) {
+        INFO(extra);
+        CHECK(is_device_only(extra + kernel));
+    }
+    for (const char* extra :
+         {"int main() {}\n", "int x = f();\n", "const int x = f();\n", "Thing thing;\n",
+          "__host__ __device__ int f() { return 1; }\n", "#include \"mine.h\"\n",
+          "#ifndef __CUDA_ARCH__\n#error\n#endif\n", "#define X } int y = f(); void g() {\n",
+          "namespace { int x = f(); }\n", "__device__ int counter;\n"}) {
+        INFO(extra);
+        CHECK(!is_device_only(extra + kernel));
+        CHECK(!is_device_only(kernel + extra));
+    }
+}
+
+TEST_CASE("an outline ignores an edit inside device code, and no other") {
+    const std::string source = R"(#include <cstdio>
+__device__ int helper() { return 1; }
+__host__ __device__ int both() { return 2; }
+__device__ auto deduced() { return 3; }
+__global__ void kernel(int* data) {
+    if (*data) { printf("}"); }  // 4
+}
+struct Holder { __device__ int member() { return 5; } };
+void launch(int* data) { kernel<<<6, 1>>>(data); }
+)";
+    const auto outline = host_outline(source);
+    REQUIRE(outline.has_value());
+    for (const char* inside : {"return 1", "if (*data)", "// 4"})
+        CHECK(host_outline(replaced(source, inside, "something else")) == outline);
+    for (const char* outside : {"return 2", "return 3", "return 5", "<<<6", "helper"})
+        CHECK(host_outline(replaced(source, outside, "something else")) != outline);
+    // Host code's lines would move, or its meaning change.
+    for (const char* reaching : {"\n", "\n#define N 2\n", "__COUNTER__", "%>", "__CUDA_ARCH__"})
+        CHECK(host_outline(replaced(source, "// 4", reaching)) != outline);
+}
+
+TEST_CASE("a device interface lists kernels and variables, but no code or strings") {
+    const std::string ptx = R"(//
+.version 9.0
+.global .align 4 .u32 counter = 1;
+.global .align 1 .b8 $str[2] = {65};
+.visible .entry kernel(
+)
+{
+	ld.global .u32 %r1, [counter];
+}
+)";
+    CHECK(device_interface(ptx) == ".global .align 4 .u32 counter \n.visible .entry kernel\n");
+}
