@@ -1,5 +1,13 @@
 cmake_minimum_required(VERSION 3.25)
-project(cudalab VERSION 0.1.0 DESCRIPTION "A CUDA C++ workbook with runnable labs" LANGUAGES CXX)
+
+# A project that fetches this one gets the error-check library, and nothing else.
+if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+    add_subdirectory(common/check)
+    return()
+endif()
+
+include(common/check/version.cmake)
+project(cudalab VERSION ${CUDALAB_VERSION} DESCRIPTION "A CUDA C++ workbook with runnable labs" LANGUAGES CXX)
 
 set(CUDALAB_ANSWERS "" CACHE PATH
     "A learner's answers for ctest to grade, in place of the starters and solutions")
@@ -24,9 +32,15 @@ link_into_share("${PROJECT_SOURCE_DIR}/common/check" check)
 link_into_share("${PROJECT_SOURCE_DIR}/common/labkit/driver" driver)
 link_into_share("${toolchain}" toolchain)
 
-# `cudalab pack` copies the programs elsewhere, and puts their libraries in libexec/cudalab.
-set(CMAKE_BUILD_RPATH "$ORIGIN" "$ORIGIN/.." "$ORIGIN/../libexec/cudalab")
+# An installed or packed copy has the programs' libraries in libexec/cudalab.
+set(CMAKE_INSTALL_RPATH "$ORIGIN" "$ORIGIN/.." "$ORIGIN/../libexec/cudalab")
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+# Otherwise CMake pads the list with an empty entry, which the loader takes for the current folder.
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 add_link_options(LINKER:--disable-new-dtags)
+
+# What a program of exercise tests is linked with.
+set(CUDALAB_KIT_LIBRARIES cudalab_labkit cudalab_labkit_messages Catch2::Catch2 fmt::fmt reproc++)
 
 add_library(cudalab_common INTERFACE)
 target_include_directories(cudalab_common INTERFACE common)
@@ -53,6 +67,7 @@ add_dependencies(workbook_programs cudalab cudalab_runner cudalab_simulator cuda
 
 enable_testing()
 add_subdirectory(labs)
+include(.setup/install.cmake)
 # A student handout comes without them.
 if(EXISTS "${PROJECT_SOURCE_DIR}/tests/CMakeLists.txt")
     add_subdirectory(tests)

@@ -22,6 +22,7 @@ foreach(lab_file IN LISTS lab_files)
     set_target_properties(lab_${lab} PROPERTIES
         OUTPUT_NAME ${lab} RUNTIME_OUTPUT_DIRECTORY "${CUDALAB_LIBEXEC}/tests")
     add_dependencies(workbook_programs lab_${lab})
+    set_property(DIRECTORY APPEND PROPERTY LAB_PROGRAMS lab_${lab})
     if(first_lab AND NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
         target_precompile_headers(lab_${lab} REUSE_FROM ${first_lab})
     else()

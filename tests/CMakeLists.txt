@@ -5,15 +5,21 @@ target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC cudalab_report Catch2::Catch2WithMain nlohmann_json::nlohmann_json)
 target_precompile_headers(test_support PRIVATE <support/programs.hpp>)
 
+# What every test program needs. It finds the build from one level below its top.
+function(finish_test_program target)
+    add_dependencies(${target} workbook_programs)
+    set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+    if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+        target_precompile_headers(${target} REUSE_FROM test_support)
+    endif()
+endfunction()
+
 # One Catch2 program from the sources in a folder. Further arguments are libraries that it needs.
 function(add_test_program folder)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
     add_executable(${folder}_tests ${sources})
     target_link_libraries(${folder}_tests PRIVATE test_support ${ARGN})
-    add_dependencies(${folder}_tests workbook_programs)
-    if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
-        target_precompile_headers(${folder}_tests REUSE_FROM test_support)
-    endif()
+    finish_test_program(${folder}_tests)
 endfunction()
 
 # A ctest entry for each file that matches a pattern, on each of the devices that follow. The

@@ -16,7 +16,7 @@ target_precompile_headers(cudalab_labkit PRIVATE
 set(kit_headers $<REMOVE_DUPLICATES:$<TARGET_PROPERTY:cudalab_labkit,INTERFACE_INCLUDE_DIRECTORIES>>)
 set(kit_command "${CMAKE_CXX_COMPILER}" -std=c++20 "-I$<JOIN:${kit_headers},\n-I>"
     -Wl,--allow-shlib-undefined,--disable-new-dtags "-Wl,-rpath,$ORIGIN/..")
-foreach(library cudalab_labkit cudalab_labkit_messages Catch2::Catch2 fmt::fmt reproc++)
+foreach(library IN LISTS CUDALAB_KIT_LIBRARIES)
     list(APPEND kit_command $<TARGET_LINKER_FILE:${library}>
         -Xlinker -rpath -Xlinker $<TARGET_LINKER_FILE_DIR:${library}>)
 endforeach()

@@ -4,11 +4,11 @@
 #include <unistd.h>
 
 #include <mutex>
-
 #include <sstream>
 
+#include "workbook/cache.hpp"
 #include "workbook/errors.hpp"
-#include "workbook/process.hpp"
+#include "workbook/toolchain.hpp"
 
 namespace cudalab {
 namespace {
@@ -25,20 +25,29 @@ std::vector<std::string> kit_command(const Installation& installation, const fs:
         throw ToolError(fmt::format(
             "this copy of cudalab cannot compile tests, so it cannot use {}", source.string()));
     }
+    const Toolchain toolchain(installation);
+    const std::map<std::string, std::string> places{{"{prefix}", installation.prefix()},
+                                                    {"{cuda}", toolchain.toolkit().headers}};
     std::vector<std::string> words;
     std::istringstream lines(read_file(installation.kit_command()));
-    for (std::string word; std::getline(lines, word);) words.push_back(word);
+    for (std::string word; std::getline(lines, word);) {
+        for (const auto& [name, place] : places) {
+            if (const std::size_t at = word.find(name); at != std::string::npos)
+                word.replace(at, name.size(), place);
+        }
+        words.push_back(word);
+    }
+    // An installed copy names no folder for its compiler. The one that built it suits it best.
+    if (fs::exists(installation.toolchain() / words.at(0)))
+        words[0] = installation.toolchain() / words[0];
     return words;
 }
 
 /// Changes whenever the compiler or one of the kit's libraries does.
 std::string version_of(const std::vector<std::string>& command) {
     std::string version;
-    for (const std::string& word : command) {
-        version += word;
-        if (fs::is_regular_file(word))
-            version += std::to_string(fs::last_write_time(word).time_since_epoch().count());
-    }
+    for (const std::string& word : command)
+        version += fs::is_regular_file(word) ? stamp_of(word) : word;
     return fingerprint(version);
 }
 

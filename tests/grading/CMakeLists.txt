@@ -4,12 +4,7 @@ target_link_libraries(generated_class PUBLIC cudalab_grading)
 
 add_executable(grading_tests classes.cpp rules.cpp)
 target_link_libraries(grading_tests PRIVATE test_support generated_class reproc++)
-add_dependencies(grading_tests workbook_programs)
-if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
-    target_precompile_headers(grading_tests REUSE_FROM test_support)
-endif()
-# The test programs find the build from one level below its top.
-set_target_properties(grading_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+finish_test_program(grading_tests)
 catch_discover_tests(grading_tests TEST_SPEC "~[slurm]~[gpu]" TEST_PREFIX grading/ PROPERTIES LABELS grading)
 
 add_test(NAME grading/slurm

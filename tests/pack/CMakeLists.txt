@@ -1,10 +1,5 @@
 add_executable(pack_tests autograders.cpp handout.cpp)
 target_link_libraries(pack_tests PRIVATE test_support cudalab_grading)
-add_dependencies(pack_tests cudalab cudalab_runner cudalab_simulator cudalab_worker lab_01-indexing)
 target_compile_definitions(pack_tests PRIVATE CMAKE_COMMAND="${CMAKE_COMMAND}")
-# The test programs find the build from where they lie.
-set_target_properties(pack_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
-if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
-    target_precompile_headers(pack_tests REUSE_FROM test_support)
-endif()
+finish_test_program(pack_tests)
 catch_discover_tests(pack_tests TEST_PREFIX pack/ PROPERTIES LABELS pack SKIP_RETURN_CODE 4)

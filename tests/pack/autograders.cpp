@@ -5,9 +5,9 @@
 #include <iostream>
 
 #include "grading/pack/platforms.hpp"
-#include "grading/sandbox_paths.hpp"
 #include "labkit/process_usage.hpp"
 #include "pack/course.hpp"
+#include "support/bare_machine.hpp"
 
 using namespace cudalab;
 using namespace cudalab::testing;
@@ -40,22 +40,6 @@ std::size_t memory_of_descendants() {
 }
 
 struct Platform : Course {
-    /// A machine that has the package, nvcc and the system, but not the workbook or its libraries.
-    std::vector<std::string> container(const std::string& mount_point) const {
-        const Toolchain toolchain(installation());
-        std::vector<std::string> words{grading::find_program("bwrap", toolchain.search_path())};
-        if (words[0].empty() || run({{words[0], "--bind", "/", "/", "true"}}).status != 0)
-            SKIP("bubblewrap cannot make a mount namespace here.");
-        const fs::path toolkit = fs::canonical(toolchain.path()).parent_path().parent_path();
-        for (const char* folder : {"/usr", "/etc", "/bin", "/lib", "/lib64", toolkit.c_str()})
-            words.insert(words.end(), {"--ro-bind-try", folder, folder});
-        words.insert(words.end(),
-                     {"--dev", "/dev", "--bind", "/proc", "/proc", "--perms", "1777", "--tmpfs",
-                      "/tmp", "--bind", disk, mount_point, "--chdir", "/", "--clearenv", "--setenv",
-                      "PATH", (toolkit / "bin:/usr/bin:/bin").string()});
-        return words;
-    }
-
     void run_inside(std::vector<std::string> words, const std::string& script) const {
         words.insert(words.end(), {"bash", "-c", script});
         auto running = std::async(std::launch::async, [&] { return run({words}); });
@@ -78,7 +62,7 @@ struct Platform : Course {
 }  // namespace
 
 TEST_CASE_METHOD(Platform, "the Gradescope package marks a submission within 768 MB") {
-    std::vector<std::string> image = container("/autograder");
+    std::vector<std::string> image = bare_machine(disk, "/autograder");
     // The last resort, and so the likeliest in a container with no privileges.
     const bool as_another_user =
         geteuid() == 0 && Toolchain(installation()).path().string().starts_with("/usr/");
@@ -122,7 +106,7 @@ TEST_CASE_METHOD(Platform, "the Gradescope package marks a submission within 768
 }
 
 TEST_CASE_METHOD(Platform, "the PrairieLearn package marks a submission") {
-    const std::vector<std::string> image = container("/grade");
+    const std::vector<std::string> image = bare_machine(disk, "/grade");
     pack({"prairielearn", "--lab", "01-indexing", "--out", "question"});
     const Json info = Json::parse(read_file(home / "question/info.json"));
     const std::string entry = info["externalGradingOptions"]["entrypoint"];

@@ -3,10 +3,9 @@ target_link_libraries(trespasser PRIVATE cudalab_common Threads::Threads)
 
 add_executable(sandbox_tests cell.cpp guards.cpp)
 target_link_libraries(sandbox_tests PRIVATE test_support cudalab_grading)
-add_dependencies(sandbox_tests cudalab cudalab_runner cudalab_simulator cudalab_worker lab_01-indexing trespasser)
+add_dependencies(sandbox_tests trespasser)
 target_compile_definitions(sandbox_tests PRIVATE TRESPASSER="$<TARGET_FILE:trespasser>")
-# The test programs find the build from where they lie.
-set_target_properties(sandbox_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+finish_test_program(sandbox_tests)
 
 foreach(user root ordinary)
     add_test(NAME sandbox/${user} COMMAND sandbox_tests "~[gpu]")

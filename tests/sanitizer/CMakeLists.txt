@@ -1,7 +1,6 @@
 add_executable(sanitizer_tests sanitizer.cpp)
 target_link_libraries(sanitizer_tests PRIVATE test_support)
-add_dependencies(sanitizer_tests workbook_programs)
-set_target_properties(sanitizer_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ..)
+finish_test_program(sanitizer_tests)
 add_test_for_each(sanitizer ../../solutions */*.cu "sanitizer;slow" gpu)
 add_test(NAME sanitizer/controls/gpu COMMAND sanitizer_tests "[controls]")
 set_tests_properties(sanitizer/controls/gpu PROPERTIES LABELS "sanitizer;slow;gpu" SKIP_RETURN_CODE 4)

@@ -60,9 +60,9 @@ void copy_page(const fs::path& page, const fs::path& place, const std::set<fs::p
 void copy_pages(const Installation& installation, std::map<fs::path, fs::path> pages,
                 const fs::path& folder) {
     for (const char* name : {"commands", "editors", "error-check-library", "pictures", "set-up",
-                             "simulator", "timing", "watch-mode"}) {
-        const fs::path page = fmt::format("docs/{}.md", name);
-        if (!installation.checkout().empty()) pages[folder / page] = installation.checkout() / page;
+                             "simulator", "watch-mode"}) {
+        const std::string page = fmt::format("{}.md", name);
+        pages[folder / "docs" / page] = installation.manual() / page;
     }
     std::erase_if(pages, [](const auto& page) { return !fs::exists(page.second); });
     std::set<fs::path> present;
