@@ -14,6 +14,7 @@ has_nvcc() {
 }
 
 # Prints the release of the nvcc that comes first, as in 13.0. $1 is a last folder to look in.
+# shellcheck disable=SC2120
 nvcc_release() {
     local banner
     banner=$(PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin${1:+:$1} nvcc --version 2>/dev/null) || return 0

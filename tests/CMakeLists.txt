@@ -7,7 +7,10 @@ target_precompile_headers(test_support PRIVATE <support/programs.hpp>)
 
 # What every test program needs. It finds the build from one level below its top.
 function(finish_test_program target)
-    add_dependencies(${target} workbook_programs)
+    # These two start none of the workbook's programs.
+    if(NOT target MATCHES "^(unit|sheets)_tests$")
+        add_dependencies(${target} workbook_programs)
+    endif()
     set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
     if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
         target_precompile_headers(${target} REUSE_FROM test_support)
