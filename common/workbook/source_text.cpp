@@ -6,6 +6,8 @@
 #include <sstream>
 #include <utility>
 
+#include "workbook/tokens.hpp"
+
 namespace cudalab {
 namespace {
 
@@ -14,20 +16,6 @@ constexpr std::size_t longest_piece = 1000;
 
 bool matches(const std::string& text, const std::regex& pattern) {
     return text.size() <= longest_piece && std::regex_match(text, pattern);
-}
-
-/// Where a comment or literal that starts at `at` ends; `at` if none starts there.
-std::size_t end_of_prose(const std::string& source, std::size_t at) {
-    if (source.compare(at, 2, "//") == 0) return std::min(source.find('\n', at), source.size());
-    if (source.compare(at, 2, "/*") == 0)
-        return std::min(source.find("*/", at + 2), source.size() - 2) + 2;
-    const bool separates_digits =
-        at > 0 && std::isalnum(static_cast<unsigned char>(source[at - 1]));
-    if (source[at] != '"' && (source[at] != '\'' || separates_digits)) return at;
-    std::size_t end = at + 1;
-    while (end < source.size() && source[end] != source[at] && source[end] != '\n')
-        end += source[end] == '\\' ? 2 : 1;
-    return std::min(end + 1, source.size());
 }
 
 /// The code without its directives, or nothing if one of them could hide host code.
@@ -49,12 +37,11 @@ std::optional<std::string> without_directives(const std::string& code) {
 }  // namespace
 
 std::string code_only(std::string source) {
-    for (std::size_t at = 0; at < source.size();) {
-        const std::size_t end = end_of_prose(source, at);
-        for (std::size_t inside = at; inside < end; ++inside) {
-            if (source[inside] != '\n') source[inside] = ' ';
-        }
-        at = std::max(end, at + 1);
+    for (std::string_view rest = source; !rest.empty();) {
+        const auto [kind, text] = take_token(rest);
+        if (kind != Token::comment && kind != Token::literal) continue;
+        const auto end = source.end() - std::ssize(rest);
+        std::replace_if(end - std::ssize(text), end, [](char c) { return c != '\n'; }, ' ');
     }
     return source;
 }

@@ -24,6 +24,18 @@ TEST_CASE("an answer's host half is skipped only if it plainly has none") {
     }
 }
 
+TEST_CASE("comments and literals of every form are blanked, and lines stay in place") {
+    for (const std::string prose : {"// it's", "/* \" \n */", "/*/ */", R"("a\"//")", R"('\'')",
+                                    "'\"'", R"--(R"(a"b)")--", "u8R\"x(\n)\" */ )x\""}) {
+        std::string blank = prose;
+        std::ranges::replace_if(blank, [](char c) { return c != '\n'; }, ' ');
+        CHECK(code_only("a " + prose + "\nb") == "a " + blank + "\nb");
+    }
+    CHECK(code_only("1'000 + FOUR\"(\" + L'{';") == "1'000 + FOUR    + L   ;");
+    CHECK(code_only("a \"open\nb /* open") == "a      \nb        ");
+    CHECK(code_only("'\\") == "  ");
+}
+
 TEST_CASE("damage is done to code, one place at a time") {
     const std::vector<Damage> copies = damaged_copies(R"(#include <cstdio>
 template <typename T> void f() {  // i < n

@@ -5,19 +5,10 @@
 #include <map>
 #include <set>
 
+#include "workbook/tokens.hpp"
+
 namespace cudalab::grading {
 namespace {
-
-constexpr std::size_t npos = std::string_view::npos;
-
-bool is_letter(char c) {
-    const auto byte = static_cast<unsigned char>(c);
-    return std::isalpha(byte) != 0 || c == '_' || c == '$' || byte >= 0x80;
-}
-
-bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
 
 /// Whether a name belongs to C++ or CUDA, so that the author could not have chosen another.
 bool is_given(std::string_view name) {
@@ -37,38 +28,6 @@ bool is_given(std::string_view name) {
     };
     return words.contains(name) || name.starts_with("__") || continues("cuda") ||
            continues("atomic") || continues("CUDA_");
-}
-
-std::size_t through(std::string_view text, std::string_view closing, std::size_t from) {
-    const std::size_t found = text.find(closing, from);
-    return found == npos ? text.size() : found + closing.size();
-}
-
-/// The length of the white space, comment or `#include` that text starts with.
-std::size_t ignored_length(std::string_view text) {
-    if (text.starts_with("//") || text.starts_with("#include")) return through(text, "\n", 0);
-    if (text.starts_with("/*")) return through(text, "*/", 2);
-    return std::isspace(static_cast<unsigned char>(text[0])) != 0 ? 1 : 0;
-}
-
-std::size_t token_length(std::string_view text) {
-    constexpr std::size_t longest_delimiter = 16;
-    if (const std::size_t bracket = text.substr(0, longest_delimiter + 3).find('(');
-        text.starts_with("R\"") && bracket != npos) {
-        return through(text, ")" + std::string(text.substr(2, bracket - 2)) + '"', bracket);
-    }
-    const char first = text[0];
-    std::size_t end = 1;
-    if (first == '"' || first == '\'') {
-        while (end < text.size() && text[end] != first && text[end] != '\n')
-            end += text[end] == '\\' ? 2 : 1;
-        return std::min(end + 1, text.size());
-    }
-    const auto goes_on = [&](char c) {
-        return is_letter(c) || is_digit(c) || (is_digit(first) && (c == '.' || c == '\''));
-    };
-    while (goes_on(first) && end < text.size() && goes_on(text[end])) ++end;
-    return end;
 }
 
 /// Source without a BOM or carriage returns, and with continued lines joined.
@@ -115,15 +74,15 @@ Shape shape_of(std::string_view source) {
     Shape shape;
     Scopes scopes;
     for (std::string_view text = joined; !text.empty();) {
-        if (const std::size_t ignored = ignored_length(text); ignored != 0) {
-            text.remove_prefix(ignored);
+        if (text.starts_with("#include")) {
+            text.remove_prefix(std::min(text.find('\n'), text.size()));
             continue;
         }
-        const std::string_view token = text.substr(0, token_length(text));
-        text.remove_prefix(token.size());
+        const Token next = take_token(text);
+        if (next.is_blank()) continue;
+        const std::string_view token = next.text;
         const bool is_axis = token.size() == 1 && !shape.empty() && shape.back() == ".";
-        const bool is_name = is_letter(token[0]) && !token.starts_with("R\"");
-        if (is_name && !is_axis && !is_given(token)) {
+        if (next.kind == Token::word && !is_axis && !is_given(token)) {
             shape.push_back("$" + std::to_string(scopes.number_of(token)));
         } else {
             shape.emplace_back(token);

@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "grading/pack/package.hpp"
+#include "grading/pack/test_cases.hpp"
 #include "workbook/errors.hpp"
 #include "workbook/lab_file.hpp"
 #include "workbook/test_program.hpp"
@@ -11,79 +12,6 @@
 
 namespace cudalab::grading {
 namespace {
-
-/// A `TEST_CASE`, with the comment above it.
-struct TestText {
-    std::string name;
-    std::string tags;
-    std::size_t start = 0;
-    std::size_t end = 0;
-};
-
-/// The length of the comment, literal, word or other character that C++ text begins with.
-std::size_t token_length(std::string_view text) {
-    const auto up_to = [&](const std::string& closing) {
-        const std::size_t found = text.find(closing, 2);
-        return found == std::string_view::npos ? text.size() : found + closing.size();
-    };
-    if (text.starts_with("//")) return up_to("\n");
-    if (text.starts_with("/*")) return up_to("*/");
-    if (text.starts_with("R\""))
-        return up_to(fmt::format("){}\"", text.substr(2, text.find('(') - 2)));
-    std::size_t length = 1;
-    if (text[0] == '"' || text[0] == '\'') {
-        while (length < text.size() && text[length] != text[0])
-            length += text[length] == '\\' ? 2 : 1;
-        return std::min(length + 1, text.size());
-    }
-    const auto is_in_word = [&](unsigned char letter) {
-        return std::isalnum(letter) != 0 || letter == '_' ||
-               (letter == '\'' && text[0] >= '0' && text[0] <= '9');
-    };
-    while (is_in_word(text[0]) && length < text.size() && is_in_word(text[length])) ++length;
-    return length;
-}
-
-std::string unquoted(std::string_view literal) {
-    std::string text;
-    for (std::size_t at = 1; at + 1 < literal.size(); ++at)
-        text += literal[literal[at] == '\\' ? ++at : at];
-    return text;
-}
-
-/// @param at Just after the word `TEST_CASE`.
-TestText read_test(std::string_view source, std::size_t at) {
-    TestText test;
-    std::string* argument = &test.name;
-    for (int depth = 0; at < source.size() && test.end == 0;) {
-        const std::string_view token = source.substr(at, token_length(source.substr(at)));
-        at += token.size();
-        if (depth == 0 && token.starts_with('"')) *argument += unquoted(token);
-        if (depth == 0 && token == ",") argument = &test.tags;
-        if (token == "{") ++depth;
-        if (token == "}" && --depth == 0) test.end = at;
-    }
-    return test;
-}
-
-std::vector<TestText> tests_in(std::string_view source) {
-    std::vector<TestText> tests;
-    std::size_t after_code = 0;
-    for (std::size_t at = 0; at < source.size();) {
-        const std::string_view token = source.substr(at, token_length(source.substr(at)));
-        at += token.size();
-        if (token == "TEST_CASE") {
-            TestText test = read_test(source, at);
-            test.start = after_code;
-            at = std::max(at, test.end);
-            if (test.end != 0) tests.push_back(test);
-        }
-        const bool is_blank = token.starts_with("//") || token.starts_with("/*") ||
-                              std::isspace(static_cast<unsigned char>(token[0])) != 0;
-        if (!is_blank) after_code = at;
-    }
-    return tests;
-}
 
 void take_points(const fs::path& lab_file, const std::string& exercise, int points) {
     toml::table lab = toml::parse(read_file(lab_file));
