@@ -55,18 +55,21 @@ void skip_if_unfit_for_device(const Scenario& scenario) {
     }
 }
 
-bool has_timed_out() {
-    return std::ranges::any_of(session().results, [](const TestResult& result) {
+/// What the limits on work and time are divided by. An answer that has looped for ever once will
+/// probably do so in every test.
+int impatience() {
+    const auto timed_out = [](const TestResult& result) {
         return cudalab::sim::find_kind(result.findings, Kind::timeout) != nullptr;
-    });
+    };
+    return std::ranges::any_of(session().results, timed_out) ? 4 : 1;
 }
 
 // The simulator stops endless loops by counting, so these are only backstops there.
 Limits limits_for(const Scenario& scenario) {
     using namespace std::chrono_literals;
-    const bool hung = session().answer_has_hung;
-    if (on_simulator()) return {scenario.output_limit, hung ? 2s : 30s, hung ? 500ms : 3000ms};
-    return {scenario.output_limit, hung ? 2s : 8s, 8s};
+    const int divisor = impatience();
+    if (on_simulator()) return {scenario.output_limit, 30'000ms / divisor, 3000ms / divisor};
+    return {scenario.output_limit, 8000ms / divisor, 8s};
 }
 
 Exchange exchange_with_worker(const Request& request, const Scenario& scenario) {
@@ -119,11 +122,8 @@ Run call(const Callee& callee, std::optional<Shape> shape, std::vector<Passed> a
     request.settings.seed = session().random();
     request.settings.source_folder = session().job.source_folder;
     request.settings.injections = scenario.failures;
-    // An answer that has looped for ever once will probably do so in every test.
-    if (has_timed_out()) {
-        request.settings.step_limit /= 4;
-        request.settings.host_seconds /= 4;
-    }
+    request.settings.step_limit /= impatience();
+    request.settings.host_seconds /= impatience();
     request.settings.counts_traffic = scenario.counts_traffic;
     request.settings.stall_after = scenario.stall_after;
     request.settings.draws = session().job.draws;

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "labkit/judge/mapping.hpp"
+#include "labkit/judge/mishaps.hpp"
 #include "labkit/judge/session.hpp"
 
 namespace labkit::judge {
@@ -53,10 +54,7 @@ double merit_of_size(const Request& request, const Trace& trace) {
 
 std::vector<Finding> findings_worth_showing(const Trace& trace, const Scenario& scenario) {
     std::vector<Finding> findings = trace.findings;
-    std::erase_if(findings, [&](const Finding& finding) {
-        return finding.severity == cudalab::sim::Severity::warning &&
-               std::ranges::count(scenario.quiet_warnings, finding.kind) != 0;
-    });
+    std::erase_if(findings, [&](const Finding& finding) { return is_quiet(finding, scenario); });
     return findings;
 }
 

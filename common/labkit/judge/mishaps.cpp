@@ -45,7 +45,6 @@ std::string describe_signal(int signal, const std::string& errors) {
 
 /// Marks the test as one whose answer must be kept off the GPU, and ends it.
 [[noreturn]] void fail_as_endless(const std::string& message) {
-    session().answer_has_hung = true;
     session().test.findings.push_back({.kind = Kind::timeout, .message = message});
     fail({message});
 }
@@ -87,9 +86,8 @@ void check_findings(const Reply& reply, const Scenario& scenario) {
     // An injected failure leads to findings that would hide the test's better explanation.
     if (scenario.failures.empty() || reply.ending == Reply::Ending::dying) {
         for (const Finding& finding : findings) {
-            const bool quiet = finding.severity == Severity::warning &&
-                               std::ranges::count(scenario.quiet_warnings, finding.kind) != 0;
-            if (!quiet && std::ranges::count(scenario.expected, finding.kind) == 0)
+            if (!is_quiet(finding, scenario) &&
+                std::ranges::count(scenario.expected, finding.kind) == 0)
                 session().test.findings.push_back(finding);
         }
         const std::optional<Failure> mistake = first_mistake(findings, scenario.expected);
@@ -119,6 +117,11 @@ void check_exit(const Exchange& exchange, int status, const Scenario& scenario) 
 }
 
 }  // namespace
+
+bool is_quiet(const Finding& finding, const Scenario& scenario) {
+    return finding.severity == Severity::warning &&
+           std::ranges::count(scenario.quiet_warnings, finding.kind) != 0;
+}
 
 std::optional<Failure> first_mistake(const std::vector<Finding>& findings,
                                      const std::vector<Kind>& expected) {

@@ -10,6 +10,9 @@ namespace labkit::judge {
 /// Ends the running test if the call went wrong in a way that its scenario does not allow.
 void end_test_on_mishap(const Exchange& exchange, const Scenario& scenario);
 
+/// Whether a finding is a warning that the scenario keeps from the learner.
+bool is_quiet(const Finding& finding, const Scenario& scenario);
+
 /// The first error among the findings that is not of an expected kind, with its likely cause.
 std::optional<Failure> first_mistake(const std::vector<Finding>& findings,
                                      const std::vector<Kind>& expected);

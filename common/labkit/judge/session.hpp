@@ -12,7 +12,6 @@ struct Session {
     Job job;
     /// By build. A worker is kept while all goes well, because starting one on a GPU is slow.
     std::map<std::string, std::unique_ptr<WorkerProcess>> workers;
-    bool answer_has_hung = false;
 
     TestResult test;
     /// Why the assertion that is about to fail does so.
