@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <regex>
+#include <set>
 #include <sstream>
 
 #include "simulator/wording.hpp"
@@ -87,15 +88,25 @@ std::string line_of(const std::string& text, int number) {
     return line;
 }
 
-std::optional<labkit::Failure> first_compile_warning(const std::string& diagnostics,
-                                                     const Sources& sources) {
+std::vector<labkit::Failure> compile_warnings(const std::string& diagnostics,
+                                              const Sources& sources) {
     // 177 and 550 are unused names, which every unfinished starter has.
     static const std::regex heading(R"(^.*?warning(?! #177| #550)(?: #[\w-]+)? *: (.*))");
+    std::vector<labkit::Failure> warnings;
+    // nvcc reads a file for the host and for the device, and may warn both times.
+    std::set<std::tuple<std::string, int, std::string>> seen;
     for (const Diagnostic& warning : diagnostics_in(diagnostics, heading, sources)) {
-        if (is_learners(warning))
-            return labkit::Failure{"nvcc warns: " + warning.text, {warning.location}};
+        const auto& [file, line] = warning.location;
+        if (is_learners(warning) && seen.emplace(file, line, warning.text).second)
+            warnings.push_back({"nvcc warns: " + warning.text, {warning.location}});
     }
-    return std::nullopt;
+    return warnings;
+}
+
+std::optional<labkit::Failure> first_compile_warning(const std::string& diagnostics,
+                                                     const Sources& sources) {
+    const std::vector<labkit::Failure> warnings = compile_warnings(diagnostics, sources);
+    return warnings.empty() ? std::nullopt : std::optional(warnings.front());
 }
 
 labkit::Failure first_compile_error(const std::string& diagnostics, const Sources& sources) {

@@ -10,7 +10,11 @@ namespace cudalab {
 /// The first error in the learner's own code, or failing that the first of all, with advice.
 labkit::Failure first_compile_error(const std::string& diagnostics, const Sources& sources);
 
-/// The first warning about the learner's own code, apart from those about unused names.
+/// Each warning about the learner's own code, once, apart from those about unused names.
+std::vector<labkit::Failure> compile_warnings(const std::string& diagnostics,
+                                              const Sources& sources);
+
+/// The first of those.
 std::optional<labkit::Failure> first_compile_warning(const std::string& diagnostics,
                                                      const Sources& sources);
 

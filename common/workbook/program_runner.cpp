@@ -1,5 +1,7 @@
 #include "workbook/program_runner.hpp"
 
+#include <fmt/format.h>
+
 #include <csignal>
 #include <regex>
 #include <set>
@@ -16,11 +18,49 @@ namespace {
 
 using labkit::Reply;
 
+constexpr std::size_t most_held_mib = 16;
+
+/// What becomes of the output of one run.
+enum class Output {
+    shown,
+    held,      ///< Kept, in case no later run is shown.
+    recorded,  ///< For a picture, with stderr among stdout.
+};
+
 struct Execution {
     int status = 0;
     Reply reply;
-    std::string output;  ///< Only for a picture.
+    std::string
+        output;  ///< Unless it was shown. One byte longer than its limit, if there was more.
+    std::string errors;
 };
+
+Execution run_unseen(InputReplay& input, const std::vector<std::string>& command, Output use) {
+    const bool is_held = use == Output::held;
+    const std::size_t limit = is_held ? most_held_mib << 20 : labkit::Recording::output_limit;
+    OutputCapture output(limit + 1);
+    OutputCapture errors(limit + 1);
+    const int status = input.run(command, Sinks{output.sink(), (is_held ? errors : output).sink()});
+    return {status, {}, output.take(), errors.take()};
+}
+
+void show_held_output(const Execution& execution) {
+    bool is_cut = false;
+    for (const auto& [text, stream] :
+         {std::pair(&execution.output, stdout), std::pair(&execution.errors, stderr)}) {
+        const std::size_t size = std::min(text->size(), most_held_mib << 20);
+        std::fwrite(text->data(), 1, size, stream);
+        std::fflush(stream);
+        is_cut |= size < text->size();
+    }
+    if (is_cut) fmt::print(stderr, "\nOnly the first {} MiB of output is shown.\n", most_held_mib);
+}
+
+/// Such an access only reaches a harmless stand-in, so the compiler is the one witness.
+bool is_about_device_variable_on_host(const labkit::Failure& warning) {
+    return warning.message.find("cannot be directly") != std::string::npos &&
+           warning.message.ends_with("host function");
+}
 
 class ProgramRunner {
 public:
@@ -57,25 +97,21 @@ public:
         const Compiled for_checks = compile(Compiler::simulator_flags());
         InputReplay input(gpu || options_.counts_traffic);
 
+        Execution checked;
         if (built(for_checks)) {
-            result_.compiler_warning = first_compile_warning(for_checks.diagnostics, sources_);
-            take_checked_run(
-                execute(input, installation_.simulator(), for_checks, !gpu && !options_.draws));
-            report_device_variable_on_host();
+            const Output output = options_.draws ? Output::recorded
+                                  : gpu          ? Output::held
+                                                 : Output::shown;
+            checked = execute(input, installation_.simulator(), for_checks, output);
+            take_checked_run(checked);
+            take_warnings(for_checks);
         }
-        const auto found = [&](sim::Kind kind) {
-            return sim::find_kind(result_.trace.findings, kind) != nullptr;
-        };
-        const bool can_run_again = !result_.build_error && !found(sim::Kind::timeout);
-        if (options_.counts_traffic && can_run_again && !found(sim::Kind::unsupported))
+        if (options_.counts_traffic && reason_not_to_run_again().empty() &&
+            !found(sim::Kind::unsupported))
             count_traffic(input, for_traffic.get());
-        if (gpu && !can_run_again)
-            result_.why_no_gpu =
-                result_.build_error ? "the program does not build" : "the program might never end";
-        if (const Compiled compiled = for_gpu.get(); gpu && can_run_again && built(compiled)) {
-            take_status(execute(input, toolchain_.runtime_library(), compiled, true));
-            result_.gpu_name = gpu->gpu.name;
-        }
+        const Compiled compiled_for_gpu = for_gpu.get();
+        if (gpu) run_on_gpu(input, *gpu, compiled_for_gpu);
+        if (gpu && result_.gpu_name.empty() && !options_.draws) show_held_output(checked);
         restore_paths();
         return std::move(result_);
     }
@@ -108,8 +144,17 @@ private:
         return !compiled.library.empty();
     }
 
+    bool found(sim::Kind kind) const {
+        return sim::find_kind(result_.trace.findings, kind) != nullptr;
+    }
+
+    std::string reason_not_to_run_again() const {
+        if (result_.build_error) return "the program does not build";
+        return found(sim::Kind::timeout) ? "the program might never end" : "";
+    }
+
     Execution execute(InputReplay& input, const std::string& runtime, const Compiled& compiled,
-                      bool shown, bool counts_traffic = false) const {
+                      Output output, bool counts_traffic = false) const {
         const ScratchFolder scratch;
         labkit::Request request{.settings = options_.limits};
         request.settings.whole_program = true;
@@ -123,10 +168,8 @@ private:
         std::vector<std::string> command{installation_.runner(), runtime, compiled.library, message,
                                          options_.file};
         command.insert(command.end(), options_.arguments.begin(), options_.arguments.end());
-        std::optional<OutputCapture> capture;
-        if (options_.draws) capture.emplace(labkit::Recording::output_limit + 1);
-        Execution execution{input.run(command, shown, capture ? capture->sink() : -1)};
-        if (capture) execution.output = capture->take();
+        Execution execution = output == Output::shown ? Execution{input.run(command, std::nullopt)}
+                                                      : run_unseen(input, command, output);
         if (fs::exists(message)) {
             const std::string reply = read_file(message);
             execution.reply = labkit::decode_reply({reply.begin(), reply.end()});
@@ -149,8 +192,10 @@ private:
         take_status(execution);
         result_.trace = reply.trace;
         result_.recording.conduct = std::move(result_.trace.recording);
-        result_.recording.output = execution.output;
-        if (options_.draws) add_sources(reply.trace.lines);
+        if (options_.draws) {
+            result_.recording.output = execution.output;
+            add_sources(reply.trace.lines);
+        }
         if (reply.ending == Reply::Ending::unfit) result_.build_error = {reply.detail};
         if (reply.ending == Reply::Ending::unsupported) {
             result_.trace.findings.push_back(
@@ -159,24 +204,37 @@ private:
         }
     }
 
-    /// Such an access only reaches a harmless stand-in, so the compiler is the one witness.
-    void report_device_variable_on_host() {
-        const std::optional<labkit::Failure> warning = result_.compiler_warning;
-        if (!warning || warning->message.find("cannot be directly") == std::string::npos ||
-            !warning->message.ends_with("host function"))
-            return;
+    void take_warnings(const Compiled& compiled) {
         const std::string advice =
             "\nHost code reaches it with cudaMemcpyToSymbol and cudaMemcpyFromSymbol.";
-        result_.trace.findings.insert(result_.trace.findings.begin(),
-                                      {sim::Kind::symbol_misuse, sim::Severity::error,
-                                       warning->message + advice, warning->locations});
-        result_.compiler_warning.reset();
+        std::vector<sim::Finding> misuses;
+        for (const labkit::Failure& warning : compile_warnings(compiled.diagnostics, sources_)) {
+            if (is_about_device_variable_on_host(warning)) {
+                misuses.push_back({sim::Kind::symbol_misuse, sim::Severity::error,
+                                   warning.message + advice, warning.locations});
+            } else if (!result_.compiler_warning) {
+                result_.compiler_warning = warning;
+            }
+        }
+        std::vector<sim::Finding>& findings = result_.trace.findings;
+        findings.insert(findings.begin(), misuses.begin(), misuses.end());
+    }
+
+    void run_on_gpu(InputReplay& input, const GpuTarget& gpu, const Compiled& compiled) {
+        result_.why_no_gpu = reason_not_to_run_again();
+        if (!result_.why_no_gpu.empty()) return;
+        if (!built(compiled)) {
+            result_.why_no_gpu = "the program does not build for it";
+            return;
+        }
+        take_status(execute(input, toolchain_.runtime_library(), compiled, Output::shown));
+        result_.gpu_name = gpu.gpu.name;
     }
 
     void count_traffic(InputReplay& input, const Compiled& compiled) {
         if (!built(compiled)) return;
         sim::Trace counted =
-            execute(input, installation_.simulator(), compiled, false, true).reply.trace;
+            execute(input, installation_.simulator(), compiled, Output::recorded, true).reply.trace;
         if (const sim::Finding* missing = sim::find_kind(counted.findings, sim::Kind::unsupported))
             result_.trace.findings.push_back(*missing);
         result_.recording.costs = std::move(counted.recording);

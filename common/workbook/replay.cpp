@@ -24,14 +24,14 @@ void InputReplay::read_more() {
     if (!ended_) recorded_.append(chunk.data(), count);
 }
 
-int InputReplay::run(const std::vector<std::string>& command, bool shown, int sink) {
+int InputReplay::run(const std::vector<std::string>& command, const std::optional<Sinks>& unseen) {
     reproc::options options;
     options.redirect.in.type = repeats_ ? reproc::redirect::pipe : reproc::redirect::parent;
-    options.redirect.out.type = options.redirect.err.type =
-        shown ? reproc::redirect::parent : reproc::redirect::discard;
-    if (!shown && sink != -1)
-        options.redirect.out =
-            options.redirect.err = {reproc::redirect::handle_, sink, nullptr, nullptr};
+    options.redirect.out.type = options.redirect.err.type = reproc::redirect::parent;
+    if (unseen) {
+        options.redirect.out = {reproc::redirect::handle_, unseen->output, nullptr, nullptr};
+        options.redirect.err = {reproc::redirect::handle_, unseen->errors, nullptr, nullptr};
+    }
     options.nonblocking = true;
     reproc::process process;
     if (const auto error = process.start(command, options))
@@ -40,7 +40,7 @@ int InputReplay::run(const std::vector<std::string>& command, bool shown, int si
     // A program may close its stdin before it has read all that there is.
     const auto previous_handler = std::signal(SIGPIPE, SIG_IGN);
     const auto start = std::chrono::steady_clock::now();
-    bool may_puzzle = !shown && recorded_.empty() && isatty(STDIN_FILENO) != 0;
+    bool may_puzzle = unseen && recorded_.empty() && isatty(STDIN_FILENO) != 0;
     for (std::size_t sent = 0;
          repeats_ && (sent < recorded_.size() || !ended_) && process.wait(0ms).second;) {
         if (may_puzzle && std::chrono::steady_clock::now() - start > 2s) {

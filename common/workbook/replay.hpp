@@ -2,10 +2,17 @@
 /// Gives several runs of a program the same stdin, without reading more of it than they ask for.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace cudalab {
+
+/// The descriptors that receive a program's stdout and stderr.
+struct Sinks {
+    int output;
+    int errors;
+};
 
 class InputReplay {
 public:
@@ -13,11 +20,10 @@ public:
     explicit InputReplay(bool repeats) : repeats_(repeats) {}
 
     /// Runs a program to its end.
-    /// @param shown Whether its output goes to ours, or nowhere.
-    /// @param sink If not -1, the descriptor that receives output that is not shown.
+    /// @param unseen Where its output goes, if not to ours.
     /// @return Its exit status; 128 + N after signal N.
     /// @throws ToolError if it cannot be started.
-    int run(const std::vector<std::string>& command, bool shown, int sink = -1);
+    int run(const std::vector<std::string>& command, const std::optional<Sinks>& unseen);
 
 private:
     /// Waits briefly for more of our own stdin.

@@ -34,6 +34,29 @@ int main(int argc, char** argv) {
 }
 )";
 
+/// A copy of the program whose worker claims to have found a GPU.
+class ImaginaryGpu : public UserSession {
+public:
+    ImaginaryGpu() {
+        fs::create_directories(copy_.program().parent_path());
+        fs::copy_file(installation().program(), copy_.program());
+        fs::create_symlink(installation().program().parent_path() / "../share", home / "share");
+        replace_file(copy_.worker(), R"(#!/bin/sh
+echo '{"name": "Imaginary", "architecture": 90, "problem": ""}')");
+        fs::permissions(copy_.worker(), fs::perms::owner_all);
+        fs::create_symlink(installation().runner(), copy_.runner());
+        fs::create_symlink(installation().simulator(), copy_.simulator());
+    }
+
+    Finished run_program(const std::string& text, const std::string& argument) const {
+        replace_file(home / "program.cu", text);
+        return run({{copy_.program(), "run", "program.cu", "--max-calls", "9", argument}, home});
+    }
+
+private:
+    const Installation copy_{home};
+};
+
 }  // namespace
 
 TEST_CASE("run passes on arguments and input, and keeps stdout for the program") {
@@ -71,6 +94,68 @@ TEST_CASE("run ends what would never end, under limits that can be set") {
     stopped({"host", "--max-seconds", "0.2"}, "Host code was still running after 0.2 s", 1);
     stopped({"calls", "--max-calls", "1000"}, "had made 1000 CUDA calls", 1);
     stopped({"memory", "--max-memory", "1GiB"}, "more than its limit on memory", 3);
+}
+
+TEST_CASE_METHOD(ImaginaryGpu, "run shows the output once, whether or not the GPU gets its turn") {
+    const std::string program = R"(#include <cstdio>
+int main(int, char** argv) {
+    puts("to stdout");
+    fputs("to stderr\n", stderr);
+    while (argv[1][0] == 'l') cudaGetLastError();
+}
+)";
+    const std::string not_for_gpu = "#if __CUDA_ARCH__ >= 900\n#error too new\n#endif\n" + program;
+    for (const auto& [finished, ending] :
+         {std::pair(run_program(program, "end"), "simulator + Imaginary"),
+          std::pair(run_program(program, "loop"), "error: timeout"),
+          std::pair(run_program(not_for_gpu, "end"), "too new")}) {
+        INFO(finished.errors);
+        CHECK(finished.output == "to stdout\n");
+        CHECK(finished.errors.rfind("to stderr\n") == 0);
+        CHECK_THAT(finished.errors, ContainsSubstring(ending));
+    }
+}
+
+TEST_CASE("run reports each host access to a device variable, whatever else nvcc warns of") {
+    const ProgramRun run = run_text(R"(__device__ int counter;
+int main(int argc, char**) {
+    argc == 1;
+    counter = 1;
+    return counter - 1;
+})",
+                                    "cpu");
+    INFO(run.errors);
+    const nlohmann::json& findings = run.report["findings"];
+    REQUIRE(findings.size() == 2);
+    for (int line = 4; const nlohmann::json& finding : findings) {
+        CHECK(finding["kind"] == "symbol-misuse");
+        CHECK(finding["locations"][0]["line"] == line++);
+    }
+    CHECK_THAT(run.errors, ContainsSubstring("nvcc warns: expression has no effect"));
+    CHECK(run.status == 1);
+}
+
+TEST_CASE("run names the right call for memory that was freed with the wrong one") {
+    const ProgramRun run = run_text(R"(int main() {
+    int* pinned;
+    int* device;
+    cudaMallocHost(&pinned, 4);
+    cudaMalloc(&device, 4);
+    cudaFree(pinned);
+    cudaFreeHost(device);
+    cudaFreeHost(pinned);
+    cudaFree(device);
+})",
+                                    "cpu");
+    const nlohmann::json& findings = run.report["findings"];
+    REQUIRE(findings.size() == 2);
+    CHECK(findings[0]["message"] == "cudaFree was given pinned, which needs cudaFreeHost.");
+    CHECK(findings[1]["message"] == "cudaFreeHost was given device, which needs cudaFree.");
+    for (int line = 6; const nlohmann::json& finding : findings) {
+        CHECK(finding["kind"] == "invalid-free");
+        CHECK(finding["locations"][0]["line"] == line);
+        CHECK(finding["locations"][1]["line"] == line++ - 2);
+    }
 }
 
 TEST_CASE_METHOD(UserSession,
