@@ -9,20 +9,6 @@
 #include "workbook/errors.hpp"
 
 namespace cudalab {
-namespace {
-
-fs::path write_beside(const fs::path& path, std::string_view text) {
-    fs::create_directories(path.parent_path());
-    fs::path draft =
-        path.parent_path() / fmt::format(".{}.{}.part", path.filename().string(), gettid());
-    std::ofstream file(draft, std::ios::binary);
-    if (!(file << text).flush()) {
-        throw ToolError(fmt::format("cannot write {}: {}", path.string(), std::strerror(errno)));
-    }
-    return draft;
-}
-
-}  // namespace
 
 std::string read_file(const fs::path& path) {
     const auto refuse = [&](std::string_view reason) {
@@ -35,7 +21,19 @@ std::string read_file(const fs::path& path) {
 }
 
 void replace_file(const fs::path& path, std::string_view text) {
-    fs::rename(write_beside(path, text), path);
+    // A rename would put a plain file in the place of a device or a pipe.
+    if (fs::exists(path) && !fs::is_regular_file(path))
+        throw UsageError(fmt::format("cannot write {}: it is not a file", path.string()));
+    const fs::path folder = fs::absolute(path).parent_path();
+    fs::create_directories(folder);
+    const fs::path draft = folder / fmt::format(".{}.{}.part", path.filename().string(), gettid());
+    if (!(std::ofstream(draft, std::ios::binary) << text).flush()) {
+        const std::string reason = std::strerror(errno);
+        std::error_code never_made;
+        fs::remove(draft, never_made);
+        throw ToolError(fmt::format("cannot write {}: {}", path.string(), reason));
+    }
+    fs::rename(draft, path);
 }
 
 bool create_file(const fs::path& path, std::string_view text) {
