@@ -126,6 +126,13 @@ TEST_CASE("races show as two threads side by side, and as work that no arrow ord
                                     {"waits here", "later"}});
 }
 
+TEST_CASE("the stream diagram names the file of a line that is not the learner's") {
+    const Json seen = in_browser(page_from(UserSession(), {"event_timing"}), R"(
+        const places = textsOf("#streams .box .faint").map((text) => text.split(" · ")[0]);
+        seen.kinds = [...new Set(places.map((place) => place.replace(/\d+/, "N")))].sort();)");
+    CHECK(seen["kinds"] == Json::array({"line N", "line N of event_timing.driver.cu"}));
+}
+
 TEST_CASE("a large program is summarised, and its mistake is still shown step by step") {
     const std::string page = page_of_program("large.cu");
     CHECK(page.size() < 250'000);

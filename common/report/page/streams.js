@@ -113,7 +113,7 @@ function streamsView() {
   const rows = range(Math.max(...boxes.map((box) => box.row)) + 1).map(() => lanes.map(() => null));
   for (const box of boxes) {
     const { location, bytes } = box.call;
-    const facts = [location?.line && `line ${location.line}`, box.role === "host" && !box.partner && box.call.name,
+    const facts = [location?.line && lineName(location), box.role === "host" && !box.partner && box.call.name,
                    box.lane !== HOST && bytes > 0 && inBytes(bytes),
                    box.role === "wait" && box.clock.length === 0 && "▲ not yet recorded"];
     box.tag = html("span.tag");

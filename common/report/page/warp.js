@@ -136,7 +136,7 @@ function warpView() {
   if (requests.length === 0) return null;
   const stage = html("div");
   const caption = (request) => [isWasteful(request) && html("b.warn", "▲ "),
-    `line ${costs.lines[request.line].line} ${request.writes ? "writes" : "reads"} `, html("code", request.array)];
+    `${lineName(costs.lines[request.line])} ${request.writes ? "writes" : "reads"} `, html("code", request.array)];
   const [buttons, press] = chooser("Accesses", requests.map(caption), (at) => refill(stage, requestPicture(requests[at])));
   showRequest = (request) => press(requests.indexOf(request));
   showRequest(requests.reduce((worst, request) => (wasteOf(request) > wasteOf(worst) ? request : worst)));

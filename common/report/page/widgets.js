@@ -27,9 +27,7 @@ function refill(node, ...children) {
 }
 
 function lineLink(place) {
-  if (!sourceOf(place)) return html("span.faint", "in a library");
-  const file = sourceOf(place) === scene.sources[0] ? "" : ` of ${sourceOf(place).title}`;
-  return html("a", { href: `#${lineId(place)}` }, `line ${place.line}${file}`);
+  return sourceOf(place) ? html("a", { href: `#${lineId(place)}` }, lineName(place)) : html("span.faint", lineName(place));
 }
 
 const quotedLine = (place) => html("span.quote", lineLink(place), " ", html("code", lineText(place)));

@@ -55,5 +55,12 @@ const sourceOf = (place) => scene.sources.find(({ names }) => names.includes(pla
 const lineText = (place) => (sourceOf(place)?.lines[place.line - 1] ?? "").trim().slice(0, 160);
 const lineId = (place) => `line-${scene.sources.indexOf(sourceOf(place))}-${place.line}`;
 
+/** "line 7", with its file unless that is the learner's own; or "in a library". */
+function lineName(place) {
+  const source = sourceOf(place);
+  if (!source) return "in a library";
+  return `line ${place.line}${source === scene.sources[0] ? "" : ` of ${source.title}`}`;
+}
+
 /** The finding whose message begins with this, unless it was dropped. */
 const findingFor = (message) => scene.findings.find((found) => found.message.startsWith(message));
