@@ -46,7 +46,7 @@ void Session::press(const Key& key) {
         open_picture();
     } else if (key == "w" && state_.verdict && !state_.verdict->explanation.empty()) {
         toggle(Page::explanation);
-    } else if (key == "c" && state_.standing().done) {
+    } else if (key == "c" && (state_.standing().done || !state_.has_reference())) {
         toggle(Page::comparison);
     } else if (key == "c") {
         state_.notice = "The reference is shown beside your answer once that has passed.";
@@ -97,12 +97,16 @@ void Session::show_hint() {
     const Exercise& exercise = state_.exercise();
     turn_to(Page::verdict);
     if (state_.standing().done) {
-        state_.notice = "This answer has passed. Press c to compare it with the reference.";
+        state_.notice = "This answer has passed.";
+        if (state_.has_reference()) state_.notice += " Press c to compare it with the reference.";
         return;
     }
     if (state_.hints_shown >= exercise.hints.size()) {
-        state_.notice = fmt::format("There are no more hints. For the answer: {} solution {}",
-                                    course_.style.command, exercise.name);
+        state_.notice = "There are no more hints.";
+        if (state_.has_reference()) {
+            state_.notice += fmt::format(" For the answer: {} solution {}", course_.style.command,
+                                         exercise.name);
+        }
     }
     state_.hints_shown = course_.workspace.reveal_hint(exercise);
     state_.tops[Page::verdict] = all_the_way;

@@ -23,10 +23,9 @@ std::string hints(const State& state, const Style& style) {
 }
 
 std::string after_a_pass(const State& state, const Style& style) {
-    const std::string text =
-        "\n" + wrapped(
-                   "Press c to compare your answer with the reference, which says why it is "
-                   "written as it is.");
+    const char* offer =
+        "Press c to compare your answer with the reference, which says why it is written as it is.";
+    const std::string text = state.has_reference() ? "\n" + wrapped(offer) : "";
     const std::optional<int> next = state.next();
     if (!next)
         return text + "\n  " + style.paint(Style::green, "Every exercise is done. Well done!");
@@ -83,9 +82,12 @@ Body body_of(const State& state, int width, const Style& style) {
         case Page::explanation:
             return {folded(state.verdict.value_or(Verdict{}).explanation, width)};
         case Page::comparison:
+            if (!state.has_reference())
+                return {folded("This copy of the workbook comes without the reference.", width)};
             return {side_by_side(read_answer(state.standing().answer).text,
                                  read_file(exercise.solution), width, style)};
         case Page::lesson: {
+            if (!fs::exists(exercise.lesson)) return {folded("This lab has no lesson.", width)};
             constexpr int easy_to_read = 102;
             LessonText lesson = lesson_text(read_file(exercise.lesson), exercise.name,
                                             std::min(width, easy_to_read), style);

@@ -50,7 +50,8 @@ Lines key_names(const State& state) {
     if (state.page == Page::picture && state.has_picture()) return {"o open", "Esc back", "q quit"};
     if (state.page == Page::comparison) return {"↑↓ scroll", "n next", "Esc back", "q quit"};
     if (state.page != Page::verdict) return {"↑↓ scroll", "Space page", "Esc back", "q quit"};
-    Lines keys = state.standing().done ? Lines{"n next", "c compare"} : Lines{"h hint"};
+    Lines keys = state.standing().done ? Lines{"n next"} : Lines{"h hint"};
+    if (state.standing().done && state.has_reference()) keys.emplace_back("c compare");
     if (state.verdict && !state.verdict->explanation.empty()) keys.emplace_back("w why");
     if (!state.standing().done) append(keys, {"n next", "s skip"});
     append(keys, {"l list", "b lesson", "p picture", "r reset", "q quit"});

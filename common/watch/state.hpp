@@ -31,6 +31,8 @@ struct State {
     const report::Standing& standing() const { return standings[current]; }
     bool has_picture() const { return !picture.page.empty(); }
     const Exercise& exercise() const { return *standing().exercise; }
+    /// A handout comes without solutions.
+    bool has_reference() const { return fs::exists(exercise().solution); }
 
     /// The first exercise after this one that is not done, going round to those that were skipped.
     std::optional<int> next() const {

@@ -51,3 +51,20 @@ TEST_CASE("every page of every lab fits the terminal") {
         }
     }
 }
+
+TEST_CASE("a handout has no reference to offer, and a lab need not have a lesson") {
+    const ScratchFolder empty;
+    Exercise exercise = catalogue().exercise("squares");
+    exercise.solution = exercise.lesson = empty.path() / "absent";
+    State state{.standings = {{&exercise, exercise.starter, true}},
+                .verdict = Verdict{Verdict::passed}};
+    const auto text_of = [&](Page page) {
+        state.page = page;
+        std::string text;
+        for (const std::string& row : screen_of(state, {}, {}).rows) text += row;
+        return text;
+    };
+    CHECK_THAT(text_of(Page::verdict), !ContainsSubstring("compare"));
+    CHECK_THAT(text_of(Page::comparison), ContainsSubstring("without the reference"));
+    CHECK_THAT(text_of(Page::lesson), ContainsSubstring("no lesson"));
+}
