@@ -176,8 +176,8 @@ std::vector<Notice> add_up(StudentMarks& marks, const Submission& submission,
     marks.raw = marks.score = 0;
     for (const ExerciseMark& mark : marks.exercises) {
         marks.raw = marks.raw + mark.score;
-        marks.score = marks.score + (mark.adjusted ? mark.adjusted : mark.score);
-        if (mark.score || mark.adjusted) continue;
+        marks.score = marks.score + counted_score(mark);
+        if (counted_score(mark)) continue;
         notices.push_back({marks.student.id, mark.exercise,
                            trimmed(fmt::format("Not graded. {} {}", mark.reason, mark.detail))});
     }

@@ -118,10 +118,8 @@ bool Grader::reuse_verdict(const Work& work, ExerciseMark& mark) const {
 std::vector<ExerciseMark> Grader::glance_at(const Submission& submission) const {
     std::vector<ExerciseMark> marks;
     for (const Task& task : assignment_.tasks) {
-        const auto found = submission.answers.find(task.exercise.name);
-        ExerciseMark& mark = marks.emplace_back(at_a_glance(
-            task, found == submission.answers.end() ? HandedIn{.problem = submission.problem}
-                                                    : found->second));
+        ExerciseMark& mark =
+            marks.emplace_back(at_a_glance(task, submission.answer_to(task.exercise)));
         mark.made_with = {marker_.made_with().workbook, marker_.made_with().nvcc};
         if (!mark.file.empty()) store_.keep_answer(mark);
     }

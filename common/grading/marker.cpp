@@ -13,7 +13,7 @@ using labkit::Status;
 
 /// An answer decides much of its own messages, so their size is limited.
 std::string bounded(std::string_view text, std::size_t most = 2000) {
-    return valid_text(text.substr(0, most)) + (text.size() > most ? "…" : "");
+    return valid_text(shortened(text, most));
 }
 
 /// What stays the same when an editor only opens and saves a file.
@@ -54,10 +54,6 @@ TestMark mark_of(const TestOutcome& outcome, const CheckResult& result) {
     return mark;
 }
 
-bool breaks_guard(const TestMark& test) {
-    return test.status == Status::failed && test.points == 0;
-}
-
 void record(const CheckResult& result, ExerciseMark& mark) {
     for (const TestOutcome& outcome : result.tests) mark.tests.push_back(mark_of(outcome, result));
     mark.made_with.gpu = result.gpu_name;
@@ -68,7 +64,8 @@ void record(const CheckResult& result, ExerciseMark& mark) {
         settle(mark, State::uncompilable,
                (error.line == 0 ? "" : fmt::format("Line {}: ", error.line)) + error.message);
         mark.tests.clear();
-    } else if (unjudged != mark.tests.end() && std::ranges::none_of(mark.tests, breaks_guard)) {
+    } else if (unjudged != mark.tests.end() &&
+               std::ranges::none_of(mark.tests, &TestMark::breaks_guard)) {
         settle(mark, State::not_graded, "A test could not judge this answer.",
                fmt::format("{}: {}", unjudged->name, unjudged->message));
     }
@@ -116,7 +113,7 @@ void set_score(ExerciseMark& mark) {
         possible += test.points;
         if (test.status == Status::passed) earned += test.points;
     }
-    const bool earns = earned > 0 && std::ranges::none_of(mark.tests, breaks_guard);
+    const bool earns = earned > 0 && std::ranges::none_of(mark.tests, &TestMark::breaks_guard);
     mark.score = earns ? rounded(mark.max_score * earned / possible) : 0;
     if (mark.state == State::not_graded) mark.score.reset();
 }

@@ -23,7 +23,7 @@ ExerciseMark as_shown_to_student(ExerciseMark mark) {
         } else if (together.status != Status::not_judged) {
             together.status = test.status;
         }
-        broke_guard |= test.status == Status::failed && test.points == 0;
+        broke_guard |= test.breaks_guard();
     }
     if (together.status == Status::failed) {
         together.message =

@@ -21,6 +21,8 @@ struct TestMark {
     std::string kind;     ///< The finding behind that, such as `global-race`; may be empty.
     int line = 0;         ///< In the answer; 0 if no line is to blame.
     std::string source;   ///< The text of that line.
+
+    bool breaks_guard() const { return status == labkit::Status::failed && points == 0; }
 };
 
 enum class State { tested, missing, empty, untouched, uncompilable, not_graded };
@@ -56,6 +58,11 @@ struct ExerciseMark {
     std::string sha256;
     Provenance made_with;
 };
+
+/// What an exercise counts for: the instructor's mark if there is one, or else the tests'.
+inline Score counted_score(const ExerciseMark& mark) {
+    return mark.adjusted ? mark.adjusted : mark.score;
+}
 
 struct StudentMarks {
     Student student;

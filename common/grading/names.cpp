@@ -75,6 +75,12 @@ std::string trimmed(std::string_view text) {
     return std::string(text);
 }
 
+std::string shortened(std::string_view text, std::size_t bytes) {
+    if (text.size() <= bytes) return std::string(text);
+    while (bytes > 0 && (text[bytes] & 0xC0) == 0x80) --bytes;
+    return std::string(text.substr(0, bytes)) + "…";
+}
+
 bool is_digits(std::string_view text) {
     return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
 }

@@ -21,6 +21,9 @@ std::string folded(std::string_view bytes);
 /// Text without spaces, non-breaking spaces, tabs or line ends at either end.
 std::string trimmed(std::string_view text);
 
+/// Text cut to about `bytes`, at the end of a character, with an ellipsis if it was longer.
+std::string shortened(std::string_view text, std::size_t bytes);
+
 /// Whether text is one or more of the digits 0 to 9.
 bool is_digits(std::string_view text);
 

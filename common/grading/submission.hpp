@@ -28,6 +28,11 @@ struct Submission {
     /// Why some of it could not be read, such as a refused archive. An exercise that is absent is
     /// then not graded.
     std::string problem;
+
+    HandedIn answer_to(const Exercise& exercise) const {
+        const auto found = answers.find(exercise.name);
+        return found == answers.end() ? HandedIn{.problem = problem} : found->second;
+    }
 };
 
 /// Something for the instructor to look at.

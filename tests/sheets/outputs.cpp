@@ -146,3 +146,11 @@ TEST_CASE_METHOD(Written, "the summary counts scores and each answer's first mis
     CHECK_THAT(file("summary.html"), ContainsSubstring("<b>2 students</b>: global-race") &&
                                          ContainsSubstring("Untouched: 1."));
 }
+
+TEST_CASE_METHOD(Written, "days late that the instructor gave are exported without a time") {
+    StudentMarks& marks = add("A", "1", 4);
+    marks.late = true;
+    marks.days_late = 2;
+    write();
+    CHECK_THAT(file("grades.csv"), ContainsSubstring(",graded,yes,2,"));
+}

@@ -87,7 +87,7 @@ Markup tests_markup(const ExerciseMark& mark) {
         text += test_markup(test, previous);
         if (test.status != Status::passed) previous = &test;
         points += test.points;
-        broke_guard |= test.status == Status::failed && test.points == 0;
+        broke_guard |= test.breaks_guard();
         earned |= test.status == Status::passed && test.points > 0;
     }
     if (points != 0 && to_text(points) != to_text(mark.max_score)) {

@@ -50,10 +50,4 @@ std::string page(const std::string& title, const Markup& body) {
         .text;
 }
 
-std::string shortened(std::string_view text, std::size_t bytes) {
-    if (text.size() <= bytes) return std::string(text);
-    while (bytes > 0 && (text[bytes] & 0xC0) == 0x80) --bytes;
-    return std::string(text.substr(0, bytes)) + "…";
-}
-
 }  // namespace cudalab::grading

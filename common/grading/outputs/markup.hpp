@@ -46,7 +46,4 @@ inline constexpr std::string_view page_signature = R"(<meta name="generator" con
 /// A whole page, which loads nothing and runs nothing.
 std::string page(const std::string& title, const Markup& body);
 
-/// Text cut to about `bytes`, at the end of a character, with an ellipsis if it was longer.
-std::string shortened(std::string_view text, std::size_t bytes);
-
 }  // namespace cudalab::grading

@@ -22,11 +22,6 @@ struct ClassReport {
     }
 };
 
-/// What an exercise counts for: the instructor's mark if there is one, or else the tests'.
-inline Score counted_score(const ExerciseMark& mark) {
-    return mark.adjusted ? mark.adjusted : mark.score;
-}
-
 /// A moment as 2026-03-06T23:58:00Z.
 std::string time_text(Time time);
 

@@ -19,6 +19,7 @@ std::string grades_csv(const ClassReport& report) {
     std::string text = csv_line(header);
     for (std::size_t i = 0; i < report.graded.students.size(); ++i) {
         const StudentMarks& marks = report.graded.students[i];
+        const bool knows_days = marks.time || marks.days_late > 0;
         std::vector<std::string> cells{marks.student.name,
                                        marks.student.id,
                                        to_text(marks.score),
@@ -26,7 +27,7 @@ std::string grades_csv(const ClassReport& report) {
                                        to_text(marks.raw),
                                        marks.score ? "graded" : "not graded",
                                        marks.late ? "yes" : "no",
-                                       marks.time ? std::to_string(marks.days_late) : "",
+                                       knows_days ? std::to_string(marks.days_late) : "",
                                        to_text(marks.penalty),
                                        fmt::format("{}", fmt::join(marks.adjustments, " ")),
                                        report.pages[i]};
