@@ -55,12 +55,10 @@ ExitStatus try_starters(Context& context, const AutogradeOptions& options) {
 StudentMarks marks_at_a_glance(const Assignment& assignment, const Submission& submission) {
     StudentMarks marks;
     for (const Task& task : assignment.tasks) {
-        const auto found = submission.answers.find(task.exercise.name);
-        ExerciseMark& mark = marks.exercises.emplace_back(at_a_glance(
-            task, found != submission.answers.end() ? found->second
-                                                    : HandedIn{.problem = submission.problem}));
-        if (mark.state != State::tested) continue;
-        blame_machine(mark, "It was stopped before it got this far.");
+        ExerciseMark& mark =
+            marks.exercises.emplace_back(at_a_glance(task, submission.answer_to(task.exercise)));
+        if (mark.state == State::tested)
+            blame_machine(mark, "It was stopped before it got this far.");
     }
     return marks;
 }
@@ -129,25 +127,32 @@ ExitStatus autograde(Context& context, const AutogradeOptions& options) {
                                        : grade_submission(context, options);
 }
 
-Action describe(CLI::App& command) {
-    const auto options = std::make_shared<AutogradeOptions>();
-    command.group("");
-    command.add_option("platform", options->platform, "Or trial, to test each starter")
-        ->required()
-        ->check(CLI::IsMember({"gradescope", "prairielearn", "github", "trial"}));
-    command.add_option("submission", options->submission, "The folder of one student's answers");
-    command.add_option("--package", options->package, "The folder of the packed assignment");
-    command.add_option("--results", options->results, "The file that the platform reads");
-    command.add_option("--metadata", options->metadata, "Gradescope's submission_metadata.json");
-    command.add_option("--isolation", options->isolation, "How to confine the student's code")
-        ->envname("CUDALAB_ISOLATION")
-        ->check(CLI::IsMember(isolation_names()));
-    command.add_option("--memory", options->sandbox.memory_mib, "MiB for one compile or one run")
-        ->check(CLI::Range(256, 1 << 20));
-    return [options](Context& context) { return autograde(context, *options); };
+std::vector<Option> describe(AutogradeOptions& options) {
+    return {
+        {.name = "platform",
+         .target = &options.platform,
+         .help = "Or trial, to test each starter",
+         .required = true,
+         .choices = {"gradescope", "prairielearn", "github", "trial"}},
+        {"submission", &options.submission, "The folder of one student's answers"},
+        {"--package", &options.package, "The folder of the packed assignment"},
+        {"--results", &options.results, "The file that the platform reads"},
+        {"--metadata", &options.metadata, "Gradescope's submission_metadata.json"},
+        {.name = "--isolation",
+         .target = &options.isolation,
+         .help = "How to confine the student's code",
+         .choices = names_in(isolation_names()),
+         .variable = "CUDALAB_ISOLATION"},
+        {.name = "--memory",
+         .target = &options.sandbox.memory_mib,
+         .help = "MiB for one compile or one run",
+         .range = {{256, 1 << 20}},
+         .shows_default = true},
+    };
 }
 
-const Command command("autograde", "Mark one student, as a packed autograder does", describe);
+const Command command("autograde", "Mark one student, as a packed autograder does", Group::hidden,
+                      describe, autograde);
 
 }  // namespace
 }  // namespace cudalab::cli

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "cli/commands.hpp"
+#include "cli/command.hpp"
 #include "report/json.hpp"
 #include "workbook/errors.hpp"
 #include "workbook/explanations.hpp"
@@ -8,18 +8,24 @@
 namespace cudalab::cli {
 namespace {
 
-bool uses_workspace(const Options& options) {
-    return options.file.empty() && options.answers.empty();
-}
+/// An empty string was not given.
+struct CheckOptions {
+    std::string name;
+    std::string file;
+    std::string answers;
+    bool all = false;
+    bool json = false;
 
-std::vector<const Exercise*> chosen_exercises(Context& context) {
-    const Options& options = context.options;
+    bool uses_workspace() const { return file.empty() && answers.empty(); }
+};
+
+std::vector<const Exercise*> chosen_exercises(Context& context, const CheckOptions& options) {
     if (!options.file.empty())
         return {&context.catalogue.exercise(options.name.empty() ? options.file : options.name)};
     if (!options.name.empty()) return context.catalogue.select(options.name);
 
     std::vector<const Exercise*> exercises;
-    if (options.all || !uses_workspace(options)) {
+    if (options.all || !options.uses_workspace()) {
         for (const Exercise& exercise : context.catalogue.exercises())
             exercises.push_back(&exercise);
     } else if (const Exercise* next = context.workspace().next_to_do()) {
@@ -28,9 +34,8 @@ std::vector<const Exercise*> chosen_exercises(Context& context) {
     return exercises;
 }
 
-fs::path answer_for(Context& context, const Exercise& exercise) {
-    const Options& options = context.options;
-    if (uses_workspace(options)) return context.workspace().answer(exercise);
+fs::path answer_for(Context& context, const CheckOptions& options, const Exercise& exercise) {
+    if (options.uses_workspace()) return context.workspace().answer(exercise);
     if (!options.file.empty()) {
         if (!fs::is_regular_file(options.file))
             throw UsageError(fmt::format("there is no file {:?}.", options.file));
@@ -42,10 +47,11 @@ fs::path answer_for(Context& context, const Exercise& exercise) {
     throw UsageError(fmt::format("there is no folder {:?}.", options.answers));
 }
 
-std::string next_step(Context& context, const std::vector<CheckResult>& results) {
+std::string next_step(Context& context, const CheckOptions& options,
+                      const std::vector<CheckResult>& results) {
     const report::Style& style = context.style;
     const auto problem = std::ranges::find_if_not(results, &CheckResult::passed);
-    if (!uses_workspace(context.options)) return "";
+    if (!options.uses_workspace()) return "";
     if (problem != results.end()) {
         if (results.size() > 1)
             return fmt::format("For the whole story: {} check {}\n", style.command,
@@ -70,34 +76,59 @@ ExitStatus status_of(const std::vector<CheckResult>& results) {
     return std::ranges::any_of(results, &CheckResult::failed) ? wrong_code : tool_fault;
 }
 
-}  // namespace
-
-ExitStatus check(Context& context) {
+ExitStatus check(Context& context, const CheckOptions& options) {
     std::vector<Checker::Task> tasks;
-    for (const Exercise* exercise : chosen_exercises(context))
-        tasks.emplace_back(exercise, answer_for(context, *exercise));
+    for (const Exercise* exercise : chosen_exercises(context, options))
+        tasks.emplace_back(exercise, answer_for(context, options, *exercise));
 
     std::vector<CheckResult> results;
-    const auto describe = tasks.size() == 1 ? report::full_report : report::brief_report;
+    const auto report_on = tasks.size() == 1 ? report::full_report : report::brief_report;
     const Checker checker(context.installation, context.options.devices);
     checker.check_all(tasks, [&](CheckResult result) {
         checker.add_timings(result);
-        if (uses_workspace(context.options) && (result.passed() || result.failed())) {
+        if (options.uses_workspace() && (result.passed() || result.failed())) {
             context.workspace().record_verdict(*result.exercise, result.answer.text,
                                                result.passed());
         }
-        if (!context.options.json) fmt::print("{}", describe(result, context.style));
+        if (!options.json) fmt::print("{}", report_on(result, context.style));
         std::fflush(stdout);
         results.push_back(std::move(result));
     });
 
-    if (context.options.json) {
+    if (options.json) {
         fmt::print("{}", report::results_as_json(results));
     } else {
         fmt::print("{}{}", results.size() > 1 ? report::totals(results, context.style) : "",
-                   next_step(context, results));
+                   next_step(context, options, results));
     }
     return status_of(results);
+}
+
+std::vector<Option> describe(CheckOptions& options) {
+    return {
+        {"name", &options.name,
+         "An exercise or lab; by default, the first exercise that is not done"},
+        {.name = "--all", .target = &options.all, .help = "Every exercise", .excludes = "name"},
+        {.name = "--file",
+         .target = &options.file,
+         .help = "Grade this file, and leave progress alone",
+         .value = Value::not_empty,
+         .excludes = "--all"},
+        {.name = "--answers",
+         .target = &options.answers,
+         .help = "Grade the answers in this folder, and leave progress alone",
+         .value = Value::not_empty,
+         .excludes = "--file"},
+        {"--json", &options.json, "Print the result as JSON"},
+    };
+}
+
+const Command command("check", "Grade answers", Group::learning, describe, check);
+
+}  // namespace
+
+ExitStatus check_next(Context& context) {
+    return check(context, {});
 }
 
 }  // namespace cudalab::cli

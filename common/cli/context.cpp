@@ -1,6 +1,7 @@
+#include "cli/context.hpp"
+
 #include <unistd.h>
 
-#include "cli/commands.hpp"
 #include "workbook/editor_settings.hpp"
 #include "workbook/errors.hpp"
 
@@ -15,7 +16,7 @@ fs::path default_workspace(const Installation& installation) {
     return installation.checkout() / "my-labs";
 }
 
-Catalogue catalogue_for(const Installation& installation, const Options& options) {
+Catalogue catalogue_for(const Installation& installation, const CommonOptions& options) {
     Catalogue catalogue(installation.labs(), installation.solutions());
     if (!options.labs.empty() && (fs::exists(options.labs) || !options.may_create_labs))
         catalogue.add_own_labs(options.labs);
@@ -29,7 +30,7 @@ bool wants_colour(int descriptor) {
     return isatty(descriptor) != 0 && (no_colour == nullptr || *no_colour == '\0');
 }
 
-Context::Context(Options options)
+Context::Context(CommonOptions options)
     : options(std::move(options)), catalogue(catalogue_for(installation, this->options)) {
     style.colour = wants_colour(STDOUT_FILENO);
     if (installation.checkout() == fs::current_path()) style.command = "./cudalab";
@@ -48,8 +49,8 @@ Workspace& Context::workspace() {
     return *workspace_;
 }
 
-const Exercise& Context::chosen_exercise() {
-    if (!options.name.empty()) return catalogue.exercise(options.name);
+const Exercise& Context::chosen_exercise(const std::string& name) {
+    if (!name.empty()) return catalogue.exercise(name);
     if (const Exercise* next = workspace().next_to_do()) return *next;
     throw UsageError("every exercise is done, so name the one that you mean.");
 }

@@ -2,9 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "cli/commands.hpp"
+#include "cli/command.hpp"
 
 namespace cudalab::cli {
+namespace {
 
 ExitStatus doctor(Context& context) {
     using report::Style;
@@ -24,4 +25,8 @@ ExitStatus doctor(Context& context) {
     return usable ? success : tool_fault;
 }
 
+const Command command("doctor", "Check this machine's compiler, driver and GPU", Group::learning,
+                      doctor);
+
+}  // namespace
 }  // namespace cudalab::cli

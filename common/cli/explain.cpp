@@ -1,14 +1,16 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include "cli/commands.hpp"
+#include "cli/command.hpp"
 #include "workbook/explanations.hpp"
 
 namespace cudalab::cli {
+namespace {
 
-ExitStatus explain(Context& context) {
+ExitStatus explain(Context& context, const std::vector<std::string>& words) {
     const report::Style& style = context.style;
     const Explanation explanation =
-        cudalab::explain(context.installation.labs(), context.options.name);
+        cudalab::explain(context.installation.labs(), fmt::to_string(fmt::join(words, " ")));
     fmt::print("{}\n{}", style.paint(report::Style::bold, report::wrapped(explanation.title, "")),
                report::wrapped(explanation.meaning));
     if (!explanation.causes.empty()) fmt::print("\n  The usual causes:\n");
@@ -24,4 +26,15 @@ ExitStatus explain(Context& context) {
     return success;
 }
 
+std::vector<Option> describe(std::vector<std::string>& words) {
+    return {{.name = "topic",
+             .target = &words,
+             .help = "A kind of finding, or an error's number, name or message",
+             .required = true}};
+}
+
+const Command command("explain", "Say what a finding or a CUDA error means", Group::learning,
+                      describe, explain);
+
+}  // namespace
 }  // namespace cudalab::cli

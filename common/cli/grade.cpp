@@ -30,8 +30,11 @@ struct GradeOptions {
     std::string isolation = "auto";
     SandboxOptions sandbox;
     bool slurm = false;
-    bool slurm_gives_gpu = false;
-    JobArray array;
+    std::vector<std::string> partitions;
+    std::vector<std::string> gpus;
+    std::vector<std::string> resources;
+    std::vector<std::string> sbatch;
+    unsigned tasks = 0;
     bool is_slurm_task = false;
 };
 
@@ -40,17 +43,33 @@ bool lies_in(const fs::path& path, const fs::path& folder) {
     return !relative.empty() && *relative.begin() != "..";
 }
 
+std::vector<std::string> sbatch_options(const GradeOptions& options) {
+    std::vector<std::string> words;
+    const auto add = [&](const char* prefix, const std::vector<std::string>& values) {
+        for (const std::string& value : values) words.push_back(prefix + value);
+    };
+    add("--partition=", options.partitions);
+    add("--gpus=", options.gpus);
+    add("--gres=", options.resources);
+    add("", options.sbatch);
+    return words;
+}
+
+bool asks_for_gpu(const std::string& sbatch_option) {
+    return sbatch_option.starts_with("--gpus") || sbatch_option.starts_with("--gres=gpu");
+}
+
 /// Settles `auto`, since a verdict is only reused for the devices that gave it.
 Devices devices_for(const Context& context, const GradeOptions& options) {
     if (context.options.devices != Devices::automatic) return context.options.devices;
     const bool has_gpu =
-        options.slurm ? options.slurm_gives_gpu
+        options.slurm ? std::ranges::any_of(sbatch_options(options), asks_for_gpu)
                       : find_gpu(context.installation, Toolchain(context.installation)).usable();
     return has_gpu ? Devices::gpu : Devices::cpu;
 }
 
 JobArray job_array(const GradeOptions& options, const GraderOptions& grader) {
-    JobArray array = options.array;
+    JobArray array{.sbatch_options = sbatch_options(options), .tasks = options.tasks};
     array.sbatch_options.insert(array.sbatch_options.begin(),
                                 fmt::format("--cpus-per-task={}", grader.jobs));
     array.command = {fs::canonical("/proc/self/exe"),
@@ -173,7 +192,7 @@ ExitStatus grade_class(const Context& context, const GradeOptions& options,
     return status_of(grading);
 }
 
-ExitStatus grade(const Context& context, const GradeOptions& options) {
+ExitStatus grade(Context& context, const GradeOptions& options) {
     if (options.lab.empty() && options.assignment.empty())
         throw UsageError("say what to grade, with --lab LAB or --assignment FILE.");
     if (fs::is_directory(options.submissions) && lies_in(options.out, options.submissions))
@@ -191,85 +210,78 @@ ExitStatus grade(const Context& context, const GradeOptions& options) {
     return success;
 }
 
-void describe_slurm(CLI::App& command, GradeOptions& options, CLI::Option* student) {
-    CLI::Option* slurm =
-        command.add_flag("--slurm", options.slurm, "Spread the work over a Slurm job array")
-            ->excludes(student);
-    const auto pass_through = [&](const std::string& name, const char* description) {
-        const auto pass = [&options, name](const std::vector<std::string>& values) {
-            for (const std::string& value : values) {
-                const std::string word =
-                    name == "--sbatch" ? value : fmt::format("{}={}", name, value);
-                options.array.sbatch_options.push_back(word);
-                options.slurm_gives_gpu |=
-                    word.starts_with("--gpus") || word.starts_with("--gres=gpu");
-            }
-        };
-        command.add_option_function<std::vector<std::string>>(name, pass, description)
-            ->allow_extra_args(false)
-            ->needs(slurm);
+std::vector<Option> describe(GradeOptions& options) {
+    const auto for_slurm = [](const char* name, Option::Target target, const char* help) {
+        return Option{.name = name, .target = target, .help = help, .needs = "--slurm"};
     };
-    pass_through("--partition", "For sbatch");
-    pass_through("--gpus", "For sbatch; each task then uses its GPU too");
-    pass_through("--gres", "For sbatch, as in gpu:1");
-    pass_through("--sbatch", "One more option for sbatch, as in --sbatch=--time=30");
-    command.add_option("--tasks", options.array.tasks, "The size of the job array")
-        ->check(CLI::Range(1, 1000))
-        ->needs(slurm);
-    command.add_flag("--slurm-task", options.is_slurm_task)->group("");
+    return {
+        {.name = "submissions",
+         .target = &options.submissions,
+         .help = "A folder of students' folders or zips, or a Canvas or Moodle download",
+         .required = true},
+        {.name = "--out",
+         .target = &options.out,
+         .help = "The folder for marks and feedback",
+         .required = true,
+         .value = Value::not_empty},
+        {"--lab", &options.lab, "Grade this lab, by its own points"},
+        {.name = "--assignment",
+         .target = &options.assignment,
+         .help = "A TOML file of exercises, weights, hidden tests and a deadline",
+         .excludes = "--lab"},
+        {.name = "--gradebook",
+         .target = &options.gradebook,
+         .help = "A sheet exported from Canvas or Moodle, to fill in",
+         .value = Value::not_empty},
+        {.name = "--column",
+         .target = &options.column,
+         .help = "The heading of the gradebook's column to fill",
+         .needs = "--gradebook"},
+        {.name = "--student",
+         .target = &options.student,
+         .help = "Test one student's answers again, and show every detail",
+         .value = Value::not_empty},
+        {.name = "--seed",
+         .target = &options.seed,
+         .help = "Decides the tests' inputs; by default a secret, which --out records",
+         .value = Value::not_empty},
+        {.name = "-j,--jobs",
+         .target = &options.jobs,
+         .help = "Answers to test at once; by default one a core",
+         .range = {{1, 1024}}},
+        {.name = "--isolation",
+         .target = &options.isolation,
+         .help = "How to confine students' code",
+         .choices = names_in(isolation_names()),
+         .shows_default = true},
+        {.name = "--memory",
+         .target = &options.sandbox.memory_mib,
+         .help = "MiB for one compile or one run",
+         .range = {{256, 1 << 20}},
+         .shows_default = true},
+        {.name = "--sandbox-read",
+         .target = &options.sandbox.readable,
+         .help = "One more folder that the compiler needs to read",
+         .value = Value::existing_folder},
+        {.name = "--slurm",
+         .target = &options.slurm,
+         .help = "Spread the work over a Slurm job array",
+         .excludes = "--student"},
+        for_slurm("--partition", &options.partitions, "For sbatch"),
+        for_slurm("--gpus", &options.gpus, "For sbatch; each task then uses its GPU too"),
+        for_slurm("--gres", &options.resources, "For sbatch, as in gpu:1"),
+        for_slurm("--sbatch", &options.sbatch,
+                  "One more option for sbatch, as in --sbatch=--time=30"),
+        {.name = "--tasks",
+         .target = &options.tasks,
+         .help = "The size of the job array",
+         .range = {{1, 1000}},
+         .needs = "--slurm"},
+        {"--slurm-task", &options.is_slurm_task},
+    };
 }
 
-Action describe(CLI::App& command) {
-    const auto options = std::make_shared<GradeOptions>();
-    const auto not_empty = [](const std::string& value) {
-        return value.empty() ? "it is empty" : "";
-    };
-    command
-        .add_option("submissions", options->submissions,
-                    "A folder of students' folders or zips, or a Canvas or Moodle download")
-        ->required();
-    command.add_option("--out", options->out, "The folder for marks and feedback")
-        ->required()
-        ->check(not_empty);
-    auto* lab = command.add_option("--lab", options->lab, "Grade this lab, by its own points");
-    command
-        .add_option("--assignment", options->assignment,
-                    "A TOML file of exercises, weights, hidden tests and a deadline")
-        ->excludes(lab);
-    auto* gradebook = command
-                          .add_option("--gradebook", options->gradebook,
-                                      "A sheet exported from Canvas or Moodle, to fill in")
-                          ->check(not_empty);
-    command
-        .add_option("--column", options->column, "The heading of the gradebook's column to fill")
-        ->needs(gradebook);
-    auto* student = command
-                        .add_option("--student", options->student,
-                                    "Test one student's answers again, and show every detail")
-                        ->check(not_empty);
-    command
-        .add_option("--seed", options->seed,
-                    "Decides the tests' inputs; by default a secret, which --out records")
-        ->check(not_empty);
-    command
-        .add_option("-j,--jobs", options->jobs, "Answers to test at once; by default one a core")
-        ->check(CLI::Range(1, 1024));
-    command.add_option("--isolation", options->isolation, "How to confine students' code")
-        ->check(CLI::IsMember(isolation_names()))
-        ->capture_default_str();
-    command.add_option("--memory", options->sandbox.memory_mib, "MiB for one compile or one run")
-        ->check(CLI::Range(256, 1 << 20))
-        ->capture_default_str();
-    command
-        .add_option("--sandbox-read", options->sandbox.readable,
-                    "One more folder that the compiler needs to read")
-        ->check(CLI::ExistingDirectory)
-        ->allow_extra_args(false);
-    describe_slurm(command, *options, student);
-    return [options](Context& context) { return grade(context, *options); };
-}
-
-const Command command("grade", "Grade a class's submissions", describe);
+const Command command("grade", "Grade a class's submissions", Group::teaching, describe, grade);
 
 }  // namespace
 }  // namespace cudalab::cli

@@ -1,11 +1,12 @@
 #include <fmt/format.h>
 
-#include "cli/commands.hpp"
+#include "cli/command.hpp"
 
 namespace cudalab::cli {
+namespace {
 
-ExitStatus hint(Context& context) {
-    const Exercise& exercise = context.chosen_exercise();
+ExitStatus hint(Context& context, const std::string& name) {
+    const Exercise& exercise = context.chosen_exercise(name);
     const std::size_t revealed = context.workspace().reveal_hint(exercise);
     for (std::size_t at = 0; at < revealed; ++at) {
         const std::string heading =
@@ -24,4 +25,7 @@ ExitStatus hint(Context& context) {
     return success;
 }
 
+const Command command("hint", "Show one more hint", Group::learning, exercise_name, hint);
+
+}  // namespace
 }  // namespace cudalab::cli

@@ -1,13 +1,14 @@
 #include <fmt/format.h>
 
-#include "cli/commands.hpp"
+#include "cli/command.hpp"
 #include "workbook/editor_settings.hpp"
 
 namespace cudalab::cli {
+namespace {
 
-ExitStatus init(Context& context) {
-    const bool existed = Workspace::exists_at(context.options.name);
-    const Workspace workspace(context.options.name, context.catalogue);
+ExitStatus init(Context& context, const fs::path& folder) {
+    const bool existed = Workspace::exists_at(folder);
+    const Workspace workspace(folder, context.catalogue);
     write_editor_settings(workspace, context.installation);
     fmt::print(
         "{} {}. No file that was there has changed.\n"
@@ -17,4 +18,15 @@ ExitStatus init(Context& context) {
     return success;
 }
 
+std::vector<Option> describe(fs::path& folder) {
+    return {{.name = "folder",
+             .target = &folder,
+             .help = "Where to make it",
+             .required = true,
+             .value = Value::not_empty}};
+}
+
+const Command command("init", "Make another workspace", Group::learning, describe, init);
+
+}  // namespace
 }  // namespace cudalab::cli

@@ -52,13 +52,19 @@ ExitStatus make_exercise(Context& context, const NewOptions& options) {
     return success;
 }
 
-const Command command("new", "Start an exercise in your own folder of labs", [](CLI::App& app) {
-    const auto options = std::make_shared<NewOptions>();
-    app.add_option("name", options->name, "The new exercise")->required();
-    app.add_option("--lab", options->lab, "The lab that it joins or starts")->capture_default_str();
-    app.add_option("--from", options->from, "An exercise to copy; by default, a blank one");
-    return Action([options](Context& context) { return make_exercise(context, *options); });
-});
+std::vector<Option> describe(NewOptions& options) {
+    return {
+        {.name = "name", .target = &options.name, .help = "The new exercise", .required = true},
+        {.name = "--lab",
+         .target = &options.lab,
+         .help = "The lab that it joins or starts",
+         .shows_default = true},
+        {"--from", &options.from, "An exercise to copy; by default, a blank one"},
+    };
+}
+
+const Command command("new", "Start an exercise in your own folder of labs", Group::teaching,
+                      describe, make_exercise);
 
 }  // namespace
 }  // namespace cudalab::cli

@@ -93,31 +93,30 @@ ExitStatus pack(Context& context, const PackOptions& options) {
     return success;
 }
 
-Action describe(CLI::App& command) {
-    const auto options = std::make_shared<PackOptions>();
-    const auto not_empty = [](const std::string& value) {
-        return value.empty() ? "it is empty" : "";
+std::vector<Option> describe(PackOptions& options) {
+    return {
+        {.name = "kind",
+         .target = &options.kind,
+         .help = "What to build",
+         .required = true,
+         .choices = names_in(kinds)},
+        {"--lab", &options.labs, "A lab to pack; a handout takes several"},
+        {"--assignment", &options.assignments,
+         "An assignment file, as for grade; a handout takes several"},
+        {.name = "--out",
+         .target = &options.out,
+         .help = "A .zip file, or else a folder",
+         .required = true,
+         .value = Value::not_empty},
+        {.name = "--seed",
+         .target = &options.seed,
+         .help = "Decides an autograder's inputs; by default a new secret, which it records",
+         .value = Value::not_empty},
     };
-    command.add_option("kind", options->kind, "What to build")
-        ->required()
-        ->check(CLI::IsMember(kinds));
-    command.add_option("--lab", options->labs, "A lab to pack; a handout takes several")
-        ->allow_extra_args(false);
-    command
-        .add_option("--assignment", options->assignments,
-                    "An assignment file, as for grade; a handout takes several")
-        ->allow_extra_args(false);
-    command.add_option("--out", options->out, "A .zip file, or else a folder")
-        ->required()
-        ->check(not_empty);
-    command
-        .add_option("--seed", options->seed,
-                    "Decides an autograder's inputs; by default a new secret, which it records")
-        ->check(not_empty);
-    return [options](Context& context) { return pack(context, *options); };
 }
 
-const Command command("pack", "Build a student handout, or an autograder for a platform", describe);
+const Command command("pack", "Build a student handout, or an autograder for a platform",
+                      Group::teaching, describe, pack);
 
 }  // namespace
 }  // namespace cudalab::cli

@@ -1,29 +1,73 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "cli/commands.hpp"
+#include "cli/command.hpp"
 #include "report/json.hpp"
 #include "report/program_report.hpp"
 #include "workbook/errors.hpp"
+#include "workbook/program_runner.hpp"
 
 namespace cudalab::cli {
+namespace {
 
-ExitStatus run(Context& context) {
-    const Options& options = context.options;
+struct RunOptions {
+    ProgramOptions program;
+    std::string report;
+};
+
+ExitStatus run_file(Context& context, const RunOptions& options) {
     if (!options.report.empty() &&
         fs::weakly_canonical(options.report) == fs::weakly_canonical(options.program.file)) {
         throw UsageError("the report would overwrite the program.");
     }
     ProgramOptions program = options.program;
-    program.devices = options.devices;
+    program.devices = context.options.devices;
     const ProgramResult result = run_program(context.installation, program);
 
     context.style.colour = wants_colour(STDERR_FILENO);
     fmt::print(stderr, "{}", report::program_report(result, context.style));
-    if (!options.report.empty())
-        replace_file(fs::absolute(options.report), report::program_as_json(result));
+    if (!options.report.empty()) replace_file(options.report, report::program_as_json(result));
     if (result.passed()) return success;
     return result.failed() ? wrong_code : tool_fault;
 }
 
+std::vector<Option> describe(RunOptions& options) {
+    ProgramOptions& program = options.program;
+    const auto limit = [](const char* name, Option::Target target, const char* help,
+                          double least = 1, Value value = Value::any) {
+        return Option{.name = name,
+                      .target = target,
+                      .help = help,
+                      .value = value,
+                      .range = {{least, 1e15}},
+                      .shows_default = true};
+    };
+    return {
+        {.name = "file",
+         .target = &program.file,
+         .help = "A CUDA program, in one file",
+         .required = true,
+         .value = Value::existing_file},
+        {"arguments", &program.arguments, "For the program; put -- before them"},
+        {"--traffic", &program.counts_traffic,
+         "Count memory traffic and divergent branches, by line"},
+        {"--report", &options.report, "Also write the result to this file, as JSON"},
+        {"--nvcc", &program.nvcc_flags, "One more flag for nvcc, as in --nvcc=-DN=8"},
+        {.name = "--seed",
+         .target = &program.limits.seed,
+         .help = "Decides the order in which blocks and warps run",
+         .shows_default = true},
+        limit("--max-steps", &program.limits.step_limit,
+              "Work for all kernels; a step is about one instruction of one warp"),
+        limit("--max-calls", &program.limits.call_limit, "CUDA calls"),
+        limit("--max-seconds", &program.limits.host_seconds, "Processor time for host code", 1e-3),
+        limit("--max-memory", &program.limits.memory_limit,
+              "Memory for the simulated program, as in 2GiB", 1, Value::size_with_unit),
+    };
+}
+
+const Command command("run", "Run any CUDA program, and name its mistakes", Group::learning,
+                      describe, run_file);
+
+}  // namespace
 }  // namespace cudalab::cli

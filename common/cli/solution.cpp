@@ -1,11 +1,12 @@
 #include <fmt/format.h>
 
-#include "cli/commands.hpp"
+#include "cli/command.hpp"
 
 namespace cudalab::cli {
+namespace {
 
-ExitStatus solution(Context& context) {
-    const Exercise& exercise = context.chosen_exercise();
+ExitStatus solution(Context& context, const std::string& name) {
+    const Exercise& exercise = context.chosen_exercise(name);
     if (!fs::exists(exercise.solution)) {
         fmt::print(stderr,
                    "This copy of the workbook comes without a solution to {0}, so that the work\n"
@@ -17,4 +18,8 @@ ExitStatus solution(Context& context) {
     return success;
 }
 
+const Command command("solution", "Print the reference solution", Group::learning, exercise_name,
+                      solution);
+
+}  // namespace
 }  // namespace cudalab::cli

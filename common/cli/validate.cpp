@@ -4,6 +4,7 @@
 #include "report/trials.hpp"
 #include "simulator/wording.hpp"
 #include "workbook/errors.hpp"
+#include "workbook/validation.hpp"
 
 namespace cudalab::cli {
 namespace {
@@ -46,15 +47,17 @@ ExitStatus validate(Context& context, const ValidateOptions& options) {
     return objections == 0 ? success : wrong_code;
 }
 
-const Command command(
-    "validate", "Prove that an exercise's tests tell right from wrong", [](CLI::App& app) {
-        const auto options = std::make_shared<ValidateOptions>();
-        app.add_option("name", options->name,
-                       "An exercise or lab; by default all of --labs, or else all of the workbook");
-        app.add_flag("--damage", options->damage,
-                     "Also damage the solution in each of many small ways, which must be caught");
-        return Action([options](Context& context) { return validate(context, *options); });
-    });
+std::vector<Option> describe(ValidateOptions& options) {
+    return {
+        {"name", &options.name,
+         "An exercise or lab; by default all of --labs, or else all of the workbook"},
+        {"--damage", &options.damage,
+         "Also damage the solution in each of many small ways, which must be caught"},
+    };
+}
+
+const Command command("validate", "Prove that an exercise's tests tell right from wrong",
+                      Group::teaching, describe, validate);
 
 }  // namespace
 }  // namespace cudalab::cli

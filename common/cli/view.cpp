@@ -7,6 +7,7 @@
 #include "report/program_report.hpp"
 #include "report/view_page.hpp"
 #include "workbook/errors.hpp"
+#include "workbook/program_runner.hpp"
 
 namespace cudalab::cli {
 namespace {
@@ -50,7 +51,8 @@ ExitStatus view_answer(Context& context, const ViewOptions& options, Exercise ex
     exercise.counts_traffic = true;
     const CheckResult result =
         Checker(context.installation, Devices::cpu).check(exercise, answer, {}, Drawing::on);
-    if (result.compiled) return deliver(page, report::view_page(result));
+    const std::string driver = exercise.driver.empty() ? "" : read_file(exercise.driver);
+    if (result.compiled) return deliver(page, report::view_page(result, driver));
     fmt::print(stderr, "{}", report::full_report(result, context.style));
     return wrong_code;
 }
@@ -91,27 +93,26 @@ ExitStatus view(Context& context, const ViewOptions& options) {
         throw UsageError("arguments and --nvcc are for a whole program, and not for an exercise.");
     if (is_file) return view_answer(context, options, *exercise, subject);
     const std::string& name = subject.empty() ? options.file : subject;
-    return view_answer(context, options,
-                       name.empty() ? context.chosen_exercise() : context.catalogue.exercise(name),
-                       options.file);
+    return view_answer(context, options, context.chosen_exercise(name), options.file);
 }
 
-const Command command(
-    "view", "Draw what each thread did, as one HTML page", [](CLI::App& app) -> Action {
-        const auto options = std::make_shared<ViewOptions>();
-        app.add_option("name", options->subject,
-                       "An exercise, or a CUDA program in one file; by default, the first exercise "
-                       "that is not done");
-        app.add_option("arguments", options->program.arguments,
-                       "For a program; put -- before them");
-        app.add_option("--file", options->file, "Draw this file as the exercise's answer")
-            ->check(CLI::ExistingFile);
-        app.add_option("--out", options->out, "The page to write; by default, NAME.html");
-        app.add_option("--nvcc", options->program.nvcc_flags,
-                       "One more flag for nvcc, for a program")
-            ->allow_extra_args(false);
-        return [options](Context& context) { return view(context, *options); };
-    });
+std::vector<Option> describe(ViewOptions& options) {
+    return {
+        {"name", &options.subject,
+         "An exercise, or a CUDA program in one file; by default, the first exercise that is not "
+         "done"},
+        {"arguments", &options.program.arguments, "For a program; put -- before them"},
+        {.name = "--file",
+         .target = &options.file,
+         .help = "Draw this file as the exercise's answer",
+         .value = Value::existing_file},
+        {"--out", &options.out, "The page to write; by default, NAME.html"},
+        {"--nvcc", &options.program.nvcc_flags, "One more flag for nvcc, for a program"},
+    };
+}
+
+const Command command("view", "Draw what each thread did, as one HTML page", Group::learning,
+                      describe, view);
 
 }  // namespace
 }  // namespace cudalab::cli

@@ -29,16 +29,17 @@ ExitStatus watch_from(Context& context, const std::string& name) {
     return success;
 }
 
-const Command command("watch", "Check an exercise whenever it is saved", [](CLI::App& app) {
-    const auto name = std::make_shared<std::string>();
-    app.add_option("name", *name, "An exercise or lab; by default, where you left off");
-    return Action([name](Context& context) { return watch_from(context, *name); });
-});
+std::vector<Option> describe(std::string& name) {
+    return {{"name", &name, "An exercise or lab; by default, where you left off"}};
+}
+
+const Command command("watch", "Check an exercise whenever it is saved", Group::learning, describe,
+                      watch_from);
 
 }  // namespace
 
 ExitStatus watch_or_check(Context& context) {
-    return has_terminal() ? watch_from(context, "") : check(context);
+    return has_terminal() ? watch_from(context, "") : check_next(context);
 }
 
 }  // namespace cudalab::cli

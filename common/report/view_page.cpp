@@ -84,7 +84,7 @@ std::string page_of(const std::string& title, Json scene, const labkit::Recordin
 
 }  // namespace
 
-std::string view_page(const CheckResult& result) {
+std::string view_page(const CheckResult& result, const std::string& driver) {
     const Exercise& exercise = *result.exercise;
     const auto drawn = std::ranges::find_if(
         result.tests, [](const TestOutcome& test) { return !test.result.recording.call.empty(); });
@@ -95,10 +95,8 @@ std::string view_page(const CheckResult& result) {
 
     Json sources =
         Json::array({source_json(exercise.file_name(), result.answer.path, result.answer.text)});
-    if (!exercise.driver.empty()) {
-        sources.push_back(
-            source_json(exercise.driver.filename(), exercise.driver, read_file(exercise.driver)));
-    }
+    if (!exercise.driver.empty())
+        sources.push_back(source_json(exercise.driver.filename(), exercise.driver, driver));
     return page_of(
         exercise.name + ": " + exercise.title,
         {{"state", state_of(result.passed(), result.failed())},

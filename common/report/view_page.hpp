@@ -7,7 +7,8 @@
 namespace cudalab::report {
 
 /// For an answer that was checked with drawing on.
-std::string view_page(const CheckResult& result);
+/// @param driver The text of the exercise's driver, if it has one.
+std::string view_page(const CheckResult& result, const std::string& driver);
 
 /// For a program that was run with ProgramOptions::draws.
 std::string view_page(const ProgramResult& result);

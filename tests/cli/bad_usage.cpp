@@ -21,6 +21,12 @@ TEST_CASE_METHOD(UserSession, "bad usage exits 2, and says what was probably mea
         {{"check", "--answers", "absent"}, "there is no folder"},
         {{"check", "squares", "--all"}, "excludes"},
         {{"--device", "tpu"}, "tpu"},
+        {{"init", ""}, "it is empty"},
+        {{"run", "plain", "--max-steps", "0"}, "not in range"},
+        {{"pack", "floppy", "--out", "x"}, "floppy"},
+        {{"grade", ".", "--out", "x", "--tasks", "2"}, "requires --slurm"},
+        {{"grade", ".", "--out", "x", "--sandbox-read", "plain"}, "--sandbox-read"},
+        {{"test", "--quick"}, "in a checkout"},
         {{"init", "plain"}, "cannot make a workspace"},
         {{"init", installation().labs()}, "is course material"},
     };

@@ -1,0 +1,41 @@
+/// @file
+/// What every command works with.
+#pragma once
+
+#include "report/terminal.hpp"
+#include "workbook/checker.hpp"
+#include "workbook/workspace.hpp"
+
+namespace cudalab::cli {
+
+/// The options that every command takes. An empty string was not given.
+struct CommonOptions {
+    std::string workspace;
+    std::string labs;  ///< An instructor's own folder of labs.
+    Devices devices = Devices::automatic;
+    bool may_create_labs = false;
+};
+
+class Context {
+public:
+    explicit Context(CommonOptions options);
+
+    /// Opened, and if need be created, only by the commands that use it.
+    Workspace& workspace();
+    /// The exercise of this name, or for "" the first that is not done.
+    /// @throws UsageError if there is none.
+    const Exercise& chosen_exercise(const std::string& name);
+
+    const CommonOptions options;
+    const Installation installation = Installation::own();
+    const Catalogue catalogue;
+    report::Style style;
+
+private:
+    std::optional<Workspace> workspace_;
+};
+
+/// Whether to colour what goes to a file descriptor.
+bool wants_colour(int descriptor);
+
+}  // namespace cudalab::cli

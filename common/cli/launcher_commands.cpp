@@ -1,0 +1,21 @@
+// The launcher runs these itself, so they get here only when they are misplaced.
+#include <fmt/format.h>
+
+#include "cli/command.hpp"
+#include "workbook/errors.hpp"
+
+namespace cudalab::cli {
+namespace {
+
+[[noreturn]] ExitStatus refuse(const char* name) {
+    throw UsageError(
+        fmt::format("run `./cudalab {0}` in a checkout, with nothing before the word {0}.", name));
+}
+
+const Command book("book", "Build the lessons and the manual as a web site", Group::checkout,
+                   [](Context& /*context*/) { return refuse("book"); });
+const Command test("test", "Run the workbook's own tests", Group::checkout,
+                   [](Context& /*context*/) { return refuse("test"); });
+
+}  // namespace
+}  // namespace cudalab::cli
