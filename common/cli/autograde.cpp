@@ -77,8 +77,9 @@ ExitStatus grade_submission(Context& context, const AutogradeOptions& options) {
          find_answers(submission, {{Item(options.submission)}}, assignment, scratch.path()))
         remarks.push_back(notice.message);
     const std::vector<Adjustment> adjustments =
-        fs::exists(options.metadata) ? read_gradescope_times(options.metadata, submission)
-                                     : std::vector<Adjustment>{};
+        fs::exists(options.metadata)
+            ? read_gradescope_times(options.metadata, assignment, submission)
+            : std::vector<Adjustment>{};
 
     // A platform may stop us at any moment, so the file is always whole and up to date.
     StudentMarks marks = marks_at_a_glance(assignment, submission);

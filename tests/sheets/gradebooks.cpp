@@ -1,4 +1,5 @@
 #include "examples.hpp"
+#include "grading/pack/platforms.hpp"
 #include "grading/sheets/dates.hpp"
 #include "grading/sheets/gradebook.hpp"
 
@@ -196,4 +197,22 @@ TEST_CASE("times are read in the forms that cannot be mistaken") {
         CAPTURE(text);
         CHECK_FALSE(time_in(text, {}));
     }
+}
+
+TEST_CASE("work after a Gradescope extension is late, even if the assignment has no deadline") {
+    const ScratchFolder scratch;
+    const fs::path metadata = scratch.path() / "metadata.json";
+    const Assignment assignment = small_assignment();
+    const auto is_late_on = [&](const std::string& day) {
+        replace_file(metadata, R"({"created_at": ")" + day + R"(T12:00:00Z",
+            "assignment": {"due_date": "2027-01-10T17:00:00Z"},
+            "users": [{"assignment": {"due_date": "2027-01-12T17:00:00Z"}}]})");
+        Submission submission;
+        const auto extensions = read_gradescope_times(metadata, assignment, submission);
+        StudentMarks marks = student_with("A", "1", 0);
+        add_up(marks, submission, assignment, extensions);
+        return marks.late;
+    };
+    CHECK(!is_late_on("2027-01-12"));
+    CHECK(is_late_on("2027-01-13"));
 }

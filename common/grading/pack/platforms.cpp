@@ -131,6 +131,7 @@ std::string preformatted(const std::string& text) {
 }  // namespace
 
 std::vector<Adjustment> read_gradescope_times(const fs::path& metadata,
+                                              const Assignment& assignment,
                                               Submission& submission) try {
     const Json json = Json::parse(read_file(metadata));
     if (json.contains("created_at")) submission.time = time_from(json["created_at"]);
@@ -140,7 +141,8 @@ std::vector<Adjustment> read_gradescope_times(const fs::path& metadata,
     for (const Json& user : json.value("users", Json::array()))
         latest = std::max(latest, due_date_of(user).value_or(latest));
     submission.flagged_late = submission.time > latest;
-    if (latest == *due) return {};
+    // With no deadline the flag decides, and it has allowed for the later date already.
+    if (latest == *due || !assignment.deadline) return {};
     const std::chrono::duration<double, std::chrono::days::period> extension = latest - *due;
     return {{.extension = extension.count(), .reason = "given in Gradescope"}};
 } catch (const std::exception& error) {

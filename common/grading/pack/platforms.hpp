@@ -7,9 +7,11 @@
 namespace cudalab::grading {
 
 /// Takes the time of a submission from Gradescope's `submission_metadata.json`.
-/// @return An extension, if Gradescope gives the student a later date than the class.
+/// @return An extension of the assignment's deadline, if Gradescope gives the student a later date
+/// than the class.
 /// @throws UsageError if the file is damaged.
-std::vector<Adjustment> read_gradescope_times(const fs::path& metadata, Submission& submission);
+std::vector<Adjustment> read_gradescope_times(const fs::path& metadata,
+                                              const Assignment& assignment, Submission& submission);
 
 /// Only Gradescope's has what students must not see, in an entry that it hides from them.
 /// @param remarks For the student, such as files that answer no exercise.
