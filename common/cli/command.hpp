@@ -1,6 +1,6 @@
 /// @file
 /// How a command declares itself and its options, in its own file. Options are plain data, so that
-/// only main.cpp includes CLI11, which is slow to compile and to lint.
+/// only command_line.cpp includes CLI11, which is slow to compile and to lint.
 #pragma once
 
 #include <variant>
@@ -79,6 +79,9 @@ std::vector<std::string> names_in(const std::map<std::string, Meaning>& table) {
     for (const auto& entry : table) names.push_back(entry.first);
     return names;
 }
+
+/// Parses the command line, and runs one command.
+ExitStatus run_command_line(int argc, char** argv);
 
 /// What happens when no command is given: watch mode on a terminal, and otherwise check_next().
 ExitStatus watch_or_check(Context& context);
