@@ -12,6 +12,9 @@ target_link_libraries(cudalab_labkit
 target_precompile_headers(cudalab_labkit PRIVATE
     <chrono> <functional> <map> <memory> <random> <fmt/format.h> <catch2/catch_test_macros.hpp>)
 
+# It compares up to 100,000 lines at a time.
+set_source_files_properties(matchers/printing.cpp PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
+
 # How the workbook builds an instructor's tests at run time: the words of a command, one to a line.
 set(kit_headers $<REMOVE_DUPLICATES:$<TARGET_PROPERTY:cudalab_labkit,INTERFACE_INCLUDE_DIRECTORIES>>)
 set(kit_command "${CMAKE_CXX_COMPILER}" -std=c++20 "-I$<JOIN:${kit_headers},\n-I>"

@@ -33,6 +33,37 @@ template <>
 struct nlohmann::adl_serializer<std::vector<cudalab::sim::Toucher>>
     : Packed<cudalab::sim::Toucher> {};
 
+/// A test may print 100,000 lines, so they travel as two blocks, and not as an object each.
+template <>
+struct nlohmann::adl_serializer<std::vector<cudalab::sim::PrintRecord>> {
+    struct Heading {
+        std::uint32_t size, launch, thread, line;
+    };
+
+    static void to_json(Json& json, const std::vector<cudalab::sim::PrintRecord>& prints) {
+        std::vector<Heading> headings;
+        labkit::Bytes texts;
+        for (const auto& [text, launch, thread, line] : prints) {
+            headings.push_back({static_cast<std::uint32_t>(text.size()), launch, thread, line});
+            texts.insert(texts.end(), text.begin(), text.end());
+        }
+        Packed<Heading>::to_json(json["headings"], headings);
+        json["texts"] = texts;
+    }
+
+    static void from_json(const Json& json, std::vector<cudalab::sim::PrintRecord>& prints) {
+        std::vector<Heading> headings;
+        Packed<Heading>::from_json(json.at("headings"), headings);
+        const auto& bytes = json.at("texts").get_binary();
+        const std::string texts(bytes.begin(), bytes.end());
+        prints.clear();
+        for (std::size_t at = 0; const auto& [size, launch, thread, line] : headings) {
+            prints.push_back({texts.substr(at, size), launch, thread, line});
+            at += size;
+        }
+    }
+};
+
 namespace cudalab::sim {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Location, file, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, severity, message, locations, count)
@@ -46,7 +77,6 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tally, count, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, shared_accesses, atomics, longest_run, busiest_thread)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchRecord, kernel, shape, location, traffic, traffic_by_line,
                                    workload)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PrintRecord, text, launch, thread, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ArrayHistory, writers, readers, unset_copies, strays)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trace, calls, launches, prints, arrays, findings, lines, crash,
                                    prints_waiting, calls_left_out, stream_names, event_names,

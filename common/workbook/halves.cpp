@@ -102,7 +102,8 @@ std::optional<std::string> host_outline(const std::string& source) {
         if (!function.is_device_function()) continue;
         const std::string body = source.substr(function.body, function.body_end - function.body);
         // These let a body decide a type, a constant or a macro that host code can use.
-        if (mentions_any(function.heading, {"auto", "constexpr"}) || mentions_any(body, {"define"}))
+        if (mentions_any(function.heading, {"auto", "constexpr"}) ||
+            mentions_any(body, {"define", "include", "ifndef", "endif"}))
             continue;
         outline += source.substr(done, function.body - done);
         outline.append(std::ranges::count(body, '\n'), '\n');

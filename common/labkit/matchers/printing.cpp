@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <unordered_map>
+
 #include "simulator/error_text.hpp"
 #include "simulator/wording.hpp"
 
@@ -48,8 +50,9 @@ Verdict judge_pieces(const Run& run) {
 
 Verdict judge_lines(const Run& run, const std::vector<std::string>& expected) {
     const std::vector<std::string> printed = lines_of(run.output);
-    std::map<std::string_view, std::pair<std::size_t, std::size_t>>
-        counts;  // Printed, then expected.
+    // Printed, then expected.
+    std::unordered_map<std::string_view, std::pair<std::size_t, std::size_t>> counts(
+        expected.size());
     for (const std::string& line : printed) ++counts[line].first;
     for (const std::string& line : expected) ++counts[line].second;
     const auto extra = std::ranges::find_if(
@@ -81,10 +84,13 @@ Verdict judge_lines(const Run& run, const std::vector<std::string>& expected) {
 
 Verdict judge_printers(const Run& run, std::size_t calls, std::size_t share) {
     if (!run.simulated) return std::nullopt;
-    std::map<std::pair<std::uint32_t, std::uint32_t>, std::size_t> counts;
-    for (const PrintRecord& print : run.trace.prints) ++counts[{print.launch, print.thread}];
+    std::unordered_map<std::uint64_t, std::size_t> counts;
+    const auto count_for = [&](const PrintRecord& print) -> std::size_t& {
+        return counts[std::uint64_t{print.launch} << 32 | print.thread];
+    };
+    for (const PrintRecord& print : run.trace.prints) ++count_for(print);
     for (const PrintRecord& print : run.trace.prints) {
-        const std::size_t count = counts[{print.launch, print.thread}];
+        const std::size_t count = count_for(print);
         if (count <= share) continue;
         return Failure{fmt::format("{} called printf {} times, where its share is at most "
                                    "{}.\nEach thread should print its own line.",
