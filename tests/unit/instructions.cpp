@@ -157,3 +157,86 @@ TEST_CASE("directed rounding gives the float next to the exact result") {
                value < static_cast<double>(as_signed(d) + 1);
     });
 }
+
+namespace {
+
+/// One warp's run of a kernel that leaves its result in %d.
+struct WarpRun : Observer {
+    WarpRun(const std::string& body, const std::string& functions = "") {
+        const std::string text = fmt::format(R"({} .entry test(.param .u64 data) {{
+            .reg .b32 %a, %b, %c, %d; .reg .b64 %at; .reg .pred %p;
+            {}
+            ld.param.u64 %at, [data];
+            mad.wide.u32 %at, %tid.x, 4, %at;
+            st.global.u32 [%at], %d; }})",
+                                             functions, body);
+        Hardware hardware{.observers = {this}};
+        SourceLines lines;
+        Program program(ptx::parse(text), hardware.memory, lines);
+        Region& region = hardware.memory.allocate(sizeof results);
+        std::array<void*, 1> arguments{&region.base};
+        REQUIRE(run_launch(hardware, program, *program.find_kernel("test"),
+                           {"test", {1, warp_size}}, arguments.data()) == Outcome::finished);
+        std::memcpy(results.data(), region.bytes.get(), sizeof results);
+        steps = hardware.steps;
+    }
+
+    void used_unset(const Actors& actors, const UnsetOrigin& /*origin*/) override {
+        unset_lanes |= actors.lanes;
+    }
+
+    std::array<u32, warp_size> results{};
+    LaneMask unset_lanes = 0;
+    u64 steps = 0;
+};
+
+}  // namespace
+
+TEST_CASE("a copy keeps its value when the original changes") {
+    const WarpRun swapped(R"(mov.u32 %a, %tid.x; add.u32 %b, %a, 100;
+        mov.u32 %c, %a; mov.u32 %a, %b; mov.u32 %b, %c; add.u32 %c, %c, 1;
+        mad.lo.u32 %d, %a, 1000, %b;)");
+    CHECK(swapped.results[7] == 107'007);
+}
+
+TEST_CASE("constant arithmetic differs by lane, and costs its steps") {
+    const WarpRun folded(
+        "mov.u32 %a, %laneid; shl.b32 %b, %a, 2; mov.u32 %c, 9; add.u32 %d, %b, 1;");
+    CHECK(folded.results[7] == 29);
+    CHECK(folded.steps == WarpRun("mov.u32 %d, 0;").steps + 3);
+}
+
+TEST_CASE("arithmetic in a branch leaves the other lanes alone") {
+    const WarpRun split(R"(mov.u32 %d, 5; setp.lt.u32 %p, %tid.x, 8; @%p bra join;
+        mov.u32 %a, 6; mov.u32 %d, %a; join:)");
+    CHECK(split.results[7] == 5);
+    CHECK(split.results[8] == 6);
+}
+
+TEST_CASE("computing with an unset value is a use, even if the result is dropped") {
+    const std::string sets_most = "setp.eq.u32 %p, %tid.x, 3; @%p bra join; mov.u32 %a, 1; join:";
+    CHECK(WarpRun(sets_most + "mov.u32 %b, %a; add.u32 %d, %b, 1; mov.u32 %d, 0;").unset_lanes ==
+          lane_bit(3));
+    CHECK(WarpRun(sets_most + "mov.u32 %b, %a; selp.u32 %d, 0, %b, %p;").unset_lanes == 0);
+}
+
+TEST_CASE("values and their being unset pass through parameters, whole or in pieces") {
+    const std::array stores{
+        "st.param.b32 [in], %a;",
+        "shr.u32 %c, %tid.x, 16; st.param.b16 [in], %a; @!%p st.param.b16 [in+2], %c;"};
+    const std::array loads{"ld.param.b32 %v, [in];", "ld.param.u16 %v, [in];"};
+    for (const char* store : stores) {
+        for (const char* load : loads) {
+            INFO(store << load);
+            const WarpRun call(fmt::format(R"(setp.eq.u32 %p, %tid.x, 3; @!%p mov.u32 %a, %tid.x;
+                    {{ .param .b32 in; .param .b32 out; {}
+                    call (out), same, (in); ld.param.b32 %d, [out]; }})",
+                                           store),
+                               fmt::format(R"(.func (.param .b32 out) same(.param .b32 in) {{
+                    .reg .b32 %v; {} st.param.b32 [out], %v; ret; }})",
+                                           load));
+            CHECK(call.results[7] == 7);
+            CHECK(call.unset_lanes == lane_bit(3));
+        }
+    }
+}

@@ -28,20 +28,24 @@ HappensBefore::Knowledge HappensBefore::knowledge_of(const BlockState& block, Th
 }
 
 bool HappensBefore::ordered(ThreadId earlier, Time time, ThreadId later) const {
-    if (earlier == later) return true;
-    if (blocks_.empty()) return false;
-    const BlockState* block = find_in(blocks_, later / block_size_);
-    if (block == nullptr) return false;
-    if (same_block(earlier, later)) {
-        if (time < block->barrier_time) return true;
-        const WarpTimes* warp =
-            same_warp(earlier, later) ? find_in(block->warps, warp_of(later)) : nullptr;
-        if (warp != nullptr && time < (*warp)[lane_of(later)][lane_of(earlier)]) return true;
-    }
-    return !channels_.empty() && learnt(knowledge_of(*block, later), earlier, time, later);
+    return view_from({warp_of(later), later / block_size_})
+               .ordered(earlier, time, lane_of(later)) ||
+           handed_over(earlier, time, later);
 }
 
-bool HappensBefore::learnt(Knowledge knowledge, ThreadId earlier, Time time, ThreadId later) const {
+HappensBefore::WarpView HappensBefore::view_from(const Actors& warp) const {
+    WarpView view{warp.first_thread, warp.block * block_size_, block_size_};
+    if (const BlockState* block = find_in(blocks_, warp.block)) {
+        view.barrier_time = block->barrier_time;
+        view.warp_times = find_in(block->warps, warp.first_thread);
+    }
+    return view;
+}
+
+bool HappensBefore::learnt(ThreadId earlier, Time time, ThreadId later) const {
+    const BlockState* block = find_in(blocks_, later / block_size_);
+    if (block == nullptr) return false;
+    Knowledge knowledge = knowledge_of(*block, later);
     const auto covers = [&](const History* history, Time known) {
         if (history == nullptr) return false;
         auto entry = std::ranges::upper_bound(*history, time, {}, &Publication::covers);
@@ -112,6 +116,7 @@ void HappensBefore::sync_warp(const Actors& actors) {
 
 void HappensBefore::fence(ThreadId thread, bool block_scope) {
     BlockState& block = blocks_[thread / block_size_];
+    has_seen_fence_ = true;
     Fence& fence = block.fences[thread];
     fence = {++now_, block.barrier_time, block_scope, {}, knowledge_of(block, thread)};
     if (const WarpTimes* warp = find_in(block.warps, warp_of(thread)))

@@ -16,6 +16,28 @@ using Time = std::uint32_t;
 
 class HappensBefore {
 public:
+    /// For each lane, when it last synchronised with each other lane.
+    using WarpTimes = std::array<std::array<Time, warp_size>, warp_size>;
+
+    /// What barriers and `__syncwarp` put before a warp's next access, looked up once for all
+    /// lanes.
+    struct WarpView {
+        ThreadId first_thread = 0;
+        ThreadId block_start = 0;
+        std::uint64_t block_size = 0;
+        Time barrier_time = 0;
+        const WarpTimes* warp_times = nullptr;
+
+        bool in_block(ThreadId thread) const { return thread - block_start < block_size; }
+        bool ordered(ThreadId earlier, Time time, unsigned lane) const {
+            if (!in_block(earlier)) return false;
+            const std::uint64_t earlier_lane = earlier - first_thread;
+            return time < barrier_time || earlier_lane == lane ||
+                   (warp_times != nullptr && earlier_lane < warp_size &&
+                    time < (*warp_times)[lane][earlier_lane]);
+        }
+    };
+
     explicit HappensBefore(const Shape& shape) : block_size_(shape.block.count()) {}
 
     Time now() const { return now_; }
@@ -24,6 +46,14 @@ public:
 
     /// Whether what `earlier` did at `time` comes before what `later` does now.
     bool ordered(ThreadId earlier, Time time, ThreadId later) const;
+    /// The part of ordered() that rests on barriers and `__syncwarp`.
+    WarpView view_from(const Actors& warp) const;
+    /// The part that rests on fences.
+    bool handed_over(ThreadId earlier, Time time, ThreadId later) const {
+        return !channels_.empty() && learnt(earlier, time, later);
+    }
+    /// Until this is true, publish() and acquire() do nothing.
+    bool has_seen_fence() const { return has_seen_fence_; }
     bool has_fenced(ThreadId thread) const;
     /// Whether a thread's block has passed a barrier since `time`.
     bool barrier_since(ThreadId thread, Time time) const;
@@ -64,9 +94,6 @@ private:
         Knowledge knowledge;
     };
 
-    /// For each lane, when it last synchronised with each other lane.
-    using WarpTimes = std::array<std::array<Time, warp_size>, warp_size>;
-
     struct BlockState {
         Time barrier_time = 0;
         Knowledge knowledge;
@@ -78,10 +105,11 @@ private:
     unsigned lane_of(ThreadId thread) const { return thread % block_size_ % warp_size; }
     ThreadId warp_of(ThreadId thread) const { return thread - lane_of(thread); }
     static Knowledge knowledge_of(const BlockState& block, ThreadId thread);
-    bool learnt(Knowledge knowledge, ThreadId earlier, Time time, ThreadId later) const;
+    bool learnt(ThreadId earlier, Time time, ThreadId later) const;
 
     std::uint64_t block_size_;
     Time now_ = 1;
+    bool has_seen_fence_ = false;
     std::unordered_map<std::uint64_t, BlockState> blocks_;
     std::unordered_map<Address, Channel> channels_;
 };

@@ -9,20 +9,20 @@
 
 namespace cudalab::sim {
 
-template <typename T>
+template <typename T, std::uint64_t PageSize = 256>
 class PagedArray {
 public:
     T& operator[](std::uint64_t index) {
-        const std::uint64_t page = index / page_size;
-        if (page >= pages_.size()) pages_.resize(page + 1);
-        if (!pages_[page]) pages_[page] = std::make_unique<Page>();
-        return (*pages_[page])[index % page_size];
+        const std::uint64_t page = index / PageSize;
+        if (page >= pages_.size() || !pages_[page]) [[unlikely]]
+            add_page(page);
+        return (*pages_[page])[index % PageSize];
     }
 
     /// The element, or a default one if its page was never written.
     T get(std::uint64_t index) const {
-        const std::uint64_t page = index / page_size;
-        return page < pages_.size() && pages_[page] ? (*pages_[page])[index % page_size] : T{};
+        const std::uint64_t page = index / PageSize;
+        return page < pages_.size() && pages_[page] ? (*pages_[page])[index % PageSize] : T{};
     }
 
     /// Calls `visit(index, element)` for every element of every written page.
@@ -30,14 +30,18 @@ public:
     void for_each(Visit visit) const {
         for (std::uint64_t page = 0; page < pages_.size(); ++page) {
             if (!pages_[page]) continue;
-            for (std::uint64_t at = 0; at < page_size; ++at)
-                visit(page * page_size + at, (*pages_[page])[at]);
+            for (std::uint64_t at = 0; at < PageSize; ++at)
+                visit(page * PageSize + at, (*pages_[page])[at]);
         }
     }
 
 private:
-    static constexpr std::uint64_t page_size = 256;
-    using Page = std::array<T, page_size>;
+    using Page = std::array<T, PageSize>;
+
+    [[gnu::noinline]] void add_page(std::uint64_t page) {
+        if (page >= pages_.size()) pages_.resize(page + 1);
+        pages_[page] = std::make_unique<Page>();
+    }
 
     std::vector<std::unique_ptr<Page>> pages_;
 };

@@ -1,48 +1,77 @@
 // Races are found from ordering, not by luck: two accesses to one place, at least one a write and
 // not both atomic, race unless synchronisation puts one before the other.
-#include <fmt/format.h>
-
-#include <cstring>
-#include <set>
-
 #include "simulator/checkers/checkers.hpp"
-#include "simulator/checkers/naming.hpp"
-#include "simulator/checkers/touches.hpp"
-#include "simulator/wording.hpp"
+#include "simulator/checkers/conflicts.hpp"
 
 namespace cudalab::sim {
 namespace {
 
+constexpr std::size_t most_deferred_reads = 4096;
+
+bool synchronises(const Access& access) {
+    return access.ordering.is_atomic || access.ordering.is_volatile;
+}
+
+/// Shared addresses repeat in every block, but their channels must not.
+Address channel_of(const Access& access, std::uint64_t offset) {
+    const Address address = access.region->base + offset;
+    if (access.region->space != ptx::Space::shared) return address;
+    return ~((access.actors.block << 32) + (address - shared_window.base));
+}
+
+/// Whether the lanes of a warp store to different places in shared memory.
+bool stores_a_row(const Access& access) {
+    if (access.kind != AccessKind::write || access.region->space != ptx::Space::shared)
+        return false;
+    const std::uint64_t first = (*access.offsets)[first_lane(access.actors.lanes)];
+    for (const unsigned lane : LanesOf{access.actors.lanes}) {
+        if ((*access.offsets)[lane] != first) return true;
+    }
+    return false;
+}
+
+/// Whether an unbroken series of lanes accesses an unbroken series of whole elements.
+bool is_run(const Access& access) {
+    const unsigned leader = first_lane(access.actors.lanes);
+    const LaneMask from_leader = access.actors.lanes >> leader;
+    return access.is_consecutive && (from_leader & (from_leader + 1)) == 0 &&
+           ((*access.offsets)[leader] & (access.size - 1)) == 0;
+}
+
 class RaceChecker : public Observer {
 public:
-    explicit RaceChecker(FindingLog& log) : log_(log) {}
+    explicit RaceChecker(FindingLog& log) : judge_(log, order_) {}
 
-    void launch_started(const Launch& launch) override { order_ = HappensBefore(launch.shape); }
+    void launch_started(const Launch& launch) override {
+        order_ = HappensBefore(launch.shape);
+        may_recheck_ = launch.may_recheck;
+    }
 
     void launch_finished() override {
-        for (const auto& [lines, conflicts] : doubtful_) {
-            if (seeding_lines_.contains(lines.first)) continue;
-            for (const auto& [thread, description] : conflicts.by_thread) {
-                log_.report(conflicts.key, thread, [&] { return *description; });
-            }
-        }
-        doubtful_.clear();
-        seeding_lines_.clear();
+        judge_.finish_launch();
+        deferred_.clear();
         touches_.clear();
     }
 
     void block_finished(std::uint64_t block, std::span<const Region> shared) override {
+        if (has_deferred_reads(block)) deferred_.clear();
         for (const Region& region : shared) touches_.erase(&region);
         order_.finish_block(block);
-        const std::uint64_t size = log_.launch().shape.block.count();
-        last_swaps_.erase(last_swaps_.lower_bound(block * size),
-                          last_swaps_.lower_bound((block + 1) * size));
+        judge_.finish_block(block);
     }
 
     void passed_barrier(std::span<const Actors> groups, bool /*for_whole_block*/) override {
-        order_.barrier(groups.front().block);
+        const std::uint64_t block = groups.front().block;
+        // These reads can no longer race, but one could still turn out to seed an atomic.
+        if (has_deferred_reads(block) && !may_recheck_) deferred_.clear();
+        record_deferred_reads();
+        order_.barrier(block);
     }
-    void synced_warp(const Actors& actors) override { order_.sync_warp(actors); }
+
+    void synced_warp(const Actors& actors) override {
+        record_deferred_reads();
+        order_.sync_warp(actors);
+    }
 
     void fenced(const Actors& actors, bool block_scope) override {
         for (const unsigned lane : LanesOf{actors.lanes})
@@ -53,248 +82,205 @@ public:
         if (access.region->space == ptx::Space::constant) return;
         Touches& touches = touches_[access.region];
         if (access.size < 4 && touches.cell_shift != 0) touches.split_into_bytes();
-        const bool synchronises = access.ordering.is_atomic || access.ordering.is_volatile;
-        const bool spreads = access.ordering.is_volatile && stores_a_row(access);
+        touches.only_atomics &= access.ordering.is_atomic && !access.ordering.block_scope;
+        const Visit visit = visit_for(access, touches, order_.now());
+        const bool is_shared = access.region->space == ptx::Space::shared;
 
-        for (const unsigned lane : LanesOf{access.actors.lanes}) {
-            const ThreadId thread = access.actors.thread(lane);
-            const std::uint64_t offset = (*access.offsets)[lane];
-            const Touch touch{static_cast<std::uint32_t>(thread),
-                              order_.now(),
-                              access.actors.line,
-                              access.kind != AccessKind::read && !has_lane(access.only_read, lane),
-                              access.ordering.is_volatile,
-                              access.ordering.is_atomic,
-                              access.ordering.block_scope,
-                              access.ordering.swaps,
-                              spreads && is_tile_store(access, lane, touches)};
-            if (access.ordering.swaps)
-                last_swaps_[access.actors.first_thread][lane] = address_in(access, lane);
-            if (synchronises && access.kind != AccessKind::write) {
-                order_.acquire(thread, channel_of(access, offset));
-            }
-            const std::uint64_t end = (offset + access.size) >> touches.cell_shift;
-            for (std::uint64_t cell = offset >> touches.cell_shift; cell < end; ++cell) {
-                check_cell({access, lane, touch, touches, cell});
-            }
-            if (synchronises && touch.writes) {
-                if (access.ordering.releases) order_.fence(thread, access.ordering.block_scope);
-                order_.publish(thread, channel_of(access, offset));
-            }
+        if (synchronises(access)) {
+            record_deferred_reads();
+            check_synchronising(visit);
+        } else if (is_shared && access.kind == AccessKind::read &&
+                   touches.latest_write < visit.view.barrier_time) {
+            defer_read(access);
+        } else {
+            if (is_shared) record_deferred_reads();
+            check_plain(visit);
         }
+        if (access.kind != AccessKind::read) touches.latest_write = order_.now();
     }
 
 private:
-    /// One lane's access to one cell.
-    struct Current {
+    /// What the lanes of one access have in common.
+    struct Visit {
         const Access& access;
-        unsigned lane;
-        Touch touch;
         Touches& touches;
-        std::uint64_t cell;
+        HappensBefore::WarpView view;
+        Touch touch;  ///< Lane 0's.
+
+        Touch touch_of(unsigned lane) const {
+            Touch own = touch;
+            own.thread += lane;
+            return own;
+        }
     };
 
-    /// Plain reads that race with atomics, held back in case they only seed a compare-and-swap.
-    struct Doubtful {
-        FindingLog::Key key;
-        std::map<ThreadId, std::shared_ptr<FindingLog::Description>> by_thread;
+    /// A plain read of shared memory that nothing has written since the last barrier. It can only
+    /// race with a write before the next one, and usually none comes.
+    struct DeferredRead {
+        DeferredRead(const Access& read, Time now)
+            : offsets(*read.offsets), access(read), time(now) {}
+
+        Row offsets;
+        Access access;
+        Time time;
     };
 
-    /// Shared addresses repeat in every block, but their channels must not.
-    static Address channel_of(const Access& access, std::uint64_t offset) {
-        const Address address = access.region->base + offset;
-        if (access.region->space != ptx::Space::shared) return address;
-        return ~((access.actors.block << 32) + (address - shared_window.base));
+    Visit visit_for(const Access& access, Touches& touches, Time time) const {
+        const Ordering& ordering = access.ordering;
+        return {access, touches, order_.view_from(access.actors),
+                Touch{static_cast<std::uint32_t>(access.actors.first_thread), time,
+                      access.actors.line, access.kind != AccessKind::read, ordering.is_volatile,
+                      ordering.is_atomic, ordering.block_scope, ordering.swaps}};
     }
 
-    /// Whether the lanes of a warp store to different places in shared memory.
-    static bool stores_a_row(const Access& access) {
-        if (access.kind != AccessKind::write || access.region->space != ptx::Space::shared)
-            return false;
-        const std::uint64_t first = (*access.offsets)[first_lane(access.actors.lanes)];
-        for (const unsigned lane : LanesOf{access.actors.lanes}) {
-            if ((*access.offsets)[lane] != first) return true;
+    bool has_deferred_reads(std::uint64_t block) const {
+        return !deferred_.empty() && deferred_.front().access.actors.block == block;
+    }
+
+    void defer_read(const Access& access) {
+        if (!has_deferred_reads(access.actors.block) || deferred_.size() == most_deferred_reads)
+            record_deferred_reads();
+        deferred_.emplace_back(access, order_.now());
+    }
+
+    /// Must come before anything that could race with those reads, or that orders their threads.
+    void record_deferred_reads() {
+        for (DeferredRead& read : deferred_) {
+            read.access.offsets = &read.offsets;
+            check_plain(visit_for(read.access, touches_[read.access.region], read.time));
         }
-        return false;
+        deferred_.clear();
+    }
+
+    void check_plain(const Visit& visit) {
+        if (is_run(visit.access)) return check_run(visit);
+        check_lanes(visit);
+    }
+
+    void check_run(const Visit& visit) {
+        const Access& access = visit.access;
+        const unsigned leader = first_lane(access.actors.lanes);
+        const unsigned width_shift = std::countr_zero(access.size) - visit.touches.cell_shift;
+        const std::uint64_t start = (*access.offsets)[leader] >> visit.touches.cell_shift;
+        const std::uint64_t end =
+            start + (std::bit_width(access.actors.lanes >> leader) << width_shift);
+        const auto lane_at = [&](std::uint64_t cell) {
+            return static_cast<unsigned>(leader + (cell >> width_shift) - (start >> width_shift));
+        };
+
+        for (std::uint64_t cell = start; cell < end;) {
+            const std::uint64_t strip_start = cell - cell % Strip::length;
+            const std::uint64_t stop = std::min(end, strip_start + Strip::length);
+            const Strip::Run run{
+                visit.touch_of(lane_at(strip_start)),
+                UINT32_MAX >> (Strip::length - (stop - cell)) << (cell - strip_start), width_shift};
+            auto& [reads, writes] = visit.touches.around(cell);
+            if (reads.is_private_to(run) && writes.is_private_to(run)) {
+                (run.touch.writes ? writes : reads).add(run);
+                cell = stop;
+            }
+            for (; cell < stop; ++cell) check_cell(visit, lane_at(cell), cell);
+        }
+    }
+
+    void check_synchronising(Visit visit) {
+        const Access& access = visit.access;
+        const Ordering& ordering = access.ordering;
+        const bool spreads = ordering.is_volatile && stores_a_row(access);
+        // Without a fence there is nothing to hand over, as in a histogram.
+        if (!spreads && !ordering.swaps && !ordering.releases && !order_.has_seen_fence())
+            return check_lanes(visit);
+
+        for (const unsigned lane : LanesOf{access.actors.lanes}) {
+            const ThreadId thread = access.actors.thread(lane);
+            const Address channel = channel_of(access, (*access.offsets)[lane]);
+            Touch& touch = visit.touch;
+            touch.time = order_.now();
+            touch.writes = access.kind != AccessKind::read && !has_lane(access.only_read, lane);
+            touch.fills_tile = spreads && is_tile_store(access, lane, visit.touches);
+            if (ordering.swaps) judge_.tried_swap(access, lane);
+            if (access.kind != AccessKind::write) order_.acquire(thread, channel);
+            check_lane(visit, lane);
+            if (!touch.writes) continue;
+            if (ordering.releases) order_.fence(thread, ordering.block_scope);
+            order_.publish(thread, channel);
+        }
     }
 
     /// Such a row could be a flag for each lane. But a flag is set after its fence, and not by a
     /// line that has already filled the same place for a barrier to hand over.
-    bool is_tile_store(const Access& access, unsigned lane, const Touches& touches) const {
+    bool is_tile_store(const Access& access, unsigned lane, Touches& touches) const {
         const ThreadId thread = access.actors.thread(lane);
-        const Touch before =
-            touches.writes.first.get((*access.offsets)[lane] >> touches.cell_shift);
+        const std::uint64_t cell = (*access.offsets)[lane] >> touches.cell_shift;
+        const Touch before = touches.around(cell).writes.first(cell % Strip::length);
         return !order_.has_fenced(thread) || (before && before.line == access.actors.line &&
                                               order_.barrier_since(thread, before.time));
     }
 
-    void check_cell(const Current& current) {
-        Touches& touches = current.touches;
-        check_against(touches.writes, current);
-        if (current.touch.writes || current.access.ordering.rechecks)
-            check_against(touches.reads, current);
-        remember(current.touch.writes ? touches.writes : touches.reads, current);
+    void check_lanes(const Visit& visit) {
+        const Access& access = visit.access;
+        Touches& touches = visit.touches;
+        const bool cannot_race =
+            touches.only_atomics || (!visit.touch.writes && touches.latest_write == 0);
+        if (cannot_race && access.size == 1U << touches.cell_shift) return remember_lanes(visit);
+        for (const unsigned lane : LanesOf{access.actors.lanes}) check_lane(visit, lane);
     }
 
-    void check_against(const Touches::Pair& pair, const Current& current) {
-        const Touch first = pair.first.get(current.cell);
-        if (!first) return;
-        check_pair(first, current);
-        if (const Touch second = pair.second.get(current.cell)) check_pair(second, current);
-    }
-
-    void remember(Touches::Pair& pair, const Current& current) const {
-        const Touch& touch = current.touch;
-        Touch& first = pair.first[current.cell];
-        if (!first || order_.ordered(first.thread, first.time, touch.thread)) {
-            first = touch;
-            return;
+    /// For one cell a lane. It takes a copy, which the compiler can keep in registers.
+    [[gnu::flatten]] void remember_lanes(const Visit visit) const {
+        const Row& offsets = *visit.access.offsets;
+        const unsigned cell_shift = visit.touches.cell_shift;
+        const auto kind = visit.touch.writes ? &Touches::Strips::writes : &Touches::Strips::reads;
+        for (const unsigned lane : LanesOf{visit.access.actors.lanes}) {
+            const std::uint64_t cell = offsets[lane] >> cell_shift;
+            remember(visit, lane, visit.touches.around(cell).*kind, cell % Strip::length);
         }
-        // One from another block is worth more, because no barrier can order it.
-        Touch& second = pair.second[current.cell];
-        const bool keeps_two_blocks = second && order_.same_block(first.thread, touch.thread) &&
-                                      !order_.same_block(second.thread, touch.thread);
-        (keeps_two_blocks ? first : second) = touch;
     }
 
-    void check_pair(const Touch& earlier, const Current& current) {
-        const Touch& later = current.touch;
-        if (current.access.ordering.rechecks && !earlier.writes && !earlier.is_atomic &&
-            order_.same_warp(earlier.thread, later.thread)) {
-            seeding_lines_.insert(LineId{earlier.line});
-        }
-        if (!earlier.writes && !later.writes) return;
-        if (earlier.is_atomic && later.is_atomic) {
-            const bool narrow = earlier.block_scope || later.block_scope;
-            if (!narrow || order_.same_block(earlier.thread, later.thread)) return;
-        } else if (is_polling(earlier, current) || rereads_after_swap(earlier, current)) {
-            return;
-        }
-        if (!order_.ordered(earlier.thread, earlier.time, later.thread)) report(earlier, current);
+    void check_lane(const Visit& visit, unsigned lane) {
+        const std::uint64_t offset = (*visit.access.offsets)[lane];
+        const std::uint64_t end = (offset + visit.access.size) >> visit.touches.cell_shift;
+        for (std::uint64_t cell = offset >> visit.touches.cell_shift; cell < end; ++cell)
+            check_cell(visit, lane, cell);
     }
 
-    /// Whether one side watches a flag, by a volatile or atomic read, that the other sets.
-    bool is_polling(const Touch& earlier, const Current& current) const {
-        const Touch& later = current.touch;
-        const auto is_strong = [](const Touch& touch) {
-            return touch.is_volatile || touch.is_atomic;
+    void check_cell(const Visit& visit, unsigned lane, std::uint64_t cell) {
+        const bool rechecks = visit.access.ordering.rechecks;
+        const auto check = [&](const Touch& earlier) {
+            if (!earlier || (!rechecks && visit.view.ordered(earlier.thread, earlier.time, lane)))
+                return;
+            judge_.check_pair(earlier,
+                              {visit.access, lane, visit.touch_of(lane), visit.touches, cell});
         };
-        if (!is_strong(earlier) || !is_strong(later) || (earlier.writes && later.writes))
-            return false;
-        const Touch& writer = earlier.writes ? earlier : later;
-        if (writer.fills_tile) return false;
-        if (writer.is_atomic || order_.has_fenced(writer.thread)) return true;
-        // In shared memory, volatile without a fence is code that counts on lanes keeping in step.
-        return current.access.region->space != ptx::Space::shared &&
-               !has_read(writer.thread, current);
-    }
-
-    /// Whether a thread reads a place back after its own compare-and-swap has seen the earlier one.
-    /// If any write follows, that still races with the read.
-    bool rereads_after_swap(const Touch& earlier, const Current& current) const {
-        if (!earlier.swaps || current.touch.writes) return false;
-        const auto last = last_swaps_.find(current.access.actors.first_thread);
-        return last != last_swaps_.end() &&
-               last->second[current.lane] == address_in(current.access, current.lane);
-    }
-
-    static Address address_in(const Access& access, unsigned lane) {
-        return access.region->base + (*access.offsets)[lane];
-    }
-
-    static bool has_read(std::uint32_t thread, const Current& current) {
-        const Touches::Pair& reads = current.touches.reads;
-        return std::ranges::any_of(
-            std::array{reads.first.get(current.cell), reads.second.get(current.cell)},
-            [&](const Touch& read) { return read && read.thread == thread; });
-    }
-
-    /// Whether a store writes what is already there, or what an earlier lane of it is writing.
-    static bool repeats_value(const Current& current) {
-        const Access& access = current.access;
-        const std::uint64_t offset = (*access.offsets)[current.lane];
-        const std::uint8_t* before = access.region->bytes.get() + offset;
-        for (const unsigned lane : LanesOf{access.actors.lanes & (lane_bit(current.lane) - 1)}) {
-            if ((*access.offsets)[lane] == offset)
-                before = access.new_bytes + std::size_t{lane} * access.size;
+        auto& [reads, writes] = visit.touches.around(cell);
+        const unsigned place = cell % Strip::length;
+        if (!visit.touches.only_atomics) {
+            writes.for_each_touch(place, check);
+            if (visit.touch.writes || rechecks) reads.for_each_touch(place, check);
         }
-        return std::memcmp(before, access.new_bytes + std::size_t{current.lane} * access.size,
-                           access.size) == 0;
+        remember(visit, lane, visit.touch.writes ? writes : reads, place);
     }
 
-    void report(const Touch& earlier, const Current& current) {
-        const Touch& later = current.touch;
-        const bool harmless = earlier.writes && !earlier.is_atomic &&
-                              current.access.kind == AccessKind::write && repeats_value(current);
-        const bool is_shared = current.access.region->space == ptx::Space::shared;
-        const auto [low, high] = std::minmax({LineId{earlier.line}, LineId{later.line}});
-        const FindingLog::Key key{is_shared ? Kind::shared_race : Kind::global_race, high, low,
-                                  harmless ? Severity::warning : Severity::error};
-
-        const Touch& reader = earlier.writes ? later : earlier;
-        const Touch& writer = earlier.writes ? earlier : later;
-        if (reader.writes || reader.is_atomic || !writer.is_atomic) {
-            return log_.report(key, later.thread,
-                               [&] { return describe(earlier, current, harmless); });
+    void remember(const Visit& visit, unsigned lane, Strip& strip, unsigned place) const {
+        const HappensBefore::WarpView& view = visit.view;
+        const std::uint32_t thread = visit.touch.thread + lane;
+        Touch* slot = &strip.first_to_change(place);
+        if (*slot && !view.ordered(slot->thread, slot->time, lane) &&
+            !order_.handed_over(slot->thread, slot->time, thread)) {
+            // One from another block is worth more, because no barrier can order it.
+            Touch& second = strip.second_to_change(place);
+            if (!view.in_block(slot->thread) || !second || view.in_block(second.thread))
+                slot = &second;
         }
-        log_.reserve(key);
-        Doubtful& doubtful = doubtful_.try_emplace({reader.line, writer.line}, key).first->second;
-        auto& threads = doubtful.by_thread;
-        threads.try_emplace(later.thread, threads.empty() || later.thread < threads.begin()->first
-                                              ? std::make_shared<FindingLog::Description>(
-                                                    describe(earlier, current, false))
-                                              : threads.begin()->second);
+        *slot = visit.touch;
+        slot->thread = thread;
     }
 
-    FindingLog::Description describe(const Touch& earlier, const Current& current,
-                                     bool harmless) const {
-        const Touch& later = current.touch;
-        const Access& access = current.access;
-        const std::string element =
-            element_name(*access.region, static_cast<std::int64_t>((*access.offsets)[current.lane]),
-                         access.size, log_.lines());
-        const FindingLog::ThreadClash clash{
-            {{{earlier.thread, earlier.line, earlier.writes},
-              {later.thread, later.line, later.writes}}},
-            access.region->base,
-            std::max((*access.offsets)[current.lane], current.cell << current.touches.cell_shift)};
-        if (harmless) {
-            return {.message = fmt::format("{} and {} both stored the same value in {}.",
-                                           capitalised(log_.thread_name(earlier.thread)),
-                                           log_.thread_name(later.thread), element),
-                    .lines = {earlier.line},
-                    .advice = "That is safe only while every thread stores exactly the same value.",
-                    .thread_clash = clash};
-        }
-        const auto action = [&](const Touch& touch, const std::string& object) {
-            const AccessKind kind = !touch.writes     ? AccessKind::read
-                                    : touch.is_atomic ? AccessKind::atomic
-                                                      : AccessKind::write;
-            return fmt::format("{} {} {}{}", log_.thread_name(touch.thread), verb_for(kind), object,
-                               earlier.line == later.line ? "" : on_line(touch.line, log_.lines()));
-        };
-        return {fmt::format("{}, and {}.", capitalised(action(earlier, element)),
-                            action(later, earlier.writes && later.writes ? "it too" : "it")),
-                {earlier.line, later.line},
-                fmt::format(
-                    "This is a race: {}, so the result depends on which comes first.{}",
-                    order_.same_block(earlier.thread, later.thread)
-                        ? "nothing makes either thread wait for the other"
-                        : "blocks run in no particular order",
-                    access.region->extern_names.size() > 1
-                        ? "\nAll of a kernel's extern __shared__ arrays start at the same address."
-                        : ""),
-                "clashed here too",
-                clash};
-    }
-
-    FindingLog& log_;
     HappensBefore order_{Shape{}};
-    std::unordered_map<const Region*, Touches> touches_;
-    std::map<std::pair<LineId, LineId>, Doubtful>
-        doubtful_;  ///< By the read's line, then the atomic's.
-    std::set<LineId> seeding_lines_;
-    std::map<ThreadId, Row> last_swaps_;  ///< By warp: where each lane last tried a swap.
+    ConflictJudge judge_;
+    std::map<const Region*, Touches> touches_;
+    std::vector<DeferredRead> deferred_;  ///< All by one block.
+    bool may_recheck_ = true;
 };
 
 }  // namespace

@@ -14,7 +14,8 @@ namespace cudalab::sim {
 struct Launch {
     std::string kernel;  ///< As the learner wrote it.
     Shape shape;
-    LineId line = 0;  ///< The host line that launched it.
+    LineId line = 0;          ///< The host line that launched it.
+    bool may_recheck = true;  ///< False if none of its accesses can have Ordering::rechecks.
 };
 
 /// The lanes of one warp that did something together.
@@ -27,6 +28,12 @@ struct Actors {
 
     ThreadId thread(unsigned lane) const { return first_thread + lane; }
 };
+
+inline std::uint64_t count_threads(std::span<const Actors> groups) {
+    std::uint64_t threads = 0;
+    for (const Actors& group : groups) threads += std::popcount(group.lanes);
+    return threads;
+}
 
 enum class AccessKind { read, write, atomic };
 
@@ -49,6 +56,7 @@ struct Access {
     const Region* region = nullptr;
     const Row* offsets = nullptr;
     std::uint32_t size = 0;
+    bool is_consecutive = false;  ///< Whether the offsets are known to be Spacing::consecutive.
     /// For a write, which is announced before it lands: `size` new bytes for each lane.
     const std::uint8_t* new_bytes = nullptr;
     LaneMask only_read = 0;  ///< Lanes whose compare-and-swap failed.
@@ -115,7 +123,8 @@ public:
     virtual void launch_finished() {}
     /// The block's shared regions are about to disappear.
     virtual void block_finished(std::uint64_t /*block*/, std::span<const Region> /*shared*/) {}
-    virtual void accessed(const Access& /*access*/) {}
+    /// Accesses are so many that an observer which does not override this hears of one a launch.
+    virtual void accessed(const Access& /*access*/) { watches_accesses_ = false; }
     virtual void strayed(const StrayAccess& /*access*/) {}
     virtual void used_unset(const Actors& /*actors*/, const UnsetOrigin& /*origin*/) {}
     /// Follows the announcement of a store, for those of its lanes that copied an unset value.
@@ -132,6 +141,11 @@ public:
     virtual void fenced(const Actors& /*actors*/, bool /*block_scope*/) {}
     virtual void printed(const Print& /*print*/) {}
     virtual void stopped(const Stop& /*stop*/) {}
+
+    bool watches_accesses() const { return watches_accesses_; }
+
+private:
+    bool watches_accesses_ = true;
 };
 
 }  // namespace cudalab::sim

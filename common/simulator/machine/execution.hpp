@@ -3,6 +3,8 @@
 #pragma once
 
 #include <deque>
+#include <functional>
+#include <utility>
 
 #include "simulator/machine/frames.hpp"
 #include "simulator/machine/program.hpp"
@@ -41,6 +43,7 @@ public:
         banks_ = {frame->registers.data(), frame->routine->constants.data(), warp->specials.data()};
     }
 
+    const Banks& banks() const { return banks_; }
     const Row& row(Slot slot) const { return banks_[slot.bank][slot.index]; }
     const Row& input(const Op& op, std::size_t index) const { return row(op.inputs[index]); }
 
@@ -51,17 +54,10 @@ public:
         return {unset.lanes & lanes, unset.origin};
     }
 
-    /// Records which of the active lanes of a register now hold no value.
-    void mark(std::uint32_t reg, Unset now) const {
-        Unset& unset = frame->unset[reg];
-        unset.lanes = (unset.lanes & ~lanes) | now.lanes;
-        if (now.lanes != 0) unset.origin = now.origin;
-    }
-
     /// Writes the active lanes of a register.
     void write(std::uint32_t reg, const Row& values, Unset unset = {}) const {
         copy_lanes(frame->registers[reg], values, lanes);
-        mark(reg, unset);
+        frame->mark(reg, lanes, unset);
     }
 
     /// Announces the use of an operand, if it holds no value.
@@ -96,6 +92,12 @@ public:
         for (Observer* observer : hardware.observers) (observer->*event)(values...);
     }
 
+    void announce_access(const Access& access) {
+        for (Observer* observer : access_observers_) observer->accessed(access);
+        if (!std::exchange(has_announced_access_, true))
+            std::erase_if(access_observers_, std::not_fn(&Observer::watches_accesses));
+    }
+
     /// Ends some lanes once the current Op is done. The launch's first fault is its outcome.
     void fault(LaneMask faulting, Outcome how) {
         faulted |= faulting;
@@ -122,7 +124,9 @@ public:
     Outcome outcome = Outcome::finished;
 
 private:
-    std::array<const Row*, 3> banks_{};
+    Banks banks_{};
+    std::vector<Observer*> access_observers_ = hardware.observers;
+    bool has_announced_access_ = false;
     /// Ids 0 and 1 are taken by the byte states. Origin 0 is a variable that was never assigned.
     std::deque<UnsetOrigin> origins_{2, UnsetOrigin{.in_library = true}};
     std::map<std::pair<const Op*, LineId>, std::uint8_t> origin_ids_;

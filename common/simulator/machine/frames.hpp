@@ -1,8 +1,6 @@
 /// @file
-/// Creates, recycles and passes values between call frames.
+/// Creates and recycles call frames.
 #pragma once
-
-#include <unordered_map>
 
 #include "simulator/machine/warp.hpp"
 
@@ -17,12 +15,11 @@ public:
     void leave(Frame& frame, LaneMask lanes);
 
 private:
-    std::vector<std::unique_ptr<Frame>> frames_;
-    std::unordered_map<const Routine*, std::vector<Frame*>> spare_;
-};
+    void add_spare(const Routine& routine);
 
-/// Copies an argument or result between frames, along with whether each byte is set.
-void pass_value(const Frame& from, const ptx::Variable& source, Frame& to,
-                const ptx::Variable& destination, LaneMask lanes);
+    std::vector<std::unique_ptr<Frame>> frames_;
+    std::vector<std::vector<Frame*>> spare_;  ///< By Routine::number.
+    std::vector<Unset> nothing_set_;  ///< As long as the longest Frame::unset, to copy from.
+};
 
 }  // namespace cudalab::sim

@@ -2,6 +2,8 @@
 
 #include "simulator/machine/addressing.hpp"
 #include "simulator/machine/collectives.hpp"
+#include "simulator/machine/parameters.hpp"
+#include "simulator/machine/stretches.hpp"
 
 namespace cudalab::sim {
 namespace {
@@ -43,6 +45,14 @@ public:
 
 private:
     bool take_earliest_strand() {
+        next_meeting_ = UINT32_MAX;
+        if (warp_.strands.size() == 1 && warp_.strands.front().state == State::ready) {
+            const Strand& only = warp_.strands.front();
+            strand_ = {only.frame, only.pc, only.lanes};
+            warp_.strands.clear();
+            return true;
+        }
+
         const Strand* earliest = nullptr;
         for (const Strand& strand : warp_.strands) {
             if (strand.state != State::ready) continue;
@@ -51,7 +61,6 @@ private:
         if (earliest == nullptr) return false;
 
         strand_ = *earliest;
-        next_meeting_ = UINT32_MAX;
         std::erase_if(warp_.strands, [this](const Strand& other) {
             if (other.state != State::ready || other.frame != strand_.frame) return false;
             if (other.pc != strand_.pc) {
@@ -65,15 +74,23 @@ private:
     }
 
     /// Moves some lanes of the running strand into a strand of their own.
-    void split_off(LaneMask lanes, Frame* frame, std::uint32_t pc, State state = State::ready) {
+    [[gnu::always_inline]] void split_off(LaneMask lanes, Frame* frame, std::uint32_t pc,
+                                          State state = State::ready) {
         strand_.lanes &= ~lanes;
-        if (lanes != 0) warp_.strands.push_back({frame, pc, lanes, state});
+        if (lanes != 0) warp_.strands.emplace_back() = {frame, pc, lanes, state};
     }
 
     void run_strand() {
         execution_.focus(warp_, strand_);
         const Op* code = strand_.frame->routine->code.data();
-        while (strand_.pc < next_meeting_ && step(code[strand_.pc])) {
+        while (strand_.pc < next_meeting_) {
+            const Op& op = code[strand_.pc];
+            execution_.lanes = strand_.lanes;
+            if (op.stretch && run_stretch(execution_, *op.stretch)) {
+                strand_.pc += op.stretch->length;
+            } else if (!step(op)) {
+                break;
+            }
         }
         split_off(strand_.lanes, strand_.frame, strand_.pc);
     }
@@ -82,7 +99,6 @@ private:
     bool step(const Op& op) {
         ++execution_.hardware.steps;
         ++strand_.pc;
-        execution_.lanes = strand_.lanes;
         if (op.guarded) {
             execution_.use(op, op.guard);
             const LaneMask set = true_lanes(execution_.row(op.guard));
@@ -155,9 +171,7 @@ private:
     void for_each_value(const Row& values, Visit visit) const {
         for (LaneMask rest = execution_.lanes; rest != 0;) {
             const std::uint64_t value = values[first_lane(rest)];
-            LaneMask same = 0;
-            for (const unsigned lane : LanesOf{rest})
-                same |= LaneMask{values[lane] == value} << lane;
+            const LaneMask same = lanes_equal_to(values, value) & rest;
             rest &= ~same;
             visit(same, value);
         }

@@ -37,20 +37,45 @@ struct LanesOf {
 /// One register across a warp. Readers take the low bits, whatever lies above them.
 struct alignas(64) Row : std::array<std::uint64_t, warp_size> {};
 
-/// The lanes in which a predicate register is true.
-inline LaneMask true_lanes(const Row& predicate) {
-    std::uint64_t lanes = 0;
-    for (unsigned lane = 0; lane < warp_size; ++lane) lanes |= (predicate[lane] & 1) << lane;
-    return static_cast<LaneMask>(lanes);
+/// Calls `visit(lane)` as a loop over LanesOf would, but faster for a whole warp.
+template <typename Visit>
+void for_each_lane(LaneMask lanes, Visit visit) {
+    if (lanes == all_lanes) {
+#pragma GCC unroll 4
+        for (unsigned lane = 0; lane < warp_size; ++lane) visit(lane);
+    } else {
+        for (const unsigned lane : LanesOf{lanes}) visit(lane);
+    }
 }
 
-/// Copies some lanes of a row, and leaves the others alone.
-inline void copy_lanes(Row& to, const Row& from, LaneMask lanes) {
-    if (lanes == all_lanes) {
-        to = from;
-        return;
+/// The lanes in which a predicate register is true.
+LaneMask true_lanes(const Row& predicate);
+
+/// The lanes in which a register holds a value.
+LaneMask lanes_equal_to(const Row& row, std::uint64_t value);
+
+void fill_lanes(Row& row, std::uint64_t value);
+
+/// Copies some lanes of a row to another, and leaves the other lanes alone.
+void copy_lanes(Row& to, const Row& from, LaneMask lanes);
+
+/// How the pointers of an access become offsets into some storage.
+struct OffsetRule {
+    std::uint64_t displacement;
+    std::uint64_t kept_bits;
+    std::uint64_t base;
+    std::uint64_t size;  ///< Of each lane's access: a power of two.
+    std::uint64_t last;  ///< The highest offset at which one fits.
+
+    std::uint64_t offset_of(std::uint64_t pointer) const {
+        return ((pointer + displacement) & kept_bits) - base;
     }
-    for (const unsigned lane : LanesOf{lanes}) to[lane] = from[lane];
-}
+};
+
+/// With `consecutive` spacing, lane n is n elements on from where lane 0 is, or would be.
+enum class Spacing { consecutive, scattered, partly_invalid };
+
+/// Fills in every lane's offset, and says how those of `lanes` lie. The first of them is valid.
+Spacing find_offsets(Row& offsets, const Row& pointers, LaneMask lanes, const OffsetRule& rule);
 
 }  // namespace cudalab::sim

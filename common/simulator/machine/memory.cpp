@@ -1,11 +1,27 @@
 #include "simulator/machine/memory.hpp"
 
+#include <sys/mman.h>
+
 namespace cudalab::sim {
+
+namespace {
+
+/// A page fault for every 4 KiB costs more than simulating its accesses. Huge buffers are left
+/// alone, since programs tend to touch little of them.
+void ask_for_large_pages(std::uint8_t* bytes, std::uint64_t size) {
+    constexpr std::uint64_t large_page = 2 << 20;
+    if (size < large_page || size > 32 * large_page) return;
+    const std::uint64_t skipped = -reinterpret_cast<Address>(bytes) % large_page;
+    madvise(bytes + skipped, (size - skipped) / large_page * large_page, MADV_HUGEPAGE);
+}
+
+}  // namespace
 
 LazyBytes::LazyBytes(std::uint64_t size)
     : bytes_(static_cast<std::uint8_t*>(std::calloc(std::max<std::uint64_t>(size, 1), 1)),
              &std::free) {
     if (!bytes_) throw std::bad_alloc();
+    ask_for_large_pages(get(), size);
 }
 
 void Region::create_storage() {

@@ -33,9 +33,15 @@ enum Special : std::uint32_t {
     special_count,
 };
 
-/// Arithmetic on all 32 lanes at once. It must be harmless in lanes that hold rubbish.
-using LaneFunction = void (*)(Row& result, const Row* const* inputs);
-using AtomicFunction = std::uint64_t (*)(std::uint64_t old, std::uint64_t b, std::uint64_t c);
+/// The first row of each Slot::Bank.
+using Banks = std::array<const Row*, 3>;
+
+/// Arithmetic on all 32 lanes at once. It must be harmless in lanes that hold rubbish. The result
+/// may be one of the inputs.
+using LaneFunction = void (*)(Row& result, const Banks& banks, const Slot* inputs);
+/// Updates memory for each of some lanes in turn, and gives each the value that it found there.
+using AtomicFunction = void (*)(Row& old, std::uint8_t* bytes, const Row& places, LaneMask lanes,
+                                const Row& b, const Row& c);
 using Handler = void (*)(Execution&, const Op&);
 
 /// What the scheduler does after an Op's handler, if it has one, has run.
@@ -66,9 +72,26 @@ struct OpDetail {
     std::string feature;  ///< What an unsupported Op would need.
 };
 
+/// What a series of Ops comes to when all its inputs hold values. See stretches.hpp.
+struct Stretch {
+    struct Step {
+        LaneFunction compute;
+        std::array<Slot, 4> inputs;
+        std::uint32_t output;
+        bool outlives_stretch;  ///< If so, lanes that are elsewhere may still need its old value.
+    };
+
+    std::uint32_t length = 0;  ///< In Ops.
+    std::vector<std::uint32_t> inputs;
+    std::vector<std::uint32_t> outputs;
+    std::vector<Step> steps;
+};
+
 struct Op {
     Handler run = nullptr;
+    /// If not null, it is all that the Op does to inputs that hold values.
     LaneFunction compute = nullptr;
+    std::unique_ptr<Stretch> stretch;  ///< The one that starts here, if any.
     Flow flow = Flow::next;
     bool guarded = false;
     bool guard_negated = false;
@@ -94,12 +117,22 @@ struct Op {
     std::shared_ptr<OpDetail> detail;
 };
 
+inline constexpr std::uint32_t no_register = UINT32_MAX;
+
 /// A decoded function.
 struct Routine {
     const ptx::Function* source = nullptr;
     std::vector<Op> code;
     std::vector<Row> constants;
     std::uint32_t register_count = 0;
+    std::uint32_t number = 0;  ///< Its place among the module's functions.
+    /// For each of the function's variables, its register or no_register. See parameters.hpp.
+    std::vector<std::uint32_t> parameter_registers;
+    bool uses_frame_bytes = true;  ///< False if every variable has a register.
+
+    std::uint32_t register_of(const ptx::Variable& variable) const {
+        return parameter_registers[&variable - source->variables.data()];
+    }
 };
 
 }  // namespace cudalab::sim

@@ -44,6 +44,9 @@ public:
         return !own_files_.contains(module_.positions[instruction.position].file);
     }
 
+    /// See Launch::may_recheck.
+    bool may_recheck() const { return may_recheck_; }
+
     /// Decodes the function on first use.
     const Routine& routine(const ptx::Function& function);
 
@@ -58,6 +61,7 @@ private:
     std::vector<LineId> position_lines_;
     std::set<std::uint32_t> own_files_;
     std::vector<std::unique_ptr<Routine>> routines_;
+    bool may_recheck_ = false;
 };
 
 }  // namespace cudalab::sim

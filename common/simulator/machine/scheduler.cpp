@@ -1,11 +1,11 @@
 #include "simulator/machine/scheduler.hpp"
 
-#include <cstring>
 #include <numeric>
 #include <random>
 
 #include "simulator/machine/collectives.hpp"
 #include "simulator/machine/interpreter.hpp"
+#include "simulator/machine/parameters.hpp"
 
 namespace cudalab::sim {
 namespace {
@@ -22,13 +22,8 @@ public:
         : execution_(execution),
           shape_(execution.launch.shape),
           routine_(execution.program.routine(kernel)),
-          random_(execution.hardware.seed) {
-        for (const std::uint32_t parameter : kernel.parameters) {
-            const ptx::Variable& variable = kernel.variables[parameter];
-            arguments_.resize(variable.frame_offset + variable.size);
-            std::memcpy(arguments_.data() + variable.frame_offset, *arguments++, variable.size);
-        }
-    }
+          arguments_(arguments),
+          random_(execution.hardware.seed) {}
 
     void run() {
         std::deque<std::unique_ptr<Block>> yielded;
@@ -83,7 +78,7 @@ private:
             warp.started = false;
             warp.global_accesses = 0;
             for (unsigned axis = 0; axis < 3; ++axis) {
-                warp.specials[block_index + axis].fill(position[axis]);
+                fill_lanes(warp.specials[block_index + axis], position[axis]);
             }
         }
         return block;
@@ -114,10 +109,10 @@ private:
     // Done when the warp first runs, so that warps that never wait can all reuse one frame.
     void start_warp(Warp& warp) {
         Frame& frame = execution_.frames.enter(routine_, warp.live);
-        for (const unsigned lane : LanesOf{warp.live}) {
-            std::ranges::copy(arguments_, frame.bytes.data() + frame.place(lane, 0));
-            std::fill_n(frame.states.data() + frame.place(lane, 0), arguments_.size(), holds_value);
-        }
+        const ptx::Function& kernel = *routine_.source;
+        for (std::size_t at = 0; at < kernel.parameters.size(); ++at)
+            set_parameter(frame, kernel.variables[kernel.parameters[at]], arguments_[at],
+                          warp.live);
         warp.strands.push_back({&frame, 0, warp.live});
         warp.started = true;
 
@@ -164,7 +159,7 @@ private:
     Execution& execution_;
     const Shape& shape_;
     const Routine& routine_;
-    std::vector<std::uint8_t> arguments_;
+    void** arguments_;
     std::mt19937_64 random_;
     std::vector<std::uint64_t> window_;
     std::uint64_t blocks_started_ = 0;

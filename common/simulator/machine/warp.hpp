@@ -38,6 +38,12 @@ struct Frame {
     std::vector<std::uint8_t> bytes;
     std::vector<std::uint8_t> states;
 
+    /// Records which of some lanes of a register now hold no value.
+    void mark(std::uint32_t reg, LaneMask written, Unset now) {
+        unset[reg].lanes = (unset[reg].lanes & ~written) | now.lanes;
+        if (now.lanes != 0) unset[reg].origin = now.origin;
+    }
+
     Address base() const { return local_window.base + depth * slot_size + slot_size / 2; }
     std::size_t place(unsigned lane, std::uint64_t offset) const {
         return std::size_t{lane} * stride + offset;

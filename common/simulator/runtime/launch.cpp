@@ -80,8 +80,9 @@ cudaError_t launch(Call& call, Stream& stream, Kernel& kernel, const Shape& shap
     Outcome outcome = Outcome::finished;
     call.traced.kernel = kernel.name;
     call.queue(stream, Call::Role::kernel, "the kernel " + kernel.name, [&] {
-        outcome = run_launch(simulator.hardware, *kernel.program, *kernel.function,
-                             {kernel.name, shape, call.line}, arguments);
+        outcome =
+            run_launch(simulator.hardware, *kernel.program, *kernel.function,
+                       {kernel.name, shape, call.line, kernel.program->may_recheck()}, arguments);
     });
     if (outcome == Outcome::abandoned) simulator.give_up();
     simulator.pending_fault = error_for(outcome);

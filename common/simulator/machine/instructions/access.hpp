@@ -38,52 +38,77 @@ bool is_unset(const std::uint8_t* states) {
            std::count(states, states + sizeof(T), holds_value) == 0;
 }
 
-/// Calls `visit(storage, lanes, offsets)` for each storage that some active lanes validly access.
-/// The other lanes are announced as strays.
+/// Some lanes' valid accesses to one storage.
+struct Reach {
+    Storage storage;
+    LaneMask lanes = 0;
+    const Row& offsets;
+    bool is_consecutive = false;
+
+    /// Whether a whole warp accesses one unbroken range of a region.
+    bool is_one_range() const {
+        return is_consecutive && lanes == all_lanes && storage.region != nullptr;
+    }
+
+    Access access(const Execution& execution, const Op& op, AccessKind kind, u32 size) const {
+        return {execution.actors(op, lanes),
+                kind,
+                op.ordering,
+                storage.region,
+                &offsets,
+                size,
+                is_consecutive};
+    }
+};
+
+/// Calls `visit(reach)` for each storage that some active lanes validly access. The other lanes are
+/// announced as strays.
 template <typename Visit>
 void for_each_storage(Execution& execution, const Op& op, AccessKind kind, u32 size, Visit visit) {
     const Row& pointers = execution.input(op, 0);
     const bool shared = op.space == ptx::Space::shared;
     const u64 kept_bits = shared ? UINT32_MAX : UINT64_MAX;
     const Address window = shared ? shared_window.base : 0;
-    const auto address_in = [&](unsigned lane) {
-        return window + ((pointers[lane] + op.offset) & kept_bits);
-    };
 
     for (LaneMask rest = execution.lanes; rest != 0;) {
         const unsigned leader = first_lane(rest);
-        const Address address = address_in(leader);
-        const Storage storage = storage_near(execution, address);
+        const Address address = window + ((pointers[leader] + op.offset) & kept_bits);
+        Row offsets;
+        Reach reach{storage_near(execution, address), rest, offsets};
+        const Storage& storage = reach.storage;
         if (!storage.holds(address, size) || (address & (size - 1)) != 0) [[unlikely]] {
             stray(execution, op, leader, kind, address, size);
             rest &= ~lane_bit(leader);
             continue;
         }
-        Row offsets;
-        LaneMask inside = 0;
-        for (unsigned lane = 0; lane < warp_size; ++lane) {
-            offsets[lane] = address_in(lane) - storage.base;
-            const bool aligned = (address_in(lane) & (size - 1)) == 0;
-            inside |= LaneMask{aligned && offsets[lane] <= storage.size - size} << lane;
+        const OffsetRule rule{static_cast<u64>(op.offset), kept_bits, storage.base - window, size,
+                              storage.size - size};
+        const Spacing spacing = find_offsets(offsets, pointers, rest, rule);
+        reach.is_consecutive = spacing == Spacing::consecutive;
+        if (spacing == Spacing::partly_invalid) [[unlikely]] {
+            for (const unsigned lane : LanesOf{rest}) {
+                if (offsets[lane] > rule.last || (storage.base + offsets[lane]) % size != 0)
+                    reach.lanes &= ~lane_bit(lane);
+            }
         }
         if (storage.region != nullptr) execution.hardware.steps += checked_access_steps;
         if (storage.region != nullptr && storage.region->space == ptx::Space::global) {
             execution.stalls |= ++execution.warp->global_accesses == execution.hardware.stall_after;
         }
-        visit(storage, inside & rest, offsets);
-        rest &= ~inside;
+        visit(reach);
+        rest &= ~reach.lanes;
     }
 }
 
 /// Records that some lanes fetched bytes that were never set, and returns that origin's id.
-inline std::uint8_t note_unset_fetch(Execution& execution, const Op& op, const Storage& storage,
-                                     const Row& offsets) {
+inline std::uint8_t note_unset_fetch(Execution& execution, const Op& op, const Reach& reach) {
+    const Storage& storage = reach.storage;
     const auto [id, origin] = execution.origin_at(op, UnsetOrigin::Source::memory);
     origin->region = storage.region;
     origin->array = storage.array;
     origin->space = storage.region != nullptr ? storage.region->space : ptx::Space::local;
     origin->size = op.type.bytes();
-    origin->where = offsets;
+    origin->where = reach.offsets;
     return id;
 }
 

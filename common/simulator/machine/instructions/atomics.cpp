@@ -6,97 +6,113 @@
 namespace cudalab::sim {
 namespace {
 
-u64 exchange(u64 /*old*/, u64 value, u64 /*unused*/) {
-    return value;
+/// Makes an AtomicFunction for a T in memory out of a lambda `(old, b, c)`.
+template <typename T, typename Lambda>
+AtomicFunction in_turn(Lambda /*lambda*/) {
+    return [](Row& old, std::uint8_t* bytes, const Row& places, LaneMask lanes, const Row& b,
+              const Row& c) {
+        for_each_lane(lanes, [&](unsigned lane) {
+            std::uint8_t* place = bytes + places[lane];
+            const u64 found = old[lane] = read_as<T>(place);
+            write_as(place, static_cast<T>(Lambda{}(found, b[lane], c[lane])));
+        });
+    };
 }
 
+/// Marks each lane's T as set, and returns the lanes that were the first to find one unset.
 template <typename T>
-u64 compare_and_swap(u64 old, u64 expected, u64 value) {
-    return from_bits<T>(old) == from_bits<T>(expected) ? value : old;
+LaneMask claim_unset(std::uint8_t* states, const Row& places, LaneMask lanes) {
+    T doubts = 0;
+    for_each_lane(lanes, [&](unsigned lane) {
+        doubts |= read_as<T>(states + places[lane]) ^ states_of<T>(holds_value);
+    });
+    LaneMask missing = 0;
+    for (const unsigned lane : LanesOf{doubts == 0 ? 0 : lanes}) {
+        if (is_unset<T>(states + places[lane])) missing |= lane_bit(lane);
+        write_as(states + places[lane], states_of<T>(holds_value));
+    }
+    return missing;
 }
 
-template <typename T>
+/// An exchange only copies the old value, so it need not be set.
+template <typename T, bool Exchanges>
 void run_atomic(Execution& execution, const Op& op) {
     const Row& b = execution.input(op, 1);
-    const Row& c = execution.input(op, 2);
-    Row old_values{};
+    Row old_values;
+    fill_lanes(old_values, 0);
     Unset unset;
-    for_each_storage(
-        execution, op, AccessKind::atomic, sizeof(T),
-        [&](const Storage& storage, LaneMask lanes, const Row& offsets) {
-            LaneMask missing = 0;
-            LaneMask only_read = 0;
-            for (const unsigned lane : LanesOf{lanes}) {
-                const std::size_t at = storage.place(lane, offsets[lane]);
-                if (is_unset<T>(storage.states + at)) missing |= lane_bit(lane);
-                const T old = read_as<T>(storage.bytes + at);
-                old_values[lane] = old;
-                if (op.atomic == compare_and_swap<T> && old != from_bits<T>(b[lane]))
-                    only_read |= lane_bit(lane);
-                write_as(storage.bytes + at, from_bits<T>(op.atomic(old, b[lane], c[lane])));
-                write_as(storage.states + at, states_of<T>(holds_value));
+    for_each_storage(execution, op, AccessKind::atomic, sizeof(T), [&](const Reach& reach) {
+        const Storage& storage = reach.storage;
+        Row local_places;
+        for (const unsigned lane : LanesOf{storage.region == nullptr ? reach.lanes : 0})
+            local_places[lane] = storage.place(lane, reach.offsets[lane]);
+        const Row& places = storage.region == nullptr ? local_places : reach.offsets;
+
+        op.atomic(old_values, storage.bytes, places, reach.lanes, b, execution.input(op, 2));
+        if (const LaneMask missing = claim_unset<T>(storage.states, places, reach.lanes)) {
+            const Unset fetched{missing, note_unset_fetch(execution, op, reach)};
+            if constexpr (Exchanges) {
+                unset = {unset.lanes | missing, fetched.origin};
+            } else {
+                execution.announce_use(op, fetched);
             }
-            if (missing != 0) {
-                const Unset fetched{missing, note_unset_fetch(execution, op, storage, offsets)};
-                if (op.atomic == exchange) {
-                    unset = {unset.lanes | missing, fetched.origin};
-                } else {
-                    execution.announce_use(op, fetched);
-                }
-            }
-            if (storage.region == nullptr) return;
-            execution.announce(&Observer::accessed,
-                               Access{execution.actors(op, lanes), AccessKind::atomic, op.ordering,
-                                      storage.region, &offsets, sizeof(T), nullptr, only_read});
-        });
+        }
+        if (storage.region == nullptr) return;
+        Access access = reach.access(execution, op, AccessKind::atomic, sizeof(T));
+        for (const unsigned lane : LanesOf{op.ordering.swaps ? reach.lanes : 0}) {
+            if (old_values[lane] != from_bits<T>(b[lane])) access.only_read |= lane_bit(lane);
+        }
+        execution.announce_access(access);
+    });
     execution.write(op.outputs[0], old_values, unset);
     execution.polled = true;
 }
 
 template <typename T>
-AtomicFunction integer_operation(const Emitter& e) {
-    if (e.has("add")) return [](u64 old, u64 b, u64) { return old + b; };
-    if (e.has("and")) return [](u64 old, u64 b, u64) { return old & b; };
-    if (e.has("or")) return [](u64 old, u64 b, u64) { return old | b; };
-    if (e.has("xor")) return [](u64 old, u64 b, u64) { return old ^ b; };
-    if (e.has("exch")) return exchange;
-    if (e.has("cas")) return compare_and_swap<std::make_unsigned_t<T>>;
-    if (e.has("min"))
-        return [](u64 old, u64 b, u64) { return from_bits<T>(b) < from_bits<T>(old) ? b : old; };
-    if (e.has("max"))
-        return [](u64 old, u64 b, u64) { return from_bits<T>(b) > from_bits<T>(old) ? b : old; };
-    if (e.has("inc"))
-        return [](u64 old, u64 b, u64) { return old >= from_bits<u32>(b) ? 0 : old + 1; };
-    if (e.has("dec"))
-        return
-            [](u64 old, u64 b, u64) { return old == 0 || old > from_bits<u32>(b) ? b : old - 1; };
-    throw Unsupported{};
-}
-
 AtomicFunction operation(const Emitter& e) {
-    if (!e.type().is_float()) {
-        return for_integer(e.type(), [&]<typename T>(T) { return integer_operation<T>(e); });
+    using Signed = std::make_signed_t<T>;
+    if (e.type().is_float()) {
+        if (!e.has("add")) throw Unsupported{};
+        if (is_half(e.type()))
+            return in_turn<T>([](u64 old, u64 b, u64) { return add_halves(old, b); });
+        return for_float(e.type(), []<typename Float>(Float) {
+            return in_turn<T>([](u64 old, u64 b, u64) {
+                return to_bits(from_bits<Float>(old) + from_bits<Float>(b));
+            });
+        });
     }
-    if (!e.has("add")) throw Unsupported{};
-    if (is_half(e.type())) return [](u64 old, u64 b, u64) { return add_halves(old, b); };
-    return for_float(e.type(), []<typename T>(T) -> AtomicFunction {
-        return [](u64 old, u64 b, u64) { return to_bits(from_bits<T>(old) + from_bits<T>(b)); };
-    });
+    if (e.has("add")) return in_turn<T>([](u64 old, u64 b, u64) { return old + b; });
+    if (e.has("and")) return in_turn<T>([](u64 old, u64 b, u64) { return old & b; });
+    if (e.has("or")) return in_turn<T>([](u64 old, u64 b, u64) { return old | b; });
+    if (e.has("xor")) return in_turn<T>([](u64 old, u64 b, u64) { return old ^ b; });
+    if (e.has("exch")) return in_turn<T>([](u64, u64 b, u64) { return b; });
+    if (e.has("cas")) return in_turn<T>([](T old, T b, T c) { return old == b ? c : old; });
+    if (e.has("min") && e.type().is_signed())
+        return in_turn<T>([](Signed old, Signed b, u64) { return std::min(old, b); });
+    if (e.has("max") && e.type().is_signed())
+        return in_turn<T>([](Signed old, Signed b, u64) { return std::max(old, b); });
+    if (e.has("min")) return in_turn<T>([](T old, T b, u64) { return std::min(old, b); });
+    if (e.has("max")) return in_turn<T>([](T old, T b, u64) { return std::max(old, b); });
+    if (e.has("inc")) return in_turn<T>([](u64 old, u32 b, u64) { return old >= b ? 0 : old + 1; });
+    if (e.has("dec"))
+        return in_turn<T>([](u64 old, u32 b, u64) { return old == 0 || old > b ? b : old - 1; });
+    throw Unsupported{};
 }
 
 /// @param address The operand that holds the address: `red` has no result before it.
 void atomic(Emitter& e, std::size_t address) {
     const std::array values{e.source(address + 1), e.source(address + (e.has("cas") ? 2 : 1))};
-    const Handler run = for_integer({.bits = e.type().bits}, []<typename T>(T) -> Handler {
-        return run_atomic<std::make_unsigned_t<T>>;
+    const auto [run, function] = for_integer({.bits = e.type().bits}, [&]<typename T>(T) {
+        using Bits = std::make_unsigned_t<T>;
+        const Handler handler = e.has("exch") ? run_atomic<Bits, true> : run_atomic<Bits, false>;
+        return std::pair(handler, operation<Bits>(e));
     });
-    const AtomicFunction function = operation(e);
     Op& op = e.emit_access(run, e.operand(address), values);
     op.atomic = function;
     op.used_count = op.input_count;
     op.ordering.is_atomic = true;
     op.ordering.swaps = e.has("cas");
-    op.ordering.rechecks = e.has("cas") || e.has("min") || e.has("max");
+    op.ordering.rechecks = e.instruction().rechecks();
     op.outputs[0] = address == 0 ? e.temporary() : e.target(e.operand(0));
 }
 

@@ -143,7 +143,7 @@ void add_bit_operations(Opcodes& opcodes) {
             lanewise([](u32 a, u32 b, u32 c, u32 table) { return truth_table(a, b, c, table); }));
     };
     opcodes["shl"] = [](Emitter& e) {
-        e.finish(lanewise([](u64 a, u32 n) { return n < 64 ? a << n : 0; }));
+        e.finish(lanewise([](u64 a, u64 n) { return (n & 0xffffffc0) == 0 ? a << (n & 63) : 0; }));
     };
     opcodes["shr"] = [](Emitter& e) {
         e.finish(for_integer(e.type(), []<typename T>(T) {

@@ -73,14 +73,9 @@ void set_value(Emitter& e) {
 
 // Only the chosen value passes on being unset.
 void run_select(Execution& execution, const Op& op) {
-    const Row& condition = execution.input(op, 0);
-    const Row& a = execution.input(op, 1);
-    const Row& b = execution.input(op, 2);
     Row chosen;
-    for (unsigned lane = 0; lane < warp_size; ++lane) {
-        chosen[lane] = (condition[lane] & 1) != 0 ? a[lane] : b[lane];
-    }
-    const LaneMask takes_a = true_lanes(condition);
+    op.compute(chosen, execution.banks(), op.inputs.data());
+    const LaneMask takes_a = true_lanes(execution.input(op, 0));
     const Unset unset_a = execution.unset_of(op.inputs[1]);
     const Unset unset_b = execution.unset_of(op.inputs[2]);
     const LaneMask from_a = unset_a.lanes & takes_a;
@@ -91,6 +86,7 @@ void run_select(Execution& execution, const Op& op) {
 
 void select(Emitter& e, Slot condition) {
     Op& op = e.emit(run_select, {condition, e.source(1), e.source(2)});
+    op.compute = lanewise([](u64 truth, u64 a, u64 b) { return (truth & 1) != 0 ? a : b; });
     op.used_count = 1;
     op.outputs[0] = e.target(e.operand(0));
 }

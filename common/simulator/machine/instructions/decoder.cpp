@@ -1,6 +1,8 @@
 #include "simulator/machine/instructions/decoder.hpp"
 
 #include "simulator/machine/instructions/emitter.hpp"
+#include "simulator/machine/parameters.hpp"
+#include "simulator/machine/stretches.hpp"
 #include "simulator/ptx/layout.hpp"
 
 namespace cudalab::sim {
@@ -67,7 +69,12 @@ void decode_instruction(const ptx::Instruction& instruction, Emitter& emitter,
 }  // namespace
 
 Routine decode(const ptx::Function& function, const Program& program) {
-    Routine routine{.source = &function};
+    // One register past the function's own is the carry flag.
+    Routine routine{
+        .source = &function,
+        .register_count = function.register_count + 1,
+        .number = static_cast<std::uint32_t>(&function - program.module().functions.data())};
+    give_registers_to_parameters(routine, program.module());
     if (!function.has_body) {
         routine.code.push_back(unsupported_op("the function " + plain_name(function.name), 0));
         return routine;
@@ -96,6 +103,7 @@ Routine decode(const ptx::Function& function, const Program& program) {
         if (op.flow != Flow::branch_table) continue;
         for (std::uint32_t& target : op.detail->targets) target = starts[target];
     }
+    find_stretches(routine);
     return routine;
 }
 

@@ -9,17 +9,8 @@ namespace {
 using OperandKind = ptx::Operand::Kind;
 
 void evaluate(Execution& execution, const Op& op, Unset unset) {
-    static constexpr Row absent{};
-    std::array inputs{&absent, &absent, &absent, &absent};
-    for (unsigned at = 0; at < op.input_count; ++at) inputs[at] = &execution.input(op, at);
-    Row& destination = execution.frame->registers[op.outputs[0]];
-    if (execution.lanes == all_lanes && std::ranges::count(inputs, &destination) == 0) {
-        op.compute(destination, inputs.data());
-        execution.mark(op.outputs[0], unset);
-        return;
-    }
     Row result;
-    op.compute(result, inputs.data());
+    op.compute(result, execution.banks(), op.inputs.data());
     execution.write(op.outputs[0], result, unset);
 }
 
@@ -41,7 +32,7 @@ void run_carry_over(Execution& execution, const Op& op) {
 
 void write_to_all(Execution& execution, const Op& op, std::uint64_t value) {
     Row row;
-    row.fill(value);
+    fill_lanes(row, value);
     execution.write(op.outputs[0], row);
 }
 
@@ -70,9 +61,7 @@ std::optional<std::uint64_t> lane_constant(const std::string& name, unsigned lan
 }  // namespace
 
 Emitter::Emitter(const Program& program, Routine& routine)
-    : program_(program), routine_(routine), first_temporary_(carry().index + 1) {
-    routine_.register_count = first_temporary_;
-}
+    : program_(program), routine_(routine), first_temporary_(routine.register_count) {}
 
 void Emitter::begin(const ptx::Instruction& instruction) {
     instruction_ = &instruction;
@@ -223,7 +212,7 @@ Slot Emitter::carry_over(LaneFunction function, std::initializer_list<Slot> inpu
 void Emitter::assign(const ptx::Operand& destination, Slot value) {
     const bool just_computed = value.bank == Slot::registers && value.index >= first_temporary_ &&
                                routine_.code.back().outputs[0] == value.index;
-    if (!just_computed) carry_over(lanewise([](u64 a) { return a; }), {value});
+    if (!just_computed) carry_over(plain_copy(), {value});
     routine_.code.back().outputs[0] = target(destination);
 }
 

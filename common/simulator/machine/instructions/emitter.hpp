@@ -42,6 +42,11 @@ public:
     Slot constant(std::uint64_t bits);
     /// The register that a result goes to.
     std::uint32_t target(const ptx::Operand& operand);
+    /// The register that stands for the parameter in an address operand, or no_register.
+    std::uint32_t parameter_register(const ptx::Operand& address) const {
+        const bool is_variable = address.kind == ptx::Operand::Kind::frame_variable;
+        return is_variable ? routine_.parameter_registers[address.index] : no_register;
+    }
     /// A register that lasts until the next instruction.
     std::uint32_t temporary();
     /// The flag that `.cc` instructions set and `addc` and `subc` read.

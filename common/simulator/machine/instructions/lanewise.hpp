@@ -44,23 +44,37 @@ u64 to_bits(T value) {
 
 namespace detail {
 
-template <typename Lambda, typename... Arguments, std::size_t... Index>
-LaneFunction lane_loop(std::index_sequence<Index...> /*indices*/) {
-    return [](Row& result, const Row* const* inputs) {
-        const std::array rows{inputs[Index]->data()...};
-        // The result is never one of the inputs.
+template <typename Lambda, typename Indices, typename... Arguments>
+struct LaneLoop;
+
+template <typename Lambda, std::size_t... Index, typename... Arguments>
+struct LaneLoop<Lambda, std::index_sequence<Index...>, Arguments...> {
+    [[gnu::always_inline]] static void run(Row& result, const Banks& banks, const Slot* inputs) {
+        const std::array rows{banks[inputs[Index].bank][inputs[Index].index].data()...};
+        // Rows never overlap in part, so no lane depends on another.
 #ifndef __clang__
 #pragma GCC ivdep
 #endif
+#pragma GCC unroll 8
         for (unsigned lane = 0; lane < warp_size; ++lane) {
             result[lane] = to_bits(Lambda{}(from_bits<Arguments>(rows[Index][lane])...));
         }
-    };
-}
+    }
+
+#ifdef __x86_64__
+    [[gnu::target("avx2")]] static void run_with_avx2(Row& result, const Banks& banks,
+                                                      const Slot* inputs) {
+        run(result, banks, inputs);
+    }
+    static LaneFunction fastest() { return __builtin_cpu_supports("avx2") ? run_with_avx2 : run; }
+#else
+    static LaneFunction fastest() { return run; }
+#endif
+};
 
 template <typename Lambda, typename Result, typename... Arguments>
 LaneFunction lane_loop(Result (Lambda::* /*call*/)(Arguments...) const) {
-    return lane_loop<Lambda, Arguments...>(std::index_sequence_for<Arguments...>());
+    return LaneLoop<Lambda, std::index_sequence_for<Arguments...>, Arguments...>::fastest();
 }
 
 }  // namespace detail
@@ -91,9 +105,20 @@ auto for_float(ptx::Type type, Make make) {
     return type.bits == 32 ? make(float{}) : make(double{});
 }
 
+/// The value itself.
+inline LaneFunction plain_copy() {
+    return lanewise([](u64 a) { return a; });
+}
+
 /// The value itself, extended from the type's width to 64 bits.
 inline LaneFunction extension_from(ptx::Type type) {
-    return for_integer(type, []<typename T>(T) { return lanewise([](T a) { return a; }); });
+    return for_integer(type, []<typename T>(T) {
+        // Staying in 64 bits saves the vector code from narrowing and widening again.
+        constexpr u64 mask = UINT64_MAX >> (64 - 8 * sizeof(T));
+        constexpr u64 sign = std::is_signed_v<T> ? mask / 2 + 1 : 0;
+        return sizeof(T) == 8 ? plain_copy()
+                              : lanewise([](u64 a) { return ((a & mask) ^ sign) - sign; });
+    });
 }
 
 /// Applies `.ftz`, if the instruction has it: subnormal values become zero.

@@ -4,50 +4,99 @@
 namespace cudalab::sim {
 namespace {
 
-/// Calls `visit` as for_each_storage does, for a parameter named in the instruction itself.
-template <typename Visit>
-void visit_parameter(Execution& execution, const Op& op, Visit visit) {
+/// What an Op reaches when it names a parameter in the instruction itself.
+Reach parameter_of(const Execution& execution, const Op& op) {
     static constexpr Row no_offsets{};
     Frame& frame = *execution.frame;
-    visit(Storage{.bytes = frame.bytes.data() + op.offset,
-                  .states = frame.states.data() + op.offset,
-                  .lane_stride = frame.stride},
-          execution.lanes, no_offsets);
+    return {{.bytes = frame.bytes.data() + op.offset,
+             .states = frame.states.data() + op.offset,
+             .lane_stride = frame.stride},
+            execution.lanes,
+            no_offsets};
+}
+
+/// Warps usually sweep an array, but in a shuffled order that the processor cannot foresee.
+template <typename T>
+void prefetch_later_range(const Storage& storage, std::size_t start) {
+    constexpr std::size_t cache_line = 64;
+    const std::size_t later = start + sizeof(T) * 8192;
+    const std::size_t end = later + sizeof(T) * warp_size;
+    for (std::size_t at = later; at < end && end <= storage.size; at += cache_line) {
+        __builtin_prefetch(storage.bytes + at);
+        __builtin_prefetch(storage.states + at);
+    }
+}
+
+/// Calls `visit(lane, place)` for one T of each lane's access, by the simplest loop that will do.
+template <typename T, bool Parameter, typename Visit>
+void for_each_place(const Reach& reach, unsigned part, unsigned parts, Visit visit) {
+    const std::size_t shift = part * sizeof(T);
+    const std::size_t stride = reach.storage.lane_stride;
+    const u64* offsets = reach.offsets.data();
+    if constexpr (Parameter) {
+        for_each_lane(reach.lanes, [=](unsigned lane) { visit(lane, lane * stride + shift); });
+    } else if (parts == 1 && reach.is_one_range()) {
+        const std::size_t start = offsets[0];
+        prefetch_later_range<T>(reach.storage, start);
+#ifndef __clang__
+#pragma GCC ivdep
+#endif
+#pragma GCC unroll 8
+        for (std::size_t lane = 0; lane < warp_size; ++lane) visit(lane, start + lane * sizeof(T));
+    } else if (stride == 0 && shift == 0) {
+        for_each_lane(reach.lanes, [=](unsigned lane) { visit(lane, offsets[lane]); });
+    } else {
+        for (const unsigned lane : LanesOf{reach.lanes})
+            visit(lane, lane * stride + offsets[lane] + shift);
+    }
+}
+
+/// Adds the lanes that loaded a T with no value to `unset`.
+template <typename T>
+void find_unset(Execution& execution, const Op& op, const Reach& reach, unsigned part,
+                bool is_parameter, Unset& unset) {
+    LaneMask missing = 0;
+    std::uint8_t copied_from = never_written;
+    for (const unsigned lane : LanesOf{reach.lanes}) {
+        const std::uint8_t* states =
+            reach.storage.states +
+            reach.storage.place(lane, reach.offsets[lane] + part * sizeof(T));
+        if (!is_unset<T>(states)) continue;
+        missing |= lane_bit(lane);
+        copied_from = *states;
+    }
+    if (missing == 0) return;
+    unset.lanes |= missing;
+    unset.origin = copied_from > holds_value ? copied_from
+                   : is_parameter            ? 0
+                                             : note_unset_fetch(execution, op, reach);
 }
 
 template <typename T, bool Parameter>
 void run_load(Execution& execution, const Op& op) {
+    using States = std::make_unsigned_t<T>;
     const u32 size = sizeof(T) * op.output_count;
     std::array<Row, 4> values;
     std::array<Unset, 4> unset{};
     LaneMask loaded = 0;
-    const auto load = [&](const Storage& storage, LaneMask lanes, const Row& offsets) {
-        if (storage.region != nullptr) {
-            execution.announce(&Observer::accessed,
-                               Access{execution.actors(op, lanes), AccessKind::read, op.ordering,
-                                      storage.region, &offsets, size});
-        }
-        loaded |= lanes;
+    const auto load = [&](const Reach& reach) {
+        if (reach.storage.region != nullptr)
+            execution.announce_access(reach.access(execution, op, AccessKind::read, size));
+        loaded |= reach.lanes;
         for (unsigned part = 0; part < op.output_count; ++part) {
-            LaneMask missing = 0;
-            std::uint8_t copied_from = never_written;
-            for (const unsigned lane : LanesOf{lanes}) {
-                const std::size_t at = storage.place(lane, offsets[lane] + part * sizeof(T));
-                values[part][lane] = to_bits(read_as<T>(storage.bytes + at));
-                if (is_unset<T>(storage.states + at)) [[unlikely]] {
-                    missing |= lane_bit(lane);
-                    copied_from = storage.states[at];
-                }
-            }
-            if (missing == 0) continue;
-            unset[part].lanes |= missing;
-            unset[part].origin = copied_from > holds_value ? copied_from
-                                 : Parameter ? 0
-                                             : note_unset_fetch(execution, op, storage, offsets);
+            States doubts = 0;
+            for_each_place<T, Parameter>(
+                reach, part, op.output_count,
+                [&doubts, to = values[part].data(), bytes = reach.storage.bytes,
+                 states = reach.storage.states](std::size_t lane, std::size_t at) {
+                    to[lane] = to_bits(read_as<T>(bytes + at));
+                    doubts |= read_as<States>(states + at) ^ states_of<States>(holds_value);
+                });
+            if (doubts != 0) find_unset<States>(execution, op, reach, part, Parameter, unset[part]);
         }
     };
     if constexpr (Parameter) {
-        visit_parameter(execution, op, load);
+        load(parameter_of(execution, op));
     } else {
         for_each_storage(execution, op, AccessKind::read, size, load);
     }
@@ -59,55 +108,79 @@ void run_load(Execution& execution, const Op& op) {
 }
 
 template <typename T>
-void announce_store(Execution& execution, const Op& op, const Storage& storage, LaneMask lanes,
-                    const Row& offsets) {
+void announce_store(Execution& execution, const Op& op, const Reach& reach) {
     const unsigned parts = op.input_count - 1;
     std::array<T, std::size_t{4} * warp_size> new_values;
     for (unsigned part = 0; part < parts; ++part) {
         const Row& values = execution.input(op, part + 1);
+        if (parts == 1) {
+            std::ranges::copy(values, new_values.begin());
+            break;
+        }
         for (unsigned lane = 0; lane < warp_size; ++lane) {
             new_values[lane * parts + part] = static_cast<T>(values[lane]);
         }
     }
-    execution.announce(&Observer::accessed,
-                       Access{execution.actors(op, lanes), AccessKind::write, op.ordering,
-                              storage.region, &offsets, static_cast<u32>(parts * sizeof(T)),
-                              reinterpret_cast<const std::uint8_t*>(new_values.data())});
+    Access access = reach.access(execution, op, AccessKind::write, parts * sizeof(T));
+    access.new_bytes = reinterpret_cast<const std::uint8_t*>(new_values.data());
+    execution.announce_access(access);
+}
+
+/// Deals with the lanes that have just stored a T with no value.
+template <typename T>
+void pass_on_unset(Execution& execution, const Op& op, const Reach& reach, unsigned part,
+                   Unset unset) {
+    const Storage& storage = reach.storage;
+    // Origins last for one launch, as only local memory does.
+    std::uint8_t state = never_written;
+    if (storage.region == nullptr) {
+        state = execution.pass_on(op, unset.origin);
+    } else if (execution.came_from_memory(unset)) {
+        execution.announce_copy(op, unset, *storage.region, reach.offsets, part * sizeof(T));
+    } else {
+        return execution.announce_use(op, unset);
+    }
+    // Where lanes store to one place, the last decides.
+    for (const unsigned lane : LanesOf{reach.lanes}) {
+        write_as(storage.states + storage.place(lane, reach.offsets[lane] + part * sizeof(T)),
+                 states_of<T>(has_lane(unset.lanes, lane) ? state : holds_value));
+    }
 }
 
 template <typename T, bool Parameter>
 void run_store(Execution& execution, const Op& op) {
     const unsigned parts = op.input_count - 1;
-    const auto store = [&](const Storage& storage, LaneMask lanes, const Row& offsets) {
-        const bool is_local = storage.region == nullptr;
-        if (!is_local) announce_store<T>(execution, op, storage, lanes, offsets);
+    const auto store = [&](const Reach& reach) {
+        if (reach.storage.region != nullptr) announce_store<T>(execution, op, reach);
         for (unsigned part = 0; part < parts; ++part) {
-            const Row& values = execution.input(op, part + 1);
+            for_each_place<T, Parameter>(
+                reach, part, parts,
+                [from = execution.input(op, part + 1).data(), bytes = reach.storage.bytes,
+                 states = reach.storage.states](std::size_t lane, std::size_t at) {
+                    write_as(bytes + at, static_cast<T>(from[lane]));
+                    write_as(states + at, states_of<T>(holds_value));
+                });
             Unset unset = execution.unset_of(op.inputs[part + 1]);
-            unset.lanes &= lanes;
-            if (!is_local && unset.lanes != 0) [[unlikely]] {
-                if (execution.came_from_memory(unset)) {
-                    execution.announce_copy(op, unset, *storage.region, offsets, part * sizeof(T));
-                } else {
-                    execution.announce_use(op, std::exchange(unset, {}));
-                }
-            }
-            // Origins last for one launch, as only local memory does.
-            const std::uint8_t unset_state =
-                is_local && unset.lanes != 0 ? execution.pass_on(op, unset.origin) : never_written;
-            for (const unsigned lane : LanesOf{lanes}) {
-                const std::size_t at = storage.place(lane, offsets[lane] + part * sizeof(T));
-                write_as(storage.bytes + at, static_cast<T>(values[lane]));
-                write_as(storage.states + at,
-                         states_of<T>(has_lane(unset.lanes, lane) ? unset_state : holds_value));
-            }
+            unset.lanes &= reach.lanes;
+            if (unset.lanes != 0) pass_on_unset<T>(execution, op, reach, part, unset);
         }
     };
     if constexpr (Parameter) {
-        visit_parameter(execution, op, store);
+        store(parameter_of(execution, op));
     } else {
         for_each_storage(execution, op, AccessKind::write, parts * sizeof(T), store);
     }
+}
+
+/// A store to a parameter that lives in a register.
+void run_store_to_register(Execution& execution, const Op& op) {
+    Unset unset = execution.unset_of(op.inputs[0]);
+    if (unset.lanes != 0) unset.origin = execution.pass_on(op, unset.origin);
+    execution.write(op.outputs[0], execution.input(op, 0), unset);
+}
+
+ptx::Type as_integer(ptx::Type type) {
+    return {type.is_signed() ? type.family : ptx::Type::Family::bits, type.bits};
 }
 
 /// Emits an access of `parts` values, by the quick route if it names a parameter directly.
@@ -115,10 +188,9 @@ template <typename Pick>
 Op& emit_load_or_store(Emitter& e, const ptx::Operand& address, std::size_t parts,
                        std::span<const Slot> stored, Pick pick_handler) {
     if (parts == 3) throw Unsupported{};
-    const ptx::Type integer{e.type().is_signed() ? e.type().family : ptx::Type::Family::bits,
-                            e.type().bits};
     const auto handler = [&](auto parameter) {
-        return for_integer(integer, [&](auto zero) { return pick_handler(zero, parameter); });
+        return for_integer(as_integer(e.type()),
+                           [&](auto zero) { return pick_handler(zero, parameter); });
     };
     if (address.kind != ptx::Operand::Kind::frame_variable ||
         e.instruction().space() != ptx::Space::param) {
@@ -134,6 +206,10 @@ Op& emit_load_or_store(Emitter& e, const ptx::Operand& address, std::size_t part
 }
 
 void load(Emitter& e) {
+    if (const u32 parameter = e.parameter_register(e.operand(1)); parameter != no_register) {
+        return e.finish(
+            e.carry_over(extension_from(as_integer(e.type())), {{Slot::registers, parameter}}));
+    }
     const auto results = e.parts(0);
     Op& op = emit_load_or_store(e, e.operand(1), results.size(), {},
                                 []<typename T, typename Parameter>(T, Parameter) -> Handler {
@@ -143,6 +219,13 @@ void load(Emitter& e) {
 }
 
 void store(Emitter& e) {
+    if (const u32 parameter = e.parameter_register(e.operand(0)); parameter != no_register) {
+        Op& op = e.emit(run_store_to_register, {e.source(1)});
+        op.compute = plain_copy();
+        op.used_count = 0;
+        op.outputs[0] = parameter;
+        return;
+    }
     std::vector<Slot> values;
     for (const ptx::Operand& part : e.parts(1)) values.push_back(e.source(part, e.type()));
     emit_load_or_store(e, e.operand(0), values.size(), values,

@@ -1,0 +1,83 @@
+#include "simulator/machine/lanes.hpp"
+
+// The loader picks one of the two builds of such a function, to suit the processor.
+#ifdef __x86_64__
+#define CUDALAB_ALSO_FOR_AVX2 [[gnu::target_clones("avx2", "default")]]
+#else
+#define CUDALAB_ALSO_FOR_AVX2
+#endif
+
+namespace cudalab::sim {
+namespace {
+
+// Loops vectorise when they read a table, in place of shifting by the lane's number.
+constexpr Row lane_bits = [] {
+    Row bits{};
+    for (unsigned lane = 0; lane < warp_size; ++lane) bits[lane] = lane_bit(lane);
+    return bits;
+}();
+
+/// All ones if the lane is among `lanes`, and otherwise zero.
+std::uint64_t spread(std::uint64_t lanes, unsigned lane) {
+    return (lanes & lane_bits[lane]) != 0 ? UINT64_MAX : 0;
+}
+
+template <bool WholeWarp>
+[[gnu::always_inline]] inline Spacing offsets_of(Row& __restrict offsets, const Row& pointers,
+                                                 LaneMask lanes, const OffsetRule rule) {
+    const unsigned leader = first_lane(lanes);
+    std::uint64_t in_sequence = rule.offset_of(pointers[leader]) - leader * rule.size;
+    std::uint64_t signs = 0;
+    std::uint64_t gaps = 0;
+#pragma GCC unroll 8
+    for (unsigned lane = 0; lane < warp_size; ++lane, in_sequence += rule.size) {
+        const std::uint64_t offset = rule.offset_of(pointers[lane]);
+        const std::uint64_t counts = WholeWarp ? UINT64_MAX : spread(lanes, lane);
+        offsets[lane] = offset;
+        signs |= (offset | (rule.last - offset)) & counts;
+        gaps |= (offset - in_sequence) & counts;
+    }
+    if (signs >> 63 != 0 || (gaps & (rule.size - 1)) != 0) return Spacing::partly_invalid;
+    return gaps == 0 ? Spacing::consecutive : Spacing::scattered;
+}
+
+}  // namespace
+
+CUDALAB_ALSO_FOR_AVX2 LaneMask true_lanes(const Row& predicate) {
+    std::uint64_t lanes = 0;
+#pragma GCC unroll 8
+    for (unsigned lane = 0; lane < warp_size; ++lane)
+        lanes |= -(predicate[lane] & 1) & lane_bits[lane];
+    return static_cast<LaneMask>(lanes);
+}
+
+CUDALAB_ALSO_FOR_AVX2 LaneMask lanes_equal_to(const Row& row, std::uint64_t value) {
+    std::uint64_t lanes = 0;
+#pragma GCC unroll 8
+    for (unsigned lane = 0; lane < warp_size; ++lane)
+        lanes |= -std::uint64_t{row[lane] == value} & lane_bits[lane];
+    return static_cast<LaneMask>(lanes);
+}
+
+CUDALAB_ALSO_FOR_AVX2 void fill_lanes(Row& row, std::uint64_t value) {
+#pragma GCC unroll 8
+    for (unsigned lane = 0; lane < warp_size; ++lane) row[lane] = value;
+}
+
+CUDALAB_ALSO_FOR_AVX2 void copy_lanes(Row& __restrict to, const Row& from, LaneMask lanes) {
+    if (lanes == all_lanes) {
+#pragma GCC unroll 8
+        for (unsigned lane = 0; lane < warp_size; ++lane) to[lane] = from[lane];
+        return;
+    }
+    for (unsigned lane = 0; lane < warp_size; ++lane)
+        to[lane] ^= (to[lane] ^ from[lane]) & spread(lanes, lane);
+}
+
+CUDALAB_ALSO_FOR_AVX2 Spacing find_offsets(Row& __restrict offsets, const Row& pointers,
+                                           LaneMask lanes, const OffsetRule& rule) {
+    return lanes == all_lanes ? offsets_of<true>(offsets, pointers, lanes, rule)
+                              : offsets_of<false>(offsets, pointers, lanes, rule);
+}
+
+}  // namespace cudalab::sim
