@@ -19,4 +19,9 @@ inline std::string capitalised(std::string text) {
     return text;
 }
 
+/// The message of an `unsupported` finding.
+inline std::string not_covered(const std::string& feature) {
+    return "The simulator does not cover " + feature + ".";
+}
+
 }  // namespace cudalab

@@ -19,11 +19,10 @@ public:
     void passed_barrier(std::span<const Actors> groups, bool for_whole_block) override {
         if (!for_whole_block || faulted_) return;
         const Actors& first = *std::ranges::min_element(groups, {}, &Actors::line);
-        std::uint64_t arrived = 0;
         for (const Actors& group : groups) {
-            arrived += std::popcount(group.lanes);
             if (group.line != first.line) return report_split(first, group);
         }
+        const std::uint64_t arrived = count_threads(groups);
         const std::uint64_t size = log_.launch().shape.block.count();
         if (arrived == size) return;
         const Dim& grid = log_.launch().shape.grid;

@@ -16,15 +16,11 @@ std::string only_match(const std::string& source_line, const std::regex& pattern
     return std::distance(first, std::sregex_iterator()) == 1 ? first->str(1) : "";
 }
 
-std::int64_t divided_down(std::int64_t value, std::int64_t divisor) {
-    return (value < 0 ? value - divisor + 1 : value) / divisor;
-}
-
 /// An address only gives a flat index, so any excess shows in the first subscript.
 std::string subscripts(std::int64_t index, std::span<const std::uint64_t> dimensions) {
     if (dimensions.size() <= 1 || dimensions.back() == 0) return fmt::format("[{}]", index);
     const auto width = static_cast<std::int64_t>(dimensions.back());
-    const std::int64_t row = divided_down(index, width);
+    const std::int64_t row = element_at(index, width);
     return fmt::format("{}[{}]", subscripts(row, dimensions.first(dimensions.size() - 1)),
                        index - row * width);
 }
@@ -60,15 +56,22 @@ std::uint32_t element_size(const Region& region, std::uint32_t access_size) {
     return region.element_size != 0 ? region.element_size : access_size;
 }
 
+std::int64_t element_at(std::int64_t offset, std::int64_t element_size) {
+    return (offset < 0 ? offset - element_size + 1 : offset) / element_size;
+}
+
+bool is_scalar(const Region& region, std::uint32_t access_size) {
+    return region.is_variable && region.dimensions.empty() &&
+           region.size == element_size(region, access_size);
+}
+
 std::string element_name(const Region& region, std::int64_t offset, std::uint32_t access_size,
                          const SourceLines& lines) {
-    const std::int64_t size = element_size(region, access_size);
-    const std::int64_t index = divided_down(offset, size);
+    const std::int64_t index = element_at(offset, element_size(region, access_size));
     if (region.name.empty())
         return fmt::format("element {} of {}", index, buffer_name(region, lines));
-    const bool is_scalar = region.is_variable && region.dimensions.empty() && index == 0 &&
-                           std::cmp_equal(region.size, size);
-    return is_scalar ? region.name : region.name + subscripts(index, region.dimensions);
+    if (index == 0 && is_scalar(region, access_size)) return region.name;
+    return region.name + subscripts(index, region.dimensions);
 }
 
 std::string unset_source(const UnsetOrigin& origin, const Actors& actors, unsigned lane,

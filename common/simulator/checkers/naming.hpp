@@ -26,6 +26,12 @@ std::string buffer_name(const Region& region, const SourceLines& lines);
 /// The region's element size if that is known, and otherwise the size of the access.
 std::uint32_t element_size(const Region& region, std::uint32_t access_size);
 
+/// The element that holds a byte, which may lie before the array.
+std::int64_t element_at(std::int64_t offset, std::int64_t element_size);
+
+/// Whether a region is a variable of one element, which takes no subscript.
+bool is_scalar(const Region& region, std::uint32_t access_size);
+
 /// "data[1000]", "tile[2][3]", or "element 1000 of the buffer allocated on line 13".
 std::string element_name(const Region& region, std::int64_t offset, std::uint32_t access_size,
                          const SourceLines& lines);

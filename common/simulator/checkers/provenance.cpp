@@ -73,10 +73,10 @@ void Provenance::strayed(const StrayAccess& access) {
         return;
     std::set<std::int64_t>& strays = bytes_[region->base].strays;
     const auto offset = static_cast<std::int64_t>(access.address - region->base);
-    const std::int64_t size = element_size(*region, access.size);
     // A wide access may begin inside the array, and only end outside it.
-    strays.insert(offset < 0 ? (offset - size + 1) / size
-                             : std::max(offset, static_cast<std::int64_t>(region->size)) / size);
+    const std::int64_t outside =
+        offset < 0 ? offset : std::max(offset, static_cast<std::int64_t>(region->size));
+    strays.insert(element_at(outside, element_size(*region, access.size)));
     // The lowest and the highest are the ones that are named.
     if (strays.size() > most_strays) strays.erase(std::prev(strays.end(), 2));
 }

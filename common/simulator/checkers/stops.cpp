@@ -54,7 +54,7 @@ public:
                     {fmt::format("Your file declares `{}`, but never defines it.", stop.detail)});
             case Stop::Reason::unsupported:
                 return log_.report({Kind::unsupported, stop.actors.line},
-                                   {fmt::format("The simulator does not cover {}.", stop.detail)});
+                                   {not_covered(stop.detail)});
         }
     }
 

@@ -30,9 +30,7 @@ public:
     }
 
     void passed_barrier(std::span<const Actors> groups, bool for_whole_block) override {
-        std::uint64_t arrived = 0;
-        for (const Actors& group : groups) arrived += std::popcount(group.lanes);
-        if (for_whole_block && arrived < log_.launch().shape.block.count())
+        if (for_whole_block && count_threads(groups) < log_.launch().shape.block.count())
             short_barriers_.try_emplace(groups.front().block, groups.front().line);
     }
 

@@ -47,13 +47,11 @@ Coverage::Coverage(const Region& region, std::uint32_t access_size, const Source
              .elements = region.size / element_size(region, access_size),
              .element_size = element_size(region, access_size),
              .dimensions = region.dimensions,
-             .is_scalar = region.is_variable && region.dimensions.empty() &&
-                          region.size == element_size(region, access_size)},
+             .is_scalar = is_scalar(region, access_size)},
       grain_size_(part_size(array_.elements, most_grains)) {}
 
 std::int64_t Coverage::element_at(std::int64_t offset) const {
-    const std::int64_t size = array_.element_size;
-    return (offset < 0 ? offset - size + 1 : offset) / size;
+    return sim::element_at(offset, array_.element_size);
 }
 
 void Coverage::add(const Access& access) {

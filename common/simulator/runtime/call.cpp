@@ -7,6 +7,7 @@
 #include "simulator/runtime/host_faults.hpp"
 #include "simulator/runtime/host_pages.hpp"
 #include "simulator/runtime/tracing.hpp"
+#include "simulator/wording.hpp"
 
 namespace cudalab::sim {
 namespace {
@@ -77,8 +78,7 @@ cudaError_t Call::failure(cudaError_t error, const std::string& reason) const {
 }
 
 void Call::unsupported(const std::string& feature) const {
-    simulator.log.report({Kind::unsupported, line},
-                         {fmt::format("The simulator does not cover {}.", feature)});
+    simulator.log.report({Kind::unsupported, line}, {not_covered(feature)});
     simulator.give_up();
 }
 
