@@ -66,6 +66,7 @@ bool takes_whole(const ptx::Instruction& instruction, const ptx::Operand& operan
 void give_registers_to_parameters(Routine& routine, const ptx::Module& module) {
     const ptx::Function& function = *routine.source;
     std::vector<bool> fits;
+    fits.reserve(function.variables.size());
     for (const ptx::Variable& variable : function.variables)
         fits.push_back(variable.space == ptx::Space::param &&
                        variable.size <= sizeof(std::uint64_t));
