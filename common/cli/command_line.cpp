@@ -5,6 +5,7 @@
 
 #include "cli/command.hpp"
 #include "workbook/errors.hpp"
+#include "workbook/spelling.hpp"
 
 namespace cudalab::cli {
 namespace {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "report/text.hpp"
-#include "workbook/validation.hpp"
+#include "workbook/trial.hpp"
 
 namespace cudalab::report {
 

@@ -36,6 +36,11 @@ struct Dim {
     std::string text() const { return (y == 1 && z == 1 ? "" : "dim3") + join({x, y, z}); }
 };
 
+/// How many pieces of this size it takes to hold them all.
+inline std::uint64_t divided_up(std::uint64_t count, std::uint64_t size) {
+    return (count + size - 1) / size;
+}
+
 /// A thread's number in its launch: its block's linear index times the block size, plus its own.
 using ThreadId = std::uint64_t;
 

@@ -61,10 +61,4 @@ private:
 /// The headers in a test file's folder, which it may include, in order of name.
 std::vector<fs::path> headers_beside(const fs::path& tests);
 
-/// The candidate that the fewest edits turn `word` into, or "" if none is at all like it.
-std::string nearest_to(const std::string& word, const std::vector<std::string>& candidates);
-
-/// " Did you mean ...?", or "" if no candidate is near.
-std::string suggestion(const std::string& word, const std::vector<std::string>& candidates);
-
 }  // namespace cudalab

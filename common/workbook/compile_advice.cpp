@@ -4,6 +4,7 @@
 #include <regex>
 
 #include "workbook/catalogue.hpp"
+#include "workbook/spelling.hpp"
 
 namespace cudalab {
 namespace {

@@ -6,6 +6,7 @@
 #include "simulator/error_text.hpp"
 #include "simulator/wording.hpp"
 #include "workbook/errors.hpp"
+#include "workbook/spelling.hpp"
 
 namespace cudalab {
 namespace {

@@ -4,6 +4,7 @@
 
 #include "workbook/errors.hpp"
 #include "workbook/process.hpp"
+#include "workbook/spelling.hpp"
 #include "workbook/test_program.hpp"
 
 namespace cudalab {

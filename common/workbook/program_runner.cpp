@@ -8,6 +8,7 @@
 
 #include "labkit/exit_status.hpp"
 #include "labkit/protocol.hpp"
+#include "simulator/wording.hpp"
 #include "workbook/diagnostics.hpp"
 #include "workbook/errors.hpp"
 #include "workbook/output_capture.hpp"
@@ -30,8 +31,8 @@ enum class Output {
 struct Execution {
     int status = 0;
     Reply reply;
-    std::string
-        output;  ///< Unless it was shown. One byte longer than its limit, if there was more.
+    /// Unless it was shown. One byte longer than its limit, if there was more.
+    std::string output;
     std::string errors;
 };
 
@@ -199,8 +200,7 @@ private:
         if (reply.ending == Reply::Ending::unfit) result_.build_error = {reply.detail};
         if (reply.ending == Reply::Ending::unsupported) {
             result_.trace.findings.push_back(
-                {.kind = sim::Kind::unsupported,
-                 .message = "The simulator does not cover " + reply.detail + "."});
+                {.kind = sim::Kind::unsupported, .message = not_covered(reply.detail)});
         }
     }
 

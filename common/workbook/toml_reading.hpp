@@ -9,6 +9,7 @@
 
 #include "workbook/catalogue.hpp"
 #include "workbook/errors.hpp"
+#include "workbook/spelling.hpp"
 
 namespace cudalab::toml_reading {
 

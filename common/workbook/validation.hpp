@@ -3,18 +3,9 @@
 #pragma once
 
 #include "workbook/checker.hpp"
+#include "workbook/trial.hpp"
 
 namespace cudalab {
-
-/// One answer whose verdict was known beforehand, and the verdict that it got.
-struct Trial {
-    enum class Role { starter, solution, right, wrong, damaged };
-
-    Role role;
-    std::string name;  ///< Of a known answer, or of damage.
-    CheckResult result;
-    std::string objection;  ///< What is amiss; empty if nothing is.
-};
 
 /// Checks the starter, the solution and the known answers, and calls `on_trial` for each in turn.
 /// @throws UsageError if the exercise's files are at fault.

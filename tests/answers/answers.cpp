@@ -4,6 +4,7 @@
 #include "support/support.hpp"
 #include "workbook/damage.hpp"
 #include "workbook/known_answers.hpp"
+#include "workbook/validation.hpp"
 
 using namespace cudalab;
 using namespace cudalab::testing;

@@ -1,5 +1,11 @@
-add_executable(simulator_benchmark EXCLUDE_FROM_ALL simulator.cpp)
-target_link_libraries(simulator_benchmark PRIVATE cudalab_workbook)
-add_dependencies(simulator_benchmark workbook_programs)
-# It finds the build from one level below its top.
-set_target_properties(simulator_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+# Each is built only when it is asked for, and finds the build from one level below its top.
+function(add_benchmark name)
+    add_executable(${name}_benchmark EXCLUDE_FROM_ALL ${name}.cpp)
+    target_link_libraries(${name}_benchmark PRIVATE ${ARGN})
+    add_dependencies(${name}_benchmark workbook_programs)
+    set_target_properties(${name}_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+endfunction()
+
+add_benchmark(grading generated_class reproc++)
+add_benchmark(simulator cudalab_workbook)
+add_benchmark(verdict cudalab_workbook)

@@ -12,8 +12,3 @@ add_test(NAME grading/slurm
 set_tests_properties(grading/slurm PROPERTIES LABELS "grading;slow" SKIP_RETURN_CODE 4)
 add_test(NAME grading/class/gpu COMMAND grading_tests "[gpu]")
 set_tests_properties(grading/class/gpu PROPERTIES LABELS "grading;gpu" SKIP_RETURN_CODE 4)
-
-add_executable(grading_benchmark ../benchmarks/grading.cpp)
-target_link_libraries(grading_benchmark PRIVATE generated_class reproc++)
-add_dependencies(grading_benchmark workbook_programs)
-set_target_properties(grading_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")

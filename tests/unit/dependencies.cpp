@@ -25,7 +25,7 @@ const std::map<std::string, std::set<std::string>> allowed{
     {"workbook/", {"check/", "simulator/", "labkit/"}},
     {"report/",
      {"simulator/", "labkit/pictures.hpp", "workbook/result.hpp", "workbook/program_result.hpp",
-      "workbook/validation.hpp"}},
+      "workbook/trial.hpp"}},
     {"watch/", {"simulator/", "labkit/", "workbook/", "report/"}},
     {"grading/", {"simulator/", "labkit/", "workbook/", "report/"}},
     {"cli/", {"simulator/", "labkit/", "workbook/", "report/", "watch/", "grading/"}},

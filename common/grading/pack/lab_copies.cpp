@@ -7,6 +7,7 @@
 #include "grading/pack/test_cases.hpp"
 #include "workbook/errors.hpp"
 #include "workbook/lab_file.hpp"
+#include "workbook/spelling.hpp"
 #include "workbook/test_program.hpp"
 #include "workbook/toml_reading.hpp"
 

@@ -14,9 +14,7 @@ constexpr std::uint64_t most_marks_in_row = 64;
 constexpr std::uint64_t most_rows = 8;
 constexpr std::uint64_t most_overrun_marks = 4;
 
-std::uint64_t divided_up(std::uint64_t count, std::uint64_t size) {
-    return (count + size - 1) / size;
-}
+using cudalab::sim::divided_up;
 
 ElementMap::Mark mark_of(const MapSubject& subject, std::size_t index) {
     const Toucher writer = subject.history.writers[index];

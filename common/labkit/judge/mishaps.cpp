@@ -7,6 +7,7 @@
 
 #include "labkit/exit_status.hpp"
 #include "labkit/judge/session.hpp"
+#include "simulator/wording.hpp"
 
 namespace labkit::judge {
 namespace {
@@ -75,7 +76,7 @@ void check_refusal(const Reply& reply) {
     if (reply.ending == Reply::Ending::broken)
         give_no_verdict({"The test could not run: " + reply.detail + "."});
     if (reply.ending == Reply::Ending::unsupported) {
-        const std::string message = "The simulator does not cover " + reply.detail + ".";
+        const std::string message = cudalab::not_covered(reply.detail);
         session().test.findings.push_back({.kind = Kind::unsupported, .message = message});
         give_no_verdict({message});
     }

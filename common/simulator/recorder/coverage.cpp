@@ -13,10 +13,6 @@ constexpr std::uint64_t widest_single_row = 128;
 constexpr std::uint64_t most_cells_in_line = 1024;
 constexpr std::uint64_t most_cells_on_side = 48;
 
-std::uint64_t divided_up(std::uint64_t count, std::uint64_t size) {
-    return (count + size - 1) / size;
-}
-
 /// The smallest power of two that divides `count` things into at most `parts` parts.
 std::uint64_t part_size(std::uint64_t count, std::uint64_t parts) {
     return std::bit_ceil(divided_up(count, parts));

@@ -16,7 +16,10 @@ bool PrintBuffer::resize(std::uint64_t bytes) {
 }
 
 void PrintBuffer::flush() {
-    for (const std::string& text : waiting_) std::fwrite(text.data(), 1, text.size(), stdout);
+    // In one piece, since a stream that is buffered by lines would make a system call for each.
+    std::string all;
+    for (const std::string& text : waiting_) all += text;
+    std::fwrite(all.data(), 1, all.size(), stdout);
     waiting_.clear();
 }
 
