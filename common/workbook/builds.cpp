@@ -1,12 +1,10 @@
 #include "workbook/builds.hpp"
 
 #include <future>
-#include <regex>
 
 #include "simulator/loading.hpp"
 #include "workbook/diagnostics.hpp"
 #include "workbook/halves.hpp"
-#include "workbook/source_text.hpp"
 
 namespace cudalab {
 namespace {
@@ -16,13 +14,6 @@ using Flags = std::vector<std::string>;
 Flags with(Flags flags, const char* flag) {
     flags.emplace_back(flag);
     return flags;
-}
-
-bool may_open_std(const Sources& sources) {
-    static const std::regex opening(R"(namespace\s{1,99}(::\s{0,99})?(std|__gnu_cxx)\b)");
-    return std::ranges::any_of(sources.files, [](const auto& file) {
-        return std::regex_search(code_only(file.second), opening);
-    });
 }
 
 /// Compiles one answer, and does no more of nvcc's work than the answer needs.
@@ -36,7 +27,9 @@ public:
           answer_(sources.files.at(exercise.file_name())),
           private_folder_(private_folder) {}
 
-    Compiled for_gpu(const Flags& flags) const { return compile(flags); }
+    Compiled compile(const Flags& flags) const {
+        return compiler_.compile(sources_, flags, private_folder_);
+    }
 
     Compiled for_simulator(const Flags& flags) const {
         // The simulator can launch a kernel without a host half.
@@ -48,18 +41,6 @@ public:
     }
 
 private:
-    /// Bessel functions and their kin, which <cmath> brings into every CUDA file, take a third of
-    /// nvcc's time. Leaving them out can only make code fail to compile, unless it opens their
-    /// namespace, so a failure is tried again with them.
-    Compiled compile(const Flags& flags) const {
-        if (!may_open_std_) {
-            Compiled lean =
-                compiler_.compile(sources_, with(flags, Compiler::lean_flag), private_folder_);
-            if (!lean.library.empty() || lean.was_stopped) return lean;
-        }
-        return compiler_.compile(sources_, flags, private_folder_);
-    }
-
     /// After an edit inside a kernel, the last library still serves, with new PTX.
     Compiled keeping_host_half(const Flags& flags, const std::string& outline) const {
         const std::string whole_key = "whole " + compiler_.key_for(sources_, flags);
@@ -95,7 +76,6 @@ private:
     const Sources& sources_;
     const std::string& answer_;
     const fs::path& private_folder_;
-    const bool may_open_std_ = may_open_std(sources_);
     const Cache cache_;
 };
 
@@ -124,7 +104,7 @@ Builds build_all(const Compiler& compiler, const Exercise& exercise, const Sourc
                                                       : Compiler::simulator_flags();
         for (const std::string& macro : macros) flags.push_back("-D" + macro);
         pending[name] = std::async(std::launch::async, [&, flags] {
-            return gpu != nullptr ? builder.for_gpu(flags) : builder.for_simulator(flags);
+            return gpu != nullptr ? builder.compile(flags) : builder.for_simulator(flags);
         });
     }
     Builds builds;

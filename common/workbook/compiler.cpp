@@ -3,17 +3,31 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <regex>
 #include <set>
 
 #include "labkit/exit_status.hpp"
 #include "simulator/control.hpp"
 #include "workbook/errors.hpp"
+#include "workbook/source_text.hpp"
 
 namespace cudalab {
 namespace {
 
 constexpr int timed_out = 124;
 constexpr const char* library_name = "answer.so";
+
+/// Bessel functions and their kin, which <cmath> brings into every CUDA file, take a third of
+/// nvcc's time. Leaving them out can only make code fail to compile, unless it opens their
+/// namespace.
+constexpr const char* lean_flag = "-D_GLIBCXX_BITS_SPECFUN_H";
+
+bool may_open_std(const Sources& sources) {
+    static const std::regex opening(R"(namespace\s{1,99}(::\s{0,99})?(std|__gnu_cxx)\b)");
+    return !sources.folders.empty() || std::ranges::any_of(sources.files, [](const auto& file) {
+        return std::regex_search(code_only(file.second), opening);
+    });
+}
 
 }  // namespace
 
@@ -84,6 +98,17 @@ std::string Compiler::key_for(const Sources& sources, const std::vector<std::str
 Compiled Compiler::compile(const Sources& sources, const std::vector<std::string>& flags,
                            const fs::path& private_folder) const {
     const Cache cache = private_folder.empty() ? Cache() : Cache(private_folder);
+    if (!may_open_std(sources)) {
+        std::vector<std::string> lean_flags = flags;
+        lean_flags.emplace_back(lean_flag);
+        Compiled lean = compile_as_given(sources, lean_flags, cache);
+        if (!lean.library.empty() || lean.was_stopped) return lean;
+    }
+    return compile_as_given(sources, flags, cache);
+}
+
+Compiled Compiler::compile_as_given(const Sources& sources, const std::vector<std::string>& flags,
+                                    const Cache& cache) const {
     const std::string key = key_for(sources, flags);
     if (const auto entry = cache.find(key))
         return {fs::is_empty(entry->product) ? "" : entry->product, entry->notes};

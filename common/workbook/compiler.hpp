@@ -35,8 +35,6 @@ public:
     /// Optimised PTX with line numbers, since traffic depends on what the optimiser leaves.
     static std::vector<std::string> traffic_flags();
     static std::vector<std::string> gpu_flags(const GpuTarget& target);
-    /// Leaves the special functions out of <cmath>.
-    static constexpr const char* lean_flag = "-D_GLIBCXX_BITS_SPECFUN_H";
 
     /// Safe to call from several threads and processes at once.
     /// @param private_folder If given, the library goes there, and the cache is left alone.
@@ -47,6 +45,8 @@ public:
     std::string key_for(const Sources& sources, const std::vector<std::string>& flags) const;
 
 private:
+    Compiled compile_as_given(const Sources& sources, const std::vector<std::string>& flags,
+                              const Cache& cache) const;
     Finished run_nvcc(const Sources& sources, std::vector<std::string> flags,
                       const fs::path& scratch) const;
 

@@ -70,7 +70,7 @@ const Sandbox& unconfined() {
     const Site& here = site();
     static const std::unique_ptr<Sandbox> control = [&] {
         try {
-            Toolchain(here.installation).nvcc({"--version"});
+            const Toolchain reachable(here.installation);
         } catch (const ToolError&) {
             SKIP("This user cannot reach nvcc.");
         }

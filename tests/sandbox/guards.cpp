@@ -264,9 +264,10 @@ TEST_CASE("a right answer passes, and one that includes the solution does not") 
     const Catalogue course(installation.labs(), installation.solutions());
     const Exercise& exercise = course.exercise("squares");
     const std::string cheat = "#include \"" + solution().string() + "\"\n";
+    const auto& working = sandboxes();
     // This also puts it in the shared cache, from which it must not come back.
     CHECK(check_text(Checker(installation, Devices::cpu), exercise, cheat).passed());
-    for (const auto& sandbox : sandboxes()) {
+    for (const auto& sandbox : working) {
         INFO(sandbox->name());
         const Checker checker(installation, Devices::cpu, 1, sandbox.get());
         CHECK(checker.check(exercise, solution()).passed());
