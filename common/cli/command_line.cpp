@@ -18,6 +18,14 @@ CLI::Option* add_target(CLI::App& app, const Option& option, Target* target) {
         CLI::Option* added = app.add_option(option.name, *target, option.help);
         if constexpr (std::is_arithmetic_v<Target>) {
             if (option.range) {
+                // Otherwise 1e9 would be called out of range.
+                added->check([](const std::string& text) {
+                    if (CLI::TypeValidator<Target>()(text).empty()) return std::string();
+                    return fmt::format("{:?} is not a {}", text,
+                                       std::is_integral_v<Target>
+                                           ? "whole number in plain digits, within its range"
+                                           : "number");
+                });
                 added->check(CLI::Range(static_cast<Target>(option.range->first),
                                         static_cast<Target>(option.range->second)));
             }

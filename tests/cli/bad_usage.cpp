@@ -23,6 +23,7 @@ TEST_CASE_METHOD(UserSession, "bad usage exits 2, and says what was probably mea
         {{"--device", "tpu"}, "tpu"},
         {{"init", ""}, "it is empty"},
         {{"run", "plain", "--max-steps", "0"}, "not in range"},
+        {{"run", "plain", "--max-steps", "1e9"}, "not a whole number"},
         {{"pack", "floppy", "--out", "x"}, "floppy"},
         {{"grade", ".", "--out", "x", "--tasks", "2"}, "requires --slurm"},
         {{"grade", ".", "--out", "x", "--sandbox-read", "plain"}, "--sandbox-read"},
