@@ -20,7 +20,9 @@ configuration="$root|$prefix|$(command -v nvcc || true)|$release"
 if [[ ! -e $build/configured || $(<"$build/configured") != "$configuration" ]]; then
     echo "Preparing the first build. It takes a few minutes; later starts skip it."
     find "$build" -mindepth 1 -maxdepth 1 ! -name lock -exec rm -rf {} +
-    cmake -S "$root" --preset default -B "$build" --log-level=WARNING -Wno-dev
+    # With its tools now on the PATH, a second look would find no need for the environment.
+    cmake -S "$root" --preset default -B "$build" --log-level=WARNING -Wno-dev \
+        -DCUDALAB_ENVIRONMENT:PATH="$prefix"
     echo "$configuration" >"$build/configured"
 fi
 

@@ -10,7 +10,7 @@ install(TARGETS ${lab_programs} RUNTIME_DEPENDENCY_SET libraries DESTINATION lib
 install(RUNTIME_DEPENDENCY_SET libraries DESTINATION libexec/cudalab
     PRE_EXCLUDE_REGEXES "^ld-" "^lib(c|m|dl|rt|pthread)\\.so")
 
-install(DIRECTORY labs solutions docs common/check common/labkit/driver DESTINATION share/cudalab
+install(DIRECTORY labs solutions docs .devcontainer common/check common/labkit/driver DESTINATION share/cudalab
     REGEX "/(CMakeLists\\.txt|[^/]*\\.cmake|book)$" EXCLUDE)
 install(FILES README.md LICENSE DESTINATION share/cudalab)
 

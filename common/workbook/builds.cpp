@@ -31,44 +31,42 @@ public:
         return compiler_.compile(sources_, flags, private_folder_);
     }
 
+    /// Once an outline has compiled whole, an edit that keeps it needs only new PTX.
     Compiled for_simulator(const Flags& flags) const {
-        // The simulator can launch a kernel without a host half.
-        if (exercise_.driver.empty() && is_device_only(answer_))
-            return compile(with(flags, "-ptx"));
         const std::optional<std::string> outline = host_outline(answer_);
-        return outline && private_folder_.empty() ? keeping_host_half(flags, *outline)
-                                                  : compile(flags);
+        if (!outline || !private_folder_.empty()) return compile(flags);
+        const std::string whole_key = "whole " + compiler_.key_for(sources_, flags);
+        if (const auto whole = cache_.find(whole_key)) return {whole->product, whole->notes};
+
+        // The simulator can launch a kernel without a host half, whose lines then do not matter.
+        const bool runs_host_half = !exercise_.driver.empty() || !is_device_only(answer_);
+        Sources outlined = sources_;
+        outlined.files[exercise_.file_name()] =
+            runs_host_half ? *outline : without_layout(*outline);
+        const std::string host_key = "host " + compiler_.key_for(outlined, flags);
+        const std::optional<Cache::Entry> host = cache_.find(host_key);
+
+        if (host) {
+            Compiled device = compiler_.compile_lean(sources_, with(flags, "-ptx"));
+            // Any complaint is left to a whole compile, which may word or order it differently.
+            if (is_clean(device) && !runs_host_half) return device;
+            if (is_clean(device)) {
+                const std::string library = read_file(host->product);
+                const std::string ptx = read_file(device.library);
+                if (device_interface(ptx) == device_interface(library))
+                    return {cache_.store(whole_key, sim::with_other_ptx(library, ptx), "").product};
+            }
+        }
+        Compiled whole = host ? compiler_.compile_in_full(sources_, flags) : compile(flags);
+        if (whole.library.empty()) return whole;
+        const std::string library = read_file(whole.library);
+        if (is_clean(whole)) cache_.store(host_key, library, "");
+        return {cache_.store(whole_key, library, whole.diagnostics).product, whole.diagnostics};
     }
 
 private:
-    /// After an edit inside a kernel, the last library still serves, with new PTX.
-    Compiled keeping_host_half(const Flags& flags, const std::string& outline) const {
-        const std::string whole_key = "whole " + compiler_.key_for(sources_, flags);
-        if (const auto whole = cache_.find(whole_key)) return {whole->product, whole->notes};
-        Sources outlined = sources_;
-        outlined.files[exercise_.file_name()] = outline;
-        const std::string host_key = "host " + compiler_.key_for(outlined, flags);
-
-        if (const auto host = cache_.find(host_key)) {
-            Compiled device = compile(with(flags, "-ptx"));
-            if (device.library.empty()) return device;
-            const std::string library = read_file(host->product);
-            const std::string ptx = read_file(device.library);
-            if (device_interface(ptx) == device_interface(library)) {
-                return {
-                    cache_.store(whole_key, sim::with_other_ptx(library, ptx), device.diagnostics)
-                        .product,
-                    device.diagnostics};
-            }
-        }
-        Compiled whole = compile(flags);
-        if (whole.library.empty()) return whole;
-        const std::string library = read_file(whole.library);
-        whole.library = cache_.store(whole_key, library, whole.diagnostics).product;
-        // Only a whole compile repeats a warning about host code.
-        if (!first_compile_warning(whole.diagnostics, sources_))
-            cache_.store(host_key, library, "");
-        return whole;
+    bool is_clean(const Compiled& compiled) const {
+        return !compiled.library.empty() && !first_compile_warning(compiled.diagnostics, sources_);
     }
 
     const Compiler& compiler_;

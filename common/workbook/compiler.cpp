@@ -22,11 +22,19 @@ constexpr const char* library_name = "answer.so";
 /// namespace.
 constexpr const char* lean_flag = "-D_GLIBCXX_BITS_SPECFUN_H";
 
+/// Whether it may include a file of the user's, which can change without its text changing.
+bool has_unseen_files(const Sources& sources) {
+    static const std::regex by_absolute_path(R"(include[ \t]{0,9}["<]/)");
+    return !sources.folders.empty() || std::ranges::any_of(sources.files, [](const auto& file) {
+        return std::regex_search(file.second, by_absolute_path);
+    });
+}
+
 bool may_open_std(const Sources& sources) {
     static const std::regex opening(R"(namespace\s{1,99}(::\s{0,99})?(std|__gnu_cxx)\b)");
-    return !sources.folders.empty() || std::ranges::any_of(sources.files, [](const auto& file) {
-        return std::regex_search(code_only(file.second), opening);
-    });
+    return has_unseen_files(sources) || std::ranges::any_of(sources.files, [](const auto& file) {
+               return std::regex_search(code_only(file.second), opening);
+           });
 }
 
 }  // namespace
@@ -90,25 +98,29 @@ Finished Compiler::run_nvcc(const Sources& sources, std::vector<std::string> fla
 
 std::string Compiler::key_for(const Sources& sources, const std::vector<std::string>& flags) const {
     const auto once_only =
-        sources.folders.empty() ? 0 : std::chrono::system_clock::now().time_since_epoch().count();
+        has_unseen_files(sources) ? std::chrono::system_clock::now().time_since_epoch().count() : 0;
     return fmt::format("{} {}\n{}\n{}\n{}", once_only, environment_key_, flags, sources.main,
                        sources.files);
 }
 
 Compiled Compiler::compile(const Sources& sources, const std::vector<std::string>& flags,
                            const fs::path& private_folder) const {
-    const Cache cache = private_folder.empty() ? Cache() : Cache(private_folder);
     if (!may_open_std(sources)) {
-        std::vector<std::string> lean_flags = flags;
-        lean_flags.emplace_back(lean_flag);
-        Compiled lean = compile_as_given(sources, lean_flags, cache);
+        Compiled lean = compile_lean(sources, flags, private_folder);
         if (!lean.library.empty() || lean.was_stopped) return lean;
     }
-    return compile_as_given(sources, flags, cache);
+    return compile_in_full(sources, flags, private_folder);
 }
 
-Compiled Compiler::compile_as_given(const Sources& sources, const std::vector<std::string>& flags,
-                                    const Cache& cache) const {
+Compiled Compiler::compile_lean(const Sources& sources, std::vector<std::string> flags,
+                                const fs::path& private_folder) const {
+    if (!may_open_std(sources)) flags.emplace_back(lean_flag);
+    return compile_in_full(sources, flags, private_folder);
+}
+
+Compiled Compiler::compile_in_full(const Sources& sources, const std::vector<std::string>& flags,
+                                   const fs::path& private_folder) const {
+    const Cache cache = private_folder.empty() ? Cache() : Cache(private_folder);
     const std::string key = key_for(sources, flags);
     if (const auto entry = cache.find(key))
         return {fs::is_empty(entry->product) ? "" : entry->product, entry->notes};

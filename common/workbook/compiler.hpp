@@ -41,12 +41,17 @@ public:
     /// @throws ToolError if nvcc cannot compile anything at all.
     Compiled compile(const Sources& sources, const std::vector<std::string>& flags,
                      const fs::path& private_folder = {}) const;
+    /// The two attempts that compile() makes. The first is quicker, and its failure proves nothing.
+    /// @{
+    Compiled compile_lean(const Sources& sources, std::vector<std::string> flags,
+                          const fs::path& private_folder = {}) const;
+    Compiled compile_in_full(const Sources& sources, const std::vector<std::string>& flags,
+                             const fs::path& private_folder = {}) const;
+    /// @}
     /// All that a compile's result depends on.
     std::string key_for(const Sources& sources, const std::vector<std::string>& flags) const;
 
 private:
-    Compiled compile_as_given(const Sources& sources, const std::vector<std::string>& flags,
-                              const Cache& cache) const;
     Finished run_nvcc(const Sources& sources, std::vector<std::string> flags,
                       const fs::path& scratch) const;
 

@@ -1,12 +1,14 @@
 #include "workbook/halves.hpp"
 
 #include <algorithm>
+#include <map>
 #include <regex>
 #include <sstream>
 #include <utility>
 #include <vector>
 
 #include "workbook/source_text.hpp"
+#include "workbook/tokens.hpp"
 
 namespace cudalab {
 namespace {
@@ -18,18 +20,47 @@ bool matches(const std::string& text, const std::regex& pattern) {
     return text.size() <= longest_piece && std::regex_match(text, pattern);
 }
 
-bool mentions_any(const std::string& text, std::initializer_list<const char*> words) {
+bool mentions_any(const std::string& text, std::initializer_list<std::string_view> words) {
     return std::ranges::any_of(
-        words, [&](const char* word) { return text.find(word) != std::string::npos; });
+        words, [&](std::string_view word) { return text.find(word) != std::string::npos; });
 }
 
-/// The code with spaces for its directives, or nothing if its braces may not be what they seem.
+/// nvcc includes three headers by itself, but only for the device half. So a kernel that uses one
+/// without including it fails in the host half alone.
+bool leans_on_device_headers(std::string_view code) {
+    static const std::multimap<std::string_view, std::string_view> names_by_header{
+        {"stdio", "printf"}, {"stdio", "fprintf"}, {"stdio", "EOF"},
+        {"stdio", "BUFSIZ"}, {"stdio", "FILE"},    {"stdio", "stdout"},
+        {"stdio", "stderr"}, {"assert", "assert"}, {"new", "new"}};
+    auto undeclared = names_by_header;
+    for (int conditions = 0; !code.empty();) {
+        const std::string_view word = take_token(code).text;
+        conditions += word == "ifndef" ? 1 : word == "endif" ? -1 : 0;
+        if (word == "include") {
+            const std::string line(code.substr(0, code.find('\n')));
+            code.remove_prefix(line.size());
+            std::erase_if(undeclared, [&](const auto& entry) {
+                const std::string header(entry.first);
+                return conditions == 0 &&
+                       mentions_any(
+                           line, {"<" + header + ">", "<c" + header + ">", "<" + header + ".h>"});
+            });
+        } else if (std::ranges::any_of(undeclared,
+                                       [&](const auto& entry) { return entry.second == word; })) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// The code with spaces for its directives, or nothing if its braces may not be what they seem, or
+/// its halves may disagree.
 std::optional<std::string> plain_code(const std::string& source) {
     static const std::regex plain(
         R"(\s*#\s*(include\s*<[\w./]+>|pragma\s+unroll[\s\w]*|ifndef\s+[A-Z]\w*|endif|)"
         R"(define\s+[A-Z]\w*\s[\s\w()*/+.-]*)\s*)");
     const std::string whole = code_only(source);
-    if (mentions_any(source, {"R\"", "\\\n", "\\\r"}) ||
+    if (leans_on_device_headers(whole) || mentions_any(source, {"R\"", "\\\n", "\\\r"}) ||
         mentions_any(
             whole, {"__CUDA_ARCH__", "__attribute__", "__COUNTER__", "_Pragma", "<%", "%>", "%:"}))
         return std::nullopt;
@@ -110,6 +141,21 @@ std::optional<std::string> host_outline(const std::string& source) {
         done = function.body_end;
     }
     return outline + source.substr(done);
+}
+
+std::string without_layout(std::string_view source) {
+    std::string code = "\n";
+    while (!source.empty()) {
+        const Token token = take_token(source);
+        if (!token.is_blank()) {
+            code += token.text;
+        } else if (code.back() != '\n') {
+            // A line break can end a directive, and a space can part two words.
+            if (code.back() == ' ') code.pop_back();
+            code += token.text == "\n" ? '\n' : ' ';
+        }
+    }
+    return code;
 }
 
 std::string device_interface(std::string_view compiled) {

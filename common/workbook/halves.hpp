@@ -9,12 +9,15 @@
 namespace cudalab {
 
 /// Whether the source plainly holds nothing but kernels, device functions and constants, so that
-/// compiling its host half would make nothing that could run or fail. When in doubt, false.
+/// its host half has nothing to run. When in doubt, false.
 bool is_device_only(const std::string& source);
 
 /// The source with only the line breaks left in the bodies of its kernels and device functions.
 /// Two sources with the same outline have the same host half. When in doubt, nothing.
 std::optional<std::string> host_outline(const std::string& source);
+
+/// The same code, without its comments, blank lines and indents.
+std::string without_layout(std::string_view source);
 
 /// The lines of PTX that declare the kernels and variables to which a host half is tied.
 /// @param compiled PTX, or a library that holds it as text.

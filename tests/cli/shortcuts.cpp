@@ -13,12 +13,13 @@ struct Editing : UserSession {
         fs::permissions(home / "bin/nvcc", fs::perms::owner_all);
     }
 
-    nlohmann::json check(const std::string& name, const std::string& text) const {
+    nlohmann::json check(const std::string& name, const std::string& text,
+                         const char* cache = "cache") const {
         replace_file(calls, "");
         replace_file(home / "answer.cu", text);
         const Finished finished = cudalab({"check", name, "--file", "answer.cu", "--json"},
                                           {{"PATH", (home / "bin:").string() + real.search_path()},
-                                           {"XDG_CACHE_HOME", home / "cache"}});
+                                           {"XDG_CACHE_HOME", home / cache}});
         INFO(finished.errors);
         return nlohmann::json::parse(finished.output).at("exercises").at(0);
     }
@@ -27,7 +28,8 @@ struct Editing : UserSession {
     std::string compiled() const {
         const std::string words = read_file(calls);
         if (words.find("-shared") == std::string::npos) return "nothing";
-        return words.find("-ptx") != std::string::npos ? "device" : "whole";
+        const std::string last = words.substr(words.rfind("-gencode"));
+        return last.find("-ptx") != std::string::npos ? "device" : "whole";
     }
 
     const Toolchain real{installation()};
@@ -61,6 +63,41 @@ TEST_CASE_METHOD(Editing, "an edit inside a kernel keeps the host half, and is s
 
     CHECK(check("grid_size", replaced(negate, "n + 255", "n + 254"))["passed"] == false);
     CHECK(compiled() == "whole");
+}
+
+TEST_CASE_METHOD(Editing,
+                 "an answer with only device code is compiled whole until its outline is known") {
+    const std::string right = solution("squares");
+    check("squares", right);
+    CHECK(compiled() == "whole");
+    CHECK(check("squares", "// Moved.\n\n" + replaced(right, "{", "{;"))["passed"] == true);
+    CHECK(compiled() == "device");
+    // Only the host compiler objects to this.
+    CHECK(check("squares", "constexpr int mask = -1 << 5;\n" + right)["compiled"] == false);
+}
+
+TEST_CASE_METHOD(Editing, "a complaint is the same whatever was checked before") {
+    check("grid_size", negate);
+    for (const char* slip : {"assert(n >= 0);", "__shared__ int cells[n];",
+                             "long double wide = n; n = wide; n == 3;"}) {
+        INFO(slip);
+        const std::string text = replaced(negate, "if (i < n)", std::string(slip) + " if (i < n)");
+        fs::remove_all(home / "empty");
+        CHECK(check("grid_size", text) == check("grid_size", text, "empty"));
+    }
+    check("hello_threads", solution("hello_threads"));
+    const auto forgotten =
+        check("hello_threads", replaced(solution("hello_threads"), "#include <cstdio>", ""));
+    CHECK_THAT(forgotten["tests"][0]["message"], ContainsSubstring("#include <cstdio>"));
+}
+
+TEST_CASE_METHOD(Editing, "a header of the user's is read again") {
+    const std::string text =
+        "#include \"" + (home / "mine.h").string() + "\"\n" + solution("squares");
+    replace_file(home / "mine.h", "");
+    CHECK(check("squares", text)["passed"] == true);
+    replace_file(home / "mine.h", "#error\n");
+    CHECK(check("squares", text)["compiled"] == false);
 }
 
 TEST_CASE_METHOD(Editing, "leaving out special functions changes nothing about what compiles") {

@@ -68,6 +68,9 @@ TEST_CASE_METHOD(Copy, "no program loads a library from the current folder") {
 TEST_CASE_METHOD(Copy, "an installed copy works elsewhere, and builds an instructor's tests") {
     must_run({CMAKE_PROGRAM, "--install", build, "--prefix", copy});
     require_it_works();
+    cudalab({"pack", "handout", "--lab", "01", "--out", "handout.zip"});
+    CHECK_THAT(read_file(home / "handout.zip"),
+               ContainsSubstring("cudalab/LICENSE") && ContainsSubstring("devcontainer.json"));
     cudalab({"--labs", "mine", "new", "doubles"});
     cudalab({"--labs", "mine", "check", "doubles", "--answers", "solutions"});
 }

@@ -6,7 +6,7 @@ using namespace cudalab;
 using namespace cudalab::testing;
 
 TEST_CASE("an answer's host half is skipped only if it plainly has none") {
-    const std::string kernel = "__global__ void k(int* a) { if (*a) { printf(\"}\"); } }\n";
+    const std::string kernel = "__global__ void k(int* a) { if (*a) { *a = *\"}\"; } }\n";
     for (const char* extra : {"", "// int main() {\n", "#include <cstdio>\n", "#define TILE 16\n",
                               "#ifndef TILE\n#define TILE 16\n#endif\n",
                               "constexpr int n = 1'000;\n", "namespace cg = cooperative_groups;\n",
@@ -45,6 +45,20 @@ void launch(int* data) { kernel<<<6, 1>>>(data); }
     // Host code's lines would move, or its meaning change.
     for (const char* reaching : {"\n", "\n#define N 2\n", "__COUNTER__", "%>", "__CUDA_ARCH__"})
         CHECK(host_outline(replaced(source, "// 4", reaching)) != outline);
+}
+
+TEST_CASE("there is no outline if a kernel uses a header that only the device half has") {
+    const std::string kernel = "__global__ void k() { printf(\"a\"); assert(true); }\n";
+    CHECK(host_outline("#include <stdio.h>\n#include <cassert>\n" + kernel));
+    CHECK(host_outline("__global__ void k() { static_assert(true); }  // printf\n"));
+    CHECK(!host_outline("#include <cstdio>\n" + kernel));
+    CHECK(!host_outline("#include <cassert>\n" + kernel + "#include <cstdio>\n"));
+    CHECK(
+        !host_outline("#include <cstdio>\n#ifndef NDEBUG\n#include <cassert>\n#endif\n" + kernel));
+}
+
+TEST_CASE("layout is comments and spare white space") {
+    CHECK(without_layout("\n  a  /* b */ \" \" // c\n\n#define d\n") == "\na \" \"\n#define d\n");
 }
 
 TEST_CASE("a device interface lists kernels and variables, but no code or strings") {

@@ -18,12 +18,13 @@ std::set<fs::path> files_below(const fs::path& path) {
     return files;
 }
 
-void copy_from_checkout(const fs::path& checkout, std::initializer_list<const char*> parts,
-                        const fs::path& folder) {
-    if (checkout.empty()) return;
+void copy_parts(const fs::path& top, std::initializer_list<const char*> parts,
+                const fs::path& folder) {
+    if (top.empty()) return;
     for (const char* part : parts) {
-        for (const fs::path& file : files_below(checkout / part))
-            copy_into_place(file, folder / file.lexically_relative(checkout));
+        if (!fs::exists(top / part)) continue;
+        for (const fs::path& file : files_below(top / part))
+            copy_into_place(file, folder / file.lexically_relative(top));
     }
 }
 
@@ -110,7 +111,7 @@ void lay_out_handout(const Installation& installation, const Catalogue& catalogu
     const fs::path checkout = installation.checkout();
     const fs::path draft = folder / ".workbook/draft";
     copy_programs(installation, draft);
-    copy_from_checkout(
+    copy_parts(
         checkout,
         {"cudalab", "CMakeLists.txt", "CMakePresets.json", "environment.yml", ".setup", "common"},
         draft / "source");
@@ -123,7 +124,8 @@ void lay_out_handout(const Installation& installation, const Catalogue& catalogu
         tasks.insert(tasks.end(), assignment.tasks.begin(), assignment.tasks.end());
     const auto lessons = copy_labs(installation, catalogue, tasks, folder, tool);
     copy_into_place(installation.labs() / "explanations.toml", folder / "labs/explanations.toml");
-    copy_from_checkout(checkout, {"labs/CMakeLists.txt", ".devcontainer", "LICENSE"}, folder);
+    copy_parts(checkout, {"labs/CMakeLists.txt"}, folder);
+    copy_parts(installation.manual().parent_path(), {".devcontainer", "LICENSE"}, folder);
     write_template("handout.sh", folder / "cudalab");
     write_template("handout.md", folder / "README.md");
     write_template("gitignore", folder / ".gitignore");

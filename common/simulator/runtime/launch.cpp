@@ -67,6 +67,16 @@ cudaError_t error_for(Outcome outcome) {
 cudaError_t launch(Call& call, Stream& stream, Kernel& kernel, const Shape& shape,
                    void** arguments) {
     Simulator& simulator = call.simulator;
+    // Only the step from PTX to machine code checks this, and the simulator's build stops short of
+    // it.
+    if (kernel.static_shared_bytes() > card::shared_bytes_per_block) {
+        return call.mistake(
+            cudaErrorInvalidValue, Kind::bad_launch_config,
+            {.message = fmt::format("{} declares {} bytes of shared memory, and the limit is {}.",
+                                    kernel.name, kernel.static_shared_bytes(),
+                                    card::shared_bytes_per_block),
+             .advice = "nvcc refuses to build such a kernel for a GPU."});
+    }
     if (const std::string problem = refusal(kernel, shape); !problem.empty()) {
         return call.mistake(
             cudaErrorInvalidValue, Kind::bad_launch_config,
