@@ -47,9 +47,9 @@ Ratios measure(const Installation& installation, const std::vector<const Exercis
     const fs::path answer = scratch.path() / "answer.cu";
     replace_file(scratch.path() / "smallest.cu", smallest_program);
 
-    Ratios ratios{{"An edit inside a kernel", {}},
+    Ratios ratios{{"A right answer again", {}},
+                  {"An edit inside a kernel", {}},
                   {"An edit that moves every line", {}},
-                  {"A right answer again", {}},
                   {"A wrong answer again", {}}};
     for (const Exercise* exercise : exercises) {
         // No earlier run has left this text in the cache.
@@ -63,10 +63,12 @@ Ratios measure(const Installation& installation, const std::vector<const Exercis
         };
         const std::string solution = read_file(exercise->solution);
         const std::string starter = read_file(exercise->starter);
-        check(solution);
-        check(starter, 1);
-        const std::array seconds{check(with_kernel_edit(solution)), check("\n" + solution),
-                                 check(solution), check(starter, 1)};
+        const auto check_again = [&](const std::string& text, int status) {
+            check(text, status);
+            return check(text, status);
+        };
+        const std::array seconds{check_again(solution, 0), check(with_kernel_edit(solution)),
+                                 check("\n" + solution), check_again(starter, 1)};
         const double baseline = seconds_for({{toolchain.path(), "smallest.cu"},
                                              scratch.path(),
                                              {{"PATH", toolchain.search_path()}}});
