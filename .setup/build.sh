@@ -21,7 +21,7 @@ if [[ ! -e $build/configured || $(<"$build/configured") != "$configuration" ]]; 
     echo "Preparing the first build. It takes a few minutes; later starts skip it."
     find "$build" -mindepth 1 -maxdepth 1 ! -name lock -exec rm -rf {} +
     # With its tools now on the PATH, a second look would find no need for the environment.
-    cmake -S "$root" --preset default -B "$build" --log-level=WARNING -Wno-dev \
+    cmake -S "$root" --preset default -B "$build" --log-level=WARNING \
         -DCUDALAB_ENVIRONMENT:PATH="$prefix"
     echo "$configuration" >"$build/configured"
 fi
