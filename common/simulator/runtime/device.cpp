@@ -13,7 +13,7 @@ cudaDeviceProp describe_card() {
     card.major = 7;
     card.minor = 5;
     card.totalGlobalMem = card::memory_bytes;
-    card.totalConstMem = 64 << 10;
+    card.totalConstMem = card::constant_bytes;
     card.sharedMemPerBlock = card::shared_bytes_per_block;
     card.sharedMemPerMultiprocessor = card.sharedMemPerBlockOptin =
         card::shared_bytes_per_multiprocessor;

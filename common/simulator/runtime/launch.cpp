@@ -34,6 +34,22 @@ std::string extent_problem(const char* what, Dim size, const std::array<std::uin
     return "";
 }
 
+/// What is too large to build, or "". Only the step from PTX to machine code checks this, and the
+/// simulator's build stops short of it.
+std::string excess_declared(Kernel& kernel) {
+    if (kernel.static_shared_bytes() > card::shared_bytes_per_block) {
+        return fmt::format("{} declares {} bytes of shared memory, and the limit is {}.",
+                           kernel.name, kernel.static_shared_bytes(), card::shared_bytes_per_block);
+    }
+    std::uint64_t constant = 0;
+    for (const ptx::Variable& variable : kernel.program->module().variables) {
+        if (variable.space == ptx::Space::constant) constant += variable.size;
+    }
+    if (constant <= card::constant_bytes) return "";
+    return fmt::format("{}'s file declares {} bytes of constant memory, and the limit is {}.",
+                       kernel.name, constant, card::constant_bytes);
+}
+
 /// Why a GPU would refuse the launch, or "".
 std::string refusal(Kernel& kernel, const Shape& shape) {
     if (shape.grid.count() == 0) return "it has no blocks";
@@ -67,15 +83,10 @@ cudaError_t error_for(Outcome outcome) {
 cudaError_t launch(Call& call, Stream& stream, Kernel& kernel, const Shape& shape,
                    void** arguments) {
     Simulator& simulator = call.simulator;
-    // Only the step from PTX to machine code checks this, and the simulator's build stops short of
-    // it.
-    if (kernel.static_shared_bytes() > card::shared_bytes_per_block) {
+    if (const std::string excess = excess_declared(kernel); !excess.empty()) {
         return call.mistake(
             cudaErrorInvalidValue, Kind::bad_launch_config,
-            {.message = fmt::format("{} declares {} bytes of shared memory, and the limit is {}.",
-                                    kernel.name, kernel.static_shared_bytes(),
-                                    card::shared_bytes_per_block),
-             .advice = "nvcc refuses to build such a kernel for a GPU."});
+            {.message = excess, .advice = "nvcc refuses to build such a kernel for a GPU."});
     }
     if (const std::string problem = refusal(kernel, shape); !problem.empty()) {
         return call.mistake(

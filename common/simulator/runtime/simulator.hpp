@@ -22,6 +22,7 @@ inline constexpr std::uint64_t memory_bytes = std::uint64_t{4} << 30;
 inline constexpr std::uint32_t threads_per_block = 1024;
 inline constexpr std::array<std::uint32_t, 3> block_extent{1024, 1024, 64};
 inline constexpr std::array<std::uint32_t, 3> grid_extent{INT32_MAX, 65535, 65535};
+inline constexpr std::uint64_t constant_bytes = 64 << 10;
 inline constexpr std::uint64_t shared_bytes_per_block = 48 << 10;
 inline constexpr std::uint64_t shared_bytes_per_multiprocessor = 64 << 10;
 inline constexpr std::uint64_t blocks_per_multiprocessor = 16;
