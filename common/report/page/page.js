@@ -14,7 +14,7 @@ function verdictNote() {
 }
 
 function leadingView() {
-  const cause = scene.findings.find(({ message }) => scene.failure.message.includes(message))?.kind;
+  const cause = causeOfFailure?.kind;
   if (cause === "shared-race" || cause === "global-race") return "race";
   if (cause === "stream-race" || cause === "missing-sync") return "streams";
   if (cause || scene.judgements.some(({ wrong }) => wrong.length > 0)) return "threads";

@@ -40,8 +40,7 @@ function listing(source) {
   const isHere = (place) => sourceOf(place) === source;
   const traffic = new Map((costs?.traffic ?? []).filter(([line]) => isHere(costs.lines[line]))
     .map(([line, counts]) => [costs.lines[line].line, trafficChips(line, counts)]));
-  const isExplained = scene.findings.some(({ message }) => scene.failure.message.includes(message));
-  const marked = [...scene.findings, ...(isExplained ? [] : [{ ...scene.failure, severity: "error", kind: "the test fails" }])];
+  const marked = [...scene.findings, ...(causeOfFailure ? [] : [{ ...scene.failure, severity: "error", kind: "the test fails" }])];
   return html("table.listing", highlighted(source.text).map((nodes, at) => {
     const isThisLine = (place) => place && isHere(place) && place.line === at + 1;
     const about = marked.filter(({ locations }) => locations.some(isThisLine));

@@ -64,3 +64,5 @@ function lineName(place) {
 
 /** The finding whose message begins with this, unless it was dropped. */
 const findingFor = (message) => scene.findings.find((found) => found.message.startsWith(message));
+/** The finding that the test's failure quotes, if any. */
+const causeOfFailure = scene.findings.find(({ message }) => scene.failure.message.includes(message));
