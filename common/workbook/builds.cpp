@@ -47,7 +47,8 @@ public:
         const std::optional<Cache::Entry> host = cache_.find(host_key);
 
         if (host) {
-            Compiled device = compiler_.compile_lean(sources_, with(flags, "-ptx"));
+            Compiled device =
+                compiler_.attempt(sources_, with(flags, "-ptx"), leanest_headers(sources_));
             // Any complaint is left to a whole compile, which may word or order it differently.
             if (is_clean(device) && !runs_host_half) return device;
             if (is_clean(device)) {
@@ -57,10 +58,10 @@ public:
                     return {cache_.store(whole_key, sim::with_other_ptx(library, ptx), "").product};
             }
         }
-        Compiled whole = host ? compiler_.compile_in_full(sources_, flags) : compile(flags);
+        Compiled whole = host ? compiler_.attempt(sources_, flags, Headers::full) : compile(flags);
         if (whole.library.empty()) return whole;
         const std::string library = read_file(whole.library);
-        if (is_clean(whole)) cache_.store(host_key, library, "");
+        if (is_clean(whole)) cache_.store(host_key, runs_host_half ? library : "", "");
         return {cache_.store(whole_key, library, whole.diagnostics).product, whole.diagnostics};
     }
 

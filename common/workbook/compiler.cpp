@@ -16,10 +16,6 @@ namespace {
 
 constexpr int timed_out = 124;
 constexpr const char* library_name = "answer.so";
-
-/// Bessel functions and their kin, which <cmath> brings into every CUDA file, take a third of
-/// nvcc's time. Leaving them out can only make code fail to compile, unless it opens their
-/// namespace.
 constexpr const char* lean_flag = "-D_GLIBCXX_BITS_SPECFUN_H";
 
 /// Whether it may include a file of the user's, which can change without its text changing.
@@ -30,14 +26,17 @@ bool has_unseen_files(const Sources& sources) {
     });
 }
 
-bool may_open_std(const Sources& sources) {
-    static const std::regex opening(R"(namespace\s{1,99}(::\s{0,99})?(std|__gnu_cxx)\b)");
-    return has_unseen_files(sources) || std::ranges::any_of(sources.files, [](const auto& file) {
-               return std::regex_search(code_only(file.second), opening);
-           });
-}
-
 }  // namespace
+
+Headers leanest_headers(const Sources& sources) {
+    static const std::regex opening(R"(namespace\s{1,99}(::\s{0,99})?(std|__gnu_cxx)\b)");
+    const auto opens_std = [](const auto& file) {
+        return std::regex_search(code_only(file.second), opening);
+    };
+    return has_unseen_files(sources) || std::ranges::any_of(sources.files, opens_std)
+               ? Headers::full
+               : Headers::lean;
+}
 
 fs::path Sources::write_into(const fs::path& parent) const {
     fs::path folder = parent / sim::own_source_folder;
@@ -105,21 +104,16 @@ std::string Compiler::key_for(const Sources& sources, const std::vector<std::str
 
 Compiled Compiler::compile(const Sources& sources, const std::vector<std::string>& flags,
                            const fs::path& private_folder) const {
-    if (!may_open_std(sources)) {
-        Compiled lean = compile_lean(sources, flags, private_folder);
+    if (leanest_headers(sources) == Headers::lean) {
+        Compiled lean = attempt(sources, flags, Headers::lean, private_folder);
         if (!lean.library.empty() || lean.was_stopped) return lean;
     }
-    return compile_in_full(sources, flags, private_folder);
+    return attempt(sources, flags, Headers::full, private_folder);
 }
 
-Compiled Compiler::compile_lean(const Sources& sources, std::vector<std::string> flags,
-                                const fs::path& private_folder) const {
-    if (!may_open_std(sources)) flags.emplace_back(lean_flag);
-    return compile_in_full(sources, flags, private_folder);
-}
-
-Compiled Compiler::compile_in_full(const Sources& sources, const std::vector<std::string>& flags,
-                                   const fs::path& private_folder) const {
+Compiled Compiler::attempt(const Sources& sources, std::vector<std::string> flags, Headers headers,
+                           const fs::path& private_folder) const {
+    if (headers == Headers::lean) flags.emplace_back(lean_flag);
     const Cache cache = private_folder.empty() ? Cache() : Cache(private_folder);
     const std::string key = key_for(sources, flags);
     if (const auto entry = cache.find(key))
@@ -146,8 +140,7 @@ Compiled Compiler::compile_in_full(const Sources& sources, const std::vector<std
         diagnostics.find("atastrophic") == std::string::npos)
         cache.store(key, "", diagnostics);
     // A lean failure is tried again in full, and that tells whose fault it is.
-    if (!opens_with_source("(") && !opens_with_source(":") &&
-        std::ranges::count(flags, lean_flag) == 0 &&
+    if (!opens_with_source("(") && !opens_with_source(":") && headers == Headers::full &&
         run_nvcc({{{"empty.cu", ""}}, "empty.cu"}, flags, ScratchFolder().path()).status != 0) {
         throw ToolError("nvcc cannot compile even an empty file on this machine:\n" +
                         diagnostics.substr(0, 2000));

@@ -26,6 +26,13 @@ struct Compiled {
     bool was_stopped = false;  ///< At a limit, before nvcc could judge the code.
 };
 
+/// Bessel functions and their kin, which <cmath> brings into every CUDA file, take a third of
+/// nvcc's time. Lean headers leave them out.
+enum class Headers { lean, full };
+
+/// Leaving names out can only make code fail to compile, unless it opens their namespace.
+Headers leanest_headers(const Sources& sources);
+
 class Compiler {
 public:
     Compiler(const Installation& installation, const Toolchain& toolchain);
@@ -41,13 +48,9 @@ public:
     /// @throws ToolError if nvcc cannot compile anything at all.
     Compiled compile(const Sources& sources, const std::vector<std::string>& flags,
                      const fs::path& private_folder = {}) const;
-    /// The two attempts that compile() makes. The first is quicker, and its failure proves nothing.
-    /// @{
-    Compiled compile_lean(const Sources& sources, std::vector<std::string> flags,
-                          const fs::path& private_folder = {}) const;
-    Compiled compile_in_full(const Sources& sources, const std::vector<std::string>& flags,
-                             const fs::path& private_folder = {}) const;
-    /// @}
+    /// One of the two tries that compile() makes. A failure with lean headers proves nothing.
+    Compiled attempt(const Sources& sources, std::vector<std::string> flags, Headers headers,
+                     const fs::path& private_folder = {}) const;
     /// All that a compile's result depends on.
     std::string key_for(const Sources& sources, const std::vector<std::string>& flags) const;
 
