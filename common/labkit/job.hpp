@@ -67,6 +67,8 @@ struct TestResult {
     int calls_made = 0;
     ElementMap map;  ///< Of the array that the failure is about, where that helps.
     Recording recording;
+    /// A clock, a signal or a lack of memory may have ended a call, so another run could differ.
+    bool machine_had_a_part = false;
 };
 
 /// The first GPU, as the worker found it.

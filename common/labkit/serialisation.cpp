@@ -103,7 +103,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, library, error)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, exercise, simulated, worker, runtime, source_folder, seed,
                                    builds, call_limits, launcher, draws)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TestResult, name, status, points, call, failure, findings,
-                                   calls_made, map, recording)
+                                   calls_made, map, recording, machine_had_a_part)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Gpu, name, architecture, problem)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Argument, place, bytes, array)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, name, type, is_kernel, shape, arguments, result_size,

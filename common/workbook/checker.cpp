@@ -1,12 +1,10 @@
 #include "workbook/checker.hpp"
 
-#include <fmt/format.h>
-
 #include <deque>
 
 #include "workbook/builds.hpp"
 #include "workbook/diagnostics.hpp"
-#include "workbook/test_program.hpp"
+#include "workbook/known_verdicts.hpp"
 #include "workbook/timing.hpp"
 
 namespace cudalab {
@@ -82,31 +80,6 @@ std::vector<TestOutcome> Checker::run_tests(const Exercise& exercise, const Hidd
     return judge(installation_, exercise, hidden, std::move(job));
 }
 
-std::vector<TestOutcome> Checker::run_unless_passed(const Exercise& exercise,
-                                                    const labkit::Job& job) const {
-    labkit::Job lasting = job;
-    lasting.source_folder.clear();
-    // A library's name stands for all that it was made from.
-    const std::string key = fmt::format(
-        "passed {} {}{}{}{}", exercise.points, stamp_of(job.worker), stamp_of(job.runtime),
-        stamp_of(test_program(installation_, exercise)), labkit::to_text(lasting));
-    const Cache cache;
-    std::vector<TestOutcome> outcomes;
-    if (const auto entry = cache.find(key)) {
-        for (TestResult& result : labkit::parse_results(entry->notes))
-            outcomes.push_back({.result = std::move(result)});
-        return outcomes;
-    }
-    outcomes = run_tests(exercise, {}, job);
-    std::vector<TestResult> passes;
-    for (const TestOutcome& outcome : outcomes) {
-        if (outcome.result.status != Status::passed) return outcomes;
-        passes.push_back(outcome.result);
-    }
-    cache.store(key, "", labkit::to_text(passes));
-    return outcomes;
-}
-
 CheckResult Checker::check(const Exercise& exercise, const fs::path& answer,
                            const HiddenTests& hidden, Drawing drawing) const {
     CheckResult result{&exercise, read_answer(answer)};
@@ -135,7 +108,8 @@ CheckResult Checker::check(const Exercise& exercise, const fs::path& answer,
     if (result.compiled) result.compiler_warning = job.builds[""].warning;
     const bool is_plain =
         confinement_ == nullptr && !job.draws && hidden.names.empty() && hidden.files.empty();
-    result.tests = is_plain ? run_unless_passed(exercise, job) : run_tests(exercise, hidden, job);
+    result.tests = is_plain ? judge_unless_known(installation_, exercise, job)
+                            : run_tests(exercise, hidden, job);
     for (TestOutcome& test : result.tests) {
         test.on_simulator = test.result.status;
         if (test.on_simulator != Status::passed)

@@ -45,10 +45,6 @@ public:
 private:
     std::vector<TestOutcome> run_tests(const Exercise& exercise, const HiddenTests& hidden,
                                        labkit::Job job) const;
-    /// The simulator gives one result for one input, so a pass there is remembered. A failure is
-    /// not, since a busy machine may have had a part in it.
-    std::vector<TestOutcome> run_unless_passed(const Exercise& exercise,
-                                               const labkit::Job& job) const;
 
     Installation installation_;
     const Confinement* confinement_;

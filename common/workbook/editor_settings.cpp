@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "workbook/errors.hpp"
 #include "workbook/toolchain.hpp"
 
 namespace cudalab {
@@ -96,6 +97,13 @@ void write_nvcc_commands(const fs::path& folder, const fs::path& nvcc,
                 commands.dump(1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
 }
 
+Toolchain toolchain_for_editors(const Installation& installation) try {
+    return Toolchain(installation);
+} catch (const ToolError&) {
+    // A command that needs nvcc is about to give the whole reason.
+    throw ToolError("there is no nvcc that can be used. `cudalab doctor` says why.");
+}
+
 }  // namespace
 
 void write_editor_settings(const Workspace& workspace, const Installation& installation) try {
@@ -110,7 +118,7 @@ void write_editor_settings(const Workspace& workspace, const Installation& insta
     std::vector<std::string> includes;
     for (const fs::path& headers : installation.include_folders())
         includes.push_back("-I" + fs::canonical(headers).string());
-    const Toolchain toolchain(installation);
+    const Toolchain toolchain = toolchain_for_editors(installation);
     const fs::path generated = workspace.state_folder() / "editors";
     write_clangd_flags(generated / "clangd", toolchain.toolkit().headers, includes);
     write_nvcc_commands(generated / "nvcc", toolchain.path(), includes, workspace);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <mutex>
 #include <sstream>
 
 #include "workbook/cache.hpp"
@@ -37,20 +38,31 @@ Toolchain::Toolchain(const Installation& installation, const Confinement* confin
     // conda-forge's nvcc needs the host compiler beside it to come first.
     search_path_ = nvcc_.parent_path().string() + ":" + folders;
 
+    // Several parts of one command want a toolchain, and nvcc need only be asked once.
+    static std::mutex one_at_a_time;
+    static std::map<std::string, Toolkit> known;
+    const std::scoped_lock lock(one_at_a_time);
+    const std::string key = stamp_of(nvcc_) + search_path_;
+    if (!known.contains(key)) known.emplace(key, ask_for_toolkit());
+    toolkit_ = known.at(key);
+}
+
+Toolkit Toolchain::ask_for_toolkit() const {
     const Finished dry_run = nvcc({"--dryrun", "-E", "-x", "cu", "/dev/null"});
-    toolkit_ = toolkit_described_by(dry_run.errors);
+    Toolkit toolkit = toolkit_described_by(dry_run.errors);
     // One that cannot find its host compiler, or is too old for these options, still says this.
-    if (toolkit_.major == 0) toolkit_ = toolkit_named_by(nvcc({"--version"}).output);
-    if (const std::string reason = why_unsupported(toolkit_, CUDALAB_CUDA_MAJOR);
-        toolkit_.major != 0 && !reason.empty())
+    if (toolkit.major == 0) toolkit = toolkit_named_by(nvcc({"--version"}).output);
+    if (const std::string reason = why_unsupported(toolkit, CUDALAB_CUDA_MAJOR);
+        toolkit.major != 0 && !reason.empty())
         throw ToolError(
-            fmt::format("{} is from CUDA {}, but {}.", nvcc_.string(), toolkit_.version, reason));
-    if (toolkit_.folder.empty()) {
+            fmt::format("{} is from CUDA {}, but {}.", nvcc_.string(), toolkit.version, reason));
+    if (toolkit.folder.empty()) {
         throw ToolError(fmt::format(
             "nvcc cannot compile even an empty file on this machine. It needs a g++ that it "
             "supports, on the PATH or named by NVCC_CCBIN. {} says:\n{:.2000}",
             nvcc_.string(), dry_run.errors));
     }
+    return toolkit;
 }
 
 Finished Toolchain::nvcc(std::vector<std::string> arguments) const {

@@ -31,6 +31,7 @@ public:
     const std::string& runtime_library() const { return toolkit_.runtime_library; }
 
 private:
+    Toolkit ask_for_toolkit() const;
     std::map<std::string, std::string> environment() const;
 
     const Confinement* confinement_;

@@ -75,6 +75,20 @@ TEST_CASE("a copy of one of our exercises brings its driver, and joins an existi
     CHECK_THAT(broken.errors, ContainsSubstring("#error slip"));
 }
 
+TEST_CASE("a verdict is reached afresh when a file beside the tests changes") {
+    const Author author;
+    REQUIRE(author.with_labs({"new", "twice"}).status == 0);
+    const fs::path size = author.labs / "course/tests/size.txt";
+    author.edit("course/tests/twice.cpp", "#include", "#include <fstream>\n#include");
+    author.edit("course/tests/twice.cpp", "require_doubled(512, 128);",
+                "int size = 0; std::ifstream(\"" + size.string() +
+                    "\") >> size; require_doubled(512, size);");
+    replace_file(size, "128");
+    CHECK(author.with_labs({"check", "twice", "--answers", "solutions"}).status == 0);
+    replace_file(size, "2048");
+    CHECK(author.with_labs({"check", "twice", "--answers", "solutions"}).status == 1);
+}
+
 TEST_CASE("new refuses what would clash, and replaces nothing") {
     const Author author;
     replace_file(author.labs / "course/mine.cu", "precious");

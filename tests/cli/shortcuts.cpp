@@ -109,3 +109,30 @@ TEST_CASE_METHOD(Editing, "leaving out special functions changes nothing about w
               right + "using namespace std;\nint beta;\nint f() { return beta; }\n")["compiled"] ==
         false);
 }
+
+TEST_CASE_METHOD(Editing, "an unchanged answer is run again only if the machine had a part") {
+    const fs::path diary = home / "diary";
+    const auto runs_again = [&](const std::string& ending) {
+        const std::string text =
+            "#include <csignal>\n#include <fstream>\n" +
+            replaced(negate, "if (n > 0)",
+                     "std::ofstream(\"" + diary.string() + "\");" + ending + "if (n > 0)");
+        const nlohmann::json first = check("grid_size", text);
+        CHECK(first["passed"] == ending.empty());
+        REQUIRE(fs::remove(diary));
+        CHECK(check("grid_size", text) == first);
+        return fs::remove(diary);
+    };
+    CHECK_FALSE(runs_again(""));
+    CHECK_FALSE(runs_again("++n;"));
+    CHECK(runs_again("std::raise(SIGKILL);"));
+    CHECK(runs_again("throw std::bad_alloc();"));
+    CHECK(runs_again("std::raise(SIGPROF);"));
+}
+
+TEST_CASE_METHOD(Editing, "one command asks nvcc about its toolkit once") {
+    cudalab({"check", "squares"}, {{"PATH", (home / "bin:").string() + real.search_path()}});
+    const std::string words = read_file(calls);
+    REQUIRE_THAT(words, ContainsSubstring("--dryrun"));
+    CHECK(words.find("--dryrun") == words.rfind("--dryrun"));
+}

@@ -45,9 +45,9 @@ TEST_CASE_METHOD(OtherNvcc, "a toolkit that cannot be used is named, and nobody 
          {std::pair<std::string, std::string>("11.5.119", "works with CUDA 12 and 13"),
           {"14.0.1", "works with CUDA 12 and 13"},
           {other_major, "was built for CUDA"}}) {
-        const Finished checked =
-            cudalab({"check", "squares", "--answers", "solutions"}, with_release(version));
+        const Finished checked = cudalab({"check", "squares"}, with_release(version));
         CHECK(checked.status == 3);
+        CHECK(checked.errors.find(reason) == checked.errors.rfind(reason));
         CHECK_THAT(checked.errors,
                    ContainsSubstring("is from CUDA " + version) && ContainsSubstring(reason));
         const Finished examined = cudalab({"doctor"}, with_release(version));

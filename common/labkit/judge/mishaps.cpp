@@ -50,6 +50,16 @@ std::string describe_signal(int signal, const std::string& errors) {
     fail({message});
 }
 
+bool may_be_the_machines_doing(const Exchange& exchange) {
+    if (exchange.cutoff == Cutoff::blocked || exchange.cutoff == Cutoff::overran) return true;
+    if (was_ended_from_outside(exchange.exit_status.value_or(0))) return true;
+    if (!exchange.reply) return false;
+    // A timeout may have gone by a clock.
+    const Reply& reply = *exchange.reply;
+    return find_kind(reply.trace.findings, Kind::timeout) != nullptr ||
+           reply.detail.find("bad_alloc") != std::string::npos;
+}
+
 void check_cutoff(const Exchange& exchange, const Scenario& scenario) {
     switch (exchange.cutoff) {
         case Cutoff::none: return;
@@ -143,6 +153,7 @@ std::optional<Failure> first_mistake(const std::vector<Finding>& findings,
 }
 
 void end_test_on_mishap(const Exchange& exchange, const Scenario& scenario) {
+    session().test.machine_had_a_part |= may_be_the_machines_doing(exchange);
     check_cutoff(exchange, scenario);
     if (exchange.reply) {
         check_refusal(*exchange.reply);
