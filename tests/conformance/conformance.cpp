@@ -13,7 +13,8 @@ void check_recorded_cases(const std::string& device) {
                 nlohmann::json::parse(read_file(fs::path(source).replace_extension(".json")));
             const ProgramRun run = run_file(source, device);
             INFO(run.errors);
-            CHECK(run.output == expected.at("stdout").get<std::string>());
+            CHECK(run.output == expected.value("stdout_cuda_" + std::to_string(cuda_major()),
+                                               expected.at("stdout").get<std::string>()));
             CHECK(run.report.at("exit_code") == expected.at("exit_code"));
             CHECK_THAT(run.errors, ContainsSubstring(expected.value("stderr_contains", "")));
 

@@ -32,6 +32,11 @@ void check_examples_in(const fs::path& page, const std::string& device) {
         CHECK(build_error.empty());
         if (text.find(opening + ": in any order", mark) == mark) {
             CHECK(lines_in(run.output) == lines_in(shown));
+        } else if (text.find(opening + ": CUDA 13", mark) == mark && cuda_major() != 13) {
+            // The lesson's text says how they differ.
+            CHECK(single_spaced(run.output) ==
+                  single_spaced(
+                      replaced(shown, "cudaErrorInvalidValue", "cudaErrorInvalidConfiguration")));
         } else {
             CHECK(run.output == shown);
         }

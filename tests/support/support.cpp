@@ -44,6 +44,10 @@ std::string single_spaced(const std::string& text) {
     return joined;
 }
 
+int cuda_major() {
+    return Toolchain(installation()).toolkit().major;
+}
+
 const GpuTarget& require_gpu() {
     static const GpuTarget target = find_gpu(installation(), Toolchain(installation()));
     if (!target.usable()) SKIP("No usable GPU: " << target.gpu.problem);

@@ -23,6 +23,9 @@ fs::path tests_folder();
 /// The files with an extension in a folder of `tests`, in order of name.
 std::set<fs::path> files_in(const std::string& folder, const std::string& extension);
 
+/// The toolkit's major release, on which a few error codes depend.
+int cuda_major();
+
 /// Skips the running test unless a GPU works.
 const GpuTarget& require_gpu();
 

@@ -23,6 +23,14 @@ thread_local std::vector<Configuration> configurations;
 /// The stack at the launch itself would show the kernel's definition, not its caller.
 thread_local std::optional<LineId> popped_line;
 
+constexpr cudaError_t bad_shape_error =
+    CUDART_VERSION < 13000 ? cudaErrorInvalidConfiguration : cudaErrorInvalidValue;
+
+std::string too_many_threads(const Shape& shape, std::uint64_t limit) {
+    return fmt::format("it has {} threads in a block, and the limit is {}", shape.block.count(),
+                       limit);
+}
+
 std::string extent_problem(const char* what, Dim size, const std::array<std::uint32_t, 3>& limits) {
     const std::array extent{size.x, size.y, size.z};
     for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -50,19 +58,20 @@ std::string excess_declared(Kernel& kernel) {
                        kernel.name, constant, card::constant_bytes);
 }
 
-/// Why a GPU would refuse the launch, or "".
-std::string refusal(Kernel& kernel, const Shape& shape) {
+/// Why no kernel could be launched in this shape, or "".
+std::string shape_problem(const Shape& shape) {
     if (shape.grid.count() == 0) return "it has no blocks";
     if (shape.block.count() == 0) return "its blocks have no threads";
-    const std::uint64_t most_threads = kernel.most_threads();
-    if (shape.block.count() > most_threads) {
-        return fmt::format("it has {} threads in a block, and the limit is {}", shape.block.count(),
-                           most_threads);
-    }
-    for (const std::string& problem : {extent_problem("block", shape.block, card::block_extent),
-                                       extent_problem("grid", shape.grid, card::grid_extent)}) {
-        if (!problem.empty()) return problem;
-    }
+    if (shape.block.count() > card::threads_per_block)
+        return too_many_threads(shape, card::threads_per_block);
+    const std::string problem = extent_problem("block", shape.block, card::block_extent);
+    return problem.empty() ? extent_problem("grid", shape.grid, card::grid_extent) : problem;
+}
+
+/// Why this kernel could not, or "".
+std::string kernel_problem(Kernel& kernel, const Shape& shape) {
+    if (shape.block.count() > kernel.most_threads())
+        return too_many_threads(shape, kernel.most_threads());
     const std::uint64_t shared =
         std::max(shape.shared_bytes, shape.shared_bytes + kernel.static_shared_bytes());
     if (shared <= kernel.shared_limit) return "";
@@ -88,12 +97,16 @@ cudaError_t launch(Call& call, Stream& stream, Kernel& kernel, const Shape& shap
             cudaErrorInvalidValue, Kind::bad_launch_config,
             {.message = excess, .advice = "nvcc refuses to build such a kernel for a GPU."});
     }
-    if (const std::string problem = refusal(kernel, shape); !problem.empty()) {
+    const auto refuse = [&](cudaError_t error, const std::string& problem) {
         return call.mistake(
-            cudaErrorInvalidValue, Kind::bad_launch_config,
+            error, Kind::bad_launch_config,
             {.message = fmt::format("{}{} never ran: {}.", kernel.name, shape.text(), problem),
              .advice = "CUDA refuses such a launch silently, unless the program checks for it."});
-    }
+    };
+    if (const std::string problem = shape_problem(shape); !problem.empty())
+        return refuse(bad_shape_error, problem);
+    if (const std::string problem = kernel_problem(kernel, shape); !problem.empty())
+        return refuse(cudaErrorInvalidValue, problem);
     // A GPU drops whatever is queued behind a kernel that faults.
     if (simulator.pending_fault != cudaSuccess) return cudaSuccess;
 
