@@ -2,6 +2,7 @@
 //
 //     data[n] = 0;  // error global-out-of-bounds: part of its message
 //
+// A line that a finding must show as well is marked `// shown by global-out-of-bounds`.
 // Any other finding is a false alarm, so the same programs also hold the legal near misses.
 #include <regex>
 #include <sstream>
@@ -35,6 +36,21 @@ void check_marks(const std::string& text, std::vector<nlohmann::json> findings) 
     CHECK(nlohmann::json(findings).dump() == "[]");
 }
 
+void check_shown_lines(const std::string& text, const nlohmann::json& findings) {
+    static const std::regex mark(R"(// shown by ([a-z-]+))");
+    for (std::sregex_iterator match(text.begin(), text.end(), mark), end; match != end; ++match) {
+        const auto marked = std::count(text.begin(), (*match)[0].first, '\n') + 1;
+        const auto is_marked = [&](const nlohmann::json& place) {
+            return place.at("line") == marked;
+        };
+        INFO("line " << marked);
+        CHECK(std::ranges::any_of(findings, [&](const nlohmann::json& finding) {
+            return finding.at("kind") == match->str(1) &&
+                   std::ranges::any_of(finding.at("locations"), is_marked);
+        }));
+    }
+}
+
 }  // namespace
 
 TEST_CASE("findings land on the marked lines and nowhere else, in any thread order", "[cpu]") {
@@ -44,6 +60,7 @@ TEST_CASE("findings land on the marked lines and nowhere else, in any thread ord
                 const ProgramRun run = run_file(source, "cpu", {"--seed", seed});
                 INFO("seed " << seed << run.errors);
                 check_marks(read_file(source), run.report.at("findings"));
+                check_shown_lines(read_file(source), run.report.at("findings"));
                 // A program's own asserts confirm that what is legal also gave the right result.
                 CHECK_THAT(run.errors, !ContainsSubstring("Aborted"));
             }

@@ -1,10 +1,11 @@
-__constant__ int weights[16384];
 __constant__ char one_more;
+__constant__ int weights[16384];  // shown by bad-launch-config
 
 __global__ void look_up(int* result) {
     *result = weights[1];
 }
 
 int main() {
-    look_up<<<1, 1>>>(nullptr);  // error bad-launch-config: declares 65537 bytes of constant memory
+    // error bad-launch-config: 65537 bytes of constant memory, and the limit is 65536. weights
+    look_up<<<1, 1>>>(nullptr);
 }

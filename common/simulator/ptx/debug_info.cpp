@@ -24,6 +24,8 @@ enum Attribute {
     upper_bound = 0x2f,
     abstract_origin = 0x31,
     count = 0x37,
+    declared_file = 0x3a,
+    declared_line = 0x3b,
     type = 0x49
 };
 constexpr std::uint8_t address_operation = 0x03;
@@ -101,6 +103,7 @@ struct Entry {
     std::uint64_t origin = 0;  ///< For an inlined variable, the entry that has its name and type.
     std::string_view block;    ///< The PTX variable that it lies in.
     std::uint64_t offset = 0;
+    Position declared;
 };
 
 using Entries = std::map<std::uint64_t, Entry>;
@@ -146,6 +149,8 @@ Entry read_entry(Reader& reader, const Abbreviation& abbreviation) {
         if (attribute == byte_size) entry.size = value;
         if (attribute == type) entry.type = value;
         if (attribute == abstract_origin) entry.origin = value;
+        if (attribute == declared_file) entry.declared.file = static_cast<std::uint32_t>(value);
+        if (attribute == declared_line) entry.declared.line = static_cast<std::uint32_t>(value);
         if (attribute == count || attribute == upper_bound)
             entry.elements = attribute == count ? value : value + 1;
     }
@@ -236,7 +241,8 @@ Section parse_section(Lexer& lexer) {
     return section;
 }
 
-void find_arrays(const Section& abbreviations, const Section& entry_section, Module& module) try {
+void read_declarations(const Section& abbreviations, const Section& entry_section,
+                       Module& module) try {
     // The function is null for a variable of the module.
     std::unordered_map<std::string_view, std::pair<Function*, Variable*>> blocks;
     for (Variable& variable : module.variables) blocks[variable.name] = {nullptr, &variable};
@@ -252,6 +258,7 @@ void find_arrays(const Section& abbreviations, const Section& entry_section, Mod
         const auto block = blocks.find(entry.block);
         if (entry.tag != variable_tag || block == blocks.end()) continue;
         const auto [function, variable] = block->second;
+        if (function == nullptr) variable->declared = declaration_of(entries, entry)->declared;
         const std::optional<ArrayType> type = array_type_of(entries, entry);
         if (!type) continue;
         if (function != nullptr) {

@@ -1,5 +1,5 @@
 /// @file
-/// Reads the declarations of arrays out of a module's DWARF sections.
+/// Reads the declarations of variables out of a module's DWARF sections.
 ///
 /// Unoptimised code keeps all of a function's locals in one block of bytes, and only the debug
 /// information says where one array ends and the next variable begins. It also holds every
@@ -19,7 +19,8 @@ struct Section {
 /// Parses from the opening brace to the closing one.
 Section parse_section(Lexer& lexer);
 
-/// Fills in Variable::array and Function::local_arrays. What cannot be read is passed over.
-void find_arrays(const Section& abbreviations, const Section& entries, Module& module);
+/// Fills in Variable::array, Variable::declared and Function::local_arrays. What cannot be read is
+/// passed over.
+void read_declarations(const Section& abbreviations, const Section& entries, Module& module);
 
 }  // namespace cudalab::sim::ptx

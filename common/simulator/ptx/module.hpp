@@ -102,6 +102,7 @@ struct Variable {
     std::vector<std::uint8_t> initial;  ///< May be shorter than the variable; the rest is zero.
     std::vector<Relocation> relocations;
     ArrayType array;
+    Position declared;  ///< For a variable of the module, if the debug information says.
 };
 
 /// An array among a function's locals, as its debug information describes it.

@@ -49,7 +49,7 @@ Module parse(std::string_view text) {
             module.variables.push_back(std::move(variable));
         }
     }
-    find_arrays(sections[".debug_abbrev"], sections[".debug_info"], module);
+    read_declarations(sections[".debug_abbrev"], sections[".debug_info"], module);
     return module;
 }
 

@@ -4,6 +4,7 @@
 
 #include "simulator/machine/scheduler.hpp"
 #include "simulator/runtime/call.hpp"
+#include "simulator/runtime/declared_memory.hpp"
 #include "simulator/runtime/host_faults.hpp"
 
 using namespace cudalab::sim;
@@ -42,22 +43,6 @@ std::string extent_problem(const char* what, Dim size, const std::array<std::uin
     return "";
 }
 
-/// What is too large to build, or "". Only the step from PTX to machine code checks this, and the
-/// simulator's build stops short of it.
-std::string excess_declared(Kernel& kernel) {
-    if (kernel.static_shared_bytes() > card::shared_bytes_per_block) {
-        return fmt::format("{} declares {} bytes of shared memory, and the limit is {}.",
-                           kernel.name, kernel.static_shared_bytes(), card::shared_bytes_per_block);
-    }
-    std::uint64_t constant = 0;
-    for (const ptx::Variable& variable : kernel.program->module().variables) {
-        if (variable.space == ptx::Space::constant) constant += variable.size;
-    }
-    if (constant <= card::constant_bytes) return "";
-    return fmt::format("{}'s file declares {} bytes of constant memory, and the limit is {}.",
-                       kernel.name, constant, card::constant_bytes);
-}
-
 /// Why no kernel could be launched in this shape, or "".
 std::string shape_problem(const Shape& shape) {
     if (shape.grid.count() == 0) return "it has no blocks";
@@ -92,11 +77,8 @@ cudaError_t error_for(Outcome outcome) {
 cudaError_t launch(Call& call, Stream& stream, Kernel& kernel, const Shape& shape,
                    void** arguments) {
     Simulator& simulator = call.simulator;
-    if (const std::string excess = excess_declared(kernel); !excess.empty()) {
-        return call.mistake(
-            cudaErrorInvalidValue, Kind::bad_launch_config,
-            {.message = excess, .advice = "nvcc refuses to build such a kernel for a GPU."});
-    }
+    if (const auto excess = excess_declared(kernel, simulator.lines))
+        return call.mistake(cudaErrorInvalidValue, Kind::bad_launch_config, *excess);
     const auto refuse = [&](cudaError_t error, const std::string& problem) {
         return call.mistake(
             error, Kind::bad_launch_config,
