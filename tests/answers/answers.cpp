@@ -17,7 +17,10 @@ void check_quote_in_lesson(const Trial& trial) {
     const std::size_t quote =
         lesson.find("<!-- wrong answer to " + exercise.name + ": " + trial.name + " -->");
     if (quote == std::string::npos || !trial.result.failed()) return;
-    CHECK(single_spaced(fenced_block(lesson, quote, "text")) ==
+    std::string shown = fenced_block(lesson, quote, "text");
+    if (lesson.find("\n<!-- CUDA 13 -->", quote) == lesson.find('\n', quote))
+        shown = with_this_toolkits_refusal(shown);
+    CHECK(single_spaced(shown) ==
           single_spaced(trial.result.first_problem()->result.failure.message));
 }
 

@@ -34,9 +34,7 @@ void check_examples_in(const fs::path& page, const std::string& device) {
             CHECK(lines_in(run.output) == lines_in(shown));
         } else if (text.find(opening + ": CUDA 13", mark) == mark && cuda_major() != 13) {
             // The lesson's text says how they differ.
-            CHECK(single_spaced(run.output) ==
-                  single_spaced(
-                      replaced(shown, "cudaErrorInvalidValue", "cudaErrorInvalidConfiguration")));
+            CHECK(single_spaced(run.output) == single_spaced(with_this_toolkits_refusal(shown)));
         } else {
             CHECK(run.output == shown);
         }

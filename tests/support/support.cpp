@@ -48,6 +48,11 @@ int cuda_major() {
     return Toolchain(installation()).toolkit().major;
 }
 
+std::string with_this_toolkits_refusal(const std::string& text) {
+    if (cuda_major() >= 13) return text;
+    return replaced(text, "cudaErrorInvalidValue", "cudaErrorInvalidConfiguration");
+}
+
 const GpuTarget& require_gpu() {
     static const GpuTarget target = find_gpu(installation(), Toolchain(installation()));
     if (!target.usable()) SKIP("No usable GPU: " << target.gpu.problem);

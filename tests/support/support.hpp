@@ -26,6 +26,9 @@ std::set<fs::path> files_in(const std::string& folder, const std::string& extens
 /// The toolkit's major release, on which a few error codes depend.
 int cuda_major();
 
+/// Text that names CUDA 13's error for a refused launch, with this toolkit's in its place.
+std::string with_this_toolkits_refusal(const std::string& text);
+
 /// Skips the running test unless a GPU works.
 const GpuTarget& require_gpu();
 

@@ -1,3 +1,5 @@
+#include <cuda_runtime_api.h>
+
 #include <labkit/labkit.hpp>
 #include <numeric>
 
@@ -12,9 +14,10 @@ void require_refusal(int blocks, int threads, const std::string& why) {
     const auto run =
         fill_with_indices.with({.expected = {Kind::bad_launch_config}})(out, blocks, threads);
     INFO("CUDA refuses this launch, because " << why << ". No thread ran.");
-    // Toolkits before CUDA 13 have a code of their own for this.
-    if (run.value != cudaErrorInvalidConfiguration)
-        REQUIRE_THAT(run, Returns(cudaErrorInvalidValue));
+    // CUDA 13 changed the code. Either one passes, and a failure names this toolkit's.
+    constexpr bool is_cuda_12 = CUDART_VERSION < 13000;
+    if (run.value == (is_cuda_12 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration)) return;
+    REQUIRE_THAT(run, Returns(is_cuda_12 ? cudaErrorInvalidConfiguration : cudaErrorInvalidValue));
 }
 
 }  // namespace
