@@ -1,0 +1,2 @@
+# CMake marks all that is precompiled as a system header, which would hide findings in our own.
+set(CMAKE_PCH_PROLOGUE "")
