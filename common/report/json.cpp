@@ -46,7 +46,7 @@ Json test_json(const TestOutcome& test) {
     const labkit::TestResult& result = test.result;
     return {{"name", result.name},
             {"status", name_of(result.status)},
-            {"message", result.failure.message},
+            {"message", result.status == labkit::Status::passed ? "" : result.failure.message},
             {"call", result.status == labkit::Status::passed ? "" : result.call},
             {"locations", array_of(result.failure.locations, location_json)},
             {"max_points", result.points},

@@ -92,6 +92,7 @@ std::string view_page(const CheckResult& result, const std::string& driver) {
     const labkit::TestResult& test = (drawn == result.tests.end() ? none : *drawn).result;
     const TestOutcome* problem = result.first_problem();
     const labkit::TestResult& described = problem != nullptr ? problem->result : test;
+    const labkit::Failure failure = problem != nullptr ? described.failure : labkit::Failure{};
 
     Json sources =
         Json::array({source_json(exercise.file_name(), result.answer.path, result.answer.text)});
@@ -103,7 +104,7 @@ std::string view_page(const CheckResult& result, const std::string& driver) {
          {"verdict", verdict_of(result)},
          {"test", described.name},
          {"call", test.recording.call},
-         {"failure", failure_json(described.failure.message, described.failure.locations)},
+         {"failure", failure_json(failure.message, failure.locations)},
          {"counts_traffic", test.recording.was_counted},
          {"sources", sources}},
         test.recording);

@@ -6,12 +6,13 @@
 #include <map>
 #include <regex>
 
+#include "workbook/slips.hpp"
 #include "workbook/source_text.hpp"
 
 namespace cudalab {
 namespace {
 
-struct Slip {
+struct Substitution {
     const char* name;  ///< `$&` is what was matched, as in `replacement`.
     const char* pattern;
     const char* replacement;
@@ -33,14 +34,14 @@ template <typename T, typename E, typename V> __device__ T plain_atomicCAS(T* ad
 )";
 constexpr const char* nothing_done = "#define DROPPED(...) cudaSuccess\n#line 1\n";
 
-constexpr std::array slips{
-    Slip{"no $&", R"(\b__(syncthreads|syncwarp|threadfence\w*)\b)", "DROPPED", nothing_done},
-    Slip{"no $&", R"(\bcuda(\w+Synchronize|StreamWaitEvent|Free\w*)\b)", "DROPPED", nothing_done},
-    Slip{"no wait after the launch", R"(\bCUDA_CHECK_LAUNCH_SYNC\b)", "CUDA_CHECK_LAUNCH"},
-    Slip{"<= for <", "<", "<="},
-    Slip{"gridDim for blockDim", R"(\bblockDim\b)", "gridDim"},
-    Slip{".y for .x", R"(\.x\b)", ".y"},
-    Slip{"a plain update for $&", R"(\batomic(Add|Sub|Exch|Min|Max|And|Or|Xor|CAS)\b)", "plain_$&",
+constexpr std::array substitutions{
+    Substitution{"no $&", R"(\b__(syncthreads|syncwarp|threadfence\w*)\b)", "DROPPED", nothing_done},
+    Substitution{"no $&", R"(\bcuda(\w+Synchronize|StreamWaitEvent|Free\w*)\b)", "DROPPED", nothing_done},
+    Substitution{"no wait after the launch", R"(\bCUDA_CHECK_LAUNCH_SYNC\b)", "CUDA_CHECK_LAUNCH"},
+    Substitution{"<= for <", "<", "<="},
+    Substitution{"gridDim for blockDim", R"(\bblockDim\b)", "gridDim"},
+    Substitution{".y for .x", R"(\.x\b)", ".y"},
+    Substitution{"a plain update for $&", R"(\batomic(Add|Sub|Exch|Min|Max|And|Or|Xor|CAS)\b)", "plain_$&",
          plain_updates},
 };
 
@@ -59,29 +60,56 @@ std::string line_at(const std::string& text, std::size_t position) {
     return std::regex_replace(line, ending, "");
 }
 
+std::string edited(const std::string& source, const std::vector<Edit>& edits) {
+    std::string text = source;
+    for (auto edit = edits.rbegin(); edit != edits.rend(); ++edit)
+        text.replace(edit->old_text.data() - source.data(), edit->old_text.size(), edit->new_text);
+    return text;
+}
+
 }  // namespace
 
-std::vector<Damage> damaged_copies(const std::string& source) {
+std::vector<Damage> damaged_copies(const std::string& source,
+                                   const std::vector<std::string>& calls) {
+    std::vector<Damage> copies;
+    std::map<std::string, int> uses;
+    const auto add = [&](const Slip& slip, const char* preamble = "") {
+        const std::size_t position = slip.edits.front().old_text.data() - source.data();
+        const std::string name = fmt::format("{} in: {}", slip.name, line_at(source, position));
+        const int use = ++uses[name];
+        copies.push_back({use == 1 ? name : fmt::format("{} ({})", name, use),
+                          preamble + edited(source, slip.edits)});
+    };
+
     static const std::regex no_comparison(
         R"(#include.*|<<+|<=|template *<|<[\w:*]+(, ?[\w:*]+| [\w:*]+)*>)");
     const std::string code = blanked(code_only(source), no_comparison);
-
-    std::vector<Damage> copies;
-    std::map<std::string, int> uses;
-    for (const Slip& slip : slips) {
-        const std::regex pattern(slip.pattern);
+    for (const Substitution& substitution : substitutions) {
+        const std::regex pattern(substitution.pattern);
         for (std::sregex_iterator match(code.begin(), code.end(), pattern), end; match != end;
              ++match) {
-            const std::string name = fmt::format("{} in: {}", match->format(slip.name),
-                                                 line_at(source, match->position()));
-            const int use = ++uses[name];
-            copies.push_back(
-                {use == 1 ? name : fmt::format("{} ({})", name, use),
-                 slip.preamble + std::string(source).replace(match->position(), match->length(),
-                                                             match->format(slip.replacement))});
+            const auto old_text = std::string_view(source).substr(match->position(), match->length());
+            add({match->format(substitution.name),
+                 {{old_text, match->format(substitution.replacement)}}},
+                substitution.preamble);
         }
     }
+
+    const std::vector<std::string_view> words = words_of(source);
+    for (const FunctionOutline& function : functions_in(words)) {
+        for (const Slip& slip : narrowed_types(function)) add(slip);
+        for (const Slip& slip : hard_coded_parameters(function, calls)) add(slip);
+    }
     return copies;
+}
+
+std::string with_idle_kernels(const std::string& source) {
+    const std::vector<std::string_view> words = words_of(source);
+    std::vector<Edit> edits;
+    for (const FunctionOutline& function : functions_in(words)) {
+        if (function.is_kernel) edits.push_back({text_of(function.body), "{}"});
+    }
+    return edited(source, edits);
 }
 
 }  // namespace cudalab

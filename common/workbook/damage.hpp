@@ -14,8 +14,17 @@ struct Damage {
     std::string text;  ///< The whole damaged file.
 };
 
+/// Starts the name of all damage that depends on the tests' calls.
+inline constexpr const char* hard_coded_prefix = "a constant for ";
+
 /// One copy of the source for each place where a barrier, a wait or a free can be dropped, `<`
-/// made `<=`, `blockDim` made `gridDim`, `.x` made `.y`, or an atomic made a plain update.
-std::vector<Damage> damaged_copies(const std::string& source);
+/// made `<=`, `blockDim` made `gridDim`, `.x` made `.y`, an atomic made a plain update, a type
+/// made narrower, or a parameter made a constant.
+/// @param calls Calls that the tests make, as C++. The constants come from them.
+std::vector<Damage> damaged_copies(const std::string& source,
+                                   const std::vector<std::string>& calls = {});
+
+/// The source with nothing in the bodies of its kernels.
+std::string with_idle_kernels(const std::string& source);
 
 }  // namespace cudalab

@@ -38,6 +38,35 @@ std::string object_to_right(const CheckResult& result) {
     return result.findings().empty() ? "" : "It must pass with no warning.";
 }
 
+std::string object_to_solution(const CheckResult& result) {
+    if (!result.passed()) return object_to_right(result);
+    for (const TestOutcome& test : result.tests) {
+        // The kit leaves a remark on a test that passed for want of assertions.
+        if (!test.result.failure.message.empty())
+            return fmt::format("{:?}: {}", test.result.name, test.result.failure.message);
+    }
+    return object_to_right(result);
+}
+
+/// Kernels that do nothing cause no traffic, so a budget by itself lets them pass.
+std::string object_to_idle(const Checker& checker, const CheckResult& result) {
+    if (result.count(Status::passed) == 0) return "";
+    // Without its optimised build, the solution passes just the tests that count no traffic.
+    Exercise uncounted = *result.exercise;
+    uncounted.counts_traffic = false;
+    const CheckResult without_budgets = checker.check(uncounted, uncounted.solution);
+    for (std::size_t at = 0; at < result.tests.size(); ++at) {
+        if (result.tests[at].result.status != Status::passed ||
+            without_budgets.tests.at(at).result.status != Status::not_judged)
+            continue;
+        return fmt::format(
+            "It passes {:?}, so that test's budget can be met with no work. Check the results of "
+            "the call whose traffic is counted.",
+            result.tests[at].result.name);
+    }
+    return "";
+}
+
 /// The intended reason must be the one that the learner is shown.
 std::string object_to_wrong(const CheckResult& result, const KnownAnswer& answer) {
     if (!result.compiled) return "It must compile, or it proves nothing about the tests.";
@@ -93,7 +122,13 @@ void try_known_answers(const Checker& checker, const Exercise& exercise,
                        const std::function<void(const Trial&)>& on_trial) {
     const KnownAnswers known = read_known_answers(exercise);
     std::vector<Candidate> candidates{{Role::starter, "", "", object_to_starter},
-                                      {Role::solution, "", "", object_to_right}};
+                                      {Role::solution, "", "", object_to_solution}};
+    const std::string solution = read_file(exercise.solution);
+    if (const std::string idle = with_idle_kernels(solution);
+        exercise.counts_traffic && idle != solution) {
+        candidates.push_back({Role::damaged, "kernels that do nothing", idle,
+                              [&](const auto& result) { return object_to_idle(checker, result); }});
+    }
     for (const KnownAnswer& answer : known.right)
         candidates.push_back({Role::right, answer.name, answer.text, object_to_right});
     for (const KnownAnswer& answer : known.wrong) {
@@ -106,8 +141,12 @@ void try_known_answers(const Checker& checker, const Exercise& exercise,
 void try_damage(const Checker& checker, const Exercise& exercise,
                 const std::function<void(const Trial&)>& on_trial) {
     std::vector<std::string> harmless = read_known_answers(exercise).harmless;
+    const CheckResult undamaged = checker.check(exercise, exercise.solution);
+    std::vector<std::string> calls(undamaged.tests.size());
+    std::ranges::transform(undamaged.tests, calls.begin(),
+                           [](const TestOutcome& test) { return test.result.call; });
     std::vector<Candidate> candidates;
-    for (const Damage& damage : damaged_copies(read_file(exercise.solution))) {
+    for (const Damage& damage : damaged_copies(read_file(exercise.solution), calls)) {
         const bool is_harmless = std::erase(harmless, damage.name) != 0;
         candidates.push_back({Role::damaged, damage.name, damage.text,
                               is_harmless ? object_to_harmless : object_to_damaged});

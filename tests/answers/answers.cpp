@@ -57,6 +57,8 @@ TEST_CASE("every exercise has hints, and right and wrong answers to prove it", "
         CHECK(known.wrong.size() >= 2);
         const std::vector<Damage> possible = damaged_copies(read_file(exercise.solution));
         for (const std::string& name : known.harmless) {
+            // Those come from running the tests, so `validate --damage` checks their names.
+            if (name.starts_with(hard_coded_prefix)) continue;
             INFO("harmless: " << name);
             CHECK(std::ranges::count(possible, name, &Damage::name) == 1);
         }

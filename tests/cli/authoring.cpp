@@ -51,6 +51,46 @@ TEST_CASE("a blank exercise is valid, and works with the learner's commands") {
     const std::string damaged = author.with_labs({"validate", "--damage"}).output;
     CHECK_THAT(damaged, ContainsSubstring("✓ a damaged solution fails: <= for <"));
     CHECK_THAT(damaged, ContainsSubstring("✗ a damaged solution passes: no __syncthreads"));
+    CHECK_THAT(damaged, ContainsSubstring("✓ a damaged solution fails: a constant for n"));
+    CHECK_THAT(damaged, ContainsSubstring("✓ a damaged solution fails: unsigned short for int"));
+}
+
+TEST_CASE("validate refuses tests that an answer can pass without doing the work") {
+    const Author author;
+    const fs::path lab = author.labs / "course";
+    replace_file(lab / "lab.toml",
+                 "format = 1\ntitle = 'Course'\n[[exercise]]\nname = 'clear'\ntitle = 'Clear'\n"
+                 "points = 1\nhints = ['Use threadIdx.']\ncounts_traffic = true\n");
+    replace_file(lab / "README.md", "");
+    replace_file(lab / "clear.cu", "void clear(int* data) { cudaMemset(data, 0, 128); }\n");
+    replace_file(lab / "solutions/clear.cu",
+                 "__global__ void zero(int* data) { data[threadIdx.x] = 0; }\n"
+                 "void clear(int* data) { zero<<<1, 32>>>(data); }\n");
+    replace_file(lab / "tests/clear.driver.cu",
+                 "#include \"clear.cu\"\n#include <labkit_driver.cuh>\n"
+                 "LABKIT_EXPORT(clear, void(int*));\n");
+    replace_file(lab / "tests/clear.cpp", R"(#include <labkit/labkit.hpp>
+using namespace labkit;
+const Function<void(int*)> clear("clear");
+TEST_CASE("only a call") {
+    DeviceArray data("data", distinct_ints(32));
+    clear(data);
+}
+TEST_CASE("only a budget", "[points=1]") {
+    DeviceArray data("data", distinct_ints(32));
+    REQUIRE_THAT(clear.with({.counts_traffic = true})(data),
+                 StaysWithin(Counter::global_store_sectors, 4));
+})");
+    const Finished validated = author.with_labs({"validate"});
+    const std::string output = single_spaced(validated.output);
+    CHECK(validated.status == 1);
+    // It launches no kernel.
+    CHECK_THAT(output, ContainsSubstring("✓ the starter fails"));
+    CHECK_THAT(output, ContainsSubstring("\"only a call\": The test makes calls but asserts nothing"));
+    CHECK_THAT(output, ContainsSubstring("It passes \"only a budget\", so that test's budget"));
+    // Learners still get their verdicts from such tests.
+    replace_file(author.workspace / "course/clear.cu", read_file(lab / "solutions/clear.cu"));
+    CHECK(author.with_labs({"check", "clear"}).status == 0);
 }
 
 TEST_CASE("a copy of one of our exercises brings its driver, and joins an existing lab") {

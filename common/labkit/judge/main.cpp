@@ -9,6 +9,7 @@
 #include <catch2/reporters/catch_reporter_registrars.hpp>
 #include <catch2/reporters/catch_reporter_streaming_base.hpp>
 #include <iostream>
+#include <utility>
 
 #include "labkit/judge/session.hpp"
 
@@ -100,6 +101,12 @@ public:
         if (test.status == Status::passed && stats.totals.assertions.total() == 0) {
             test.status = Status::not_judged;
             test.failure.message = "The test asserts nothing.";
+        } else if (test.status == Status::passed &&
+                   std::cmp_less_equal(stats.totals.assertions.total(), test.calls_made)) {
+            // Each call counts as one assertion. The verdict stands, and `validate` objects.
+            test.failure.message =
+                "The test makes calls but asserts nothing about them, so an answer that does "
+                "nothing passes it.";
         }
         // What a wrong answer did to its worker must not spill into the next test.
         if (test.status == Status::failed || test.status == Status::not_judged)

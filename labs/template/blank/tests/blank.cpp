@@ -9,7 +9,7 @@ namespace {
 const Kernel<const int*, int*, int> twice("twice");
 
 void require_doubled(int n, int block_size) {
-    const auto values = distinct_ints(n);
+    const auto values = distinct_ints(n, -1'000'000'000, 1'000'000'000);
     DeviceArray in("in", values);
     DeviceArray<int> out("out", Unset{n});
     twice.launch({blocks_for(n, block_size), block_size}, in, out, n);
@@ -25,4 +25,5 @@ TEST_CASE("whole blocks double their elements", "[points=1]") {
 
 TEST_CASE("any number of elements is doubled", "[points=2]") {
     for (const int n : edge_sizes) require_doubled(n, 256);
+    require_doubled(70'001, 1024);
 }
