@@ -73,6 +73,8 @@ add_test_program(watch cudalab_watch)
 catch_discover_tests(watch_tests TEST_PREFIX watch/ PROPERTIES LABELS watch SKIP_RETURN_CODE 4)
 
 add_test_program(unit cudalab_simulator_core)
+# The kit's library has a main function of its own.
+target_sources(unit_tests PRIVATE ../common/labkit/matchers/tolerance.cpp)
 catch_discover_tests(unit_tests TEST_PREFIX unit/ PROPERTIES LABELS unit)
 
 add_folders_of("${CMAKE_CURRENT_SOURCE_DIR}")

@@ -5,7 +5,7 @@ target_link_libraries(cudalab_labkit_messages PUBLIC cudalab_common
 target_compile_options(cudalab_labkit_messages PRIVATE -O1)
 
 file(GLOB sources CONFIGURE_DEPENDS judge/*.cpp matchers/*.cpp)
-add_library(cudalab_labkit STATIC calls.cpp inputs.cpp show.cpp ${sources})
+add_library(cudalab_labkit STATIC calls.cpp inputs.cpp show.cpp warp_splits.cpp ${sources})
 target_link_libraries(cudalab_labkit
     PUBLIC cudalab_labkit_messages Catch2::Catch2 CUDA::toolkit
     PRIVATE cudalab::check cudalab_error_text fmt::fmt)

@@ -5,6 +5,7 @@
 #include "labkit/judge/illustration.hpp"
 #include "labkit/judge/mishaps.hpp"
 #include "labkit/judge/session.hpp"
+#include "labkit/warp_splits.hpp"
 
 namespace labkit {
 
@@ -49,6 +50,7 @@ void skip_if_unfit_for_device(const Scenario& scenario) {
     if (session().test.status != Status::passed) SKIP("The test has already ended.");
     if (on_simulator()) return;
     if (!scenario.failures.empty()) SKIP("Only the simulator can make a call fail.");
+    if (scenario.skips_kernels) SKIP("Only the simulator can launch a kernel and not run it.");
     const auto limit = session().job.call_limits.find(session().test.name);
     if (limit != session().job.call_limits.end() && session().test.calls_made >= limit->second) {
         SKIP("The simulator did not get this far.");
@@ -126,12 +128,16 @@ Run call(const Callee& callee, std::optional<Shape> shape, std::vector<Passed> a
     request.settings.host_seconds /= impatience();
     request.settings.counts_traffic = scenario.counts_traffic;
     request.settings.stall_after = scenario.stall_after;
+    // Traffic budgets are for whole warps.
+    request.settings.splits_warps = is_splitting_warps() && !scenario.counts_traffic;
+    request.settings.skips_kernels = scenario.skips_kernels;
     request.settings.draws = session().job.draws;
 
     Exchange exchange = exchange_with_worker(request, scenario);
     judge::note_call(request, scenario, exchange);
     judge::end_test_on_mishap(exchange, scenario);
     Reply reply = std::move(exchange.reply).value_or(Reply{});
+    if (!scenario.counts_traffic) note_active_masks(reply.trace);
     record_arrays(arguments, reply, scenario);
     std::copy_n(reply.result.begin(), std::min<std::size_t>(reply.result.size(), result_size),
                 static_cast<std::uint8_t*>(result));

@@ -3,6 +3,9 @@
 ///
 /// A call fails its test by itself if the answer crashes, hangs, exits, throws, leaves a CUDA
 /// error, or makes a mistake that the simulator calls an error. A Scenario can allow some of that.
+///
+/// If the answer passes a test while it uses `__activemask()`, the test runs once more, with every
+/// warp split in two at that point.
 #pragma once
 
 #include <typeinfo>
@@ -33,6 +36,9 @@ struct Scenario {
     std::vector<Kind> quiet_warnings;
     /// On the simulator, each warp stalls after this many global accesses. See sim::Settings.
     std::uint32_t stall_after = 0;
+    /// Launches are traced, but no thread runs, so a launch can be judged at a size that is too
+    /// large to simulate. On a GPU the test is skipped.
+    bool skips_kernels = false;
     /// Run the optimised build, and count its traffic in place of checking it. The exercise needs
     /// `counts_traffic = true` in `lab.toml`.
     bool counts_traffic = false;

@@ -1,5 +1,6 @@
 #include "labkit/inputs.hpp"
 
+#include <cmath>
 #include <stdexcept>
 #include <unordered_set>
 
@@ -11,6 +12,17 @@ namespace labkit {
 int random_int(int low, int high) {
     const auto choices = static_cast<std::uint64_t>(std::int64_t{high} - low + 1);
     return static_cast<int>(low + static_cast<std::int64_t>(judge::session().random() % choices));
+}
+
+std::uint64_t detail::random_up_to(std::uint64_t most) {
+    const std::uint64_t bits = judge::session().random();
+    return most == UINT64_MAX ? bits : bits % (most + 1);
+}
+
+double detail::random_between(double low, double high) {
+    const double share = static_cast<double>(judge::session().random() >> 11) * 0x1p-53;
+    // Fused on every processor, and not only on those where the compiler chooses to.
+    return std::fma(high - low, share, low);
 }
 
 std::vector<int> distinct_ints(int n, int low, int high) {

@@ -76,7 +76,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ApiCall, name, result, injected, bytes, locat
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tally, count, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, shared_accesses, atomics, longest_run, busiest_thread)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchRecord, kernel, shape, location, traffic, traffic_by_line,
-                                   workload)
+                                   workload, read_active_mask)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ArrayHistory, writers, readers, unset_copies, strays)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trace, calls, launches, prints, arrays, findings, lines, crash,
                                    prints_waiting, calls_left_out, stream_names, event_names,
@@ -86,7 +86,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WatchedArray, name, elements, element_size, h
                                    row_length)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, seed, step_limit, call_limit, host_seconds,
                                    memory_limit, whole_program, counts_traffic, stall_after,
-                                   source_folder, injections, draws)
+                                   splits_warps, skips_kernels, source_folder, injections, draws)
 }  // namespace cudalab::sim
 
 namespace labkit {

@@ -45,7 +45,10 @@ struct Settings {
     /// If not 0, each warp stalls after this many global accesses until the others have got as far.
     /// That opens the gap between a test and an update, which lanes in step never show.
     std::uint32_t stall_after = 0;
-    std::string source_folder;  ///< Where to read the learner's names for their buffers.
+    /// `__activemask()` names only half of the lanes that reach it together, as it may on a GPU.
+    bool splits_warps = false;
+    bool skips_kernels = false;  ///< Launches are checked and traced, but no thread runs.
+    std::string source_folder;   ///< Where to read the learner's names for their buffers.
     std::vector<Injection> injections;
     std::vector<WatchedArray> arrays;
     bool draws = false;  ///< Whether to make Trace::recording.

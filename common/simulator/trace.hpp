@@ -35,6 +35,7 @@ struct LaunchRecord {
     Traffic traffic{};                                 ///< Zero unless Settings::counts_traffic.
     std::map<std::uint32_t, Traffic> traffic_by_line;  ///< By index into Trace::lines.
     Workload workload{};
+    bool read_active_mask = false;  ///< Whether Settings::splits_warps could change its result.
 };
 
 /// One device `printf` call by one thread.

@@ -143,7 +143,8 @@ void note_call(const Request& request, const Scenario& scenario, const Exchange&
 
     gallery().weigh_latest();
     const bool is_ordinary = scenario.failures.empty() && scenario.stall_after == 0 &&
-                             scenario.build.empty() && scenario.expected.empty();
+                             !scenario.skips_kernels && scenario.build.empty() &&
+                             scenario.expected.empty();
     Candidate candidate{
         session().results.size(),
         request,

@@ -4,6 +4,7 @@
 
 #include "labkit/calls.hpp"
 #include "labkit/matchers/expectation.hpp"
+#include "labkit/matchers/tolerance.hpp"
 
 namespace labkit {
 
@@ -14,6 +15,16 @@ Expectation<Returned<Result>> Returns(Result expected) {
                 if (run.value == expected) return std::nullopt;
                 return Failure{"It returned " + show(run.value) + ", but should return " +
                                show(expected) + "."};
+            }};
+}
+
+/// Matches a host function's call that returned this value, apart from rounding.
+template <std::floating_point Result>
+Expectation<Returned<Result>> Returns(Result expected, Tolerance tolerance) {
+    return {"returns about " + show(expected), [=](const Returned<Result>& run) -> Verdict {
+                if (tolerance.accepts(run.value, expected)) return std::nullopt;
+                return Failure{"It returned " + show(run.value) + ", but should return " +
+                               show(expected) + "." + tolerance.explain(run.value, expected)};
             }};
 }
 

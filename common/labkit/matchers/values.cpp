@@ -73,6 +73,7 @@ Failure detail::explain(const UntypedArray& array, const WrongElement& wrong) {
         "{} {}, but should be {}{}.", element_name(array, wrong.index, wrong.row_length),
         never_set ? "was never set" : "is " + wrong.actual, wrong.expected,
         wrong.input.empty() ? "" : ", since " + wrong.input);
+    if (!never_set) message += wrong.gap;
     if (writer) {
         message +=
             fmt::format("\n{} was the last to write it.", capitalised(array.name_of(writer)));

@@ -4,6 +4,7 @@
 
 #include "labkit/arrays.hpp"
 #include "labkit/matchers/expectation.hpp"
+#include "labkit/matchers/tolerance.hpp"
 #include "labkit/show.hpp"
 
 namespace labkit {
@@ -19,6 +20,7 @@ struct WrongElement {
     bool unchanged;
     std::size_t wrong_count;
     std::size_t row_length;
+    std::string gap = {};  ///< A line on how far outside its Tolerance it is.
 };
 
 Failure explain(const UntypedArray& array, const WrongElement& wrong);
@@ -32,7 +34,8 @@ void illustrate(const UntypedArray& array, const std::vector<std::size_t>& wrong
 }  // namespace detail
 /// @endcond
 
-/// Matches an array whose elements are exactly these. NaN matches nothing.
+/// Matches an array whose elements are exactly these, unless within() allows for rounding.
+/// Without that, NaN matches nothing.
 ///
 /// A failure names the first wrong element, its input, and the thread that wrote it.
 template <typename T>
@@ -56,6 +59,14 @@ public:
         });
     }
 
+    /// Allows for rounding: `Holds(sums).within({.absolute = 1e-6, .relative = 1e-5})`.
+    Holds within(Tolerance tolerance) &&
+        requires std::is_floating_point_v<T>
+    {
+        tolerance_ = tolerance;
+        return std::move(*this);
+    }
+
     /// Names elements by x and y as well.
     Holds in_rows_of(std::size_t length) && {
         row_length_ = length;
@@ -68,7 +79,7 @@ public:
             throw std::invalid_argument("Holds was given the wrong number of values");
         std::vector<std::size_t> wrong;
         for (std::size_t index = 0; index < actual.size(); ++index) {
-            if (actual[index] != expected_[index]) wrong.push_back(index);
+            if (!is_right(actual[index], expected_[index])) wrong.push_back(index);
         }
         const std::size_t row_length = row_length_ != 0 ? row_length_ : array.row_length();
         detail::illustrate(array, wrong, row_length, [&](std::size_t index) {
@@ -80,15 +91,30 @@ public:
         const T initial = array.initial_values()[index];
         std::string input = array.has_initial_values() ? "it started as " + show(initial) : "";
         if (describe_input_) input = describe_input_(index);
-        return passes(
-            detail::explain(array, {index, show(actual[index]), show(expected_[index]), input,
-                                    actual[index] == initial, wrong.size(), row_length}));
+        return passes(detail::explain(array, {index, show(actual[index]), show(expected_[index]),
+                                              input, actual[index] == initial, wrong.size(),
+                                              row_length, gap(actual[index], expected_[index])}));
     }
 
     std::string describe() const override { return "holds the expected values"; }
 
 private:
+    bool is_right(T actual, T expected) const {
+        if constexpr (std::is_floating_point_v<T>) {
+            if (tolerance_) return tolerance_->accepts(actual, expected);
+        }
+        return actual == expected;
+    }
+
+    std::string gap(T actual, T expected) const {
+        if constexpr (std::is_floating_point_v<T>) {
+            if (tolerance_) return tolerance_->explain(actual, expected);
+        }
+        return "";
+    }
+
     std::vector<T> expected_;
+    std::optional<Tolerance> tolerance_;
     std::function<std::string(std::size_t)> describe_input_;
     std::size_t row_length_ = 0;
 };

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "simulator/wording.hpp"
 
 namespace labkit {
@@ -47,6 +49,20 @@ Expectation<Run> TakesAtMostSteps(std::uint64_t most) {
                 capitalised(launch.shape.thread_name(workload.busiest_thread)),
                 workload.longest_run.count, most);
         });
+}
+
+Expectation<Run> LaunchesAThreadForEach(int n) {
+    return {"launches a thread for each element", [n](const Run& run) -> Verdict {
+                if (!run.simulated) return std::nullopt;
+                if (run.trace.launches.empty()) return Failure{"No kernel was launched."};
+                const LaunchRecord& largest = *std::ranges::max_element(
+                    run.trace.launches, {}, [](const auto& one) { return one.shape.threads(); });
+                if (std::cmp_greater_equal(largest.shape.threads(), n)) return std::nullopt;
+                return Failure{fmt::format("{}{} has {}, but {} elements need one each.",
+                                           largest.kernel, largest.shape.text(),
+                                           counted(largest.shape.threads(), "thread"), n),
+                               {largest.location}};
+            }};
 }
 
 Expectation<Run> MakesNoAtomics() {

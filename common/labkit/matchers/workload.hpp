@@ -12,6 +12,9 @@ namespace labkit {
 /// shared memory, a barrier, or a shuffle or vote. It tells a tree from one thread's loop.
 Expectation<Run> TakesAtMostSteps(std::uint64_t most);
 
+/// Matches if some launch has at least `n` threads. It suits a Scenario that skips kernels.
+Expectation<Run> LaunchesAThreadForEach(int n);
+
 /// Matches if no launch made an atomic operation.
 Expectation<Run> MakesNoAtomics();
 

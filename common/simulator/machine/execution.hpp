@@ -25,6 +25,8 @@ struct Hardware {
     std::uint64_t steps = 0;  ///< Work done so far, which is also the clock.
     std::uint64_t step_limit = UINT64_MAX;
     std::uint32_t stall_after = 0;       ///< See Settings.
+    bool splits_warps = false;           ///< See Settings.
+    bool read_active_mask = false;       ///< Set by `__activemask()`.
     std::uint64_t heap_limit = 8 << 20;  ///< For `malloc` in kernels.
     std::uint64_t heap_used = 0;
     std::vector<std::string> assert_messages;  ///< Waiting to be shown.

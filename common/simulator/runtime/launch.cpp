@@ -96,10 +96,13 @@ cudaError_t launch(Call& call, Stream& stream, Kernel& kernel, const Shape& shap
     Outcome outcome = Outcome::finished;
     call.traced.kernel = kernel.name;
     call.queue(stream, Call::Role::kernel, "the kernel " + kernel.name, [&] {
+        if (simulator.settings.skips_kernels) return;
         outcome =
             run_launch(simulator.hardware, *kernel.program, *kernel.function,
                        {kernel.name, shape, call.line, kernel.program->may_recheck()}, arguments);
     });
+    simulator.trace.launches.back().read_active_mask =
+        std::exchange(simulator.hardware.read_active_mask, false);
     if (outcome == Outcome::abandoned) simulator.give_up();
     simulator.pending_fault = error_for(outcome);
     return cudaSuccess;

@@ -47,6 +47,7 @@ void Simulator::begin(Settings new_settings, std::function<void(const Trace&)> l
     }
     hardware.seed = settings.seed;
     hardware.stall_after = settings.stall_after;
+    hardware.splits_warps = settings.splits_warps;
     hardware.step_limit = hardware.steps + settings.step_limit;
     provenance.watch(settings.arrays);
     for (const WatchedArray& array : settings.arrays) {

@@ -77,8 +77,16 @@ void run_fence(Execution& execution, const Op& op) {
 }
 
 void run_active_mask(Execution& execution, const Op& op) {
+    execution.hardware.read_active_mask = true;
     Row mask;
     mask.fill(execution.lanes);
+    if (execution.hardware.splits_warps) {
+        // As if the upper half of the lanes had arrived a moment after the lower half.
+        LaneMask upper = execution.lanes;
+        for (int left = std::popcount(upper) / 2; left > 0; --left) upper &= upper - 1;
+        for (const unsigned lane : LanesOf{execution.lanes})
+            mask[lane] = has_lane(upper, lane) ? upper : execution.lanes & ~upper;
+    }
     execution.write(op.outputs[0], mask);
 }
 
