@@ -54,7 +54,7 @@ ExitStatus view_answer(Context& context, const ViewOptions& options, Exercise ex
     const std::string driver = exercise.driver.empty() ? "" : read_file(exercise.driver);
     if (result.compiled) return deliver(page, report::view_page(result, driver));
     fmt::print(stderr, "{}", report::full_report(result, context.style));
-    return wrong_code;
+    return result.failed() ? wrong_code : tool_fault;
 }
 
 ExitStatus view_program(Context& context, const ViewOptions& options) {
@@ -65,9 +65,10 @@ ExitStatus view_program(Context& context, const ViewOptions& options) {
     const fs::path page =
         page_path(options, program.file, program.file.filename().replace_extension(".html"));
     const ProgramResult result = run_program(context.installation, program);
-    if (!result.build_error) return deliver(page, report::view_page(result));
+    if (!result.build_error && !result.sources.empty())
+        return deliver(page, report::view_page(result));
     fmt::print(stderr, "{}", report::program_report(result, context.style));
-    return wrong_code;
+    return result.failed() ? wrong_code : tool_fault;
 }
 
 /// The exercise that a file answers: one of the same name, if the file is no program by itself.

@@ -69,7 +69,7 @@ std::string warnings(const CheckResult& result, const Style& style) {
 std::string verdict_of(const CheckResult& result) {
     const std::size_t failures = result.count(Status::failed);
     if (result.passed()) return fmt::format("passed, {}", counted(result.points(), "point"));
-    if (!result.compiled) return "could not be built";
+    if (!result.compiled && failures != 0) return "could not be built";
     if (failures == 0) return "not judged";
     return fmt::format("{} of {} fail{}", failures, counted(result.tests.size(), "test"),
                        failures == 1 ? "s" : "");

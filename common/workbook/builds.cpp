@@ -1,10 +1,18 @@
 #include "workbook/builds.hpp"
 
+#include <fmt/ranges.h>
+
 #include <future>
+#include <iterator>
+#include <sstream>
 
 #include "simulator/loading.hpp"
+#include "workbook/cache.hpp"
+#include "workbook/compile_failures.hpp"
+#include "workbook/compile_inputs.hpp"
 #include "workbook/diagnostics.hpp"
 #include "workbook/halves.hpp"
+#include "workbook/newer_cards.hpp"
 
 namespace cudalab {
 namespace {
@@ -15,6 +23,33 @@ Flags with(Flags flags, const char* flag) {
     flags.emplace_back(flag);
     return flags;
 }
+
+/// nvcc also reads device code for the host half, with fewer headers and other macros. So the
+/// device half alone cannot vouch for a name that may differ there, until it has compiled whole.
+struct KnownNames {
+    Names device_only;
+    Names compiled_whole;
+
+    static KnownNames from_text(const std::string& text) {
+        const auto names_in = [](const std::string& line) {
+            std::istringstream words(line);
+            return Names(std::istream_iterator<std::string>(words), {});
+        };
+        const std::size_t end = text.find('\n');
+        return {names_in(text.substr(0, end)), names_in(text.substr(end + 1))};
+    }
+
+    std::string to_text() const {
+        return fmt::format("{}\n{}", fmt::join(device_only, " "), fmt::join(compiled_whole, " "));
+    }
+
+    bool vouch_for(const Names& used) const {
+        return std::ranges::all_of(used, [&](const std::string& name) {
+            return compiled_whole.contains(name) ||
+                   !(device_only.contains(name) || may_be_library_macro(name));
+        });
+    }
+};
 
 /// Compiles one answer, and does no more of nvcc's work than the answer needs.
 class Builder {
@@ -34,7 +69,8 @@ public:
     /// Once an outline has compiled whole, an edit that keeps it needs only new PTX.
     Compiled for_simulator(const Flags& flags) const {
         const std::optional<std::string> outline = host_outline(answer_);
-        if (!outline || !private_folder_.empty()) return compile(flags);
+        if (!outline || !private_folder_.empty() || has_unreported_inputs(answer_))
+            return compile(flags);
         const std::string whole_key = "whole " + compiler_.key_for(sources_, flags);
         if (const auto whole = cache_.find(whole_key)) return {whole->product, whole->notes};
 
@@ -45,24 +81,36 @@ public:
             runs_host_half ? *outline : without_layout(*outline);
         const std::string host_key = "host " + compiler_.key_for(outlined, flags);
         const std::optional<Cache::Entry> host = cache_.find(host_key);
+        KnownNames known = host ? KnownNames::from_text(host->notes) : KnownNames{};
+        Names used = names_in_device_code(answer_);
 
-        if (host) {
+        Headers leanest = Headers::lean;
+        if (host && known.vouch_for(used)) {
             Compiled device =
                 compiler_.attempt(sources_, with(flags, "-ptx"), leanest_headers(sources_));
+            if (device.library.empty()) leanest = Headers::full;
             // Any complaint is left to a whole compile, which may word or order it differently.
-            if (is_clean(device) && !runs_host_half) return device;
-            if (is_clean(device)) {
+            const std::string ptx = is_clean(device) ? read_file(device.library) : "";
+            if (!ptx.empty() && undefined_device_functions(ptx).empty()) {
+                if (!runs_host_half) return device;
                 const std::string library = read_file(host->product);
-                const std::string ptx = read_file(device.library);
-                if (device_interface(ptx) == device_interface(library))
-                    return {cache_.store(whole_key, sim::with_other_ptx(library, ptx), "").product};
+                if (device_interface(ptx) == device_interface(library)) {
+                    const std::string joined = sim::with_other_ptx(library, ptx);
+                    return {cache_.store(whole_key, joined, "", host->inputs).product};
+                }
             }
         }
-        Compiled whole = host ? compiler_.attempt(sources_, flags, Headers::full) : compile(flags);
+        Compiled whole = compiler_.compile(sources_, flags, {}, leanest);
         if (whole.library.empty()) return whole;
         const std::string library = read_file(whole.library);
-        if (is_clean(whole)) cache_.store(host_key, runs_host_half ? library : "", "");
-        return {cache_.store(whole_key, library, whole.diagnostics).product, whole.diagnostics};
+        if (is_clean(whole) && whole.device_only_headers) {
+            for (const std::string& header : *whole.device_only_headers)
+                known.device_only.merge(names_in_header(read_file(header)));
+            known.compiled_whole.merge(used);
+            cache_.store(host_key, runs_host_half ? library : "", known.to_text(), whole.inputs);
+        }
+        cache_.store(whole_key, library, whole.diagnostics, whole.inputs);
+        return whole;
     }
 
 private:
@@ -109,10 +157,13 @@ Builds build_all(const Compiler& compiler, const Exercise& exercise, const Sourc
     Builds builds;
     for (auto& [name, future] : pending) {
         const Compiled compiled = future.get();
-        builds[name].library = compiled.library;
-        builds[name].warning = first_compile_warning(compiled.diagnostics, sources);
-        if (compiled.library.empty())
-            builds[name].error = first_compile_error(compiled.diagnostics, sources);
+        labkit::Build& build = builds.by_name[name];
+        build.library = compiled.library;
+        build.warning = first_compile_warning(compiled.diagnostics, sources);
+        if (!compiled.library.empty()) continue;
+        build.error = first_compile_error(compiled.diagnostics, sources);
+        if (!builds.unsupported) builds.unsupported = as_unsupported(compiled, sources);
+        if (!builds.missing_header) builds.missing_header = missing_header(compiled.diagnostics);
     }
     return builds;
 }

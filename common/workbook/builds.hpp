@@ -7,7 +7,13 @@
 
 namespace cudalab {
 
-using Builds = std::map<std::string, labkit::Build>;
+struct Builds {
+    std::map<std::string, labkit::Build> by_name;
+    /// Set if one of them failed with no evidence against the code.
+    std::optional<labkit::Finding> unsupported;
+    /// The header for lack of which one of them failed, as the answer names it.
+    std::optional<std::string> missing_header;
+};
 
 /// The answer, and its exercise's driver if there is one.
 Sources sources_of(const Exercise& exercise, const Answer& answer);

@@ -1,10 +1,10 @@
 /// @file
-/// Remembers what took long to make, in a folder that may be deleted at any time.
+/// Remembers what took long to make, in a folder that may be deleted or damaged at any time.
 #pragma once
 
 #include <optional>
 
-#include "workbook/files.hpp"
+#include "workbook/stamps.hpp"
 
 namespace cudalab {
 
@@ -12,25 +12,33 @@ namespace cudalab {
 class Cache {
 public:
     struct Entry {
-        fs::path product;  ///< The file that was made.
+        fs::path product;  ///< The file that was made, if any. Its path stands for its content.
         std::string notes;
+        Stamps inputs;
     };
 
-    explicit Cache(fs::path folder = cache_folder() / "compiled") : folder_(std::move(folder)) {}
+    static constexpr std::uintmax_t default_capacity = 512 << 20;
 
-    /// @param key All that the entry depends on. It is stored and compared whole, so two answers
-    /// can never share an entry by accident.
+    /// @param capacity In bytes. Beyond it, what was used longest ago is removed.
+    explicit Cache(fs::path folder = cache_folder() / "compiled",
+                   std::uintmax_t capacity = default_capacity)
+        : folder_(std::move(folder)), capacity_(capacity) {}
+
+    /// Finds nothing if the entry is damaged, or one of its inputs has changed.
+    /// @param key All else that the entry depends on. It is stored and compared whole, so two
+    /// answers can never share an entry by accident.
     std::optional<Entry> find(const std::string& key) const;
-    Entry store(const std::string& key, std::string_view product, const std::string& notes) const;
+
+    /// If the folder is full or read-only, the entry lasts only as long as this process.
+    /// @param name The product's file name, where that matters.
+    Entry store(const std::string& key, std::string_view product, const std::string& notes,
+                const Stamps& inputs = {}, const std::string& name = "") const;
 
 private:
-    fs::path part(const std::string& key, const char* extension) const;
     void prune() const;
 
     fs::path folder_;
+    std::uintmax_t capacity_;
 };
-
-/// A piece of a key that changes whenever the file does.
-std::string stamp_of(const fs::path& file);
 
 }  // namespace cudalab

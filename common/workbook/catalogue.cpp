@@ -41,7 +41,7 @@ std::vector<fs::path> labs_in(const fs::path& folder) {
 std::vector<fs::path> headers_beside(const fs::path& tests) {
     std::vector<fs::path> headers = entries_of(tests.parent_path());
     std::erase_if(headers, [](const fs::path& file) {
-        return file.extension() != ".hpp" && file.extension() != ".h";
+        return file.extension() != ".hpp" && file.extension() != ".h" && file.extension() != ".cuh";
     });
     return headers;
 }

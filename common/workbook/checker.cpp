@@ -1,5 +1,7 @@
 #include "workbook/checker.hpp"
 
+#include <fmt/format.h>
+
 #include <deque>
 
 #include "workbook/builds.hpp"
@@ -15,12 +17,40 @@ using labkit::TestResult;
 
 /// Why a GPU must not run this answer, or "".
 std::string reason_to_spare_gpu(const CheckResult& result) {
-    if (!result.compiled) return "the answer does not compile";
+    if (!result.compiled && result.failed()) return "the answer does not compile";
     // An endless kernel can freeze a display.
     if (sim::find_kind(result.findings(), sim::Kind::timeout) != nullptr)
         return "the answer might never end";
     return result.count(Status::not_judged) != 0 ? "the simulator could not vouch for the answer"
                                                  : "";
+}
+
+/// Why an answer that could not be built may be right all the same.
+/// @param is_alone Whether it was parted from the files that lay beside it.
+std::optional<TestResult> doubt_about(const Answer& answer, Builds& builds, bool is_alone) {
+    TestResult doubt{.status = Status::not_judged};
+    std::error_code closed_to_us;
+    if (!answer.problem.empty()) {
+        if (!fs::exists(answer.path, closed_to_us) && !closed_to_us) return std::nullopt;
+        doubt.failure = {answer.problem};
+        return doubt;
+    }
+    if (const std::optional<labkit::Finding>& unsupported = builds.unsupported) {
+        doubt.failure = {unsupported->message, unsupported->locations};
+        doubt.findings = {*unsupported};
+        return doubt;
+    }
+    const fs::path header = builds.missing_header.value_or("");
+    if (header.empty() || header.is_absolute()) return std::nullopt;
+    const bool is_own = is_alone
+                            ? answer.text.find('"' + header.string() + '"') != std::string::npos
+                            : fs::exists(answer.path.parent_path() / header, closed_to_us);
+    if (!is_own) return std::nullopt;
+    doubt.failure = {fmt::format("Your file includes {}, but an answer is compiled without the "
+                                 "files beside it.\nCopy that header's code into your file.",
+                                 header.string()),
+                     builds.by_name[""].error.locations};
+    return doubt;
 }
 
 void add_gpu_verdicts(CheckResult& result, const std::vector<TestOutcome>& verdicts) {
@@ -103,7 +133,13 @@ CheckResult Checker::check(const Exercise& exercise, const fs::path& answer,
                     sources.write_into(scratch.path()),
                     seed_};
     job.draws = drawing == Drawing::on;
-    job.builds = readable ? build_for(nullptr) : Builds{{"", {.error = {result.answer.problem}}}};
+    Builds builds = readable ? build_for(nullptr) : Builds{};
+    if (!readable) builds.by_name[""].error = {result.answer.problem};
+    const std::optional<TestResult> doubt =
+        doubt_about(result.answer, builds, confinement_ != nullptr);
+    job.builds = std::move(builds.by_name);
+    // With no library, the tests only give their names and points.
+    if (doubt) job.builds[""].library.clear();
     result.compiled = !job.builds[""].library.empty();
     if (result.compiled) result.compiler_warning = job.builds[""].warning;
     const bool is_plain =
@@ -111,6 +147,10 @@ CheckResult Checker::check(const Exercise& exercise, const fs::path& answer,
     result.tests = is_plain ? judge_unless_known(installation_, exercise, job)
                             : run_tests(exercise, hidden, job);
     for (TestOutcome& test : result.tests) {
+        if (doubt) {
+            test.result = {test.result.name, doubt->status,  test.result.points, "",
+                           doubt->failure,   doubt->findings};
+        }
         test.on_simulator = test.result.status;
         if (test.on_simulator != Status::passed)
             job.call_limits[test.result.name] = test.result.calls_made;
@@ -120,9 +160,13 @@ CheckResult Checker::check(const Exercise& exercise, const fs::path& answer,
         result.why_no_gpu =
             gpu_.get().usable() ? reason_to_spare_gpu(result) : gpu_.get().gpu.problem;
     if (gpu_.valid() && result.why_no_gpu.empty()) {
+        builds = gpu_builds.get();
+        if (builds.unsupported) result.why_no_gpu = "the answer could not be built for this card";
+    }
+    if (gpu_.valid() && result.why_no_gpu.empty()) {
         job.simulated = job.draws = false;
         job.runtime = toolchain_.runtime_library();
-        job.builds = gpu_builds.get();
+        job.builds = std::move(builds.by_name);
         const std::shared_lock sharing(gpu_use_);
         add_gpu_verdicts(result, run_tests(exercise, hidden, job));
         result.gpu_name = gpu_.get().gpu.name;

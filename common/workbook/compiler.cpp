@@ -5,25 +5,87 @@
 
 #include <regex>
 #include <set>
+#include <sstream>
 
-#include "labkit/exit_status.hpp"
 #include "simulator/control.hpp"
+#include "workbook/cache.hpp"
+#include "workbook/compile_failures.hpp"
+#include "workbook/compile_inputs.hpp"
 #include "workbook/errors.hpp"
+#include "workbook/newer_cards.hpp"
 #include "workbook/source_text.hpp"
 
 namespace cudalab {
 namespace {
 
-constexpr int timed_out = 124;
 constexpr const char* library_name = "answer.so";
 constexpr const char* lean_flag = "-D_GLIBCXX_BITS_SPECFUN_H";
 
-/// Whether it may include a file of the user's, which can change without its text changing.
-bool has_unseen_files(const Sources& sources) {
-    static const std::regex by_absolute_path(R"(include[ \t]{0,9}["<]/)");
-    return !sources.folders.empty() || std::ranges::any_of(sources.files, [](const auto& file) {
-        return std::regex_search(file.second, by_absolute_path);
+/// Replaces the names that nvcc saw by paths that outlive the compile, and drops its own files.
+void make_absolute(InputReport& report, const Sources& sources, const fs::path& scratch) {
+    const std::string ours = scratch.string() + "/";
+    const std::string really_ours = fs::canonical(scratch).string() + "/";
+    const auto lasting_path = [&](const std::string& name) -> std::string {
+        if (name.starts_with('/')) return name;
+        const std::string first = name.substr(0, name.find('/'));
+        if (const auto link = sources.folders.find(first); link != sources.folders.end())
+            return link->second.string() + name.substr(first.size());
+        return fs::weakly_canonical(scratch / sim::own_source_folder / name);
+    };
+    const auto convert = [&](std::vector<std::string>& paths) {
+        for (std::string& path : paths) path = lasting_path(path);
+        std::erase_if(paths, [&](const std::string& path) {
+            return path.starts_with(ours) || path.starts_with(really_ours);
+        });
+    };
+    for (std::vector<std::string>& pass : report.passes) convert(pass);
+    convert(report.search_path);
+    convert(report.linked);
+}
+
+/// The absolute paths that the user gave, in flags or in the environment.
+std::set<std::string> paths_named(const Sources& sources, std::vector<std::string> flags,
+                                  const Toolkit& toolkit) {
+    std::set<std::string> paths;
+    for (const auto& [name, folder] : sources.folders) paths.insert(folder);
+    for (const auto& [name, value] : Toolchain::settings()) flags.push_back(value);
+    for (const std::string& flag : flags) {
+        for (const char separator : {':', ' ', ','}) {
+            std::istringstream words(flag);
+            for (std::string word; std::getline(words, word, separator);) {
+                if (const std::size_t start = word.find('/'); start != std::string::npos)
+                    paths.insert(word.substr(start));
+            }
+        }
+    }
+    // Many clusters put the toolkit's own headers in CPATH.
+    std::erase_if(paths, [&](const std::string& path) {
+        std::error_code missing;
+        return fs::equivalent(path, toolkit.headers, missing) ||
+               fs::equivalent(path, toolkit.headers / "cccl", missing) || path == "/usr/include";
     });
+    return paths;
+}
+
+bool environment_defines_macros() {
+    return std::ranges::any_of(Toolchain::settings(), [](const auto& setting) {
+        return setting.second.find("-D") != std::string::npos ||
+               setting.second.find("--define") != std::string::npos;
+    });
+}
+
+bool opens_with_source(const std::string& diagnostics, const Sources& sources,
+                       const char* separator) {
+    return std::ranges::any_of(sources.files, [&](const auto& file) {
+        return diagnostics.starts_with(file.first + separator);
+    });
+}
+
+/// Only the front end's last words show that the text alone is at fault, and always will be.
+bool will_always_fail(const std::string& diagnostics, const Sources& sources) {
+    return opens_with_source(diagnostics, sources, "(") &&
+           diagnostics.find("detected in the compilation of") != std::string::npos &&
+           diagnostics.find("atastrophic") == std::string::npos;
 }
 
 }  // namespace
@@ -33,7 +95,7 @@ Headers leanest_headers(const Sources& sources) {
     const auto opens_std = [](const auto& file) {
         return std::regex_search(code_only(file.second), opening);
     };
-    return has_unseen_files(sources) || std::ranges::any_of(sources.files, opens_std)
+    return !sources.folders.empty() || std::ranges::any_of(sources.files, opens_std)
                ? Headers::full
                : Headers::lean;
 }
@@ -96,19 +158,33 @@ Finished Compiler::run_nvcc(const Sources& sources, std::vector<std::string> fla
 }
 
 std::string Compiler::key_for(const Sources& sources, const std::vector<std::string>& flags) const {
-    const auto once_only =
-        has_unseen_files(sources) ? std::chrono::system_clock::now().time_since_epoch().count() : 0;
-    return fmt::format("{} {}\n{}\n{}\n{}", once_only, environment_key_, flags, sources.main,
-                       sources.files);
+    std::string key =
+        fmt::format("{}\n{}\n{}\n{}", environment_key_, flags, sources.main, sources.files);
+    for (const auto& [name, folder] : sources.folders)
+        key += fmt::format("\n{} {:?}", name, folder.string());
+    return key;
 }
 
 Compiled Compiler::compile(const Sources& sources, const std::vector<std::string>& flags,
-                           const fs::path& private_folder) const {
-    if (leanest_headers(sources) == Headers::lean) {
-        Compiled lean = attempt(sources, flags, Headers::lean, private_folder);
-        if (!lean.library.empty() || lean.was_stopped) return lean;
+                           const fs::path& private_folder, Headers leanest) const {
+    const auto in_full = [&](const std::vector<std::string>& chosen) {
+        return attempt(sources, chosen, Headers::full, private_folder);
+    };
+    Compiled compiled;
+    if (leanest == Headers::lean && leanest_headers(sources) == Headers::lean)
+        compiled = attempt(sources, flags, Headers::lean, private_folder);
+    if (compiled.library.empty() && compiled.why_not_judged.empty()) compiled = in_full(flags);
+
+    const std::string& diagnostics = compiled.diagnostics;
+    if (compiled.library.empty() && compiled.why_not_judged.empty() &&
+        !opens_with_source(diagnostics, sources, "(") &&
+        !opens_with_source(diagnostics, sources, ":") &&
+        run_nvcc({{{"empty.cu", ""}}, "empty.cu", sources.folders}, flags, ScratchFolder().path())
+                .status != 0) {
+        throw ToolError("nvcc cannot compile even an empty file on this machine:\n" +
+                        diagnostics.substr(0, 2000));
     }
-    return attempt(sources, flags, Headers::full, private_folder);
+    return with_newer_cards_tried(std::move(compiled), sources, flags, toolchain_, in_full);
 }
 
 Compiled Compiler::attempt(const Sources& sources, std::vector<std::string> flags, Headers headers,
@@ -116,36 +192,49 @@ Compiled Compiler::attempt(const Sources& sources, std::vector<std::string> flag
     if (headers == Headers::lean) flags.emplace_back(lean_flag);
     const Cache cache = private_folder.empty() ? Cache() : Cache(private_folder);
     const std::string key = key_for(sources, flags);
-    if (const auto entry = cache.find(key))
-        return {fs::is_empty(entry->product) ? "" : entry->product, entry->notes};
+    if (auto entry = cache.find(key))
+        return {entry->product, entry->notes, {}, std::move(entry->inputs)};
 
+    const std::set<std::string> named = paths_named(sources, flags, toolchain_.toolkit());
+    const bool links = std::ranges::count(flags, "-ptx") == 0;
+    // What is compiled in private is never used again.
+    if (private_folder.empty()) {
+        flags.insert(flags.end(), {"-Xcompiler", fmt::to_string(fmt::join(reporting_flags(), ",")),
+                                   "-Xlinker", linker_reporting_flag});
+    }
     const ScratchFolder scratch;
-    const Finished finished = run_nvcc(sources, flags, scratch.path());
-    if (finished.status == 0) {
-        return {cache.store(key, read_file(scratch.path() / library_name), finished.errors).product,
-                finished.errors};
+    const auto started = file_clock_now();
+    Finished finished = run_nvcc(sources, flags, scratch.path());
+    InputReport report = take_input_report(finished);
+    require_sound_machine(finished, scratch.path());
+    const bool succeeded = finished.status == 0;
+    Compiled compiled{.diagnostics = finished.errors,
+                      .why_not_judged = succeeded ? "" : why_failure_proves_nothing(finished)};
+    if (!succeeded &&
+        (!compiled.why_not_judged.empty() || !will_always_fail(compiled.diagnostics, sources)))
+        return compiled;
+    std::string product = succeeded ? read_file(scratch.path() / library_name) : "";
+    if (!private_folder.empty()) {
+        compiled.library = cache.store(key, product, compiled.diagnostics).product;
+        return compiled;
     }
-    if (finished.status == timed_out)
-        return {{}, "nvcc was still compiling after two minutes, and was stopped.", true};
 
-    const std::string diagnostics = finished.errors + finished.output;
-    const auto opens_with_source = [&](const char* separator) {
-        return std::ranges::any_of(sources.files, [&](const auto& file) {
-            return diagnostics.starts_with(file.first + separator);
-        });
-    };
-    // Only the front end's last words show that the text alone is at fault, and always will be.
-    if (opens_with_source("(") &&
-        diagnostics.find("detected in the compilation of") != std::string::npos &&
-        diagnostics.find("atastrophic") == std::string::npos)
-        cache.store(key, "", diagnostics);
-    // A lean failure is tried again in full, and that tells whose fault it is.
-    if (!opens_with_source("(") && !opens_with_source(":") && headers == Headers::full &&
-        run_nvcc({{{"empty.cu", ""}}, "empty.cu"}, flags, ScratchFolder().path()).status != 0) {
-        throw ToolError("nvcc cannot compile even an empty file on this machine:\n" +
-                        diagnostics.substr(0, 2000));
+    make_absolute(report, sources, scratch.path());
+    const CompileInputs inputs = inputs_of(report, named, started);
+    const auto is_unreported = [](const auto& file) { return has_unreported_inputs(file.second); };
+    const bool is_all_reported = !(succeeded && links && report.linked.empty()) &&
+                                 std::ranges::none_of(sources.files, is_unreported);
+    compiled.inputs = is_all_reported ? inputs.stamps : Stamps::never_current();
+    // The user's headers may open namespace std.
+    if (headers == Headers::lean && !inputs.users_files.empty()) product.clear();
+    if (inputs.users_files.empty() && !environment_defines_macros()) {
+        compiled.device_only_headers = device_only_headers(report);
+        // The toolkit's only define what both halves see declared.
+        std::erase_if(*compiled.device_only_headers,
+                      [&](const fs::path& header) { return header.extension() == ".hpp"; });
     }
-    return {{}, diagnostics, finished.status == labkit::over_limit_status};
+    compiled.library = cache.store(key, product, compiled.diagnostics, compiled.inputs).product;
+    return compiled;
 }
 
 }  // namespace cudalab

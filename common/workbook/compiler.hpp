@@ -2,7 +2,7 @@
 /// Compiles an answer into a library that a worker can load, and remembers the result.
 #pragma once
 
-#include "workbook/cache.hpp"
+#include "workbook/stamps.hpp"
 #include "workbook/toolchain.hpp"
 
 namespace cudalab {
@@ -12,8 +12,7 @@ namespace cudalab {
 struct Sources {
     std::map<std::string, std::string> files;
     std::string main;
-    /// The user's folders of headers, by the names that they are linked under. With any, the
-    /// result is never reused, since what was included is not known.
+    /// The user's folders of headers, by the names that they are linked under.
     std::map<std::string, fs::path> folders;
 
     /// Writes them to a new folder inside `parent`, and returns that folder.
@@ -23,7 +22,12 @@ struct Sources {
 struct Compiled {
     fs::path library;  ///< Empty if it did not compile.
     std::string diagnostics;
-    bool was_stopped = false;  ///< At a limit, before nvcc could judge the code.
+    /// Why the lack of a library is no evidence against the code. Empty if it is.
+    std::string why_not_judged;
+    Stamps inputs;  ///< The files that it depends on, besides the sources.
+    /// The system's headers that only the device half saw. Known only just after a whole compile
+    /// that took no code from the user, other than the sources.
+    std::optional<std::vector<std::string>> device_only_headers;
 };
 
 /// Bessel functions and their kin, which <cmath> brings into every CUDA file, take a third of
@@ -45,13 +49,14 @@ public:
 
     /// Safe to call from several threads and processes at once.
     /// @param private_folder If given, the library goes there, and the cache is left alone.
-    /// @throws ToolError if nvcc cannot compile anything at all.
+    /// @param leanest Headers::full saves a try, where lean ones are known to fail.
+    /// @throws ToolError if the machine is to blame, or nvcc cannot compile anything at all.
     Compiled compile(const Sources& sources, const std::vector<std::string>& flags,
-                     const fs::path& private_folder = {}) const;
-    /// One of the two tries that compile() makes. A failure with lean headers proves nothing.
+                     const fs::path& private_folder = {}, Headers leanest = Headers::lean) const;
+    /// One of the tries that compile() makes. A failure with lean headers proves nothing.
     Compiled attempt(const Sources& sources, std::vector<std::string> flags, Headers headers,
                      const fs::path& private_folder = {}) const;
-    /// All that a compile's result depends on.
+    /// All that a compile's result depends on, besides its Compiled::inputs.
     std::string key_for(const Sources& sources, const std::vector<std::string>& flags) const;
 
 private:

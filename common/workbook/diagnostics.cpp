@@ -131,4 +131,12 @@ labkit::Failure first_compile_error(const std::string& diagnostics, const Source
     return failure;
 }
 
+std::optional<labkit::Finding> as_unsupported(const Compiled& compiled, const Sources& sources) {
+    if (compiled.why_not_judged.empty()) return std::nullopt;
+    return labkit::Finding{
+        .kind = sim::Kind::unsupported,
+        .message = compiled.why_not_judged,
+        .locations = first_compile_error(compiled.diagnostics, sources).locations};
+}
+
 }  // namespace cudalab

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <array>
 #include <cstring>
 #include <fstream>
 
@@ -17,7 +18,12 @@ std::string read_file(const fs::path& path) {
     if (fs::exists(path) && !fs::is_regular_file(path)) throw refuse("it is not a file");
     std::ifstream file(path, std::ios::binary);
     if (!file) throw refuse(std::strerror(errno));
-    return {std::istreambuf_iterator<char>(file), {}};
+    std::string text;
+    std::array<char, 1 << 16> piece;
+    while (file.read(piece.data(), piece.size()).gcount() > 0)
+        text.append(piece.data(), file.gcount());
+    if (file.bad()) throw refuse(std::strerror(errno));
+    return text;
 }
 
 void replace_file(const fs::path& path, std::string_view text) {
@@ -27,7 +33,11 @@ void replace_file(const fs::path& path, std::string_view text) {
     const fs::path folder = fs::absolute(path).parent_path();
     fs::create_directories(folder);
     const fs::path draft = folder / fmt::format(".{}.{}.part", path.filename().string(), gettid());
-    if (!(std::ofstream(draft, std::ios::binary) << text).flush()) {
+    std::ofstream file(draft, std::ios::binary);
+    file << text;
+    // A network drive may report a full disk only now.
+    file.close();
+    if (!file) {
         const std::string reason = std::strerror(errno);
         std::error_code never_made;
         fs::remove(draft, never_made);

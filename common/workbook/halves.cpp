@@ -114,6 +114,76 @@ std::vector<Declaration> declarations_in(const std::string& code) {
     return found;
 }
 
+Names words_in(std::string_view code) {
+    Names words;
+    while (!code.empty()) {
+        if (const Token token = take_token(code); token.kind == Token::word)
+            words.emplace(token.text);
+    }
+    return words;
+}
+
+/// The words in each macro that the code defines.
+std::map<std::string, Names> macros_in(const std::string& code) {
+    static const std::regex definition(R"(\s*#\s*define\s+(\w+)([^]*))");
+    std::map<std::string, Names> macros;
+    std::istringstream lines(code);
+    for (std::string line; std::getline(lines, line);) {
+        std::smatch match;
+        if (mentions_any(line, {"#"}) && std::regex_match(line, match, definition))
+            macros[match[1]].merge(words_in(match.str(2)));
+    }
+    return macros;
+}
+
+/// With the words of each macro in its place.
+Names expanded(Names words, std::map<std::string, Names> macros) {
+    const auto is_macro = [&](const std::string& word) { return macros.contains(word); };
+    for (auto word = std::ranges::find_if(words, is_macro); word != words.end();
+         word = std::ranges::find_if(words, is_macro)) {
+        Names replacement = std::move(macros.extract(*word).mapped());
+        words.erase(word);
+        words.merge(replacement);
+    }
+    return words;
+}
+
+/// Whether host code may run the body of a function with this word in its heading, or use a type or
+/// a constant that the body decides.
+bool may_concern_host(const std::string& word) {
+    static const Names harmless{"__global__",   "__device__",   "__forceinline__",
+                                "__noinline__", "__restrict__", "__restrict",
+                                "__half",       "__half2",      "__launch_bounds__"};
+    return word == "auto" || word == "constexpr" || may_be_library_macro(word) ||
+           (word.starts_with('_') && !harmless.contains(word));
+}
+
+/// The functions whose bodies cannot change the host half.
+std::vector<Declaration> device_only_functions(const std::string& source,
+                                               const std::string& plain) {
+    const std::string code = code_only(source);
+    const std::map<std::string, Names> macros = macros_in(code);
+    // A kernel is never a host function, so a constant in its heading hides nothing.
+    const auto concerns_host = [&](const std::string& heading) {
+        const Names words = expanded(words_in(heading), macros);
+        return words.contains("__global__") ? words.contains("auto")
+                                            : std::ranges::any_of(words, may_concern_host);
+    };
+    std::vector<Declaration> functions = declarations_in(plain);
+    std::erase_if(functions, [&](const Declaration& function) {
+        if (!function.is_device_function() || concerns_host(function.heading)) return true;
+        const std::string before = code.substr(0, function.body);
+        const std::string body = code.substr(function.body, function.body_end - function.body);
+        const std::size_t condition = before.rfind("ifndef");
+        const bool may_be_skipped =
+            condition != std::string::npos && !mentions_any(before.substr(condition), {"endif"});
+        // A body must see the same headers as every other, and set no macro for host code.
+        return may_be_skipped || mentions_any(body, {"define", "ifndef", "endif"}) ||
+               words_in(code.substr(function.body)).contains("include");
+    });
+    return functions;
+}
+
 }  // namespace
 
 bool is_device_only(const std::string& source) {
@@ -129,18 +199,44 @@ std::optional<std::string> host_outline(const std::string& source) {
     if (!code) return std::nullopt;
     std::string outline;
     std::size_t done = 0;
-    for (const Declaration& function : declarations_in(*code)) {
-        if (!function.is_device_function()) continue;
+    for (const Declaration& function : device_only_functions(source, *code)) {
         const std::string body = source.substr(function.body, function.body_end - function.body);
-        // These let a body decide a type, a constant or a macro that host code can use.
-        if (mentions_any(function.heading, {"auto", "constexpr"}) ||
-            mentions_any(body, {"define", "include", "ifndef", "endif"}))
-            continue;
         outline += source.substr(done, function.body - done);
         outline.append(std::ranges::count(body, '\n'), '\n');
         done = function.body_end;
     }
     return outline + source.substr(done);
+}
+
+Names names_in_device_code(const std::string& source) {
+    const std::optional<std::string> code = plain_code(source);
+    if (!code) return {};
+    Names names;
+    for (const Declaration& function : device_only_functions(source, *code))
+        names.merge(words_in(code->substr(function.body, function.body_end - function.body)));
+    return expanded(names, macros_in(code_only(source)));
+}
+
+Names names_in_header(const std::string& header) {
+    Names names;
+    std::istringstream lines(code_only(header));
+    for (std::string line; std::getline(lines, line);) {
+        if (!mentions_any(line, {"include"})) names.merge(words_in(line));
+    }
+    for (const char* everywhere :
+         {"bool",   "char",   "const",    "constexpr", "do",          "double",
+          "else",   "enum",   "extern",   "false",     "float",       "for",
+          "if",     "int",    "long",     "nullptr",   "return",      "short",
+          "signed", "size_t", "sizeof",   "static",    "static_cast", "std",
+          "struct", "true",   "unsigned", "void",      "volatile",    "while"})
+        names.erase(everywhere);
+    return names;
+}
+
+bool may_be_library_macro(const std::string& name) {
+    const std::size_t first = name.find_first_not_of('_');
+    return first != std::string::npos && name.find('_') != std::string::npos &&
+           std::isupper(static_cast<unsigned char>(name[first])) != 0;
 }
 
 std::string without_layout(std::string_view source) {

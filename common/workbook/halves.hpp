@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -15,6 +16,17 @@ bool is_device_only(const std::string& source);
 /// The source with only the line breaks left in the bodies of its kernels and device functions.
 /// Two sources with the same outline have the same host half. When in doubt, nothing.
 std::optional<std::string> host_outline(const std::string& source);
+
+using Names = std::set<std::string>;
+
+/// The names in the bodies that host_outline() leaves out, and in the macros that they use.
+Names names_in_device_code(const std::string& source);
+
+/// Every name that a header may declare.
+Names names_in_header(const std::string& header);
+
+/// Whether it is spelt like a macro of CUDA's headers, which can differ between the halves.
+bool may_be_library_macro(const std::string& name);
 
 /// The same code, without its comments, blank lines and indents.
 std::string without_layout(std::string_view source);

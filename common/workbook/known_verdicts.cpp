@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <set>
-
 #include "workbook/cache.hpp"
 #include "workbook/judging.hpp"
 #include "workbook/test_program.hpp"
@@ -13,22 +11,11 @@ namespace {
 
 using labkit::TestResult;
 
-/// An instructor's test may read files that lie beside it.
-std::string stamps_beside(const fs::path& tests) {
-    std::string stamps;
-    for (const fs::path& file :
-         std::set<fs::path>(fs::recursive_directory_iterator(tests.parent_path()), {})) {
-        if (fs::is_regular_file(file)) stamps += stamp_of(file);
-    }
-    return stamps;
-}
-
 std::string key_for(const Installation& installation, const Exercise& exercise, labkit::Job job) {
     // A library's name stands for all that it was made from.
     job.source_folder.clear();
-    return fmt::format("verdict {} {}{}{}{}{}", exercise.points, stamp_of(job.worker),
+    return fmt::format("verdict {} {}{}{}{}", exercise.points, stamp_of(job.worker),
                        stamp_of(job.runtime), stamp_of(test_program(installation, exercise)),
-                       exercise.is_instructors ? stamps_beside(exercise.tests) : "",
                        labkit::to_text(job));
 }
 
@@ -40,6 +27,8 @@ bool is_settled(const TestResult& result) {
 
 std::vector<TestOutcome> judge_unless_known(const Installation& installation,
                                             const Exercise& exercise, const labkit::Job& job) {
+    // An instructor's test may read any file.
+    if (exercise.is_instructors) return judge(installation, exercise, {}, job);
     const std::string key = key_for(installation, exercise, job);
     const Cache cache;
     std::vector<TestOutcome> outcomes;

@@ -11,6 +11,7 @@
 #include "simulator/wording.hpp"
 #include "workbook/diagnostics.hpp"
 #include "workbook/errors.hpp"
+#include "workbook/flag_paths.hpp"
 #include "workbook/output_capture.hpp"
 #include "workbook/replay.hpp"
 
@@ -74,15 +75,13 @@ public:
         sources_.main =
             std::regex_match(name, std::regex(R"(\w[\w-]{0,60}\.cu)")) ? name : "program.cu";
         sources_.files[sources_.main] = program_.text;
-        // Only a program that needs other files gives up the compile cache.
         if (std::regex_search(program_.text, std::regex(R"(#[ \t]{0,9}include[ \t]{0,9}")"))) {
             flags_.insert(flags_.end(),
                           {"-Xcompiler", "-iquote," + link_to(program_.path.parent_path())});
         }
-        for (const std::string& flag : options.nvcc_flags) {
-            flags_.push_back(
-                flag.starts_with("-I") && flag.size() > 2 ? "-I" + link_to(flag.substr(2)) : flag);
-        }
+        const auto link = [this](const fs::path& folder) { return link_to(folder); };
+        std::ranges::copy(with_folders_renamed(options.nvcc_flags, link),
+                          std::back_inserter(flags_));
     }
 
     ProgramResult run() {
@@ -140,8 +139,11 @@ private:
     }
 
     bool built(const Compiled& compiled) {
-        if (compiled.library.empty())
+        if (const std::optional<sim::Finding> unsupported = as_unsupported(compiled, sources_)) {
+            if (!found(sim::Kind::unsupported)) result_.trace.findings.push_back(*unsupported);
+        } else if (compiled.library.empty()) {
             result_.build_error = first_compile_error(compiled.diagnostics, sources_);
+        }
         return !compiled.library.empty();
     }
 

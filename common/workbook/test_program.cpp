@@ -1,12 +1,14 @@
 #include "workbook/test_program.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
+#include <fmt/ranges.h>
 
 #include <mutex>
 #include <sstream>
 
 #include "workbook/cache.hpp"
+#include "workbook/compile_failures.hpp"
+#include "workbook/compile_inputs.hpp"
 #include "workbook/errors.hpp"
 #include "workbook/toolchain.hpp"
 
@@ -51,29 +53,68 @@ std::string version_of(const std::vector<std::string>& command) {
     return fingerprint(version);
 }
 
-void build(std::vector<std::string> command, const fs::path& source, const fs::path& program) {
-    const fs::path draft = fs::path(program).concat(fmt::format(".{}.part", getpid()));
-    command.insert(command.begin() + 1, {"-o", draft, "-x", "c++", source, "-x", "none"});
-    fs::create_directories(program.parent_path());
-    if (const Finished finished = run({command}); finished.status != 0) {
+Cache::Entry build(std::vector<std::string> command, const fs::path& source, const Cache& cache,
+                   const std::string& key) {
+    const ScratchFolder scratch;
+    const fs::path program = scratch.path() / "tests";
+    const std::vector<std::string> reporting = reporting_flags();
+    command.insert(command.begin() + 1, {"-o", program, "-x", "c++", source, "-x", "none"});
+    command.insert(command.end(), reporting.begin(), reporting.end());
+    // The rule is named after the program, where the report's reader expects an object file.
+    command.insert(command.end(), {"-MT", "tests.o"});
+    std::map<std::string, std::string> environment = Toolchain::settings();
+    std::set<std::string> named;
+    for (const auto& [name, value] : environment) {
+        std::istringstream folders(value);
+        for (std::string folder; std::getline(folders, folder, ':');) named.insert(folder);
+    }
+    environment.insert({{"LC_ALL", "C"}, {"TMPDIR", scratch.path()}});
+
+    const auto started = file_clock_now();
+    Finished finished = run({command, {}, environment});
+    const InputReport report = take_input_report(finished);
+    require_sound_machine(finished, scratch.path());
+    if (finished.status != 0) {
         throw UsageError(fmt::format("the tests in {} do not compile:\n{:.3000}", source.string(),
                                      finished.errors));
     }
-    fs::rename(draft, program);
+    const CompileInputs inputs = inputs_of(report, named, started);
+    return cache.store(key, read_file(program), fmt::to_string(fmt::join(inputs.users_files, "\n")),
+                       inputs.stamps, name_for(source));
+}
+
+/// The notes list the user's files that it was made from.
+Cache::Entry find_or_build(const Installation& installation, const fs::path& source) {
+    const std::string name = name_for(source);
+    if (fs::exists(installation.tests_of(name))) return {installation.tests_of(name), source};
+
+    const std::vector<std::string> command = kit_command(installation, source);
+    const std::string key =
+        fmt::format("{} {:?} {}", version_of(command), source.string(), Toolchain::settings());
+    const Cache cache(cache_folder() / "tests");
+    static std::mutex one_build_at_a_time;
+    const std::scoped_lock lock(one_build_at_a_time);
+    // What can never be reused from the cache is still built only once for each command.
+    static std::map<std::string, Cache::Entry> built_here;
+    if (const auto built = built_here.find(key + name); built != built_here.end())
+        return built->second;
+    if (std::optional<Cache::Entry> entry = cache.find(key + name)) return *entry;
+    Cache::Entry entry = build(command, source, cache, key + name);
+    if (!entry.inputs.are_current()) built_here[key + name] = entry;
+    return entry;
 }
 
 }  // namespace
 
 fs::path test_program(const Installation& installation, const fs::path& source) {
-    const std::string name = name_for(fs::absolute(source));
-    if (fs::exists(installation.tests_of(name))) return installation.tests_of(name);
+    return find_or_build(installation, fs::absolute(source)).product;
+}
 
-    const std::vector<std::string> command = kit_command(installation, source);
-    fs::path program = cache_folder() / "tests" / version_of(command) / name;
-    static std::mutex one_build_at_a_time;
-    const std::scoped_lock lock(one_build_at_a_time);
-    if (!fs::exists(program)) build(command, fs::absolute(source), program);
-    return program;
+std::vector<fs::path> test_sources(const Installation& installation, const fs::path& source) {
+    std::vector<fs::path> files;
+    std::istringstream lines(find_or_build(installation, fs::absolute(source)).notes);
+    for (std::string line; std::getline(lines, line);) files.emplace_back(line);
+    return files;
 }
 
 fs::path test_program(const Installation& installation, const Exercise& exercise) {

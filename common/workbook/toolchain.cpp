@@ -1,13 +1,16 @@
 #include "workbook/toolchain.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
+#include <iterator>
 #include <mutex>
 #include <sstream>
 
-#include "workbook/cache.hpp"
 #include "workbook/errors.hpp"
+#include "workbook/flag_paths.hpp"
+#include "workbook/stamps.hpp"
 
 namespace cudalab {
 namespace {
@@ -22,6 +25,40 @@ Finished run_with_time_limit(Command command) {
     return run(command);
 }
 
+fs::path find_on(const std::string& search_path, const std::string& program) {
+    std::istringstream list(search_path);
+    for (std::string folder; std::getline(list, folder, ':');) {
+        const fs::path candidate = fs::path(folder) / program;
+        if (access(candidate.c_str(), X_OK) == 0) return fs::absolute(candidate);
+    }
+    return {};
+}
+
+std::string with_absolute_folders(const std::string& search_path) {
+    std::vector<std::string> folders;
+    std::istringstream list(search_path);
+    for (std::string folder; std::getline(list, folder, ':');) {
+        if (!folder.empty()) folders.push_back(fs::absolute(folder));
+    }
+    return fmt::to_string(fmt::join(folders, ":"));
+}
+
+std::string with_absolute_paths(const std::string& flags) {
+    std::istringstream text(flags);
+    bool has_changed = false;
+    const auto absolute = [&](const fs::path& folder) {
+        const std::string path = fs::absolute(folder);
+        // nvcc would hand these characters to a shell.
+        const bool is_plain = path.find_first_of(" \t\n\"'`$\\,") == std::string::npos;
+        has_changed |= is_plain;
+        return is_plain ? path : folder.string();
+    };
+    const auto words =
+        with_folders_renamed({std::istream_iterator<std::string>(text), {}}, absolute);
+    const bool has_quotes = flags.find_first_of("\"'\\") != std::string::npos;
+    return has_changed && !has_quotes ? fmt::to_string(fmt::join(words, " ")) : flags;
+}
+
 }  // namespace
 
 Toolchain::Toolchain(const Installation& installation, const Confinement* confinement)
@@ -29,11 +66,7 @@ Toolchain::Toolchain(const Installation& installation, const Confinement* confin
     const std::string folders =
         fmt::format("{}:{}/bin:{}", variable("PATH", "/usr/bin:/bin"),
                     variable("CUDA_HOME", "/usr/local/cuda"), installation.toolchain().string());
-    std::istringstream list(folders);
-    for (std::string folder; nvcc_.empty() && std::getline(list, folder, ':');) {
-        const fs::path candidate = fs::path(folder) / "nvcc";
-        if (access(candidate.c_str(), X_OK) == 0) nvcc_ = fs::absolute(candidate);
-    }
+    nvcc_ = find_on(folders, "nvcc");
     if (nvcc_.empty()) throw ToolError("there is no nvcc on the PATH. Install the CUDA Toolkit.");
     // conda-forge's nvcc needs the host compiler beside it to come first.
     search_path_ = nvcc_.parent_path().string() + ":" + folders;
@@ -72,8 +105,10 @@ Finished Toolchain::nvcc(std::vector<std::string> arguments) const {
 
 Finished Toolchain::compile(Command command, const fs::path& scratch) const {
     command.environment.merge(environment());
-    return confinement_ != nullptr ? confinement_->compile(command, scratch)
-                                   : run_with_time_limit(command);
+    if (confinement_ != nullptr) return confinement_->compile(command, scratch);
+    command.environment.merge(settings());
+    command.environment.emplace("TMPDIR", scratch);
+    return run_with_time_limit(command);
 }
 
 std::map<std::string, std::string> Toolchain::environment() const {
@@ -81,9 +116,24 @@ std::map<std::string, std::string> Toolchain::environment() const {
 }
 
 std::string Toolchain::identity() const {
-    return fmt::format("{}{} {} {} {} {}", stamp_of(nvcc_), toolkit_.folder.string(),
-                       toolkit_.version, variable("NVCC_CCBIN", ""),
-                       variable("NVCC_PREPEND_FLAGS", ""), variable("NVCC_APPEND_FLAGS", ""));
+    return fmt::format("{}{}{} {} {}", stamp_of(nvcc_),
+                       stamp_of(find_on(search_path_, variable("NVCC_CCBIN", "gcc"))),
+                       toolkit_.folder.string(), toolkit_.version, settings());
+}
+
+std::map<std::string, std::string> Toolchain::settings() {
+    std::map<std::string, std::string> found;
+    for (const char* name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH",
+                             "COMPILER_PATH", "LD_RUN_PATH"})
+        found[name] = with_absolute_folders(variable(name, ""));
+    for (const char* name : {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"})
+        found[name] = with_absolute_paths(variable(name, ""));
+    // nvcc.profile adds to the last five.
+    for (const char* name : {"NVCC_CCBIN", "GCC_EXEC_PREFIX", "INCLUDES", "SYSTEM_INCLUDES",
+                             "LIBRARIES", "CUDAFE_FLAGS", "PTXAS_FLAGS"})
+        found[name] = variable(name, "");
+    std::erase_if(found, [](const auto& setting) { return setting.second.empty(); });
+    return found;
 }
 
 GpuTarget target_for(labkit::Gpu gpu, const std::string& architectures) {

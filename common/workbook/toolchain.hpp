@@ -25,8 +25,11 @@ public:
     const Toolkit& toolkit() const { return toolkit_; }
     /// The folders in which nvcc looks for the host compiler, as a PATH.
     const std::string& search_path() const { return search_path_; }
-    /// Changes whenever nvcc does.
+    /// Changes whenever nvcc, its host compiler or their settings do.
     std::string identity() const;
+    /// The variables of the user's environment that change what the compilers do. nvcc runs in a
+    /// folder of its own, so the paths in them are made absolute.
+    static std::map<std::string, std::string> settings();
     /// The CUDA runtime that belongs with this nvcc.
     const std::string& runtime_library() const { return toolkit_.runtime_library; }
 

@@ -42,10 +42,17 @@ TEST_CASE_METHOD(BadAnswer, "an answer that does not compile") {
     require_told(
         "squares", "\n#include <absent.h>\n",
         "squares.cu:2 2 │ #include <absent.h> Your file does not compile: absent.h: No such file");
-    require_told("squares", std::string("\xff\xfe/\0/\0", 6), "UTF-16");
     require_kernel_told("*data = getchar();", "A kernel cannot call host functions");
-    require_told("squares", std::string((1 << 20) + 1, ' '), "larger than 1 MiB");
     require_kernel_told("\x1b[2J", "│ ?[2J");
+}
+
+TEST_CASE_METHOD(BadAnswer, "an answer that nvcc cannot be given whole is not judged") {
+    require_told("squares", std::string("\xff\xfe/\0/\0", 6), "UTF-16", 3);
+    require_told("squares", std::string((1 << 20) + 1, ' '), "larger than 1 MiB", 3);
+    const std::string text = "#include \"mine.cuh\"\n" + solution("squares");
+    require_told("squares", text, "mine.cuh: No such file");
+    replace_file(answer("squares").replace_filename("mine.cuh"), "");
+    require_told("squares", text, "compiled without the files beside it", 3);
 }
 
 TEST_CASE_METHOD(BadAnswer, "a warning from nvcc is passed on") {

@@ -78,8 +78,9 @@ TEST_CASE_METHOD(Editing,
 
 TEST_CASE_METHOD(Editing, "a complaint is the same whatever was checked before") {
     check("grid_size", negate);
-    for (const char* slip : {"assert(n >= 0);", "__shared__ int cells[n];",
-                             "long double wide = n; n = wide; n == 3;"}) {
+    for (const char* slip :
+         {"assert(n >= 0);", "__shared__ int cells[n];", "long double wide = n; n = wide; n == 3;",
+          "n += SEEK_CUR;", "n += sizeof(fpos_t);"}) {
         INFO(slip);
         const std::string text = replaced(negate, "if (i < n)", std::string(slip) + " if (i < n)");
         fs::remove_all(home / "empty");
@@ -89,6 +90,14 @@ TEST_CASE_METHOD(Editing, "a complaint is the same whatever was checked before")
     const auto forgotten =
         check("hello_threads", replaced(solution("hello_threads"), "#include <cstdio>", ""));
     CHECK_THAT(forgotten["tests"][0]["message"], ContainsSubstring("#include <cstdio>"));
+}
+
+TEST_CASE_METHOD(Editing, "an edit to a function that a macro gives to the host is judged") {
+    const std::string text =
+        "#define BOTH __host__\n__device__ BOTH int blocks(int n) { return (n + 255) / 256; }\n" +
+        replaced(negate, "(n + 255) / 256", "blocks(n)");
+    CHECK(check("grid_size", text)["passed"] == true);
+    CHECK(check("grid_size", replaced(text, "n + 255", "n + 254"))["passed"] == false);
 }
 
 TEST_CASE_METHOD(Editing, "a header of the user's is read again") {

@@ -74,3 +74,22 @@ TEST_CASE("a device interface lists kernels and variables, but no code or string
 )";
     CHECK(device_interface(ptx) == ".global .align 4 .u32 counter \n.visible .entry kernel\n");
 }
+
+TEST_CASE("a body stays in the outline if a macro may make it host code") {
+    const std::string helper = "int helper() { return 1; }\n";
+    for (const char* start :
+         {"#define BOTH __host__\n__device__ BOTH ",
+          "#define A __host__\n#define B A\n__device__ B ", "__device__ __location__(host) ",
+          "__device__ _CCCL_HOST ", "#define FIXED constexpr\n__device__ FIXED "}) {
+        INFO(start);
+        CHECK(host_outline(start + helper).value_or(helper).ends_with(helper));
+    }
+    CHECK(host_outline("#define N 4\n__device__ int f(int a[][N]) { return 1; }\n") ==
+          "#define N 4\n__device__ int f(int a[][N]) {}\n");
+}
+
+TEST_CASE("the names in device code include those behind its macros") {
+    CHECK(names_in_device_code("#define A B\n#define B SEEK_CUR\n#define C SEEK_END\n"
+                               "__global__ void k(int* p) { *p = A; }\n") ==
+          Names{"SEEK_CUR", "p"});
+}
