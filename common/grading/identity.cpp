@@ -8,6 +8,7 @@
 #include <random>
 #include <set>
 
+#include "grading/test_data.hpp"
 #include "workbook/errors.hpp"
 #include "workbook/test_program.hpp"
 #include "workbook/toolchain.hpp"
@@ -55,10 +56,24 @@ Provenance tool_versions(const Installation& installation) {
 std::string identity_of(const Task& task, const Installation& installation) {
     const Exercise& exercise = task.exercise;
     std::vector<fs::path> files{test_program(installation, exercise), exercise.driver};
+    std::vector<fs::path> instructors_tests = task.hidden_files;
     for (const fs::path& file : task.hidden_files)
         files.push_back(test_program(installation, file));
-    return sha256(fmt::format("{} {} {} {} {} {}", exercise.name, exercise.points, exercise.builds,
-                              exercise.counts_traffic, task.hidden_tests, hash_of_files(files)));
+    if (exercise.is_instructors) instructors_tests.push_back(exercise.tests);
+    std::string names;
+    for (const fs::path& tests : instructors_tests) {
+        for (const fs::path& file : data_files_of(test_sources(installation, tests))) {
+            files.push_back(file);
+            names += file.filename().string() + "/";
+        }
+    }
+    std::string flags;
+    for (const char* variable : {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"}) {
+        if (const char* value = std::getenv(variable)) flags += value;
+    }
+    return sha256(fmt::format("{} {} {} {} {} {} {} {}", exercise.name, exercise.points,
+                              exercise.builds, exercise.counts_traffic, task.hidden_tests, flags,
+                              names, hash_of_files(files)));
 }
 
 }  // namespace cudalab::grading
