@@ -59,7 +59,7 @@ void record(const CheckResult& result, ExerciseMark& mark) {
     mark.made_with.gpu = result.gpu_name;
 
     const auto unjudged = std::ranges::find(mark.tests, Status::not_judged, &TestMark::status);
-    if (!result.compiled && result.failed()) {
+    if (!result.compiled) {
         const TestMark error = mark_of(*result.first_problem(), result);
         settle(mark, State::uncompilable,
                (error.line == 0 ? "" : fmt::format("Line {}: ", error.line)) + error.message);
