@@ -1,6 +1,8 @@
 #include "workbook/replay.hpp"
 
 #include <poll.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include <array>
@@ -8,9 +10,35 @@
 #include <cstdio>
 #include <reproc++/reproc.hpp>
 
+#include "labkit/exit_status.hpp"
 #include "workbook/errors.hpp"
 
 namespace cudalab {
+namespace {
+
+bool has_lost_its_reader(int stream) {
+    pollfd state{stream, 0, 0};
+    return poll(&state, 1, 0) > 0 && (state.revents & (POLLERR | POLLHUP)) != 0;
+}
+
+bool is_on_full_disk(int stream) {
+    struct stat file{};
+    struct statvfs disk{};
+    if (fstat(stream, &file) != 0) return false;
+    if (S_ISCHR(file.st_mode)) return write(stream, "", 0) < 0 && errno == ENOSPC;
+    return S_ISREG(file.st_mode) && fstatvfs(stream, &disk) == 0 && disk.f_blocks != 0 &&
+           (geteuid() == 0 ? disk.f_bfree : disk.f_bavail) == 0;
+}
+
+/// How a program ends says nothing about it, if it had nowhere to print.
+void require_output_was_taken(int status) {
+    if (status != 0 && (has_lost_its_reader(STDOUT_FILENO) || has_lost_its_reader(STDERR_FILENO)))
+        throw ToolError("the pipe for the program's output was closed before the program ended.");
+    if (labkit::fatal_signal(status) == SIGXFSZ || is_on_full_disk(STDOUT_FILENO))
+        throw ToolError("there is no room on the disk for what the program writes.");
+}
+
+}  // namespace
 
 using namespace std::chrono_literals;
 
@@ -62,7 +90,9 @@ int InputReplay::run(const std::vector<std::string>& command, const std::optiona
     }
     std::ignore = process.close(reproc::stream::in);
     std::signal(SIGPIPE, previous_handler);
-    return process.wait(reproc::infinite).first;
+    const int status = process.wait(reproc::infinite).first;
+    if (!unseen) require_output_was_taken(status);
+    return status;
 }
 
 }  // namespace cudalab

@@ -91,6 +91,10 @@ TEST_CASE_METHOD(UserSession, "a result that cannot be written is the machine's 
     }
     CHECK(status_of("exec > >(true); wait $!; " + check) == 3);
     CHECK(status_of(R"("$0" --version >/dev/full)") == 3);
+    replace_file(home / "hello.cu", "#include <cstdio>\nint main() { std::puts(\"Hello\"); }\n");
+    const std::string hello = R"("$0" run hello.cu --device cpu)";
+    CHECK(status_of("exec > >(true); wait $!; " + hello) == 3);
+    CHECK(status_of(hello + " >/dev/full") == 3);
     // A limit on the size of files stands in for a full disk.
     CHECK(status_of("ulimit -f 100; XDG_CACHE_HOME=$PWD/cache " + check) == 3);
 }
