@@ -98,16 +98,15 @@ std::string view_page(const CheckResult& result, const std::string& driver) {
         Json::array({source_json(exercise.file_name(), result.answer.path, result.answer.text)});
     if (!exercise.driver.empty())
         sources.push_back(source_json(exercise.driver.filename(), exercise.driver, driver));
-    return page_of(
-        exercise.name + ": " + exercise.title,
-        {{"state", state_of(result.passed(), result.failed())},
-         {"verdict", verdict_of(result)},
-         {"test", described.name},
-         {"call", test.recording.call},
-         {"failure", failure_json(failure.message, failure.locations)},
-         {"counts_traffic", test.recording.was_counted},
-         {"sources", sources}},
-        test.recording);
+    return page_of(exercise.name + ": " + exercise.title,
+                   {{"state", state_of(result.passed(), result.failed())},
+                    {"verdict", verdict_of(result)},
+                    {"test", described.name},
+                    {"call", test.recording.call},
+                    {"failure", failure_json(failure.message, failure.locations)},
+                    {"counts_traffic", test.recording.was_counted},
+                    {"sources", sources}},
+                   test.recording);
 }
 
 std::string view_page(const ProgramResult& result) {

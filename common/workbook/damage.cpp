@@ -35,14 +35,16 @@ template <typename T, typename E, typename V> __device__ T plain_atomicCAS(T* ad
 constexpr const char* nothing_done = "#define DROPPED(...) cudaSuccess\n#line 1\n";
 
 constexpr std::array substitutions{
-    Substitution{"no $&", R"(\b__(syncthreads|syncwarp|threadfence\w*)\b)", "DROPPED", nothing_done},
-    Substitution{"no $&", R"(\bcuda(\w+Synchronize|StreamWaitEvent|Free\w*)\b)", "DROPPED", nothing_done},
+    Substitution{"no $&", R"(\b__(syncthreads|syncwarp|threadfence\w*)\b)", "DROPPED",
+                 nothing_done},
+    Substitution{"no $&", R"(\bcuda(\w+Synchronize|StreamWaitEvent|Free\w*)\b)", "DROPPED",
+                 nothing_done},
     Substitution{"no wait after the launch", R"(\bCUDA_CHECK_LAUNCH_SYNC\b)", "CUDA_CHECK_LAUNCH"},
     Substitution{"<= for <", "<", "<="},
     Substitution{"gridDim for blockDim", R"(\bblockDim\b)", "gridDim"},
     Substitution{".y for .x", R"(\.x\b)", ".y"},
-    Substitution{"a plain update for $&", R"(\batomic(Add|Sub|Exch|Min|Max|And|Or|Xor|CAS)\b)", "plain_$&",
-         plain_updates},
+    Substitution{"a plain update for $&", R"(\batomic(Add|Sub|Exch|Min|Max|And|Or|Xor|CAS)\b)",
+                 "plain_$&", plain_updates},
 };
 
 /// Spaces in place of each match, so that all else stays where it was.
@@ -88,7 +90,8 @@ std::vector<Damage> damaged_copies(const std::string& source,
         const std::regex pattern(substitution.pattern);
         for (std::sregex_iterator match(code.begin(), code.end(), pattern), end; match != end;
              ++match) {
-            const auto old_text = std::string_view(source).substr(match->position(), match->length());
+            const auto old_text =
+                std::string_view(source).substr(match->position(), match->length());
             add({match->format(substitution.name),
                  {{old_text, match->format(substitution.replacement)}}},
                 substitution.preamble);

@@ -67,7 +67,8 @@ std::vector<Edit> fixing(const FunctionOutline& function, const std::string& nam
     for (const Words parameter : function.parameters) {
         if (parameter.back() == name) edits.push_back({parameter.back(), "ignored_" + name});
     }
-    edits.push_back({body.front(), fmt::format("{{ decltype(ignored_{0}) {0} = {1};", name, value)});
+    edits.push_back(
+        {body.front(), fmt::format("{{ decltype(ignored_{0}) {0} = {1};", name, value)});
     return edits;
 }
 

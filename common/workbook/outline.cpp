@@ -8,8 +8,8 @@ namespace cudalab {
 namespace {
 
 bool is_long_operator(std::string_view text) {
-    return is_one_of(text, {"==", "!=", "<=", ">=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=",
-                            "&&", "||", "<<", ">>", "<<<", ">>>", "<<=", ">>=", "->", "::"});
+    return is_one_of(text, {"==", "!=", "<=", ">=", "+=", "-=",  "*=",  "/=",  "%=",  "&=", "|=",
+                            "^=", "&&", "||", "<<", ">>", "<<<", ">>>", "<<=", ">>=", "->", "::"});
 }
 
 bool opens(std::string_view word) {

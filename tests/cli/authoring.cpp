@@ -86,7 +86,8 @@ TEST_CASE("only a budget", "[points=1]") {
     CHECK(validated.status == 1);
     // It launches no kernel.
     CHECK_THAT(output, ContainsSubstring("✓ the starter fails"));
-    CHECK_THAT(output, ContainsSubstring("\"only a call\": The test makes calls but asserts nothing"));
+    CHECK_THAT(output,
+               ContainsSubstring("\"only a call\": The test makes calls but asserts nothing"));
     CHECK_THAT(output, ContainsSubstring("It passes \"only a budget\", so that test's budget"));
     // Learners still get their verdicts from such tests.
     replace_file(author.workspace / "course/clear.cu", read_file(lab / "solutions/clear.cu"));

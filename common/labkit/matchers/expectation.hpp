@@ -23,6 +23,8 @@ public:
     Expectation(std::string description, std::function<Verdict(const Subject&)> judge)
         : description_(std::move(description)), judge_(std::move(judge)) {}
 
+    /// For a matcher that is built on this one.
+    Verdict verdict_on(const Subject& subject) const { return judge_(subject); }
     bool match(const Subject& subject) const { return passes(judge_(subject)); }
     std::string describe() const override { return description_; }
 

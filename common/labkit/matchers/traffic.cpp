@@ -45,7 +45,8 @@ std::string per_request(Counter counter, const Traffic& line) {
 Verdict judge_traffic(const Run& run, Counter counter, std::uint64_t budget,
                       const std::string& derivation) {
     if (run.simulated && run.trace.launches.empty()) {
-        return Failure{"No kernel was launched. The work must be done by a kernel, not by the host."};
+        return Failure{
+            "No kernel was launched. The work must be done by a kernel, not by the host."};
     }
     std::uint64_t total = 0;
     std::map<std::uint32_t, Traffic> by_line;

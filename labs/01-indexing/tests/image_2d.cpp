@@ -34,4 +34,7 @@ TEST_CASE("spare threads on the right and at the bottom do nothing", "[points=2]
 TEST_CASE("blocks need not be square", "[points=1]") {
     require_inverted(70, 9, 32, 4);
     require_inverted(10, 50, 3, 20);
+    INFO(after_small_sizes);
+    require_inverted(large_size, 1, 256, 1);
+    require_inverted(1, large_size, 1, 256);
 }

@@ -18,6 +18,8 @@ DeviceArray<int> squared_by_kernel(const std::vector<int>& values) {
 TEST_CASE("every element is replaced by its square", "[points=2]") {
     squared_by_kernel(distinct_ints(128, 2, 200));
     squared_by_kernel(distinct_ints(128, -40'000, 40'000));
+    INFO(after_easy_values);
+    squared_by_kernel(full_range(128, -46'340, 46'340));
 }
 
 TEST_CASE("each thread squares just one element", "[points=1]") {

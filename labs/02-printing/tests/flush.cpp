@@ -33,4 +33,6 @@ TEST_CASE("the kernel's lines come between before and after", "[points=2]") {
 
 TEST_CASE("that holds for any number of threads", "[points=1]") {
     require_announcements(random_int(33, 257));
+    require_announcements(1);
+    require_announcements(1024);
 }

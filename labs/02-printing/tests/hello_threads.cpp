@@ -28,4 +28,6 @@ TEST_CASE("each thread of several blocks says hello", "[points=2]") {
     require_greetings(3, 2);
     require_greetings(2, 33);
     require_greetings(5, 1);
+    require_greetings(300, 1);
+    require_greetings(1, 1024);
 }

@@ -24,6 +24,7 @@ void require_every_line(int count) {
 
 TEST_CASE("1000 lines all appear") {
     require_every_line(1000);
+    require_every_line(1);
 }
 
 TEST_CASE("65,536 lines all appear", "[points=3]") {

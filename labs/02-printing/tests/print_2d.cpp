@@ -1,3 +1,4 @@
+#include <cstdint>
 #include <labkit/labkit.hpp>
 
 using namespace labkit;
@@ -27,4 +28,6 @@ TEST_CASE("each thread of a 4 x 3 block prints its own x and y", "[points=3]") {
 TEST_CASE("coordinates too large for an int print in full", "[points=1]") {
     require_coordinates(5'000'000'000 + random_int(0, 999), 7'000'000'000 + random_int(0, 999));
     require_coordinates(std::size_t{1} << 60, std::size_t{1} << 61);
+    INFO("A size_t has 64 bits and no sign, so the format must have none either.");
+    require_coordinates(SIZE_MAX - 4, SIZE_MAX - 1000);
 }

@@ -13,6 +13,8 @@ struct Trial {
     DeviceArray<int> evaluations{"evaluations", std::vector<int>(128)};
 
     explicit Trial(const std::vector<int>& bad_places) {
+        // True, though all of its low bits are 0.
+        values[2] = 1 << 29;
         for (const int place : bad_places) values[place] = -values[place];
         DeviceArray in("in", values);
         DeviceArray flag("flag", std::vector{0});

@@ -33,11 +33,28 @@ TEST_CASE("a thread whose swap fails tries again", "[points=2]") {
     std::ranges::reverse(numbers);
     require_largest(numbers);
     require_largest(distinct_floats(1000, 1, 4000));
+    {
+        INFO(after_easy_values);
+        // Floats that lie side by side, and then tiny ones.
+        require_largest(random_fractions(100, 1, 1.00001), 33);
+        require_largest(random_fractions(100, 1e-35, 1e-30), 33);
+    }
+    INFO(after_small_sizes);
+    numbers = random_fractions(large_size, 1, 1000);
+    numbers[large_size - 2] = 1000.5F;
+    require_largest(numbers, 1024);
 }
 
 TEST_CASE("negative values work too", "[points=2]") {
     require_largest(distinct_floats(257, -4000, -1));
     require_largest(distinct_floats(1000));
+    {
+        INFO(after_easy_values);
+        require_largest(full_range<float>(300));
+        require_largest(random_fractions(100, -3e38, -1e38));
+    }
+    INFO("Minus zero is larger than every negative number, although its sign bit is set.");
+    require_largest({-3.0F, -0.0F, -1.0F});
 }
 
 TEST_CASE("a thread that is held up does not overwrite a larger value", "[points=1]") {

@@ -15,7 +15,8 @@ void require_binned(int n, int lowest, int highest, int blocks, int threads) {
     histogram.launch({blocks, threads}, bytes, n, bins);
     REQUIRE_THAT(bins, Holds(expected).given(
                            [](std::size_t bin) { return "that many bytes are " + show(bin); }));
-    REQUIRE_THAT(bytes, IsReadInParallel(blocks_for(n, blocks * threads)));
+    // A thread may fetch 16 bytes at a time, with up to 15 left over at the end.
+    REQUIRE_THAT(bytes, IsReadInParallel(16 * blocks_for(n, 16 * blocks * threads) + 15));
 }
 
 }  // namespace
@@ -32,4 +33,7 @@ TEST_CASE("bytes from 128 to 255 go in the upper bins", "[points=1]") {
 TEST_CASE("any grid counts any number of bytes", "[points=2]") {
     require_binned(1000, 0, 127, 2, 64);
     for (const int n : edge_sizes) require_binned(n, 0, 127, 3, 33);
+    INFO(after_small_sizes);
+    require_binned(1000, 0, 127, 257, 256);
+    require_binned(large_size, 'e', 'e', 1, 128);
 }

@@ -1,3 +1,4 @@
+#include <climits>
 #include <labkit/labkit.hpp>
 
 using namespace labkit;
@@ -33,4 +34,15 @@ TEST_CASE("matches within one block all count", "[points=1]") {
 TEST_CASE("matches in many blocks all count", "[points=2]") {
     for (const int n : edge_sizes) require_counted(random_values(n, 4, 6), 5, 64);
     require_counted(random_values(40, 7, 8), 7, 1);
+    require_counted(std::vector(1500, 0), 0, 1024);
+    {
+        INFO(after_easy_values);
+        // Neighbours that a float cannot tell apart, and values that differ only in their high
+        // bits.
+        require_counted(random_values(100, INT_MAX - 2, INT_MAX), INT_MAX, 64);
+        require_counted(random_values(100, INT_MIN, INT_MIN + 2), INT_MIN + 1, 64);
+        require_counted({5, 5 + (1 << 16), -5, 5, 5 + INT_MIN}, 5, 64);
+    }
+    INFO(after_small_sizes);
+    require_counted(random_values(large_size, 1, 100), 9, 1000);
 }

@@ -19,16 +19,30 @@ struct Arrays {
     HostArray<int> result{"result", Unset{n}};
 };
 
+/// Sums and products must fit in an int.
+void require_computed(int size, int largest_term, int largest_factor) {
+    DeviceArray data("data", full_range(size, -largest_term, largest_term));
+    DeviceArray offsets("offsets", full_range(size, -largest_term, largest_term));
+    DeviceArray factors("factors", full_range(size, -largest_factor, largest_factor));
+    DeviceArray limits("limits", full_range(size));
+    HostArray<int> result("result", Unset{size});
+    std::vector<int> expected(size);
+    for (int i = 0; i < size; ++i)
+        expected[i] = std::min((data[i] + offsets[i]) * factors[i], limits[i]);
+    REQUIRE_THAT(run_pipeline(data, offsets, factors, limits, result, size), Returns(0));
+    REQUIRE_THAT(result, Holds(expected).given(data));
+    REQUIRE_THAT(result, IsWrittenInParallel());
+}
+
 }  // namespace
 
 TEST_CASE_METHOD(Arrays, "a healthy pipeline returns 0, and a failed copy returns 4") {
-    std::vector<int> expected(n);
-    for (int i = 0; i < n; ++i)
-        expected[i] = std::min((data[i] + offsets[i]) * factors[i], limits[i]);
-    REQUIRE_THAT(run_pipeline(data, offsets, factors, limits, result, n), Returns(0));
-    REQUIRE_THAT(result, Holds(expected).given(data));
-    REQUIRE_THAT(result, IsWrittenInParallel());
+    require_computed(n, 500, 9);
+    require_computed(1, 500, 9);
     REQUIRE_THAT(with_null(data, offsets, factors, limits, nullptr, n), Returns(4));
+    INFO(after_easy_values);
+    require_computed(1024, 500'000'000, 2);
+    require_computed(33, 50, 20'000'000);
 }
 
 TEST_CASE_METHOD(Arrays, "a fault is pinned on the kernel that caused it", "[points=3]") {

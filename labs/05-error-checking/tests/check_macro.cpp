@@ -47,6 +47,7 @@ TEST_CASE("a call that succeeds is made once, in silence") {
 TEST_CASE("a call that fails is made once, is reported, and ends the program", "[points=2]") {
     require_one_evaluation(require_failure_is_fatal());
     require_failure_is_fatal(cudaErrorNoDevice);
+    require_failure_is_fatal(cudaErrorUnknown);
 }
 
 TEST_CASE("the report has the file and line of the CHECK", "[points=2]") {

@@ -20,15 +20,23 @@ void require_refusal(int blocks, int threads, const std::string& why) {
     REQUIRE_THAT(run, Returns(is_cuda_12 ? cudaErrorInvalidConfiguration : cudaErrorInvalidValue));
 }
 
+void require_filled(int blocks, int threads) {
+    const int n = blocks * threads;
+    std::vector<int> indices(n);
+    std::iota(indices.begin(), indices.end(), 0);
+    DeviceArray<int> out("out", Unset{n});
+    REQUIRE_THAT(fill_with_indices(out, blocks, threads), Returns(cudaSuccess));
+    REQUIRE_THAT(out, Holds(indices));
+    REQUIRE_THAT(out, IsWrittenInParallel());
+}
+
 }  // namespace
 
 TEST_CASE("a good launch fills the array, and reports success") {
-    std::vector<int> indices(3072);
-    std::iota(indices.begin(), indices.end(), 0);
-    DeviceArray<int> out("out", Unset{3072});
-    REQUIRE_THAT(fill_with_indices(out, 3, 1024), Returns(cudaSuccess));
-    REQUIRE_THAT(out, Holds(indices));
-    REQUIRE_THAT(out, IsWrittenInParallel());
+    require_filled(3, 1024);
+    require_filled(1, 1);
+    INFO(after_small_sizes);
+    require_filled(2001, 33);
 }
 
 TEST_CASE("a fault in the running kernel is reported") {
@@ -41,6 +49,7 @@ TEST_CASE("a fault in the running kernel is reported") {
 TEST_CASE("an impossible launch is reported", "[points=3]") {
     require_refusal(1, 2000, "a block has at most 1024 threads");
     require_refusal(0, 256, "it has no blocks");
+    require_refusal(1, 0, "its block has no threads");
 }
 
 TEST_CASE("a launch that is refused for any other reason is reported", "[points=1]") {

@@ -23,9 +23,9 @@ void require_handled(const std::string& call, cudaError_t error) {
 }  // namespace
 
 TEST_CASE("when nothing fails, the arrays are swapped") {
-    for (const int n : {1, 257}) {
-        HostArray a("a", distinct_ints(n));
-        HostArray b("b", distinct_ints(n));
+    for (const int n : {1, 257, large_size}) {
+        HostArray a("a", full_range(n));
+        HostArray b("b", full_range(n));
         const auto run = swap_via_gpu(a, b, n);
         REQUIRE_THAT(run, Returns(cudaSuccess));
         REQUIRE_THAT(a, Holds(b.initial_values()).given(because("that is what b held there")));
@@ -42,4 +42,5 @@ TEST_CASE("a failed allocation is returned, with nothing more done and nothing l
 
 TEST_CASE("a failed copy is returned, with nothing more done and nothing leaked", "[points=3]") {
     require_handled("cudaMemcpy", cudaErrorInvalidValue);
+    require_handled("cudaMemcpy", cudaErrorDevicesUnavailable);
 }

@@ -10,7 +10,7 @@ constexpr std::size_t plenty = 1 << 20;
 constexpr std::size_t too_much = std::size_t{1} << 50;
 
 void require_reversed(int n, std::size_t roomy_bytes) {
-    const auto values = distinct_ints(n);
+    const auto values = full_range(n);
     DeviceArray data("data", values);
     const auto run = reverse_on_gpu(data, n, roomy_bytes);
     {
@@ -20,7 +20,8 @@ void require_reversed(int n, std::size_t roomy_bytes) {
     }
     REQUIRE_THAT(data, Holds(std::vector(values.rbegin(), values.rend()))
                            .given(because("the array is to be reversed")));
-    REQUIRE_THAT(data, IsWrittenInParallel());
+    // Any number of threads from a warp up is fair.
+    REQUIRE_THAT(data, IsWrittenInParallel(blocks_for(n, 32)));
     REQUIRE_THAT(run, LeavesNoError());
     REQUIRE_THAT(run, HasNo(Kind::leak));
 }
@@ -42,7 +43,7 @@ TEST_CASE("with plenty of memory, the data is reversed") {
 }
 
 TEST_CASE("when memory is short, the fallback succeeds and leaves no error", "[points=3]") {
-    for (const int n : {1000, 1, 257}) require_reversed(n, too_much);
+    for (const int n : {1000, 1, 257, large_size}) require_reversed(n, too_much);
 }
 
 TEST_CASE("real failures after the fallback are still returned") {

@@ -12,10 +12,10 @@ void require_outcome(const std::string& letters, const std::string& story, int m
                      const std::string& expected, int expected_attempts) {
     HostArray script("script", std::vector(letters.c_str(), letters.c_str() + letters.size() + 1));
     HostArray attempts("attempts", std::vector{0});
-    const auto run = retry_job.with({.story = "with a job that " + story,
-                                     .expected = {Kind::failed_call, Kind::bad_launch_config,
-                                                  Kind::global_out_of_bounds, Kind::trap}})(
-        script, max_attempts, attempts);
+    const auto run = retry_job.with(
+        {.story = "with a job that " + story,
+         .expected = {Kind::failed_call, Kind::bad_launch_config, Kind::global_out_of_bounds,
+                      Kind::trap, Kind::assert_failed}})(script, max_attempts, attempts);
     const std::string outcome =
         outcomes.contains(run.value) ? outcomes.at(run.value) : show(run.value);
     INFO("You returned " << outcome << " after attempt " << attempts[0] << ", but should return "
@@ -38,9 +38,13 @@ TEST_CASE("a recoverable error is cleared, and the job is tried again", "[points
 
 TEST_CASE("it gives up after max_attempts", "[points=1]") {
     require_outcome("m", "always runs out of memory", 4, "gave_up", 4);
+    require_outcome("mms", "runs out of memory twice, and would then work", 2, "gave_up", 2);
+    require_outcome("m", "always runs out of memory", 300, "gave_up", 300);
+    require_outcome("s", "works, but may not be called at all", 0, "gave_up", 0);
 }
 
 TEST_CASE("a sticky error is fatal at once", "[points=2]") {
     require_outcome("n", "writes through a null pointer in a kernel", 3, "fatal", 1);
     require_outcome("mt", "runs out of memory, and then has a kernel abort", 2, "fatal", 2);
+    require_outcome("a", "fails an assert in a kernel", 1, "fatal", 1);
 }

@@ -1,5 +1,6 @@
 #include "sticky_error.cu"
 
+#include <cassert>
 #include <labkit_driver.cuh>
 
 namespace driver {
@@ -10,11 +11,12 @@ int* attempts = nullptr;
 __global__ void work(char step, int* null) {
     if (step == 'n') *null = 1;
     if (step == 't') __trap();
+    assert(step != 'a');
 }
 
 // Each attempt follows the script's next letter, and the last letter repeats: run out of
 // (m)emory, pick a (d)evice that is not there, launch too (b)ig a block, use a (n)ull pointer,
-// (t)rap, or (s)ucceed.
+// (t)rap, fail an (a)ssert, or (s)ucceed.
 cudaError_t job() {
     ++*attempts;
     const char step = *script;
