@@ -167,7 +167,11 @@ Slip retyped(Words type, const std::string& new_type) {
 /// Casts every element that is read from an array parameter, except into a variable that has a
 /// slip of its own.
 Slip narrowed_elements(Words body, Words parameter, const std::vector<Words>& covered) {
-    const std::string new_type = narrower(type_of_parameter(parameter));
+    const Words type = type_of_parameter(parameter);
+    const std::string new_type = narrower(type);
+    // Overloads and formats that take a float would refuse an int, whatever its value.
+    const std::string cast = is_floating(type) ? fmt::format("({})({})", text_of(type), new_type)
+                                               : fmt::format("({})", new_type);
     Slip slip{fmt::format("{} for each element of {}[]", new_type, parameter.back()), {}};
     if (new_type.empty() || std::ranges::count(parameter, "*") != 1) return slip;
     for (std::size_t at = 1; at + 1 < body.size(); ++at) {
@@ -182,8 +186,8 @@ Slip narrowed_elements(Words body, Words parameter, const std::vector<Words>& co
         const std::string_view element = text_of(body.subspan(at, next - at));
         slip.edits.push_back(
             {body[at], is_assignment(body[next])
-                           ? fmt::format("{0} = ({1}){0}, {2}", element, new_type, body[at])
-                           : fmt::format("({}){}", new_type, body[at])});
+                           ? fmt::format("{0} = {1}{0}, {2}", element, cast, body[at])
+                           : cast + std::string(body[at])});
     }
     return slip;
 }

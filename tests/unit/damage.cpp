@@ -58,6 +58,8 @@ TEST_CASE("what holds data gets a narrower type") {
     CHECK(damaged_by("short for each element of a[]",
                      "void f(int* a) { a[0] = a[1]; a[2] += 1; g(&a[3]); }") ==
           "void f(int* a) { a[0] = (short)a[1]; a[2] = (short)a[2], a[2] += 1; g(&a[3]); }");
+    CHECK(damaged_by("int for each element of a[]", "void f(float* a) { g(a[0]); }") ==
+          "void f(float* a) { g((float)(int)a[0]); }");
 }
 
 TEST_CASE("an index into the whole grid gets 16 bits, and small values keep their types") {
