@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "cli/command.hpp"
+#include "grading/adjustments.hpp"
 #include "grading/assignment_file.hpp"
 #include "grading/intake/answers.hpp"
 #include "grading/marker.hpp"
@@ -51,51 +52,61 @@ ExitStatus try_starters(Context& context, const AutogradeOptions& options) {
     return success;
 }
 
-/// What can be told without compiling. The rest is not graded until it has been tested.
-StudentMarks marks_at_a_glance(const Assignment& assignment, const Submission& submission) {
-    StudentMarks marks;
-    for (const Task& task : assignment.tasks) {
-        ExerciseMark& mark =
-            marks.exercises.emplace_back(at_a_glance(task, submission.answer_to(task.exercise)));
-        if (mark.state == State::tested)
-            blame_machine(mark, "It was stopped before it got this far.");
-    }
-    return marks;
+Assignment assignment_in(const fs::path& package, const Catalogue& catalogue) {
+    Assignment assignment = read_assignment(package / packed_assignment, catalogue);
+    std::ifstream names(package / packed_exercise_names);
+    for (std::string name; names >> name;) assignment.course_exercises.insert(name);
+    return assignment;
 }
 
-bool awaits_tests(const ExerciseMark& mark) {
-    return mark.state == State::not_graded && !mark.file.empty();
+void log_for_staff(const std::string& text) {
+    std::fputs(report::printable(text).c_str(), stdout);
+    std::fflush(stdout);
 }
 
 ExitStatus grade_submission(Context& context, const AutogradeOptions& options) {
-    const Assignment assignment =
-        read_assignment(options.package / packed_assignment, context.catalogue);
+    const Assignment assignment = assignment_in(options.package, context.catalogue);
     const ScratchFolder scratch;
     Submission submission;
     std::vector<std::string> remarks;
     for (const Notice& notice :
          find_answers(submission, {{Item(options.submission)}}, assignment, scratch.path()))
         remarks.push_back(notice.message);
-    const std::vector<Adjustment> adjustments =
-        fs::exists(options.metadata)
-            ? read_gradescope_times(options.metadata, assignment, submission)
-            : std::vector<Adjustment>{};
+    if (fs::exists(options.metadata)) {
+        if (const std::string remark =
+                read_gradescope_times(options.metadata, assignment, submission);
+            !remark.empty())
+            remarks.push_back(remark);
+    }
 
-    // A platform may stop us at any moment, so the file is always whole and up to date.
-    StudentMarks marks = marks_at_a_glance(assignment, submission);
+    StudentMarks marks;
+    std::vector<std::size_t> untested;
+    for (const Task& task : assignment.tasks) {
+        ExerciseMark& mark =
+            marks.exercises.emplace_back(at_a_glance(task, submission.answer_to(task.exercise)));
+        if (mark.state != State::tested) {
+            log_for_staff(staff_record(mark));
+            continue;
+        }
+        untested.push_back(marks.exercises.size() - 1);
+        mark.state = State::not_graded;
+        mark.reason = "The grader ran out of time, or failed, before it finished this exercise.";
+    }
+    // The script stops us when time runs out, so the file is always whole and up to date.
     const auto save = [&] {
         StudentMarks total = marks;
-        add_up(total, submission, assignment, adjustments);
+        add_up(total, submission, assignment, {});
         const auto results =
             options.platform == "gradescope" ? gradescope_results : prairielearn_results;
         replace_file(options.results, results(total, remarks));
     };
     save();
     const Marker marker = marker_for(context, options, scratch.path());
-    for (std::size_t at = 0; at < assignment.tasks.size(); ++at) {
+    for (const std::size_t at : untested) {
         ExerciseMark& mark = marks.exercises[at];
-        if (awaits_tests(mark)) mark = marker.test(assignment.tasks[at], mark);
+        mark = marker.test(assignment.tasks[at], mark);
         save();
+        log_for_staff(staff_record(mark));
     }
     return success;
 }

@@ -134,9 +134,10 @@ Download only(const Download& download, const std::string& student) {
 }
 
 Grading grade_with_progress(const Grader& grader, const Download& download,
-                            const Adjustments& adjustments) {
+                            const Adjustments& adjustments,
+                            const std::vector<StudentMarks>& recorded) {
     ProgressBar bar;
-    return grader.grade(download, adjustments, std::bind_front(&ProgressBar::show, &bar));
+    return grader.grade(download, adjustments, recorded, std::bind_front(&ProgressBar::show, &bar));
 }
 
 ExitStatus status_of(const Grading& grading) {
@@ -173,7 +174,7 @@ ExitStatus grade_class(const Context& context, const GradeOptions& options,
         const Store empty(unpacked.path() / store_name);
         const Grading replay =
             grade_with_progress(Grader(context.installation, assignment, empty, how),
-                                only(download, options.student), adjustments);
+                                only(download, options.student), adjustments, recorded);
         const Outputs outputs = write_outputs(
             replay.graded, marks_folder.folder() / (recorded.empty() ? "" : "replay"), nullptr);
         fmt::print("{}\n  Feedback  {}\n",
@@ -183,7 +184,7 @@ ExitStatus grade_class(const Context& context, const GradeOptions& options,
     }
 
     Grading grading = grade_with_progress(Grader(context.installation, assignment, store, how),
-                                          download, adjustments);
+                                          download, adjustments, recorded);
     grading.graded.changes = changes_between(recorded, grading.graded.students);
     const Outputs outputs =
         write_outputs(grading.graded, marks_folder.folder(), gradebook ? &*gradebook : nullptr);

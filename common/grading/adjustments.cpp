@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
 #include <ranges>
 
+#include "grading/lateness.hpp"
 #include "grading/names.hpp"
 #include "grading/sheets/csv.hpp"
 
@@ -72,40 +72,87 @@ bool clash(const Adjustment& one, const Adjustment& other) {
            (one.mark && other.mark && one.exercise == other.exercise);
 }
 
-void note(StudentMarks& marks, const Adjustment& adjustment, const std::string& what) {
-    marks.adjustments.push_back(what +
-                                (adjustment.reason.empty() ? "." : ": " + adjustment.reason));
+FileVersions versions_of(const std::vector<ExerciseMark>& exercises) {
+    FileVersions versions;
+    for (const ExerciseMark& mark : exercises)
+        versions[mark.exercise] = fmt::format("{}/{}/", mark.sha256, mark.other_files);
+    return versions;
 }
 
-/// Returns a doubt for the instructor, or "".
-std::string set_lateness(StudentMarks& marks, const Submission& submission,
-                         const Assignment& assignment, const std::vector<Adjustment>& adjustments) {
-    using Days = std::chrono::duration<double, std::chrono::days::period>;
-    std::optional<double> days;
-    if (submission.time && assignment.deadline)
-        days = Days(*submission.time - *assignment.deadline).count();
-    double extension = 0;
+/// Records a student's adjustments, and finds those that were made for other files than today's.
+class Ledger {
+public:
+    Ledger(StudentMarks& marks, const StudentMarks* previous)
+        : marks_(marks), previous_(previous) {}
+
+    /// Whether to apply one. A mark that was given to other files is not.
+    bool admit(const Adjustment& adjustment, const std::string& what, bool is_mark) {
+        const std::string sentence =
+            what + (adjustment.reason.empty() ? "." : ": " + adjustment.reason);
+        const bool is_known = previous_ != nullptr && previous_->adjusted_files.contains(sentence);
+        const FileVersions& then = is_known               ? previous_->adjusted_files.at(sentence)
+                                   : previous_ != nullptr ? previous_->files
+                                                          : marks_.files;
+        const std::string changed = changed_since(then, adjustment.exercise);
+        // A new row may have been written for either version, so it is taken at its word.
+        const bool is_stale = is_known && !changed.empty();
+        marks_.adjusted_files[sentence] = is_stale ? then : marks_.files;
+        const bool applies = !(is_stale && is_mark);
+        if (applies) marks_.adjustments.push_back(sentence);
+        withholds_mark |= !applies;
+        if (changed.empty()) return true;
+        notices.push_back(
+            {marks_.student.id, fmt::format("adjustments.csv:{}", adjustment.line),
+             fmt::format("{}, but the files for {} have changed since {}. {}{}", what, changed,
+                         is_known ? "this row was written" : "the last grading",
+                         applies ? "The row was applied." : "The mark is left blank.",
+                         is_known ? " Delete the row, or change its reason to confirm it." : "")});
+        return applies;
+    }
+
+    std::vector<Notice> notices;
+    bool withholds_mark = false;
+
+private:
+    /// @param only An exercise, or "" for all.
+    std::string changed_since(const FileVersions& then, const std::string& only) const {
+        std::vector<std::string> changed;
+        for (const auto& [exercise, version] : then) {
+            const auto now = marks_.files.find(exercise);
+            // A stored version may give only the beginning: the answer's own hash.
+            if ((only.empty() || only == exercise) && now != marks_.files.end() &&
+                !now->second.starts_with(version))
+                changed.push_back(exercise);
+        }
+        return in_a_list(changed);
+    }
+
+    StudentMarks& marks_;
+    const StudentMarks* previous_;
+};
+
+LateOverrides late_overrides(const std::vector<Adjustment>& adjustments, Ledger& ledger) {
+    LateOverrides overrides;
     for (const Adjustment& adjustment : adjustments) {
         if (adjustment.days_late) {
-            days = adjustment.days_late;
-            note(marks, adjustment, fmt::format("Days late set to {}", to_text(days)));
+            overrides.days_late = adjustment.days_late;
+            ledger.admit(adjustment, "Days late set to " + to_text(adjustment.days_late), false);
         }
         if (adjustment.extension) {
-            extension = *adjustment.extension;
-            note(marks, adjustment,
-                 fmt::format("Extension of {} day{}", extension, extension == 1 ? "" : "s"));
+            const double days = overrides.extension = *adjustment.extension;
+            ledger.admit(adjustment,
+                         fmt::format("Extension of {} day{}", days, days == 1 ? "" : "s"), false);
         }
     }
-    constexpr double rounding_error = 1e-9;
-    if (days) marks.days_late = static_cast<int>(std::ceil(*days - extension - rounding_error));
-    marks.days_late = std::max(marks.days_late, 0);
-    marks.late = days ? marks.days_late > 0 : submission.flagged_late && extension == 0;
-    if (!marks.late) return "";
-    const LatePenalty& late = assignment.late;
-    marks.penalty = std::min(late.most, late.flat + late.per_day * std::max(marks.days_late, 1));
-    if (days || late.per_day == 0) return "";
-    return "It is late, but the download does not say by how much, so one day was charged. "
-           "Give days_late in adjustments.csv.";
+    return overrides;
+}
+
+/// Why the instructor should look at an exercise, or "".
+std::string remark_on(const ExerciseMark& mark) {
+    if (!counted_score(mark))
+        return trimmed(fmt::format("Not graded. {} {}", mark.reason, mark.detail));
+    if (mark.state != State::uncompilable || mark.adjusted) return "";
+    return "Scored 0. " + mark.reason;
 }
 
 Score operator+(Score one, Score other) {
@@ -116,12 +163,15 @@ Score operator+(Score one, Score other) {
 
 std::vector<const Submission*> submissions_of(const Download& download, const std::string& who) {
     std::vector<const Submission*> namesakes;
+    std::vector<const Submission*> team;
     const std::string name = folded(who);
     for (const Submission& submission : download.submissions) {
         if (submission.student.id == who) return {&submission};
         if (folded(submission.student.name) == name) namesakes.push_back(&submission);
+        if (!submission.team.empty() && folded(submission.team) == name)
+            team.push_back(&submission);
     }
-    return namesakes;
+    return namesakes.empty() ? team : namesakes;
 }
 
 Adjustments read_adjustments(const fs::path& file, const Assignment& assignment,
@@ -137,7 +187,7 @@ Adjustments read_adjustments(const fs::path& file, const Assignment& assignment,
     for (const Row& row : std::ranges::subrange(header + 1, sheet.rows().end())) {
         const Adjustment adjustment = read_row(sheet, row, columns, assignment);
         const std::vector<const Submission*> found = submissions_of(download, adjustment.student);
-        if (found.size() > 1)
+        if (found.size() > 1 && folded(found.front()->team) != folded(adjustment.student))
             throw sheet.error(row, "several students have that name, so give the id");
         if (found.empty()) {
             download.notices.push_back(
@@ -146,46 +196,51 @@ Adjustments read_adjustments(const fs::path& file, const Assignment& assignment,
                              adjustment.student)});
             continue;
         }
-        std::vector<Adjustment>& theirs = adjustments[found.front()->student.id];
-        for (const Adjustment& other : theirs) {
-            if (clash(adjustment, other))
-                throw sheet.error(row, fmt::format("line {} already sets this", other.line));
+        for (const Submission* submission : found) {
+            std::vector<Adjustment>& theirs = adjustments[submission->student.id];
+            for (const Adjustment& other : theirs) {
+                if (clash(adjustment, other))
+                    throw sheet.error(row, fmt::format("line {} already sets this", other.line));
+            }
+            theirs.push_back(adjustment);
         }
-        theirs.push_back(adjustment);
     }
     return adjustments;
 }
 
 std::vector<Notice> add_up(StudentMarks& marks, const Submission& submission,
-                           const Assignment& assignment,
-                           const std::vector<Adjustment>& adjustments) {
-    const std::string doubt = set_lateness(marks, submission, assignment, adjustments);
+                           const Assignment& assignment, const std::vector<Adjustment>& adjustments,
+                           const StudentMarks* previous) {
+    marks.team = submission.team;
+    marks.files = versions_of(marks.exercises);
+    Ledger ledger(marks, previous);
+    const std::string doubt =
+        set_lateness(marks, submission, assignment, late_overrides(adjustments, ledger));
     Score final_mark;
     for (const Adjustment& adjustment : adjustments) {
         if (!adjustment.mark) continue;
         const bool is_final = adjustment.exercise.empty();
+        const std::string what = fmt::format(
+            "{} set to {}", is_final ? "Mark" : adjustment.exercise, to_text(adjustment.mark));
+        if (!ledger.admit(adjustment, what, true)) continue;
         const auto exercise =
             std::ranges::find(marks.exercises, adjustment.exercise, &ExerciseMark::exercise);
         (is_final ? final_mark : exercise->adjusted) = rounded(*adjustment.mark);
-        note(marks, adjustment,
-             fmt::format("{} set to {}", is_final ? "Mark" : adjustment.exercise,
-                         to_text(adjustment.mark)));
     }
 
-    std::vector<Notice> notices;
+    std::vector<Notice> notices = ledger.notices;
     marks.raw = marks.score = 0;
     for (const ExerciseMark& mark : marks.exercises) {
         marks.raw = marks.raw + mark.score;
         marks.score = marks.score + counted_score(mark);
-        if (counted_score(mark)) continue;
-        notices.push_back({marks.student.id, mark.exercise,
-                           trimmed(fmt::format("Not graded. {} {}", mark.reason, mark.detail))});
+        if (const std::string remark = remark_on(mark); !remark.empty() && !final_mark)
+            notices.push_back({marks.student.id, mark.exercise, remark});
     }
     if (marks.score) marks.score = rounded(*marks.score * (100 - marks.penalty) / 100);
-    if (!doubt.empty()) notices.push_back({marks.student.id, "", doubt});
-    if (!final_mark) return notices;
-    marks.score = final_mark;
-    return {};
+    if (ledger.withholds_mark) marks.score.reset();
+    if (final_mark) marks.score = final_mark;
+    if (!doubt.empty() && !final_mark) notices.push_back({marks.student.id, "", doubt});
+    return notices;
 }
 
 }  // namespace cudalab::grading

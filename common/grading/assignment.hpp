@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <optional>
+#include <set>
 
 #include "workbook/catalogue.hpp"
 
@@ -36,6 +37,8 @@ struct Assignment {
     std::chrono::minutes utc_offset{};
     LatePenalty late;
     fs::path file;  ///< The assignment file; empty if there is none.
+    /// The names of the course's exercises. Students hand in others beside those that were set.
+    std::set<std::string> course_exercises;
 
     double max_score() const {
         double sum = 0;

@@ -82,6 +82,12 @@ Catalogue with_own_labs(Catalogue catalogue, const toml::table& table, const fs:
     return catalogue;
 }
 
+std::set<std::string> exercise_names(const Catalogue& catalogue) {
+    std::set<std::string> names;
+    for (const Exercise& exercise : catalogue.exercises()) names.insert(exercise.name);
+    return names;
+}
+
 void read_deadline(const toml::node& node, Assignment& assignment) {
     using namespace std::chrono;
     const std::optional<toml::date_time> moment = node.value<toml::date_time>();
@@ -111,7 +117,8 @@ LatePenalty read_penalty(const toml::node& node, bool has_deadline) {
 }  // namespace
 
 Assignment assignment_for(const Catalogue& catalogue, const std::string& lab) {
-    Assignment assignment{.tasks = tasks_named(catalogue, lab)};
+    Assignment assignment{.tasks = tasks_named(catalogue, lab),
+                          .course_exercises = exercise_names(catalogue)};
     const Exercise& first = assignment.tasks.front().exercise;
     assignment.title = assignment.tasks.size() == 1 ? first.title : first.lab_title;
     return assignment;
@@ -127,6 +134,7 @@ Assignment read_assignment(const fs::path& file, const Catalogue& catalogue) {
         assignment.late = read_penalty(*late, assignment.deadline.has_value());
 
     const Catalogue course = with_own_labs(catalogue, table, assignment.file.parent_path());
+    assignment.course_exercises = exercise_names(course);
     if (!table["exercise"].is_array_of_tables())
         refuse(table.source(), "an assignment needs at least one [[exercise]]");
     for (const toml::node& node : *table["exercise"].as_array())

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "grading/names.hpp"
+
 namespace cudalab::grading {
 namespace {
 
@@ -41,6 +43,25 @@ std::string cause_of(const StudentMarks& before, const StudentMarks& after) {
     return fmt::to_string(fmt::join(causes, "; "));
 }
 
+/// A total can hide a change: it may be blank both times, or set by the instructor.
+bool differ(const StudentMarks& before, const StudentMarks& after) {
+    return before.score != after.score ||
+           std::ranges::any_of(after.exercises, [&](const ExerciseMark& mark) {
+               const auto old =
+                   std::ranges::find(before.exercises, mark.exercise, &ExerciseMark::exercise);
+               return old != before.exercises.end() && old->score != mark.score;
+           });
+}
+
+/// @param same_id Whoever else had their id in the last grading, or null.
+Change arrival_of(const StudentMarks& marks, const StudentMarks* same_id) {
+    if (marks.team.empty()) return {marks.student, {}, marks.score, "new in the download"};
+    const std::string cause = "now graded as a member of " + marks.team;
+    if (same_id == nullptr) return {marks.student, {}, marks.score, cause};
+    return {marks.student, same_id->score, marks.score,
+            fmt::format("{}; the mark under this id was that of {}", cause, same_id->student.name)};
+}
+
 }  // namespace
 
 std::vector<Change> changes_between(const std::vector<StudentMarks>& before,
@@ -49,16 +70,25 @@ std::vector<Change> changes_between(const std::vector<StudentMarks>& before,
     std::map<std::string, const StudentMarks*> unmatched;
     for (const StudentMarks& marks : before) unmatched[marks.student.id] = &marks;
     std::vector<Change> changes;
+    std::set<std::string> teams;  // Those whose members now stand in their place.
     for (const StudentMarks& marks : after) {
-        const auto match = unmatched.extract(marks.student.id);
-        if (match.empty()) {
-            changes.push_back({marks.student, {}, marks.score, "new in the download"});
-        } else if (const StudentMarks& old = *match.mapped(); old.score != marks.score) {
-            changes.push_back({marks.student, old.score, marks.score, cause_of(old, marks)});
+        const auto match = unmatched.find(marks.student.id);
+        // A Moodle group and a participant can have the same number.
+        if (match == unmatched.end() ||
+            !names_agree(match->second->student.name, marks.student.name)) {
+            changes.push_back(
+                arrival_of(marks, match == unmatched.end() ? nullptr : match->second));
+            teams.insert(marks.team);
+            continue;
         }
+        if (const StudentMarks& old = *match->second; differ(old, marks))
+            changes.push_back({marks.student, old.score, marks.score, cause_of(old, marks)});
+        unmatched.erase(match);
     }
-    for (const auto& [id, old] : unmatched)
-        changes.push_back({old->student, old->score, {}, "no longer in the download"});
+    for (const auto& [id, old] : unmatched) {
+        if (!teams.contains(old->student.name))
+            changes.push_back({old->student, old->score, {}, "no longer in the download"});
+    }
     return changes;
 }
 

@@ -6,7 +6,7 @@
 
 namespace cudalab::grading {
 
-/// Each student whose final mark differs, who is new, or who has gone.
+/// Each student whose final mark or an exercise's differs, who is new, or who has gone.
 std::vector<Change> changes_between(const std::vector<StudentMarks>& before,
                                     const std::vector<StudentMarks>& after);
 

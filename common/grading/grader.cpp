@@ -182,7 +182,7 @@ std::map<std::string, std::string> Grader::try_tests(const std::vector<Work>& wo
 }
 
 Grading Grader::grade(const Download& download, const Adjustments& adjustments,
-                      const Progress& progress) const {
+                      const std::vector<StudentMarks>& recorded, const Progress& progress) const {
     Grading grading{{.assignment = assignment_, .notices = download.notices}};
     std::vector<StudentMarks>& students = grading.graded.students;
     std::vector<Work> work;
@@ -215,9 +215,13 @@ Grading Grader::grade(const Download& download, const Adjustments& adjustments,
             set_score(mark);
         }
         const auto theirs = adjustments.find(students[at].student.id);
+        const auto last =
+            std::ranges::find(recorded, students[at].student.id,
+                              [](const StudentMarks& each) { return each.student.id; });
         std::ranges::move(
             add_up(students[at], download.submissions[at], assignment_,
-                   theirs == adjustments.end() ? std::vector<Adjustment>() : theirs->second),
+                   theirs == adjustments.end() ? std::vector<Adjustment>() : theirs->second,
+                   last == recorded.end() ? nullptr : &*last),
             std::back_inserter(grading.graded.notices));
     }
     note_unknown_times(download, grading.graded);

@@ -28,10 +28,11 @@ public:
     Grader(const Installation& installation, const Assignment& assignment, const Store& store,
            const GraderOptions& options);
 
+    /// @param recorded The marks of the last grading, which say what each adjustment was made for.
     /// @param progress Called by one thread at a time.
     /// @throws UsageError if the assignment's hidden tests are faulty.
     Grading grade(const Download& download, const Adjustments& adjustments,
-                  const Progress& progress) const;
+                  const std::vector<StudentMarks>& recorded, const Progress& progress) const;
 
     /// Tests answers on this machine, and stores each verdict as it is reached.
     /// @throws ToolError if the work was planned with other tools or tests.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "grading/identity.hpp"
+#include "grading/intake/outline.hpp"
 #include "grading/names.hpp"
 #include "workbook/errors.hpp"
 
@@ -54,6 +55,18 @@ TestMark mark_of(const TestOutcome& outcome, const CheckResult& result) {
     return mark;
 }
 
+/// Why a compile error may say more about this machine than about the answer, or "".
+std::string why_inconclusive(const TestMark& error, const Exercise& exercise) {
+    const auto says = [&](const std::string& words) {
+        return error.message.find(words) != std::string::npos;
+    };
+    // A header may be the student's own, or a library's. The course's solution is neither.
+    if (says("No such file or directory") && !says(exercise.lab + "/" + exercise.file_name()))
+        return "It includes a file that the grader does not have. An answer is compiled alone.";
+    if (says("was stopped")) return "The compiler passed one of the grader's limits.";
+    return error.status == Status::not_judged ? "The grader could not compile it." : "";
+}
+
 void record(const CheckResult& result, ExerciseMark& mark) {
     for (const TestOutcome& outcome : result.tests) mark.tests.push_back(mark_of(outcome, result));
     mark.made_with.gpu = result.gpu_name;
@@ -61,8 +74,11 @@ void record(const CheckResult& result, ExerciseMark& mark) {
     const auto unjudged = std::ranges::find(mark.tests, Status::not_judged, &TestMark::status);
     if (!result.compiled) {
         const TestMark error = mark_of(*result.first_problem(), result);
-        settle(mark, State::uncompilable,
-               (error.line == 0 ? "" : fmt::format("Line {}: ", error.line)) + error.message);
+        const std::string excuse = why_inconclusive(error, *result.exercise);
+        const std::string message =
+            (error.line == 0 ? "" : fmt::format("Line {}: ", error.line)) + error.message;
+        settle(mark, excuse.empty() ? State::uncompilable : State::not_graded,
+               trimmed(message + "\n" + excuse));
         mark.tests.clear();
     } else if (unjudged != mark.tests.end() &&
                std::ranges::none_of(mark.tests, &TestMark::breaks_guard)) {
@@ -88,19 +104,19 @@ ExerciseMark at_a_glance(const Task& task, const HandedIn& answer) {
                       .state = State::tested,
                       .max_score = task.weight,
                       .file = answer.file,
-                      .origin = answer.origin};
-    if (!answer.problem.empty()) {
-        settle(mark, State::not_graded, answer.problem);
+                      .origin = answer.origin,
+                      .other_files = answer.other_files};
+    const std::string text = answer.file.empty() ? "" : read_file(answer.file);
+    if (!answer.file.empty()) mark.sha256 = sha256(text);
+    if (const std::string problem = answer.problem.empty() ? why_not_source(text) : answer.problem;
+        !problem.empty()) {
+        settle(mark, State::not_graded, problem);
     } else if (answer.file.empty()) {
         settle(mark, State::missing, fmt::format("No {} was found.", task.exercise.file_name()));
-    } else {
-        const std::string text = read_file(answer.file);
-        mark.sha256 = sha256(text);
-        if (const std::string ink = ink_of(text); ink.empty()) {
-            settle(mark, State::empty, "The file is empty.");
-        } else if (ink == ink_of(read_file(task.exercise.starter))) {
-            settle(mark, State::untouched, "The file is the starter, unchanged.");
-        }
+    } else if (const std::string ink = ink_of(text); ink.empty()) {
+        settle(mark, State::empty, "The file is empty.");
+    } else if (ink == ink_of(read_file(task.exercise.starter))) {
+        settle(mark, State::untouched, "The file is the starter, unchanged.");
     }
     if (mark.state != State::tested) set_score(mark);
     return mark;

@@ -14,7 +14,7 @@ struct MarkerOptions {
     SandboxOptions sandbox;
 };
 
-/// What can be told without compiling: that an answer is missing, ambiguous, empty or untouched.
+/// What can be told without compiling: that an answer is missing, doubtful, empty or untouched.
 /// Otherwise its state is `tested`, and it has no score until the tests have run.
 ExerciseMark at_a_glance(const Task& task, const HandedIn& answer);
 

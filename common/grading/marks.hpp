@@ -57,12 +57,16 @@ struct ExerciseMark {
     std::string origin;           ///< Its name in the download.
     std::string sha256;
     Provenance made_with;
+    std::string other_files;  ///< As in HandedIn.
 };
 
 /// What an exercise counts for: the instructor's mark if there is one, or else the tests'.
 inline Score counted_score(const ExerciseMark& mark) {
     return mark.adjusted ? mark.adjusted : mark.score;
 }
+
+/// By exercise, a text that changes whenever the files that were handed in for it do.
+using FileVersions = std::map<std::string, std::string>;
 
 struct StudentMarks {
     Student student;
@@ -75,6 +79,10 @@ struct StudentMarks {
     Score score;         ///< After the penalty and adjustments: what goes in the gradebook.
     /// Each adjustment as a sentence, with the instructor's reason.
     std::vector<std::string> adjustments;
+    std::string team;    ///< As in Submission.
+    FileVersions files;  ///< Those that were graded.
+    /// By an adjustment's sentence, the files that it was made for.
+    std::map<std::string, FileVersions> adjusted_files;
 };
 
 /// A student whose mark is not what the last grading gave.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <memory>
+#include <numeric>
 
 namespace cudalab::grading {
 namespace {
@@ -42,6 +43,51 @@ std::string single_spaced(std::string text) {
     return trimmed(text);
 }
 
+using Words = std::vector<std::string>;
+
+/// A name's runs of letters and digits, folded and without accents.
+Words words_of(std::string_view name) {
+    Words words(1);
+    const std::string plain = mapped(folded(name), UTF8PROC_COMPOSE | UTF8PROC_STRIPMARK);
+    for_each_character(plain, [&](int code, std::string_view character) {
+        const utf8proc_category_t category = utf8proc_category(code);
+        if (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_ND) {
+            words.back() += character;
+        } else {
+            words.emplace_back();
+        }
+    });
+    std::erase(words, "");
+    constexpr std::size_t most_words = 10;  // Each order of them may be tried.
+    words.resize(std::min(words.size(), most_words));
+    return words;
+}
+
+std::string run_together(const Words& words) {
+    return std::accumulate(words.begin(), words.end(), std::string());
+}
+
+/// Whether some of `words`, in any order, spell `letters`.
+bool can_spell(const Words& words, std::string_view letters) {
+    return std::ranges::any_of(words, [&](const std::string& word) {
+        if (!letters.starts_with(word)) return false;
+        Words rest = words;
+        rest.erase(std::ranges::find(rest, word));
+        return letters == word || can_spell(rest, letters.substr(word.size()));
+    });
+}
+
+/// For a name from a sheet that is not UTF-8, whose accented letters have been lost.
+bool remnants_are_in(std::string_view name, const Words& whole) {
+    const Words words = words_of(name);
+    const std::string letters = run_together(whole);
+    const auto is_there = [&](const std::string& word) {
+        return letters.find(word) != std::string::npos;
+    };
+    return valid_text(name).find("\uFFFD") != std::string::npos && !words.empty() &&
+           std::ranges::all_of(words, is_there);
+}
+
 }  // namespace
 
 std::string valid_text(std::string_view bytes) {
@@ -62,6 +108,13 @@ std::string tidy_name(std::string_view bytes) {
 std::string folded(std::string_view bytes) {
     return single_spaced(mapped(valid_text(bytes), UTF8PROC_COMPOSE | UTF8PROC_COMPAT |
                                                        UTF8PROC_CASEFOLD | UTF8PROC_IGNORE));
+}
+
+bool names_agree(std::string_view one, std::string_view other) {
+    const Words first = words_of(one);
+    const Words second = words_of(other);
+    return first == second || can_spell(first, run_together(second)) ||
+           can_spell(second, run_together(first)) || remnants_are_in(other, first);
 }
 
 std::string trimmed(std::string_view text) {

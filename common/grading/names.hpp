@@ -18,6 +18,10 @@ std::string tidy_name(std::string_view bytes);
 /// What two names share if they differ only in letter case, Unicode form or white space.
 std::string folded(std::string_view bytes);
 
+/// Whether two names can be one person's, as "doejane" and "Doe, Jane" can. Order, accents and
+/// punctuation make no difference, and one may have words that the other lacks.
+bool names_agree(std::string_view one, std::string_view other);
+
 /// Text without spaces, non-breaking spaces, tabs or line ends at either end.
 std::string trimmed(std::string_view text);
 

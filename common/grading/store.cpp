@@ -87,9 +87,14 @@ Json json_of(const StudentMarks& marks) {
                              {"sha256", mark.sha256},
                              {"made_with", json_of(mark.made_with)}});
     }
-    return {{"name", marks.student.name},       {"id", marks.student.id},
-            {"score", json_of(marks.score)},    {"penalty", marks.penalty},
-            {"adjustments", marks.adjustments}, {"exercises", exercises}};
+    return {{"name", marks.student.name},
+            {"id", marks.student.id},
+            {"score", json_of(marks.score)},
+            {"penalty", marks.penalty},
+            {"adjustments", marks.adjustments},
+            {"exercises", exercises},
+            {"files", marks.files},
+            {"adjusted_files", marks.adjusted_files}};
 }
 
 StudentMarks marks_of(const Json& json) {
@@ -104,6 +109,12 @@ StudentMarks marks_of(const Json& json) {
                                    .sha256 = mark.at("sha256"),
                                    .made_with = provenance_of(mark.at("made_with"))});
     }
+    // Where these two are absent, the answers' hashes say what the adjustments were made for.
+    for (const ExerciseMark& mark : marks.exercises) marks.files[mark.exercise] = mark.sha256 + "/";
+    for (const std::string& sentence : marks.adjustments)
+        marks.adjusted_files[sentence] = marks.files;
+    marks.files = json.value("files", marks.files);
+    marks.adjusted_files = json.value("adjusted_files", marks.adjusted_files);
     return marks;
 }
 

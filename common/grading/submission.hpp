@@ -14,10 +14,19 @@ struct Student {
 
 /// What a student handed in for one exercise.
 struct HandedIn {
-    fs::path file;       ///< A regular file on this machine; empty if there is a problem.
+    fs::path file;       ///< A regular file on this machine; empty if none could be chosen.
     std::string origin;  ///< Its name in the download.
-    /// Why no file could be chosen, such as two that both fit. The exercise is then not graded.
+    /// Why it must not be graded, such as another file that also fits.
     std::string problem;
+    std::string other_files;  ///< If there is a problem, a hash of the files that may bear on it.
+};
+
+/// What a platform says about when work was due.
+struct PlatformDeadline {
+    std::optional<Time> due;  ///< For this student, with any extension or override.
+    std::optional<std::chrono::seconds> late_by;  ///< Rounded down, by up to an hour.
+    bool says_on_time = false;                    ///< It would have said "late", and did not.
+    bool is_set = false;                          ///< It is known to have a due date at all.
 };
 
 struct Submission {
@@ -28,6 +37,8 @@ struct Submission {
     /// Why some of it could not be read, such as a refused archive. An exercise that is absent is
     /// then not graded.
     std::string problem;
+    PlatformDeadline platform;
+    std::string team;  ///< The group whose work it is; empty if it is the student's own.
 
     HandedIn answer_to(const Exercise& exercise) const {
         const auto found = answers.find(exercise.name);
@@ -41,6 +52,9 @@ struct Notice {
     std::string subject;     ///< A file or an exercise; may be empty.
     std::string message;
 };
+
+/// The subject of a notice that lists the files which answer no exercise.
+inline constexpr const char* unmatched_files = "Unmatched files";
 
 struct Download {
     std::vector<Submission> submissions;  ///< One for each student, in a fixed order.

@@ -160,8 +160,9 @@ std::string closing_report(const Grading& grading, const Outputs& outputs) {
                         report::shown(outputs.grades), report::shown(outputs.summary),
                         report::shown(outputs.feedback));
     if (outputs.gradebook.empty()) return text;
-    return text + fmt::format("  Import    {}, with {}\n", report::shown(outputs.gradebook),
-                              counted(outputs.marks_in_gradebook, "mark", "marks"));
+    return text + fmt::format("  Import    {}, with {} in the column \"{}\"\n",
+                              report::shown(outputs.gradebook),
+                              counted(outputs.marks_in_gradebook, "mark", "marks"), outputs.column);
 }
 
 std::string replay_report(const StudentMarks& marks, const Assignment& assignment,

@@ -4,6 +4,7 @@
 #include "grading/changes.hpp"
 #include "grading/identity.hpp"
 #include "grading/marker.hpp"
+#include "grading/store.hpp"
 #include "support/support.hpp"
 
 using namespace cudalab;
@@ -30,6 +31,8 @@ struct LateStudent {
         squares_for_ten);
     Download download{{{{"Student A", "1"}}, {{"Twin", "2"}}, {{"Twin", "3"}}}};
     Score earned = 8;
+    std::string file_hash = "first";
+    std::optional<StudentMarks> previous;
     std::vector<Notice> notices;
 
     void hands_in(std::chrono::seconds after) {
@@ -42,8 +45,9 @@ struct LateStudent {
         Adjustments adjustments =
             read_adjustments(scratch.path() / "adjustments.csv", assignment, download);
         StudentMarks marks{download.submissions[0].student,
-                           {{.exercise = "squares", .score = earned}}};
-        notices = add_up(marks, download.submissions[0], assignment, adjustments["1"]);
+                           {{.exercise = "squares", .score = earned, .sha256 = file_hash}}};
+        notices = add_up(marks, download.submissions[0], assignment, adjustments["1"],
+                         previous ? &*previous : nullptr);
         return marks;
     }
 };
@@ -167,6 +171,42 @@ TEST_CASE_METHOD(LateStudent, "what is not graded stays blank until the instruct
     CHECK(marks("1,,,,9,appeal\n").score == 9);
 }
 
+TEST_CASE_METHOD(LateStudent,
+                 "a mark that was set for another file is withheld until it is confirmed") {
+    const ScratchFolder scratch;
+    const Store store(scratch.path());
+    const auto regrade = [&](const std::string& rows) {
+        store.save_marks({marks(rows)});
+        previous = store.last_marks().at(0);
+        return to_text(previous->score) + (notices.empty() ? "" : ", listed");
+    };
+    for (const std::string row : {"1,,,,5,read", "1,,,squares,5,read"}) {
+        CHECK(regrade(row) == "5");
+        file_hash += "+";
+        CHECK(regrade(row) == ", listed");
+        CHECK(regrade(row) == ", listed");
+        CHECK(regrade(row + " again") == "5");
+    }
+    CHECK(regrade("1,,0,,,") == "8");
+    file_hash += "+";
+    CHECK(regrade("1,,0,,,") == "8, listed");
+    file_hash += "+";
+    CHECK(regrade("1,,,,6,new") == "6, listed");
+}
+
+TEST_CASE_METHOD(LateStudent,
+                 "stored marks that give only the answer's hash still notice a new file") {
+    const ScratchFolder scratch;
+    replace_file(scratch.path() / "marks.json",
+                 R"({"format": 1, "students": [{"name": "Student A", "id": "1",
+        "score": 5, "penalty": 0, "adjustments": ["Mark set to 5."], "exercises": [{"name": "squares", "score": 8,
+        "max_score": 10, "sha256": "first", "made_with": {"workbook": "", "nvcc": "", "isolation": "", "gpu": ""}}]}]})");
+    previous = Store(scratch.path()).last_marks().at(0);
+    CHECK(marks("1,,,,5,").score == 5);
+    file_hash = "second";
+    CHECK(!marks("1,,,,5,").score);
+}
+
 TEST_CASE_METHOD(LateStudent, "an adjustment that cannot be applied is refused or listed") {
     const std::map<std::string, std::string> mistakes{
         {"1,,,,11,\n", ":2: the mark must be from 0 to 10"},
@@ -193,4 +233,23 @@ TEST_CASE("students who come or go are among the changes") {
     CHECK(changes[0].cause == "new in the download");
     CHECK(changes[1].before == 2);
     CHECK(!changes[1].after);
+}
+
+TEST_CASE("a change is listed even where the total or the id hides it") {
+    const StudentMarks before{.student = {"Team A", "1"},
+                              .exercises = {{.exercise = "squares", .score = 0}}};
+    StudentMarks after = before;
+    after.exercises[0].score.reset();
+    CHECK(changes_between({before}, {after}).at(0).cause == "squares: now not graded");
+    after = before;
+    after.student.name = "Student B";
+    CHECK(changes_between({before}, {after}).size() == 2);
+
+    const std::vector<Change> changes =
+        changes_between({{.student = {"Red", "1"}, .score = 3}},
+                        {{.student = {"Ann", "1"}, .score = 2, .team = "Blue"},
+                         {.student = {"Bo", "2"}, .score = 3, .team = "Red"}});
+    REQUIRE(changes.size() == 2);
+    CHECK(changes[0].before == 3);
+    CHECK_THAT(changes[0].cause, ContainsSubstring("was that of Red"));
 }

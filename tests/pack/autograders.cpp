@@ -40,7 +40,7 @@ std::size_t memory_of_descendants() {
 }
 
 struct Platform : Course {
-    void run_inside(std::vector<std::string> words, const std::string& script) const {
+    void run_inside(std::vector<std::string> words, const std::string& script) {
         words.insert(words.end(), {"bash", "-c", script});
         auto running = std::async(std::launch::async, [&] { return run({words}); });
         std::size_t peak = 0;
@@ -48,6 +48,7 @@ struct Platform : Course {
             peak = std::max(peak, memory_of_descendants());
         const Finished finished = running.get();
         std::cout << script << ": at most " << peak / 1'000'000 << " MB\n" << finished.output;
+        log = finished.output;
         INFO(finished.errors);
         CHECK(finished.status == 0);
         CHECK(peak > 0);
@@ -57,6 +58,7 @@ struct Platform : Course {
     Json results() const { return Json::parse(read_file(disk / "results/results.json")); }
 
     const fs::path disk = home / "disk";
+    std::string log;
 };
 
 }  // namespace
@@ -80,15 +82,14 @@ TEST_CASE_METHOD(Platform, "the Gradescope package marks a submission within 768
     };
     Json marked = submit(partly_right, R"({"created_at": "2027-01-15T07:59:59.365935-08:00"})");
     CHECK(marked["score"] == 6);
-    REQUIRE(marked["tests"].size() == 3);
+    REQUIRE(marked["tests"].size() == 2);
     CHECK(marked["tests"][0]["score"] == 2);
     CHECK(marked["tests"][1]["score"] == 4);
     CHECK(marked["tests"][1]["max_score"] == 6);
-    CHECK(marked["tests"][2]["visibility"] == "hidden");
-    CHECK_THAT(marked["tests"][2]["output"], ContainsSubstring("SECRET_IN_FILE"));
-    if (as_another_user)
-        CHECK_THAT(marked["tests"][2]["output"], ContainsSubstring("isolation user"));
-    marked["tests"].erase(2);
+    CHECK(marked["tests"][1]["visibility"] == "after_published");
+    CHECK(marked["stdout_visibility"] == "hidden");
+    CHECK_THAT(log, ContainsSubstring("SECRET_IN_FILE"));
+    if (as_another_user) CHECK_THAT(log, ContainsSubstring("isolation user"));
     check_no_secret(marked.dump());
 
     // Three days late, with two days' extension.
@@ -128,6 +129,23 @@ TEST_CASE_METHOD(Platform, "the PrairieLearn package marks a submission") {
     double points = 0;
     for (const Exercise* exercise : catalogue().select("01-indexing")) points += exercise->points;
     CHECK(results()["score"] == catalogue().exercise("bounds_guard").points / points);
+
+    replace_file(disk / "student/bounds_guard_v2.cu", "__global__ void add_one(int*, int) {}");
+    run_inside(image, entry);
+    CHECK_THAT(results()["format_errors"][0], ContainsSubstring("bounds_guard_v2.cu"));
+
+    const fs::path limit = disk / "tests/workbook/time-limit";
+    CHECK(std::stoi(read_file(limit)) == info["externalGradingOptions"]["timeout"]);
+    replace_file(limit, "0");
+    replace_file(disk / "student/squares.cu",
+                 "static int never = [] { for (volatile int i = 1; i;) {} return 0; }();");
+    run_inside(image, entry);
+    CHECK(results()["gradable"] == false);
+    CHECK_THAT(log, ContainsSubstring("The grader ended with status"));
+
+    fs::remove(disk / "tests/workbook/conda.sh");
+    run_inside(image, "sleep 0.1; " + entry);
+    CHECK_THAT(results()["format_errors"], ContainsSubstring("could not start"));
 }
 
 TEST_CASE("what could not be graded is never shown as a zero") {
@@ -148,5 +166,6 @@ TEST_CASE("what could not be graded is never shown as a zero") {
     CHECK(gradescope["score"] == 5);
     const std::string prairielearn = prairielearn_results(marks, {});
     CHECK(Json::parse(prairielearn)["gradable"] == false);
+    CHECK(Json::parse(prairielearn)["tests"][0]["points"] == 5);
     Course::check_no_secret(prairielearn);
 }

@@ -2,9 +2,11 @@
 #include <zip.h>
 
 #include "examples.hpp"
+#include "grading/assignment_file.hpp"
 #include "grading/intake/download.hpp"
 #include "grading/intake/file_names.hpp"
 #include "grading/intake/item.hpp"
+#include "grading/marker.hpp"
 
 using namespace cudalab;
 using namespace cudalab::grading;
@@ -68,9 +70,9 @@ struct Intake {
                 each.student.name + " (" + each.student.id + (each.flagged_late ? ", late)" : ")");
             for (const char* exercise : {"squares", "round_trip"}) {
                 const auto answer = each.answers.find(exercise);
-                text += answer == each.answers.end()  ? (each.problem.empty() ? " -" : " ?")
-                        : answer->second.file.empty() ? " ?"
-                                                      : " " + read_file(answer->second.file);
+                text += answer == each.answers.end()      ? (each.problem.empty() ? " -" : " ?")
+                        : !answer->second.problem.empty() ? " ?"
+                                                          : " " + read_file(answer->second.file);
             }
             text += "\n";
         }
@@ -123,7 +125,7 @@ TEST_CASE_METHOD(Intake, "a Canvas download is read zipped or unpacked") {
         {"学生_105_9005_round_trip.cu", "e2"}};
     const std::string expected =
         "anon_x7Kq2 (x7Kq2, late) d1 -\nstudent_b (102, late) b1 -\nstudenta (101) a1 a2\n"
-        "studentc (103) - -\n学生 (105) - e2\n";
+        "studentc (103) ? ?\n学生 (105) - e2\n";
     CHECK(found(files) == expected);
     CHECK_THAT(listed(download.notices), ContainsSubstring("103|Unmatched files|"));
     CHECK(found(files, true) == expected);
@@ -153,6 +155,8 @@ TEST_CASE_METHOD(Intake, "a Moodle download is read in folders or flat") {
         "Student A (201) a1 -\nStudent B (202) - b2\nStudent C (203) - c2\n";
     CHECK(found(files) == expected);
     CHECK(found(files, true) == expected);
+    CHECK(found({{"Default group_assignsubmission_file_squares.cu", "d1"}}) ==
+          "Default group (Default group) d1 -\n");
     CHECK(found({files[0]}, true) == "Student A (201) a1 -\n");
 }
 
@@ -184,10 +188,100 @@ TEST_CASE_METHOD(Intake, "what is ambiguous or unmatched is listed and not guess
     CHECK_THROWS_WITH(read({{"squares.cu", ""}}), ContainsSubstring("one student's answers"));
 }
 
+TEST_CASE_METHOD(Intake, "whatever might be the answer leaves the mark blank") {
+    const Task task = small_assignment().tasks[0];
+    const std::string code =
+        "__global__ void squares(int* d) { d[threadIdx.x] *= d[threadIdx.x]; }\n";
+    const std::string other_code = replaced(code, "*=", "+=");
+    const File answer{"squares.cu", code};
+    const File starter{"squares.cu", read_file(task.exercise.starter)};
+    const auto utf16 = [](const std::string& text) {
+        std::string wide = "\xFF\xFE";
+        for (const char letter : text) wide += {letter, '\0'};
+        return wide;
+    };
+    const auto notebook = [](const std::string& text) {
+        return R"({"cells": [{"source": ["%%writefile a.cu\n", ")" + replaced(text, "\n", "\\n") +
+               "\"]}]}";
+    };
+    const auto state_of = [&](const Files& files) {
+        return at_a_glance(task,
+                           read(below("a/", files)).submissions.at(0).answer_to(task.exercise))
+            .state;
+    };
+    const std::map<State, std::vector<Files>> cases{
+        {State::not_graded,
+         {{{"squares.txt", code}},
+          {{"squares", code}},
+          {{"week4.cu", replaced(code, "squares", "kernel")}},
+          {{"README.md", "Here's my answer (see below:\n```\n" + code + "```\n"}},
+          {{"lab.ipynb", notebook(code)}},
+          {{"lab.pdf", "%PDF-1.7"}},
+          {{"round_trip.cu", code}},
+          {{"squares.cu", utf16(code)}},
+          {{"squares.cu", "{\\rtf1 " + code + "}"}},
+          {{"squares.cu", "%%writefile squares.cu\n" + code}},
+          {{"squares.cu", "#include \"../lib/Error.h\"\n" + code}, {"error.h", "#define N 1"}},
+          {starter, {"week4.cu", code}},
+          {starter, {"work.7z", "?"}},
+          {{"squares.cu", ""}, {"squares.txt", code}},
+          {answer, {"squares_v2.cu", other_code}},
+          {answer, {"Squares new.cu", replaced(code, "squares", "kernel")}},
+          {answer, {"final.cu", utf16(other_code)}},
+          {answer, {"lab.ipynb", notebook(other_code)}},
+          {answer, {"final.tar.gz", "?"}},
+          {answer, {"final.zip", "damaged"}}}},
+        {State::tested,
+         {{answer, {"squares_v2.cu", "// The same.\n" + code}, {"lab.ipynb", notebook(code)}},
+          {answer, {"squares_old.cu", starter.text}, {"squares.cu~", other_code}},
+          {answer,
+           {"squares_test.cu", "#include \"squares.cu\"\nvoid test() { squares<<<1, 1>>>(0); }"}},
+          {answer, {"squares.txt", "0 1 4 9"}, {"squares.pdf", "%PDF-1.7"}, {"squares", "\177ELF"}},
+          {answer, {"sum_of_squares.cu", other_code}, {"round_trip.cu", other_code}},
+          {{"squares.cu", "#include \"cudalab/check.hpp\"\n" + code}, {"check.hpp", "int a;"}}}},
+        {State::untouched,
+         {{starter, {"hello.cu", "__global__ void hello() {}"}, {"squares.html", "<p>"}}}},
+        {State::missing, {{{"notes.txt", "I ran out of time."}, {"round_trip.cu", "int a;"}}}}};
+    for (const auto& [state, submissions] : cases) {
+        for (const Files& files : submissions) {
+            CAPTURE(files.back().path, files.back().text);
+            CHECK(name_of(state_of(files)) == name_of(state));
+        }
+    }
+}
+
+TEST_CASE("a whole workspace raises no doubt about any lab") {
+    const ScratchFolder scratch;
+    std::set<std::string> labs;
+    for (const Exercise& exercise : catalogue().exercises()) {
+        const fs::path place = fs::path("my-labs") / exercise.lab / exercise.file_name();
+        replace_file(scratch.path() / "class/done" / place, read_file(exercise.solution));
+        replace_file(scratch.path() / "class/idle" / place, read_file(exercise.starter));
+        // This student worked in a copy of the lab's own folder.
+        const fs::path copy = scratch.path() / "class/in place" / exercise.lab;
+        if (labs.insert(exercise.lab).second) {
+            fs::create_directories(copy);
+            fs::copy(exercise.lesson.parent_path(), copy, fs::copy_options::recursive);
+        }
+        replace_file(copy / exercise.file_name(), read_file(exercise.solution));
+    }
+    for (const std::string& lab : labs) {
+        const Download download = find_submissions(
+            scratch.path() / "class", assignment_for(catalogue(), lab), scratch.path() / lab);
+        REQUIRE(download.submissions.size() == 3);
+        for (const Submission& submission : download.submissions)
+            for (const auto& [exercise, answer] : submission.answers)
+                CHECK_THAT(answer.problem, Catch::Matchers::Equals(""));
+    }
+}
+
 TEST_CASE_METHOD(Intake, "a copy of the whole workbook is graded on its workspace") {
     const Exercise& squares = catalogue().exercise("squares");
     CHECK(found({{"a/cudalab/labs/01-indexing/squares.cu", read_file(squares.starter)},
                  {"a/cudalab/solutions/01-indexing/squares.cu", read_file(squares.solution)},
+                 {"a/cudalab/cudalab", "#!/bin/sh"},
+                 {"a/cudalab/labs/explanations.toml", ""},
+                 {"a/cudalab/tests/kernels.cu", "__global__ void squares(int*) { return; }"},
                  {"a/cudalab/my-labs/01-indexing/squares.cu", "mine"}}) == "a (a) mine -\n");
 }
 
@@ -213,7 +307,8 @@ TEST_CASE_METHOD(Intake, "a bad archive is refused and costs only its student") 
         {zipped({answer}).substr(0, 50), "cannot be opened as a zip"}};
     for (const auto& [archive, reason] : archives) {
         CHECK(found({{"a.zip", archive}, {"b/squares.cu", "b1"}}) == "a (a) ? ?\nb (b) b1 -\n");
-        CHECK_THAT(download.submissions[0].problem, ContainsSubstring(reason));
+        CHECK_THAT(download.submissions[0].answers.at("squares").problem,
+                   ContainsSubstring(reason));
     }
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(scratch.path()))
         CHECK(entry.path().filename() != "escaped");

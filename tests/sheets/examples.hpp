@@ -9,8 +9,10 @@ namespace cudalab::testing {
 
 /// Two exercises, worth 4 and 6.
 inline grading::Assignment small_assignment() {
-    return {"Lab 1",
-            {{catalogue().exercise("squares"), 4}, {catalogue().exercise("round_trip"), 6}}};
+    return {
+        .title = "Lab 1",
+        .tasks = {{catalogue().exercise("squares"), 4}, {catalogue().exercise("round_trip"), 6}},
+        .course_exercises = {"squares", "round_trip", "sum_of_squares"}};
 }
 
 /// A student who handed in nothing for either exercise, but has a score.

@@ -1,4 +1,8 @@
+#include <fmt/format.h>
+
 #include "examples.hpp"
+#include "grading/adjustments.hpp"
+#include "grading/names.hpp"
 #include "grading/pack/platforms.hpp"
 #include "grading/sheets/dates.hpp"
 #include "grading/sheets/gradebook.hpp"
@@ -42,6 +46,17 @@ const std::string canvas =
     "\"C, Student\",103,s3,login-c,One,,,\r\n"
     "\"D, Student\",104,s4,login-d,One,12.00,,\r\n"
     "\"E, Student\",105,101,login-e,One,,,";
+
+/// What is imported again: who the students are, and one assignment.
+const std::string canvas_for_lab_1 =
+    "Student,ID,SIS User ID,SIS Login ID,Section,Lab 1 (45)\r\n"
+    ",,,,,Manual Posting\r\n"
+    "    Points Possible,,,,,30.00\r\n"
+    "\"A, Student\",101,s1,login-a,One,\r\n"
+    "\"B, Student\",102,s2,login-b,One,EX\r\n"
+    "\"C, Student\",103,s3,login-c,One,\r\n"
+    "\"D, Student\",104,s4,login-d,One,12.00\r\n"
+    "\"E, Student\",105,101,login-e,One,";
 
 const std::string moodle =
     "\xEF\xBB\xBFIdentifier,\"Full name\",\"Email address\",Status,Grade,\"Maximum Grade\","
@@ -87,13 +102,13 @@ TEST_CASE("no cell that is written can be run as a formula") {
           "'=1+1,' @x,'-2+3,-2,\"a;=1\",\"say \"\"hi\"\"\",\uFFFD\uFFFD\n");
 }
 
-TEST_CASE("a Canvas gradebook gets scaled marks and no other change") {
+TEST_CASE("a Canvas gradebook gets scaled marks, and loses its other assignments and totals") {
     const FilledSheet filled =
         fill(canvas, {student_with("a", "101", 7.5), student_with("b", "102", 10),
                       student_with("c", "103", {}), student_with("d", "104", 0),
                       student_with("z", "999", 5)});
     CHECK(filled.bytes ==
-          replaced(replaced(canvas, "login-a,One,", "login-a,One,22.5"), "12.00", "0"));
+          replaced(replaced(canvas_for_lab_1, "login-a,One,", "login-a,One,22.5"), "12.00", "0"));
     CHECK(filled.marks == 2);
     CHECK(listed(filled.notices) ==
           "102|Gradebook|The sheet has EX for excused, which was kept.\n"
@@ -109,9 +124,8 @@ TEST_CASE("a sheet keeps its separator, decimal mark, quotes, title and other by
                "M\xFCller, A;101;\"" +
                first + "\"\r\n;;\r\nB, B;102" + second + "\r\n";
     };
-    CHECK(
-        fill(sheet("", ""), {student_with("a", "101", 3.34), student_with("b", "102", 1)}).bytes ==
-        sheet("8,35", ";2,5"));
+    CHECK(fill(sheet("", ""), {student_with("müllera", "101", 3.34), student_with("b", "102", 1)})
+              .bytes == sheet("8,35", ";2,5"));
     CHECK_THAT(fill("Student,ID,Lab (1)\nPoints Possible,,\"25,00\"\nA,101,\n",
                     {student_with("a", "101", 1)})
                    .bytes,
@@ -139,11 +153,112 @@ TEST_CASE("the column is inferred only when one alone fits") {
     CHECK_THROWS_WITH(gradebook_of("name,mark\nA,1\n"), ContainsSubstring("neither"));
 }
 
+TEST_CASE("a lone column with another name is taken only if it has no marks") {
+    const std::string week_3 =
+        "Student,ID,Notes,Week 3 (7),Override Score\nPoints Possible,,,10,\nA,101,ill,,90\n";
+    CHECK(fill(week_3, {student_with("a", "101", 5)}).bytes ==
+          "Student,ID,Week 3 (7)\nPoints Possible,,10\nA,101,5\n");
+    const std::string marked = replaced(week_3, "ill,", "ill,8");
+    CHECK_THROWS_WITH(gradebook_of(marked), ContainsSubstring("\"Week 3 (7)\", already has marks"));
+    CHECK(gradebook_of(marked, "Week 3").column() == "Week 3 (7)");
+}
+
+TEST_CASE("a mark never goes into a row with another name") {
+    for (const char* name : {"doejane", "Jane Doe", "jdoe Jane Zoë Doe", "doejanezoe"})
+        CHECK(names_agree(name, "Doe, Jane Zoë"));
+    for (const char* name : {"John Doe", "doejan", "Team 1", ""})
+        CHECK_FALSE(names_agree(name, "Doe, Jane"));
+    CHECK_FALSE(names_agree("Student 12", "Student 21"));
+
+    const FilledSheet filled = fill(canvas, {student_with("dstudent", "101", 5)});
+    CHECK(filled.bytes == canvas_for_lab_1);
+    CHECK_THAT(listed(filled.notices),
+               ContainsSubstring("different name in the sheet, where id 101 is A, Student"));
+    CHECK(fill(moodle, {student_with("Student B", "201", 5)}).bytes == moodle);
+    CHECK(fill(moodle, {student_with("Participant", "201", 5)}).marks == 1);
+    CHECK(fill("LastName,FirstName,ID,Lab (1)\nDoe,Jane,1,\n", {student_with("doejohn", "1", 5)})
+              .marks == 0);
+}
+
+TEST_CASE("every member of a Moodle team gets its mark, whatever its number") {
+    const auto rows = [](const std::string& red, const std::string& blue, const std::string& rest) {
+        return fmt::format(
+            "Participant 1,Ann,a@example.test,,R&D_red,{0},10\nParticipant "
+            "2,Bo,b@example.test,,Blue,{1},10\n"
+            "Participant 3,Cy,c@example.test,,R&D_red,{0},10\nParticipant "
+            "4,Di,d@example.test,,Default group,{2},10\n",
+            red, blue, rest);
+    };
+    for (const std::string header :
+         {"Identifier,Full name,Email address,Status,Group,Grade,Maximum Grade\n",
+          "ID,Name,E-Mail,Status,Gruppe,Grade,Bestwertung\n"}) {
+        Download download{{{{"Blue", "1"}},
+                           {{"Ramp;D red", "2"}},
+                           {{"Renamed", "3"}},
+                           {{"Default group", "Default group"}}},
+                          {{"2", "Unmatched files", "x"}}};
+        const Gradebook gradebook = gradebook_of(header + rows("", "", ""));
+        gradebook.check_and_add_times(download, small_assignment());
+        CHECK(listed(download.notices) == "1|Unmatched files|x\n3|Unmatched files|x\n");
+        CHECK(submissions_of(download, "ramp;d red").size() == 2);
+
+        const std::map<std::string, double> scores{
+            {"Ramp;D red", 9}, {"Blue", 4}, {"Default group", 2}, {"", 7}};
+        GradedClass graded{small_assignment()};
+        for (const Submission& each : download.submissions) {
+            graded.students.push_back(
+                student_with(each.student.name, each.student.id, scores.at(each.team)));
+            graded.students.back().team = each.team;
+        }
+        const FilledSheet filled = gradebook.filled(graded);
+        CHECK(filled.bytes == header + rows("9", "4", "2"));
+        CHECK(listed(filled.notices) ==
+              "group-3|Gradebook|This student is not in the sheet, so no mark was entered.\n");
+    }
+}
+
+TEST_CASE("Moodle's own due dates count, and a disagreement with the deadline is listed") {
+    Assignment assignment = small_assignment();
+    assignment.deadline = sys_days(2026y / March / 6) + 17h;
+    assignment.late.per_day = 10;
+    // The work came almost four days after the deadline.
+    const auto outcome = [&](const std::string& status, const std::string& due,
+                             const std::string& classmate = "") {
+        Download download{{{{"A", "1"}}}};
+        gradebook_of(
+            fmt::format("Identifier,Full name,Status,Due date,Grade,Last modified (submission)\n"
+                        "Participant 1,A,\"{}\",\"{}\",,\"Tuesday, 10 March 2026, 3:00 PM\"\n"
+                        "Participant 2,B,{},,,-\n",
+                        status, due, classmate))
+            .check_and_add_times(download, assignment);
+        StudentMarks marks = student_with("A", "1", 0);
+        const bool is_listed = !add_up(marks, download.submissions[0], assignment, {}).empty() ||
+                               !download.notices.empty();
+        return to_text(marks.penalty) + (is_listed ? ", listed" : "");
+    };
+    const std::string submitted = "Submitted for grading";
+    const std::string extension = " - Extension granted until: ";
+    CHECK(outcome(submitted + " - 3 days 22 hours late", "") == "40");
+    CHECK(outcome(submitted + extension + "Wednesday, 11 March 2026, 5:00 PM -  - ", "") == "0");
+    CHECK(outcome(
+              submitted + " - 22 hours late - Graded" + extension + "Monday, 9 March 2026, 5:00 PM",
+              "") == "10");
+    CHECK(outcome(submitted + extension + "11/03/26, 17:00", "") == "0, listed");
+    CHECK(outcome(submitted, "Tuesday, 10 March 2026, 5:00 PM") == "0");
+    CHECK(outcome(submitted + " - 1 day 22 hours late", "Sunday, 8 March 2026, 5:00 PM") == "20");
+    // The due date was moved for the whole class.
+    CHECK(outcome(submitted + " - 5 mins 3 secs late", "") == "10, listed");
+    CHECK(outcome(submitted, "", "No submission - Assignment is overdue by: 2 days") ==
+          "0, listed");
+    CHECK(outcome(submitted, "") == "40, listed");
+    CHECK(outcome("Draft (not submitted)", "Tuesday, 10 March 2026, 5:00 PM") == "0, listed");
+}
+
 TEST_CASE("a folder is matched by login or name, unless that is in doubt") {
     const FilledSheet filled =
         fill(canvas, {student_with("LOGIN-C", "LOGIN-C", 1), student_with("101", "101", 2),
                       student_with("Student D", "Student D", 3), student_with("s4", "s4", 4)});
-    CHECK(filled.bytes == replaced(canvas, "login-c,One,", "login-c,One,3"));
+    CHECK(filled.bytes == replaced(canvas_for_lab_1, "login-c,One,", "login-c,One,3"));
     CHECK_THAT(listed(filled.notices),
                ContainsSubstring("101|Gradebook|This student fits more than one row") &&
                    ContainsSubstring("s4|Gradebook|This student fits the same row"));
@@ -199,20 +314,30 @@ TEST_CASE("times are read in the forms that cannot be mistaken") {
     }
 }
 
-TEST_CASE("work after a Gradescope extension is late, even if the assignment has no deadline") {
+TEST_CASE("work is late on Gradescope only after the latest of its due dates") {
     const ScratchFolder scratch;
     const fs::path metadata = scratch.path() / "metadata.json";
-    const Assignment assignment = small_assignment();
-    const auto is_late_on = [&](const std::string& day) {
-        replace_file(metadata, R"({"created_at": ")" + day + R"(T12:00:00Z",
-            "assignment": {"due_date": "2027-01-10T17:00:00Z"},
-            "users": [{"assignment": {"due_date": "2027-01-12T17:00:00Z"}}]})");
+    Assignment assignment = small_assignment();
+    // Each is a day of one month.
+    const auto is_late = [&](int handed_in, int class_due, int own_due) {
+        replace_file(metadata, fmt::format(R"({{"created_at": "2027-01-{}T12:00:00Z",
+            "assignment": {{"due_date": "2027-01-{}T17:00:00Z"}},
+            "users": [{{}}, {{"assignment": {{"due_date": "2027-01-{}T17:00:00Z"}}}}]}})",
+                                           handed_in, class_due, own_due));
         Submission submission;
-        const auto extensions = read_gradescope_times(metadata, assignment, submission);
+        read_gradescope_times(metadata, assignment, submission);
         StudentMarks marks = student_with("A", "1", 0);
-        add_up(marks, submission, assignment, extensions);
+        add_up(marks, submission, assignment, {});
         return marks.late;
     };
-    CHECK(!is_late_on("2027-01-12"));
-    CHECK(is_late_on("2027-01-13"));
+    for (const std::optional<Time> deadline :
+         {std::optional<Time>(), {sys_days(2027y / 1 / 10) + 17h}}) {
+        assignment.deadline = deadline;
+        CHECK(!is_late(12, 10, 12));
+        CHECK(is_late(13, 10, 12));
+        CHECK(!is_late(14, 14, 14));
+        CHECK(is_late(15, 14, 14));
+        CHECK(!is_late(16, 14, 16));
+        CHECK(!is_late(99, 10, 10));
+    }
 }

@@ -39,7 +39,13 @@ Copying find_copying(const GradedClass& graded) {
             groups[entry->second].students.push_back(student);
         }
         for (Likeness& group : groups) {
-            if (group.is_solution || group.students.size() > 1)
+            // A team's members hand in one file between them.
+            const std::string& team = graded.students[group.students.front()].team;
+            const auto is_outsider = [&](std::size_t student) {
+                return team.empty() || graded.students[student].team != team;
+            };
+            if (group.is_solution ||
+                std::any_of(group.students.begin() + 1, group.students.end(), is_outsider))
                 copying.groups.push_back(std::move(group));
         }
     }

@@ -3,7 +3,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 
+#include "grading/intake/doubts.hpp"
 #include "grading/intake/file_names.hpp"
 #include "grading/names.hpp"
 
@@ -25,6 +27,7 @@ public:
     }
 
     std::vector<Piece> files;
+    std::vector<Piece> unopened;  ///< Archives and folders, whose files are not among the others.
     std::vector<std::string> problems;
 
 private:
@@ -35,6 +38,7 @@ private:
             action();
         } catch (const Refused& refusal) {
             files.erase(files.begin() + before, files.end());
+            unopened.push_back({item, item.name()});
             problems.push_back(fmt::format("{} was refused: {}.", item.path(), refusal.what()));
         }
     }
@@ -51,6 +55,7 @@ private:
         } else if (item.is_zip()) {
             all_or_nothing(item, [&] { visit_zip(item, folders, zips + 1); });
         } else if (is_other_archive(piece.name)) {
+            unopened.push_back(piece);
             problems.push_back(item.path() + " was not opened: only zip archives are read.");
         } else {
             files.push_back(piece);
@@ -121,13 +126,105 @@ HandedIn choose(std::vector<Piece> files, const Exercise& exercise, const fs::pa
                                    refusal.what())};
 }
 
+/// Whether it is an unchanged copy of a lab's own file, such as its lesson or a test.
+bool is_lab_material(const Piece& file, const Assignment& assignment) try {
+    std::set<fs::path> folders;
+    for (const Task& task : assignment.tasks) {
+        const fs::path lab = task.exercise.starter.parent_path();
+        folders.insert({lab, lab.parent_path()});
+    }
+    const auto is_copy_of = [&](const fs::path& ours) {
+        std::error_code absent;
+        return fs::file_size(ours, absent) == file.item.size() && !absent &&
+               read_file(ours) == file.item.read(limits::answer_bytes);
+    };
+    // As in 01-indexing/tests/squares.cpp.
+    constexpr int deepest = 3;
+    fs::path rest = file.item.path();
+    fs::path ending;
+    for (int depth = 0; depth < deepest && rest.has_filename();
+         ++depth, rest = rest.parent_path()) {
+        ending = depth == 0 ? rest.filename() : rest.filename() / ending;
+        if (std::ranges::any_of(
+                folders, [&](const fs::path& folder) { return is_copy_of(folder / ending); }))
+            return true;
+    }
+    return false;
+} catch (const Refused&) {
+    return false;
+}
+
+/// Takes out what cudalab itself put among a student's files: the pages of `cudalab view`, a lab's
+/// own files, and the source and manual in a copy of the whole workbook.
+void drop_our_files(std::vector<Piece>& files, const Assignment& assignment) {
+    const std::vector<std::string> all = paths_of(files);
+    const std::set<std::string> paths(all.begin(), all.end());
+    std::vector<std::string> prefixes;
+    for (const std::string& path : paths) {
+        const std::string top = path.substr(0, path.rfind('/') + 1);
+        if (path != top + "cudalab" || !paths.contains(top + "labs/explanations.toml")) continue;
+        for (const char* prefix : {"common/", "docs/", "labs/", "course-labs/", "solutions/",
+                                   "tests/", ".", "README.md"})
+            prefixes.push_back(top + prefix);
+    }
+    std::erase_if(files, [&](const Piece& file) {
+        const std::string& path = file.item.path();
+        const auto is_below = [&](const std::string& prefix) { return path.starts_with(prefix); };
+        if (path.ends_with(".html") && paths.contains(fs::path(path).replace_extension(".cu")))
+            return true;
+        if (exercise_named(file.name, assignment) != nullptr) return false;
+        // Some students work in the lab's folder itself.
+        const auto is_work_for = [&](const Task& task) {
+            return is_source(file.name) &&
+                   fs::path(path).parent_path().filename() == task.exercise.lab;
+        };
+        return is_lab_material(file, assignment) ||
+               (std::ranges::any_of(prefixes, is_below) &&
+                std::ranges::none_of(assignment.tasks, is_work_for));
+    });
+}
+
+Inspected inspect(const Piece& file, const Assignment& assignment) {
+    Inspected inspected{.path = file.item.path(),
+                        .name = file.name,
+                        .digest = std::to_string(file.item.size()),
+                        .exercise = exercise_named(file.name, assignment)};
+    try {
+        const std::string bytes = file.item.read(limits::inspected_bytes);
+        inspected.digest = fingerprint(bytes);
+        if (bytes.starts_with("\177ELF")) return inspected;  // A compiled program holds no source.
+        inspected.is_opaque = bytes.find('\0') != std::string::npos || bytes.starts_with("%PDF");
+        inspected.outline = outline_of(bytes);
+    } catch (const Refused&) {
+        inspected.is_opaque = true;
+    }
+    return inspected;
+}
+
+std::vector<Inspected> inspect(const Walk& walk, const Assignment& assignment) {
+    std::vector<Inspected> files;
+    files.reserve(walk.files.size() + walk.unopened.size());
+    for (const Piece& file : walk.files) files.push_back(inspect(file, assignment));
+    for (const Piece& archive : walk.unopened)
+        files.emplace_back(inspect(archive, assignment)).is_archive = true;
+    return files;
+}
+
+/// Paths are left out, since a platform may number the same files differently next time.
+std::string hash_of_files_for(const Exercise& exercise, const std::vector<Inspected>& files) {
+    std::set<std::string> digests;
+    for (const Inspected& file : files)
+        if (file.exercise == nullptr || file.exercise == &exercise) digests.insert(file.digest);
+    return fingerprint(fmt::to_string(fmt::join(digests, " ")));
+}
+
 /// Names the folder that the files share only once.
 std::string unmatched_message(std::vector<std::string> paths) {
     const auto [first, last] = std::ranges::minmax(paths);
     const std::string common(first.begin(), std::ranges::mismatch(first, last).in1);
     const std::string folder = common.substr(0, common.rfind('/') + 1);
     for (std::string& path : paths) path.erase(0, folder.size());
-    return fmt::format("Named for no exercise, so not read{}: {}.",
+    return fmt::format("Named for no exercise, so not graded{}: {}.",
                        folder.empty() ? "" : ", in " + folder, in_a_list(paths));
 }
 
@@ -136,25 +233,7 @@ std::string unmatched_message(std::vector<std::string> paths) {
 std::vector<Notice> find_answers(Submission& submission, const std::vector<Piece>& pieces,
                                  const Assignment& assignment, const fs::path& folder) {
     Walk walk(pieces);
-    std::map<const Exercise*, std::vector<Piece>> named;
-    for (Piece& file : walk.files) named[exercise_named(file.name, assignment)].push_back(file);
-    std::vector<Piece>& unmatched = named[nullptr];
-
-    for (const Task& task : assignment.tasks) {
-        const Exercise& exercise = task.exercise;
-        const auto alike = std::ranges::find_if(
-            unmatched, [&](const Piece& file) { return resembles(file.name, exercise); });
-        if (named.contains(&exercise)) {
-            submission.answers[exercise.name] = choose(named[&exercise], exercise, folder);
-        } else if (alike != unmatched.end()) {
-            submission.answers[exercise.name].problem =
-                fmt::format("There is no {}, but {} may be meant for it.", exercise.file_name(),
-                            alike->item.path());
-        }
-    }
-
-    std::vector<Notice> notices;
-    const std::string& id = submission.student.id;
+    drop_our_files(walk.files, assignment);
     constexpr std::size_t most_problems = 5;
     if (walk.problems.size() > most_problems) {
         const std::size_t rest = walk.problems.size() - most_problems;
@@ -162,13 +241,35 @@ std::vector<Notice> find_answers(Submission& submission, const std::vector<Piece
         walk.problems.push_back(fmt::format("{} more could not be read.", rest));
     }
     submission.problem = fmt::format("{}", fmt::join(walk.problems, " "));
-    // If an exercise is absent, this is already the reason why it is not graded.
-    if (!walk.problems.empty() && submission.answers.size() == assignment.tasks.size())
+
+    std::map<const Exercise*, std::vector<Piece>> named;
+    for (Piece& file : walk.files) named[exercise_named(file.name, assignment)].push_back(file);
+    std::vector<Piece>& unmatched = named[nullptr];
+    const std::vector<Inspected> files = inspect(walk, assignment);
+    bool problem_is_told = false;
+    for (const Task& task : assignment.tasks) {
+        const Exercise& exercise = task.exercise;
+        HandedIn answer{.problem = submission.problem};
+        if (named.contains(&exercise)) answer = choose(named[&exercise], exercise, folder);
+        problem_is_told |= answer.problem == submission.problem;
+        if (answer.problem.empty()) {
+            std::optional<Outline> outline;
+            if (!answer.file.empty()) outline = outline_of(read_file(answer.file));
+            answer.problem = doubt_about(exercise, outline, files, assignment);
+        }
+        if (!answer.problem.empty()) answer.other_files = hash_of_files_for(exercise, files);
+        if (!answer.problem.empty() || !answer.file.empty())
+            submission.answers[exercise.name] = answer;
+    }
+
+    std::vector<Notice> notices;
+    const std::string& id = submission.student.id;
+    if (!submission.problem.empty() && !problem_is_told)
         notices.push_back({id, "", submission.problem});
     if (!unmatched.empty()) {
         std::ranges::stable_partition(
             unmatched, [](const Piece& file) { return folded(file.name).ends_with(".cu"); });
-        notices.push_back({id, "Unmatched files", unmatched_message(paths_of(unmatched))});
+        notices.push_back({id, unmatched_files, unmatched_message(paths_of(unmatched))});
     }
     return notices;
 }

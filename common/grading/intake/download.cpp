@@ -154,7 +154,7 @@ Download find_submissions(const fs::path& source, const Assignment& assignment,
             download.notices.push_back(std::move(notice));
         download.submissions.push_back(std::move(submission));
     }
-    const auto is_unclear = [](const auto& answer) { return answer.second.file.empty(); };
+    const auto is_unclear = [](const auto& answer) { return !answer.second.problem.empty(); };
     if (const Submission& first = download.submissions.front();
         download.submissions.size() == 1 && first.student.name == first.student.id &&
         std::ranges::any_of(first.answers, is_unclear)) {

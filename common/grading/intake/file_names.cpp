@@ -23,12 +23,14 @@ bool is_id(const std::string& word) {
     return is_digits(word) && !word.starts_with('0');
 }
 
-/// `NAME_ID_assignsubmission_PLUGIN`, and perhaps `_FILE`.
+/// `NAME_ID_assignsubmission_PLUGIN`, and perhaps `_FILE`. The default group has no id.
 std::optional<PlatformName> moodle_name(Words words) {
     const std::size_t mark = std::ranges::find(words, "assignsubmission") - words.begin();
-    if (mark < 2 || mark + 1 >= words.size() || !is_digits(words[mark - 1])) return std::nullopt;
-    return PlatformName{{joined(words.first(mark - 1)), words[mark - 1]},
-                        joined(words.subspan(mark + 2))};
+    if (mark == 0 || mark + 1 >= words.size()) return std::nullopt;
+    const std::string file = joined(words.subspan(mark + 2));
+    if (mark == 1 && !words[0].empty()) return PlatformName{{words[0], words[0]}, file};
+    if (!is_digits(words[mark - 1])) return std::nullopt;
+    return PlatformName{{joined(words.first(mark - 1)), words[mark - 1]}, file};
 }
 
 /// `[LATE_]anon_ID_ATTACHMENT_FILE`, where the id may have letters.
@@ -126,8 +128,8 @@ std::size_t ending_of(const std::string& name, std::initializer_list<std::string
 }
 
 std::size_t other_archive_ending(const std::string& name) {
-    return ending_of(
-        name, {".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst", ".tar", ".tgz", ".gz", ".rar", ".7z"});
+    return ending_of(name, {".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst", ".tar", ".tgz", ".txz",
+                            ".tbz2", ".gz", ".bz2", ".xz", ".zst", ".rar", ".7z", ".zipx"});
 }
 
 }  // namespace
@@ -162,7 +164,29 @@ bool is_litter(const std::string& name) {
            litter.contains(folded(name));
 }
 
+bool is_source(const std::string& name) {
+    return ending_of(name, {".cu", ".cu.txt", ".cuda", ".cuh", ".cpp", ".cc", ".cxx", ".c", ".h",
+                            ".hpp", ".ipynb"}) != 0;
+}
+
+bool is_web_page(const std::string& name) {
+    return ending_of(name, {".html", ".htm", ".url", ".webloc"}) != 0;
+}
+
+bool is_backup(const std::string& name) {
+    return ending_of(name, {"~", ".bak", ".orig", ".swp", ".swo"}) != 0;
+}
+
+bool is_for_other_exercise(const std::string& file, const Assignment& assignment) {
+    if (!file.ends_with(".cu")) return false;
+    const std::string name = file.substr(0, file.size() - 3);
+    return assignment.course_exercises.contains(name) &&
+           std::ranges::none_of(assignment.tasks,
+                                [&](const Task& task) { return task.exercise.name == name; });
+}
+
 const Exercise* exercise_named(const std::string& file, const Assignment& assignment) {
+    if (is_for_other_exercise(file, assignment)) return nullptr;
     // Notepad adds .txt.
     const std::size_t ending = ending_of(file, {".cu", ".cu.txt"});
     if (ending == 0) return nullptr;
@@ -180,8 +204,7 @@ const Exercise* exercise_named(const std::string& file, const Assignment& assign
 }
 
 bool resembles(const std::string& file, const Exercise& exercise) {
-    return ending_of(file, {".cu", ".cu.txt", ".cuh", ".cpp", ".c"}) != 0 &&
-           without_gaps(file).find(without_gaps(exercise.name)) != npos;
+    return without_gaps(file).find(without_gaps(exercise.name)) != npos;
 }
 
 }  // namespace cudalab::grading

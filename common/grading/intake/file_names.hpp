@@ -26,10 +26,22 @@ bool is_other_archive(const std::string& name);
 /// Whether an operating system or a tool left it, as with `__MACOSX` and `.git`.
 bool is_litter(const std::string& name);
 
+/// Whether its ending is that of C++, CUDA or a notebook.
+bool is_source(const std::string& name);
+
+/// Whether it is a page or a link, as text typed into Canvas or Moodle is.
+bool is_web_page(const std::string& name);
+
+/// Whether an editor made it, as with `squares.cu~`.
+bool is_backup(const std::string& name);
+
+/// Whether it is named for an exercise of the course that is not in the assignment.
+bool is_for_other_exercise(const std::string& file, const Assignment& assignment);
+
 /// The exercise that a file is named for, whatever its letter case or resubmission suffix; or null.
 const Exercise* exercise_named(const std::string& file, const Assignment& assignment);
 
-/// Whether a source file has an exercise's name within its own, as `my_squares_final.cu` does.
+/// Whether a file has an exercise's name within its own, as `my_squares_final.cu` does.
 bool resembles(const std::string& file, const Exercise& exercise);
 
 }  // namespace cudalab::grading

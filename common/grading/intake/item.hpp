@@ -20,6 +20,8 @@ public:
 /// The limits on what one student hands in.
 namespace limits {
 inline constexpr std::uint64_t answer_bytes = 1 << 20;
+/// For any other file to be looked into, as a notebook with pictures is.
+inline constexpr std::uint64_t inspected_bytes = 4 << 20;
 inline constexpr std::uint64_t zip_bytes = 64 << 20;
 inline constexpr std::uint64_t unpacked_bytes = 256 << 20;
 inline constexpr std::size_t files = 10'000;

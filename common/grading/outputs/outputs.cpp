@@ -43,8 +43,10 @@ std::vector<Notice> review_list(const std::vector<Notice>& notices, const Graded
             std::ranges::count(marks.exercises, State::missing, &ExerciseMark::state) != 0;
         urgency[marks.student.id] = !marks.score ? no_mark : missing ? work_missing : the_rest;
     }
-    std::ranges::stable_sort(list, {},
-                             [&](const Notice& notice) { return urgency[notice.student_id]; });
+    std::ranges::stable_sort(list, {}, [&](const Notice& notice) {
+        // Why there is no mark comes before the list of a student's other files.
+        return std::pair(urgency[notice.student_id], notice.subject == unmatched_files);
+    });
     return list;
 }
 
@@ -77,6 +79,7 @@ Outputs write_outputs(const GradedClass& graded, const fs::path& folder,
         const FilledSheet filled = gradebook->filled(graded);
         replace_file(sheet, filled.bytes);
         outputs.gradebook = sheet;
+        outputs.column = tidy_name(gradebook->column());
         outputs.marks_in_gradebook = filled.marks;
         outputs.notices.insert(outputs.notices.end(), filled.notices.begin(), filled.notices.end());
     } else {

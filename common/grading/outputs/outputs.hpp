@@ -13,6 +13,7 @@ struct Outputs {
     fs::path review;     ///< review.csv
     fs::path feedback;   ///< The folder of students' pages.
     fs::path gradebook;  ///< The filled sheet; empty if none was given.
+    std::string column;  ///< The heading of the column that was filled.
     std::size_t marks_in_gradebook = 0;
     std::vector<Notice> notices;  ///< The class's own, and then the gradebook's.
     std::size_t copying = 0;      ///< How many groups of matching answers there are.

@@ -38,7 +38,8 @@ toml::table copy_task(const Installation& installation, const Task& task, const 
 }
 
 void lay_out_grader(const Installation& installation, const Catalogue& catalogue,
-                    const Assignment& assignment, const std::string& secret, const fs::path& tool) {
+                    const Assignment& assignment, const std::string& secret,
+                    std::int64_t platform_seconds, const fs::path& tool) {
     copy_programs(installation, tool);
     const fs::path labs = tool / "share/cudalab/labs";
     const fs::path course_labs = tool / "course-labs";
@@ -61,6 +62,9 @@ void lay_out_grader(const Installation& installation, const Catalogue& catalogue
         assignment.deadline ? fmt::format("deadline = {:%FT%TZ}\n", *assignment.deadline) : "";
     replace_file(tool / packed_assignment, deadline + text_of(file));
     replace_file(tool / packed_secret, secret);
+    replace_file(tool / "time-limit", fmt::format("{}\n", platform_seconds));
+    replace_file(tool / packed_exercise_names,
+                 fmt::format("{}\n", fmt::join(assignment.course_exercises, "\n")));
     write_template("autograder.sh", tool / "autograder.sh");
 }
 
@@ -71,21 +75,25 @@ std::string uuid_for(const Assignment& assignment) {
                        hash.substr(15, 3), hash.substr(18, 12));
 }
 
+/// PrairieLearn allows ten minutes at most.
+std::int64_t question_seconds(const Assignment& assignment) {
+    return std::min<std::int64_t>(120 + 60 * std::ssize(assignment.tasks), 600);
+}
+
 std::string question_info(const Assignment& assignment) {
-    const auto seconds = std::min<std::int64_t>(60 + 30 * std::ssize(assignment.tasks), 600);
     const std::string image =
         fmt::format("nvidia/cuda:{}.0-devel-ubuntu22.04", template_text("cuda-version"));
-    return text_of<toml::json_formatter>(
-        toml::table{{"uuid", uuid_for(assignment)},
-                    {"title", assignment.title},
-                    {"topic", "CUDA"},
-                    {"type", "v3"},
-                    {"singleVariant", true},
-                    {"gradingMethod", "External"},
-                    {"externalGradingOptions", toml::table{{"enabled", true},
-                                                           {"image", image},
-                                                           {"entrypoint", "/grade/tests/grade.sh"},
-                                                           {"timeout", seconds}}}});
+    return text_of<toml::json_formatter>(toml::table{
+        {"uuid", uuid_for(assignment)},
+        {"title", assignment.title},
+        {"topic", "CUDA"},
+        {"type", "v3"},
+        {"singleVariant", true},
+        {"gradingMethod", "External"},
+        {"externalGradingOptions", toml::table{{"enabled", true},
+                                               {"image", image},
+                                               {"entrypoint", "/grade/tests/grade.sh"},
+                                               {"timeout", question_seconds(assignment)}}}});
 }
 
 std::string question_page(const Assignment& assignment) {
@@ -110,7 +118,9 @@ std::string question_page(const Assignment& assignment) {
 void lay_out_gradescope(const Installation& installation, const Catalogue& catalogue,
                         const Assignment& assignment, const std::string& secret,
                         const fs::path& folder) {
-    lay_out_grader(installation, catalogue, assignment, secret, folder / "workbook");
+    constexpr std::int64_t default_seconds = 600;
+    lay_out_grader(installation, catalogue, assignment, secret, default_seconds,
+                   folder / "workbook");
     write_template("gradescope-setup.sh", folder / "setup.sh");
     write_template("gradescope-run.sh", folder / "run_autograder");
 }
@@ -119,8 +129,11 @@ void lay_out_prairielearn(const Installation& installation, const Catalogue& cat
                           const Assignment& assignment, const std::string& secret,
                           const fs::path& folder) {
     // PrairieLearn has its own rules for late work.
-    const Assignment timeless{assignment.title, assignment.tasks};
-    lay_out_grader(installation, catalogue, timeless, secret, folder / "tests/workbook");
+    const Assignment timeless{.title = assignment.title,
+                              .tasks = assignment.tasks,
+                              .course_exercises = assignment.course_exercises};
+    lay_out_grader(installation, catalogue, timeless, secret, question_seconds(assignment),
+                   folder / "tests/workbook");
     write_template("prairielearn-run.sh", folder / "tests/grade.sh");
     write_template("gitattributes", folder / "tests/.gitattributes");
     replace_file(folder / "info.json", question_info(assignment));

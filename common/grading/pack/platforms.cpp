@@ -5,14 +5,16 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "grading/names.hpp"
 #include "report/html.hpp"
-#include "workbook/errors.hpp"
 
 namespace cudalab::grading {
 namespace {
 
 using Json = nlohmann::json;
 using labkit::Status;
+
+constexpr std::size_t longest_reason = 2000;
 
 /// One line of a platform's list of tests.
 struct Row {
@@ -69,25 +71,10 @@ double graded_total(const StudentMarks& marks) {
 std::vector<std::string> reasons_for(const StudentMarks& marks, State state) {
     std::vector<std::string> reasons;
     for (const ExerciseMark& mark : marks.exercises) {
-        if (mark.state == state) reasons.push_back(mark.exercise + ": " + mark.reason);
+        if (mark.state == state)
+            reasons.push_back(mark.exercise + ": " + shortened(mark.reason, longest_reason));
     }
     return reasons;
-}
-
-/// What an appeal needs.
-std::string record_of(const StudentMarks& marks) {
-    std::string text;
-    for (const ExerciseMark& mark : marks.exercises) {
-        const Provenance& tools = mark.made_with;
-        text += fmt::format("{}: {}, sha256 {}, cudalab {}, nvcc {}, isolation {}. {}\n",
-                            mark.exercise, name_of(mark.state), mark.sha256, tools.workbook,
-                            tools.nvcc, tools.isolation, mark.detail);
-        for (const TestMark& test : mark.tests) {
-            if (test.hidden && test.status != Status::passed)
-                text += fmt::format("Hidden test: {}\n{}\n", test.name, account_of(test));
-        }
-    }
-    return text;
 }
 
 std::string dump(const Json& json) {
@@ -130,23 +117,37 @@ std::string preformatted(const std::string& text) {
 
 }  // namespace
 
-std::vector<Adjustment> read_gradescope_times(const fs::path& metadata,
-                                              const Assignment& assignment,
-                                              Submission& submission) try {
+std::string read_gradescope_times(const fs::path& metadata, const Assignment& assignment,
+                                  Submission& submission) try {
     const Json json = Json::parse(read_file(metadata));
-    if (json.contains("created_at")) submission.time = time_from(json["created_at"]);
-    const std::optional<Time> due = due_date_of(json);
-    if (!due) return {};
-    Time latest = *due;
+    const std::optional<Time> for_class = due_date_of(json);
+    std::optional<Time> due = for_class;
     for (const Json& user : json.value("users", Json::array()))
-        latest = std::max(latest, due_date_of(user).value_or(latest));
-    submission.flagged_late = submission.time > latest;
-    // With no deadline the flag decides, and it has allowed for the later date already.
-    if (latest == *due || !assignment.deadline) return {};
-    const std::chrono::duration<double, std::chrono::days::period> extension = latest - *due;
-    return {{.extension = extension.count(), .reason = "given in Gradescope"}};
+        due = std::max(due, due_date_of(user));
+    if (json.contains("created_at")) submission.time = time_from(json["created_at"]);
+    if (!due) return "";
+    submission.flagged_late = submission.time > due;
+    // An extension moves a deadline that is later than Gradescope's by as much.
+    if (for_class && assignment.deadline)
+        due = std::max(*due, *assignment.deadline + (*due - *for_class));
+    submission.platform.due = due;
+    return "";
 } catch (const std::exception& error) {
-    throw UsageError(fmt::format("cannot use {}: {}", metadata.string(), error.what()));
+    return fmt::format("No late penalty was applied, because {} cannot be used: {}",
+                       metadata.string(), error.what());
+}
+
+std::string staff_record(const ExerciseMark& mark) {
+    const Provenance& tools = mark.made_with;
+    std::string text =
+        fmt::format("{}: {}, sha256 {}, cudalab {}, nvcc {}, isolation {}. {}\n", mark.exercise,
+                    name_of(mark.state), mark.sha256, tools.workbook, tools.nvcc, tools.isolation,
+                    trimmed(mark.reason + " " + mark.detail));
+    for (const TestMark& test : mark.tests) {
+        if (test.hidden && test.status != Status::passed)
+            text += fmt::format("Hidden test: {}\n{}\n", test.name, account_of(test));
+    }
+    return text;
 }
 
 std::string gradescope_results(const StudentMarks& marks, const std::vector<std::string>& remarks) {
@@ -164,11 +165,6 @@ std::string gradescope_results(const StudentMarks& marks, const std::vector<std:
             if (row.score) test.update({{"score", *row.score}, {"max_score", row.max_score}});
         }
     }
-    tests.push_back({{"name", "Record for staff"},
-                     {"status", marks.score ? "passed" : "failed"},
-                     {"output", record_of(marks)},
-                     {"output_format", "text"},
-                     {"visibility", "hidden"}});
 
     std::vector<std::string> lines = remarks;
     const std::vector<std::string> not_graded = reasons_for(marks, State::not_graded);
@@ -196,9 +192,7 @@ std::string prairielearn_results(const StudentMarks& marks,
         for (const ExerciseMark& mark : marks.exercises)
             errors.push_back(mark.exercise + ": " + mark.reason);
     }
-    const std::string output = fmt::to_string(fmt::join(remarks, "\n"));
-    if (!errors.empty())
-        return dump({{"gradable", false}, {"format_errors", errors}, {"output", output}});
+    const std::string output = shortened(fmt::to_string(fmt::join(remarks, "\n")), longest_reason);
 
     // PrairieLearn drops a file of over 1 MB, and JSON can take six bytes for one.
     std::size_t room = 120'000;
@@ -207,6 +201,8 @@ std::string prairielearn_results(const StudentMarks& marks,
     for (const ExerciseMark& mark : marks.exercises) {
         max_score += mark.max_score;
         for (const Row& row : rows_of(mark)) {
+            // An attempt that costs nothing must not probe the hidden tests.
+            if (!errors.empty() && (row.hidden || !row.score)) continue;
             const std::string text = row.text.substr(0, room);
             room -= text.size();
             tests.push_back({{"name", row.name},
@@ -215,6 +211,9 @@ std::string prairielearn_results(const StudentMarks& marks,
                              {"output", text}});
         }
     }
+    if (!errors.empty())
+        return dump(
+            {{"gradable", false}, {"format_errors", errors}, {"output", output}, {"tests", tests}});
     return dump({{"gradable", true},
                  {"score", std::min(graded_total(marks) / max_score, 1.0)},
                  {"output", output},

@@ -2,18 +2,19 @@
 /// One student's marks, in the forms that Gradescope, PrairieLearn and GitHub Actions read.
 #pragma once
 
-#include "grading/adjustments.hpp"
+#include "grading/marks.hpp"
 
 namespace cudalab::grading {
 
-/// Takes the time of a submission from Gradescope's `submission_metadata.json`.
-/// @return An extension of the assignment's deadline, if Gradescope gives the student a later date
-/// than the class.
-/// @throws UsageError if the file is damaged.
-std::vector<Adjustment> read_gradescope_times(const fs::path& metadata,
-                                              const Assignment& assignment, Submission& submission);
+/// Takes the time of a submission and its due date from Gradescope's `submission_metadata.json`.
+/// @return A remark if the file is damaged, or else "".
+std::string read_gradescope_times(const fs::path& metadata, const Assignment& assignment,
+                                  Submission& submission);
 
-/// Only Gradescope's has what students must not see, in an entry that it hides from them.
+/// What an appeal needs. It names hidden tests, so it is for the log, which only staff can read.
+std::string staff_record(const ExerciseMark& mark);
+
+/// No entry is hidden for good, because Gradescope would then never show a student their total.
 /// @param remarks For the student, such as files that answer no exercise.
 /// @{
 std::string gradescope_results(const StudentMarks& marks, const std::vector<std::string>& remarks);

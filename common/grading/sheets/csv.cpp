@@ -75,8 +75,7 @@ private:
         take('\r');
         take('\n');
         ++line_;
-        if (std::ranges::any_of(row.cells, [](const Cell& cell) { return !cell.text.empty(); }))
-            rows.push_back(std::move(row));
+        rows.push_back(std::move(row));
     }
 
     std::string_view bytes_;
@@ -84,6 +83,10 @@ private:
     char separator_;
     std::size_t line_ = 1;
 };
+
+bool is_blank(const Row& row) {
+    return std::ranges::all_of(row.cells, [](const Cell& cell) { return cell.text.empty(); });
+}
 
 /// How much like a table rows are: how many share a width of two or more, and then that width.
 std::pair<std::size_t, std::size_t> regularity(const std::vector<Row>& rows) {
@@ -143,16 +146,17 @@ Sheet::Sheet(std::string name, std::string bytes)
         throw UsageError(name_ + " is a workbook, UTF-16 or binary. Save it as \"CSV UTF-8\".");
     }
     const std::string_view bom = "\xEF\xBB\xBF";
-    std::size_t start = bytes_.starts_with(bom) ? bom.size() : 0;
+    start_ = bytes_.starts_with(bom) ? bom.size() : 0;
     std::string_view candidates = separators;
-    if (const std::string_view text = std::string_view(bytes_).substr(start);
+    if (const std::string_view text = std::string_view(bytes_).substr(start_);
         text.starts_with("sep=") && text.size() > 4) {  // Excel's way to name the separator.
         candidates = text.substr(4, 1);
-        start += 5;
+        start_ += 5;
     }
     std::optional<Splitter> best;
     for (const char separator : candidates) {
-        Splitter split(bytes_, start, separator);
+        Splitter split(bytes_, start_, separator);
+        std::erase_if(split.rows, is_blank);
         if (best && regularity(split.rows) <= regularity(best->rows)) continue;
         best = std::move(split);
         separator_ = separator;
@@ -222,6 +226,23 @@ std::string Sheet::with(std::vector<CellChange> changes) const {
         const bool quote = (exists && cell.begin < cell.end && bytes_[cell.begin] == '"') ||
                            text.find_first_of(std::string{separator_, '"', '\r', '\n'}) != npos;
         result += quote ? in_quotes(text) : text;
+    }
+    return result.append(bytes_, copied);
+}
+
+std::string Sheet::without(const std::vector<std::size_t>& columns) const {
+    std::string result;
+    std::size_t copied = 0;
+    for (const Row& row : Splitter(bytes_, start_, separator_).rows) {
+        result.append(bytes_, copied, row.cells.front().begin - copied);
+        copied = row.cells.back().end;
+        bool is_first = true;
+        for (std::size_t column = 0; column < row.cells.size(); ++column) {
+            if (std::ranges::count(columns, column) != 0) continue;
+            if (!std::exchange(is_first, false)) result += separator_;
+            const Cell& cell = row.cells[column];
+            result.append(bytes_, cell.begin, cell.end - cell.begin);
+        }
     }
     return result.append(bytes_, copied);
 }

@@ -56,10 +56,13 @@ public:
 
     /// The file's own bytes, but for these cells. At most one change a cell.
     std::string with(std::vector<CellChange> changes) const;
+    /// The file's own bytes, but for these columns.
+    std::string without(const std::vector<std::size_t>& columns) const;
 
 private:
     std::string name_;
     std::string bytes_;
+    std::size_t start_ = 0;  ///< Of the first row.
     char separator_ = ',';
     std::vector<Row> rows_;
 };

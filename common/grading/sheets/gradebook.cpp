@@ -4,55 +4,58 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "grading/names.hpp"
 #include "grading/sheets/dates.hpp"
+#include "grading/sheets/moodle_status.hpp"
+#include "grading/sheets/roster.hpp"
 
 namespace cudalab::grading {
 namespace {
 
-/// A student's row, or why they have none.
-struct Match {
-    const Enrolled* row = nullptr;
-    std::string problem;
-};
-
-/// What a folder may be called: an id, a login, an address or a name, in either order.
-std::set<std::string> folder_names_for(const Enrolled& student) {
-    std::set<std::string> names{folded(student.id), folded(student.name)};
-    if (const std::size_t comma = student.name.find(','); comma != std::string::npos)
-        names.insert(folded(student.name.substr(comma + 1) + " " + student.name.substr(0, comma)));
-    for (const std::string& alias : student.aliases) {
-        names.insert(folded(alias));
-        names.insert(folded(alias.substr(0, alias.find('@'))));
-    }
-    return names;
+/// @param people Each has a `student` and a `team`.
+template <typename People>
+std::vector<Match> rows_of(const People& people, const Layout& layout) {
+    std::vector<Author> authors;
+    authors.reserve(people.size());
+    for (const auto& person : people) authors.push_back({person.student, !person.team.empty()});
+    return match(authors, layout);
 }
 
-/// One match for each of `people`, which have a `student`. No row is given twice.
-template <typename People>
-std::vector<Match> match(const People& people, const Layout& layout) {
-    std::map<std::string, std::vector<const Enrolled*>> by_id;
-    std::map<std::string, std::vector<const Enrolled*>> by_folder;
-    for (const Enrolled& row : layout.students) {
-        by_id[row.id].push_back(&row);
-        for (const std::string& name : folder_names_for(row)) by_folder[name].push_back(&row);
+/// Makes each team's submission, and the notices about it, one for each member.
+void share_among_members(Download& download, const std::vector<Match>& matches) {
+    std::vector<Submission> submissions;
+    std::multimap<std::string, std::string> new_ids;
+    std::set<std::string> members;
+    for (const Match& found : matches) {
+        for (const Enrolled* row : found.rows)
+            if (found.is_team) members.insert(row->id);
     }
-    std::vector<Match> matches;
-    std::map<const Enrolled*, int> claims;
-    for (const auto& person : people) {
-        // Only a platform's download gives both a name and an id.
-        const auto& [name, id] = person.student;
-        const std::vector<const Enrolled*>& rows = name != id ? by_id[id] : by_folder[folded(id)];
-        if (rows.size() == 1) ++claims[rows[0]];
-        matches.push_back(rows.size() == 1 ? Match{rows[0]}
-                          : rows.empty()   ? Match{nullptr, "is not in the sheet"}
-                                           : Match{nullptr, "fits more than one row of the sheet"});
+    for (std::size_t i = 0; i < matches.size(); ++i) {
+        const Submission& whole = download.submissions[i];
+        const auto add = [&](const Student& student) -> Submission& {
+            new_ids.emplace(whole.student.id, student.id);
+            submissions.emplace_back(whole).student = student;
+            return submissions.back();
+        };
+        const auto& [name, id] = whole.student;
+        if (!matches[i].is_team) {
+            // The number of a group that the sheet lacks may be some member's too.
+            add({name, members.contains(id) ? "group-" + id : id});
+            continue;
+        }
+        for (const Enrolled* row : matches[i].rows)
+            add({row->name.empty() ? "Member of " + name : tidy_name(row->name), row->id}).team =
+                name;
     }
-    for (Match& found : matches) {
-        if (claims[found.row] > 1) found = {nullptr, "fits the same row as another submission"};
+    download.submissions = std::move(submissions);
+    for (const Notice& notice : std::exchange(download.notices, {})) {
+        const auto [first, last] = new_ids.equal_range(notice.student_id);
+        if (first == last) download.notices.push_back(notice);
+        for (auto id = first; id != last; ++id)
+            download.notices.push_back({id->second, notice.subject, notice.message});
     }
-    return matches;
 }
 
 /// Decides each cell of the column of marks.
@@ -109,41 +112,63 @@ Gradebook::Gradebook(const fs::path& file, const std::string& column, const Assi
     : sheet_(file), layout_(layout_of(sheet_, column, assignment.title)) {}
 
 void Gradebook::check_and_add_times(Download& download, const Assignment& assignment) const {
-    const std::vector<Match> matches = match(download.submissions, layout_);
-    if (!matches.empty() && std::ranges::none_of(matches, &Match::row)) {
+    std::vector<Match> matches = rows_of(download.submissions, layout_);
+    const auto is_unmatched = [](const Match& found) { return found.rows.empty(); };
+    if (!matches.empty() && std::ranges::all_of(matches, is_unmatched)) {
         const Student& first = download.submissions.front().student;
         throw UsageError(fmt::format(
             "{} has none of the download's students: the first, {} (id {}), {}. Is it the sheet of "
             "another course or assignment?",
             sheet_.name(), first.name, first.id, matches.front().problem));
     }
+    share_among_members(download, matches);
+    matches = rows_of(download.submissions, layout_);
+    const bool has_due_date = std::ranges::any_of(layout_.students, [](const Enrolled& row) {
+        return !row.due.empty() || moodle_status(row.status).shows_due_date;
+    });
     for (std::size_t i = 0; i < matches.size(); ++i) {
-        const Enrolled* row = matches[i].row;
-        if (row == nullptr) continue;
+        if (is_unmatched(matches[i])) continue;
+        const Enrolled& row = *matches[i].rows.front();
         Submission& submission = download.submissions[i];
-        submission.flagged_late |= row->late;
-        if (row->handed_in.empty()) continue;
-        submission.time = time_in(row->handed_in, assignment.utc_offset);
-        if (!submission.time && assignment.deadline) {
-            throw sheet_.error(
-                sheet_.rows()[row->row],
-                fmt::format("the deadline needs the time \"{}\", which is unclear. "
-                            "Write it as 2026-03-06 23:58, or export the sheet again.",
-                            tidy_name(row->handed_in)));
+        add_times(submission, row, assignment);
+        submission.platform.is_set = has_due_date;
+        if (row.is_draft) {
+            download.notices.push_back({submission.student.id, "Draft",
+                                        "Moodle does not show this work as submitted. Its files "
+                                        "were graded as they are."});
         }
     }
 }
 
+void Gradebook::add_times(Submission& submission, const Enrolled& row,
+                          const Assignment& assignment) const {
+    const MoodleStatus status = moodle_status(row.status);
+    submission.flagged_late |= status.is_late;
+    submission.platform = {.due = time_in(status.extension.empty() ? row.due : status.extension,
+                                          assignment.utc_offset),
+                           .late_by = status.late_by,
+                           .says_on_time = !status.is_late};
+    if (row.handed_in.empty()) return;
+    submission.time = time_in(row.handed_in, assignment.utc_offset);
+    if (!submission.time && assignment.deadline) {
+        throw sheet_.error(sheet_.rows()[row.row],
+                           fmt::format("the deadline needs the time \"{}\", which is unclear. "
+                                       "Write it as 2026-03-06 23:58, or export the sheet again.",
+                                       tidy_name(row.handed_in)));
+    }
+}
+
 FilledSheet Gradebook::filled(const GradedClass& graded) const {
-    const std::vector<Match> matches = match(graded.students, layout_);
+    const std::vector<Match> matches = rows_of(graded.students, layout_);
     Filler filler(sheet_, layout_, graded.assignment.max_score());
     std::set<const Enrolled*> matched;
     for (std::size_t i = 0; i < matches.size(); ++i) {
         const StudentMarks& marks = graded.students[i];
-        matched.insert(matches[i].row);
-        if (matches[i].row != nullptr) {
-            filler.fill(marks, *matches[i].row);
-        } else {
+        for (const Enrolled* row : matches[i].rows) {
+            matched.insert(row);
+            filler.fill(marks, *row);
+        }
+        if (matches[i].rows.empty()) {
             filler.notices.push_back(
                 {marks.student.id, "Gradebook",
                  fmt::format("This student {}, so no mark was entered.", matches[i].problem)});
@@ -161,7 +186,8 @@ FilledSheet Gradebook::filled(const GradedClass& graded) const {
                                   fmt::format("The sheet gives no maximum, so marks are out of {}.",
                                               to_text(graded.assignment.max_score()))});
     }
-    return {sheet_.with(filler.changes), filler.changes.size(), filler.notices};
+    const Sheet whole(sheet_.name(), sheet_.with(filler.changes));
+    return {whole.without(layout_.stale_columns), filler.changes.size(), filler.notices};
 }
 
 }  // namespace cudalab::grading

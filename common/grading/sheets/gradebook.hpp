@@ -1,5 +1,5 @@
 /// @file
-/// Fills in the marks of a sheet exported from Canvas or Moodle, and leaves the rest as it was.
+/// Fills in the marks of a sheet exported from Canvas or Moodle.
 #pragma once
 
 #include "grading/marks.hpp"
@@ -21,13 +21,16 @@ public:
 
     const std::string& column() const { return layout_.mark_heading; }
 
-    /// Gives submissions the times and late marks of a Moodle worksheet. Call it before grading.
+    /// Gives submissions the times and due dates of a Moodle worksheet, and gives each member of a
+    /// team a submission of their own. Call it before grading.
     /// @throws UsageError if the sheet has none of the download's students.
     void check_and_add_times(Download& download, const Assignment& assignment) const;
 
     FilledSheet filled(const GradedClass& graded) const;
 
 private:
+    void add_times(Submission& submission, const Enrolled& row, const Assignment& assignment) const;
+
     Sheet sheet_;
     Layout layout_;
 };

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "grading/names.hpp"
+#include "grading/sheets/moodle_status.hpp"
 
 namespace cudalab::grading {
 namespace {
@@ -56,7 +57,8 @@ std::string assignment_in(const std::string& heading) {
 }
 
 std::size_t canvas_mark_column(const Sheet& sheet, const Row& header, const Row& possible,
-                               const std::string& wanted, const std::string& title) {
+                               const std::vector<Enrolled>& students, const std::string& wanted,
+                               const std::string& title) {
     Columns choices;
     Columns fits;
     for (std::size_t column = 0; column < header.cells.size(); ++column) {
@@ -74,6 +76,18 @@ std::size_t canvas_mark_column(const Sheet& sheet, const Row& header, const Row&
         throw sheet.error(header,
                           "the gradebook has no assignment to fill in. Create it in Canvas, "
                           "and export the gradebook again.");
+    }
+    const auto has_mark = [&](const Enrolled& student) {
+        return !sheet.rows()[student.row][choices[0]].empty();
+    };
+    if (wanted.empty() && fits.empty() && choices.size() == 1 &&
+        std::ranges::any_of(students, has_mark)) {
+        throw sheet.error(
+            header,
+            fmt::format("the only assignment, {}, already has marks, and is not named \"{}\". "
+                        "Export the gradebook again with the right assignment in it. To replace "
+                        "these marks, name the column with --column.",
+                        quoted_list(header, choices), title));
     }
     return only_column(sheet, header, wanted, wanted.empty() && fits.empty() ? choices : fits,
                        choices);
@@ -107,15 +121,26 @@ Layout canvas_layout(const Sheet& sheet, std::size_t header_row, const std::stri
     const Columns aliases{column_of(header, {"SIS User ID"}), column_of(header, {"SIS Login ID"}),
                           column_of(header, {"Integration ID"})};
     const Row possible = points_possible(std::span(rows).subspan(header_row + 1), id, aliases);
-    const std::size_t marks = canvas_mark_column(sheet, header, possible, wanted, title);
-    const std::optional<double> maximum = sheet.number(possible, marks);
+    const std::size_t first_name = column_of(header, {"FirstName"});
 
-    Layout layout{marks, header[marks]};
+    Layout layout;
     for (std::size_t i = header_row + 1; i < rows.size(); ++i) {
-        Enrolled student{i, whole(rows[i][id]), rows[i][name], cells_in(rows[i], aliases), maximum};
+        Enrolled student{i, whole(rows[i][id]), rows[i][name], cells_in(rows[i], aliases)};
+        if (!rows[i][first_name].empty()) student.name += ", " + rows[i][first_name];
         // "Points Possible", "Muted" and "Manual Posting" have no id.
         if (!student.id.empty() || !student.aliases.empty()) layout.students.push_back(student);
     }
+    layout.mark_column =
+        canvas_mark_column(sheet, header, possible, layout.students, wanted, title);
+    layout.mark_heading = header[layout.mark_column];
+    for (Enrolled& student : layout.students)
+        student.maximum = sheet.number(possible, layout.mark_column);
+
+    Columns kept = aliases;
+    kept.insert(kept.end(), {id, name, first_name, layout.mark_column,
+                             column_of(header, {"Root Account"}), column_of(header, {"Section"})});
+    for (std::size_t column = 0; column < header.cells.size(); ++column)
+        if (std::ranges::count(kept, column) == 0) layout.stale_columns.push_back(column);
     return layout;
 }
 
@@ -147,10 +172,16 @@ Layout moodle_layout(const Sheet& sheet, std::size_t header_row, std::size_t id,
     const std::size_t changeable = column_of(header, {"Grade can be changed"});
     const Columns aliases{column_of(header, {"Email address"}), column_of(header, {"Username"}),
                           column_of(header, {"ID number"})};
+    const std::size_t due = column_of(header, {"Due date"});
+    // The group comes just before the mark, unless there is a column for the marker between them.
+    const Columns teams = translated ? Columns{marks - 1, marks > id + 4 ? marks - 2 : npos}
+                                     : Columns{column_of(header, {"Group"})};
     Layout layout{marks, header[marks]};
     for (std::size_t i = header_row + 1; i < rows.size(); ++i) {
         const Row& row = rows[i];
         if (participant_in(row[id]).empty()) continue;
+        layout.participant = row[id].substr(0, row[id].size() - participant_in(row[id]).size());
+        const auto is_draft = [](const Cell& cell) { return says_draft(cell.text); };
         layout.students.push_back(
             {.row = i,
              .id = participant_in(row[id]),
@@ -158,7 +189,11 @@ Layout moodle_layout(const Sheet& sheet, std::size_t header_row, std::size_t id,
              .aliases = cells_in(row, aliases),
              .maximum = sheet.number(row, maximum == npos && translated ? marks + 1 : maximum),
              .handed_in = row[time] == "-" ? "" : row[time],
-             .late = (folded(row[status]) + " ").find(" late ") != npos,
+             .due = row[due],
+             .status = row[status],
+             .teams = cells_in(row, teams),
+             .is_draft =
+                 translated ? std::ranges::any_of(row.cells, is_draft) : says_draft(row[status]),
              .locked = folded(row[changeable]) == "no"});
     }
     return layout;

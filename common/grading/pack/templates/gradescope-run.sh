@@ -12,5 +12,5 @@ tool=/autograder/source/workbook
 # shellcheck source=common/grading/pack/templates/autograder.sh
 source "$tool/autograder.sh"
 
-autograde gradescope /autograder/submission --results /autograder/results/results.json \
+autograde_in_time gradescope /autograder/submission --results /autograder/results/results.json \
     --metadata /autograder/submission_metadata.json

@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
 # PrairieLearn runs this, as root, for each submission.
 set -euo pipefail
+# After any other status, PrairieLearn ignores the results.
+trap 'exit 0' EXIT
 
 mkdir -p /grade/results /grade/student
 # The grader replaces this as soon as it starts.
@@ -9,7 +11,7 @@ echo '{"gradable": false, "format_errors": "The grader could not start. Please t
 
 # Closed to students' code, and then opened again for whoever collects the results.
 mode=$(stat --format=%a /grade)
-trap 'chmod "$mode" /grade' EXIT
+trap 'chmod "$mode" /grade || true; exit 0' EXIT
 chmod o= /grade
 
 tool=/grade/tests/workbook
@@ -17,4 +19,4 @@ tool=/grade/tests/workbook
 source "$tool/autograder.sh"
 
 nvcc_suits || fail "the question's image needs g++, and the nvcc of CUDA ${cuda_version%%.*}."
-autograde prairielearn /grade/student --results /grade/results/results.json
+autograde_in_time prairielearn /grade/student --results /grade/results/results.json

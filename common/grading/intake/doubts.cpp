@@ -1,0 +1,119 @@
+#include "grading/intake/doubts.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "grading/intake/file_names.hpp"
+#include "grading/names.hpp"
+
+namespace cudalab::grading {
+namespace {
+
+Outline starter_of(const Exercise& exercise) {
+    return outline_of(read_file(exercise.starter));
+}
+
+/// Weighs each of a student's other files against one exercise.
+class Comparison {
+public:
+    Comparison(const Exercise& exercise, const std::optional<Outline>& answer,
+               const Assignment& assignment)
+        : exercise_(exercise), answer_(answer), assignment_(assignment) {}
+
+    bool is_attempted() const {
+        return answer_ && !answer_->code.empty() && answer_->code != starter_.code;
+    }
+
+    bool might_be_answer(const Inspected& file) const {
+        if (file.exercise == &exercise_) return false;
+        if (file.exercise != nullptr) return holds_two_answers(file);
+        // Exercises share the names of functions, and a workspace holds every exercise.
+        if (is_for_other_exercise(file.name, assignment_))
+            return !answer_ && has_new_version(file.outline);
+        if (file.is_archive) return true;
+        // An editor's backup is older than the file beside it.
+        if (is_attempted()) return !is_backup(file.name) && is_rival(file);
+        if (file.is_opaque || has_new_version(file.outline)) return true;
+        if (file.outline.code.empty() || file.outline.code == starter_.code) return false;
+        if (resembles(file.name, exercise_)) return true;
+        const auto is_named_like = [&](const Task& task) {
+            return resembles(file.name, task.exercise);
+        };
+        return !answer_ && std::ranges::none_of(assignment_.tasks, is_named_like) &&
+               (is_source(file.name) || is_web_page(file.name) || file.outline.has_cuda_keywords);
+    }
+
+private:
+    static bool has(const Outline& outline, const std::string& name, const std::string& body) {
+        const auto found = outline.functions.find(name);
+        return found != outline.functions.end() && found->second == body;
+    }
+
+    /// Whether a function is the starter's, with a body that is in neither starter nor answer.
+    bool is_new_version(const std::string& name, const std::string& body) const {
+        return starter_.functions.contains(name) && !has(starter_, name, body) &&
+               !(answer_ && has(*answer_, name, body));
+    }
+
+    bool has_new_version(const Outline& outline) const {
+        return std::ranges::any_of(outline.functions, [&](const auto& function) {
+            return is_new_version(function.first, function.second);
+        });
+    }
+
+    /// Whether another exercise's file has a function that belongs in this exercise's.
+    bool holds_two_answers(const Inspected& file) const {
+        return std::ranges::any_of(file.outline.functions, [&](const auto& function) {
+            const auto& [name, body] = function;
+            return is_new_version(name, body) &&
+                   !(is_attempted() && answer_->functions.contains(name)) &&
+                   !starter_of(*file.exercise).functions.contains(name);
+        });
+    }
+
+    /// Whether a file is another version of an answer that was attempted.
+    bool is_rival(const Inspected& file) const {
+        if (has_new_version(file.outline)) return true;
+        const Outline& outline = file.outline;
+        const bool is_test_program = outline.includes.contains(folded(exercise_.file_name()));
+        const bool is_copy =
+            outline.code == starter_.code || (answer_ && outline.code == answer_->code);
+        return resembles(file.name, exercise_) && is_source(file.name) && !is_test_program &&
+               !is_copy && (file.is_opaque || !outline.functions.empty());
+    }
+
+    const Exercise& exercise_;
+    const std::optional<Outline>& answer_;
+    const Assignment& assignment_;
+    Outline starter_ = starter_of(exercise_);
+};
+
+}  // namespace
+
+std::string doubt_about(const Exercise& exercise, const std::optional<Outline>& answer,
+                        const std::vector<Inspected>& files, const Assignment& assignment) {
+    const Comparison comparison(exercise, answer, assignment);
+    const std::string name = exercise.file_name();
+    std::vector<std::string> paths;
+    for (const Inspected& file : files) {
+        if (answer && file.exercise != &exercise && answer->includes.contains(folded(file.name))) {
+            return fmt::format(
+                "{} includes {}, but an answer is compiled alone. Put all the code in {}.", name,
+                file.path, name);
+        }
+        if (comparison.might_be_answer(file)) paths.push_back(shortened(file.path, 200));
+    }
+    if (paths.empty()) return "";
+    const std::string others = in_a_list(paths, 5);
+    if (comparison.is_attempted()) {
+        return fmt::format(
+            "It is not clear which file is the answer: {} may hold another version of "
+            "{}. Keep only one.",
+            others, name);
+    }
+    return fmt::format("{}, but {} may hold the answer. It must be a plain text file named {}.",
+                       answer ? name + " has no new code" : "There is no " + name, others, name);
+}
+
+}  // namespace cudalab::grading

@@ -1,0 +1,26 @@
+/// @file
+/// What a text holds, as far as that can be told without compiling it.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+
+namespace cudalab::grading {
+
+/// Comments and layout make no difference to an outline.
+struct Outline {
+    std::string code;  ///< A fingerprint of all its tokens; empty if it has none.
+    std::map<std::string, std::string> functions;  ///< A fingerprint of each body, by name.
+    std::set<std::string> includes;  ///< The folded file name of each `#include "..."`.
+    bool has_cuda_keywords = false;
+};
+
+/// The text may be prose with code in it, UTF-16, or a Jupyter notebook.
+Outline outline_of(std::string text);
+
+/// Why these bytes are not a plain source file, as a sentence; or "".
+std::string why_not_source(std::string_view bytes);
+
+}  // namespace cudalab::grading
