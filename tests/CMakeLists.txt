@@ -66,7 +66,7 @@ add_test(NAME lessons/links COMMAND lessons_tests "[links]")
 add_test(NAME lessons/book COMMAND lessons_tests "[book]")
 set_tests_properties(lessons/book PROPERTIES LABELS lessons SKIP_RETURN_CODE 4)
 
-add_test_program(cli)
+add_test_program(cli reproc++)
 catch_discover_tests(cli_tests TEST_PREFIX cli/ PROPERTIES LABELS cli)
 
 add_test_program(watch cudalab_watch)

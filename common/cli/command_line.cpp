@@ -6,6 +6,7 @@
 #include "cli/command.hpp"
 #include "workbook/errors.hpp"
 #include "workbook/spelling.hpp"
+#include "workbook/supervisor.hpp"
 
 namespace cudalab::cli {
 namespace {
@@ -139,6 +140,8 @@ ExitStatus run_command_line(int argc, char** argv) {
     options.may_create_labs = app.got_subcommand("new");
     // Watch mode starts this program again to draw a picture.
     if (!options.labs.empty()) setenv("CUDALAB_LABS", fs::absolute(options.labs).c_str(), 1);
+    // Watch mode takes signals as keys, and clears up after each of its checks.
+    if (chosen != nullptr && chosen->name != "watch") continue_under_supervisor();
     Context context(options);
     return chosen != nullptr ? chosen->action(context) : watch_or_check(context);
 }

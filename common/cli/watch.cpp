@@ -5,6 +5,7 @@
 
 #include "cli/command.hpp"
 #include "workbook/errors.hpp"
+#include "workbook/supervisor.hpp"
 
 namespace cudalab::cli {
 namespace {
@@ -39,7 +40,9 @@ const Command command("watch", "Check an exercise whenever it is saved", Group::
 }  // namespace
 
 ExitStatus watch_or_check(Context& context) {
-    return has_terminal() ? watch_from(context, "") : check_next(context);
+    if (has_terminal()) return watch_from(context, "");
+    continue_under_supervisor();
+    return check_next(context);
 }
 
 }  // namespace cudalab::cli

@@ -1,5 +1,6 @@
 # What the workbook, the tests and the worker say to each other, and how.
-add_library(cudalab_labkit_messages STATIC process_usage.cpp serialisation.cpp worker_process.cpp)
+add_library(cudalab_labkit_messages STATIC
+    cuda_libraries.cpp process_usage.cpp serialisation.cpp worker_process.cpp)
 target_link_libraries(cudalab_labkit_messages PUBLIC cudalab_common
     PRIVATE nlohmann_json::nlohmann_json reproc++)
 target_compile_options(cudalab_labkit_messages PRIVATE -O1)
@@ -27,13 +28,18 @@ list(JOIN kit_command "\n" kit_command)
 file(GENERATE OUTPUT "${CUDALAB_SHARE}/kit-command" CONTENT "${kit_command}\n")
 
 # The two programs that load a learner's code: one serves tests, and one runs a whole program.
-add_library(cudalab_loader OBJECT worker/answer.cpp worker/runtime.cpp)
+add_library(cudalab_loader OBJECT
+    worker/answer.cpp worker/heap.cpp worker/library_guard.cpp worker/runtime.cpp)
+# One is on the path of every allocation, and the other needs a tail call.
+set_source_files_properties(worker/heap.cpp worker/library_guard.cpp PROPERTIES COMPILE_OPTIONS -O2)
 target_link_libraries(cudalab_loader PUBLIC cudalab_labkit_messages cudalab::check fmt::fmt ${CMAKE_DL_LIBS})
 add_executable(cudalab_worker worker/arguments.cpp worker/main.cpp worker/probe.cpp)
 target_link_options(cudalab_worker PRIVATE -Wl,--export-dynamic-symbol=__cudaRegisterFunction)
 add_executable(cudalab_runner worker/runner.cpp)
 foreach(program worker runner)
     target_link_libraries(cudalab_${program} PRIVATE cudalab_loader)
+    target_link_options(cudalab_${program} PRIVATE
+        -Wl,--export-dynamic-symbol=cudalab_leave_heap,--export-dynamic-symbol=dlopen)
     set_target_properties(cudalab_${program} PROPERTIES
         OUTPUT_NAME cudalab-${program} RUNTIME_OUTPUT_DIRECTORY "${CUDALAB_LIBEXEC}")
 endforeach()

@@ -18,12 +18,13 @@ std::string findings_of(const ProgramResult& result, const Style& style) {
     std::string text;
     for (std::size_t at = 0; at < std::min(findings.size(), most_findings); ++at) {
         const sim::Finding& finding = findings[at];
-        const bool is_error = finding.severity == sim::Severity::error;
+        const bool is_unjudged = finding.kind == sim::Kind::unsupported;
+        const bool is_error = finding.severity == sim::Severity::error && !is_unjudged;
+        const char* label = is_unjudged ? "not judged" : is_error ? "error" : "warning";
         text += fmt::format(
             "\n{}\n{}",
-            style.paint(
-                is_error ? Style::red : Style::yellow,
-                fmt::format("{}: {}", is_error ? "error" : "warning", name_of(finding.kind))),
+            style.paint(is_error ? Style::red : Style::yellow,
+                        fmt::format("{}: {}", label, name_of(finding.kind))),
             with_excerpts({finding.message, finding.locations}, result.source_lines, style));
     }
     if (findings.size() > most_findings)

@@ -9,11 +9,10 @@
 #include <array>
 #include <csignal>
 #include <cstring>
-#include <fstream>
-#include <sstream>
 
 #include "workbook/errors.hpp"
 #include "workbook/files.hpp"
+#include "workbook/supervisor.hpp"
 
 namespace cudalab::watch {
 namespace {
@@ -27,26 +26,6 @@ void send(int pipe, std::string_view message) {
         sent = write(pipe, message.data(), message.size());
         if (sent > 0) message.remove_prefix(sent);
     }
-}
-
-void kill_children() {
-    for (const fs::path& process : fs::directory_iterator("/proc")) {
-        const pid_t id = std::atoi(process.filename().c_str());  // NOLINT(bugprone-unchecked-*)
-        std::string status;
-        if (id == 0 || !std::getline(std::ifstream(process / "stat"), status, '\0')) continue;
-        // It reads "id (name) state parent ...", and the name may hold anything.
-        char state = 0;
-        pid_t parent = 0;
-        std::istringstream(status.substr(status.rfind(')') + 1)) >> state >> parent;
-        if (parent == getpid()) kill(id, SIGKILL);
-    }
-}
-
-/// A killed process's orphans become the keeper's children, so each round reaches one level more.
-void end_descendants() {
-    do {
-        kill_children();
-    } while (wait(nullptr) > 0);
 }
 
 [[noreturn]] void do_work(const std::function<std::string()>& work, int pipe) {

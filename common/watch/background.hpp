@@ -15,7 +15,6 @@ void unblock_signals();
 
 /// The work runs below a keeper process. When the work ends, or is cancelled, or this program is
 /// killed, the keeper ends every process that the work started and removes its temporary files.
-/// A process group would not do, since `timeout` and the workers each make their own.
 class Background {
 public:
     /// It forks, so the program must have no other thread.

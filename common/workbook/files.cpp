@@ -8,6 +8,7 @@
 #include <fstream>
 
 #include "workbook/errors.hpp"
+#include "workbook/supervisor.hpp"
 
 namespace cudalab {
 
@@ -69,7 +70,7 @@ fs::path cache_folder() {
 }
 
 ScratchFolder::ScratchFolder() {
-    std::string name = fs::absolute(fs::temp_directory_path()) / "cudalab-XXXXXX";
+    std::string name = fs::absolute(fs::temp_directory_path()) / (scratch_prefix() + "XXXXXX");
     if (mkdtemp(name.data()) == nullptr) {
         throw ToolError(
             fmt::format("cannot create a folder like {}: {}", name, std::strerror(errno)));

@@ -35,7 +35,11 @@ struct ProgramResult {
         return build_error || signal != 0 || exit_code.value_or(0) != 0 ||
                std::ranges::any_of(trace.findings, is_fault);
     }
-    bool passed() const { return !failed() && exit_code == 0; }
+    /// Whether all of it was checked, and is right. A GPU's run does not make up for a check.
+    bool passed() const {
+        return !failed() && exit_code == 0 &&
+               sim::find_kind(trace.findings, sim::Kind::unsupported) == nullptr;
+    }
 };
 
 }  // namespace cudalab

@@ -1,13 +1,16 @@
 #include "workbook/program_runner.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <csignal>
 #include <regex>
 #include <set>
 
+#include "labkit/cuda_libraries.hpp"
 #include "labkit/exit_status.hpp"
 #include "labkit/protocol.hpp"
+#include "simulator/limits.hpp"
 #include "simulator/wording.hpp"
 #include "workbook/diagnostics.hpp"
 #include "workbook/errors.hpp"
@@ -98,7 +101,7 @@ public:
         InputReplay input(gpu || options_.counts_traffic);
 
         Execution checked;
-        if (built(for_checks)) {
+        if (built(for_checks) && !calls_cuda_library(for_checks)) {
             const Output output = options_.draws ? Output::recorded
                                   : gpu          ? Output::held
                                                  : Output::shown;
@@ -135,7 +138,27 @@ private:
 
     Compiled compile(std::vector<std::string> flags) const {
         flags.insert(flags.end(), flags_.begin(), flags_.end());
+        // The runner supplies the runtime, and a second one would go to the driver.
+        std::erase_if(flags, [](const std::string& flag) {
+            return flag == "-lcudart" || flag == "-lcudart_static";
+        });
         return compiler_.compile(sources_, flags);
+    }
+
+    void leave_unjudged(const std::string& message) {
+        result_.trace.findings.push_back({.kind = sim::Kind::unsupported, .message = message});
+    }
+
+    /// Once a static library is linked in, only the flags say where its functions came from.
+    bool calls_cuda_library(const Compiled& compiled) {
+        std::string flags = fmt::to_string(fmt::join(options_.nvcc_flags, " "));
+        for (const char* name : {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"}) {
+            if (const char* more = std::getenv(name)) flags += std::string(" ") + more;
+        }
+        if (!labkit::cuda_library_linked_in(flags)) return false;
+        const auto library = labkit::cuda_library_called_by(read_file(compiled.library), flags);
+        if (library) leave_unjudged(not_covered(*library));
+        return library.has_value();
     }
 
     bool built(const Compiled& compiled) {
@@ -153,7 +176,9 @@ private:
 
     std::string reason_not_to_run_again() const {
         if (result_.build_error) return "the program does not build";
-        return found(sim::Kind::timeout) ? "the program might never end" : "";
+        return std::ranges::any_of(result_.trace.findings, sim::may_be_endless)
+                   ? "the program might never end"
+                   : "";
     }
 
     Execution execute(InputReplay& input, const std::string& runtime, const Compiled& compiled,
@@ -179,6 +204,8 @@ private:
         }
         if (execution.reply.ending == Reply::Ending::broken)
             throw ToolError(execution.reply.detail);
+        if (labkit::fatal_signal(execution.status) == SIGKILL && !execution.reply.exited)
+            throw ToolError("something outside ended the program, perhaps for lack of memory.");
         return execution;
     }
 
@@ -200,9 +227,15 @@ private:
             add_sources(reply.trace.lines);
         }
         if (reply.ending == Reply::Ending::unfit) result_.build_error = {reply.detail};
-        if (reply.ending == Reply::Ending::unsupported) {
-            result_.trace.findings.push_back(
-                {.kind = sim::Kind::unsupported, .message = not_covered(reply.detail)});
+        if (reply.ending == Reply::Ending::unsupported) leave_unjudged(not_covered(reply.detail));
+        if (reply.exited && labkit::fatal_signal(execution.status) == SIGPROF) {
+            leave_unjudged("Host code was still running long after main had ended.\n" +
+                           sim::limit_advice(true, "--max-seconds"));
+        }
+        // However it ended, it was we who ended it.
+        if (found(sim::Kind::unsupported)) {
+            result_.signal = 0;
+            result_.exit_code.reset();
         }
     }
 
@@ -229,7 +262,13 @@ private:
             result_.why_no_gpu = "the program does not build for it";
             return;
         }
-        take_status(execute(input, toolchain_.runtime_library(), compiled, Output::shown));
+        const Execution execution =
+            execute(input, toolchain_.runtime_library(), compiled, Output::shown);
+        if (execution.reply.ending == Reply::Ending::unsupported) {
+            result_.why_no_gpu = "the program cannot load " + execution.reply.detail;
+            return;
+        }
+        take_status(execution);
         result_.gpu_name = gpu.gpu.name;
     }
 

@@ -98,6 +98,12 @@ TEST_CASE_METHOD(BadAnswer, "an answer that never ends") {
     require_kernel_told("for (;;) printf(\"again\\n\");", "Look for a loop that never ends");
     require_host_told("for (volatile int i = 0;;) {}", "Host code was still running");
     require_host_told("pause();", "It is asleep");
+    require_told("flush", "int start() { for (;;) {} }\nint first = start();\n" + solution("flush"),
+                 "1 │ int start() { for (;;) {} } Host code was still running");
+}
+
+TEST_CASE_METHOD(BadAnswer, "an answer that is only slow is not judged") {
+    require_kernel_told("for (int i = 0; i < 1 << 30; ++i) {}", "was still making progress", 3);
 }
 
 TEST_CASE_METHOD(BadAnswer, "an answer that floods its output") {

@@ -11,7 +11,6 @@ namespace {
 /// Does what its first argument says.
 const std::string actor = R"(#include <cstdio>
 #include <cstdlib>
-__global__ void spin(volatile int* flag) { while (*flag == 0) {} }
 __global__ void odd_and_even(int* out) {
     if (threadIdx.x % 2) for (int i = 0; i < *out; ++i) atomicAdd(out + 1, i);
 }
@@ -21,11 +20,6 @@ int main(int argc, char** argv) {
     cudaMemset(zero, 0, 8);
     char word[20] = "";
     switch (argv[1][0]) {
-        case 'k': spin<<<1, 1>>>(zero); break;
-        case 'g': odd_and_even<<<2000000000, 1024>>>(zero); break;
-        case 'h': for (volatile int i = 0;;) {}
-        case 'c': for (;;) cudaGetLastError();
-        case 'm': cudaMalloc(&zero, size_t{3} << 30); break;
         case 's': *(volatile int*)0 = 1; break;
         case 'x': cudaFree(zero); return 139;
         case 'e': scanf("%19s", word); printf("%s %s\n", word, argv[2]); odd_and_even<<<3, 64>>>(zero);
@@ -50,7 +44,7 @@ echo '{"name": "Imaginary", "architecture": 90, "problem": ""}')");
 
     Finished run_program(const std::string& text, const std::string& argument) const {
         replace_file(home / "program.cu", text);
-        return run({{copy_.program(), "run", "program.cu", "--max-calls", "9", argument}, home});
+        return run({{copy_.program(), "run", "program.cu", "--max-calls", "99", argument}, home});
     }
 
 private:
@@ -76,24 +70,10 @@ TEST_CASE("run tells a crash from an exit status") {
     const ProgramRun crash = run_text(actor, "cpu", {"segfault"});
     CHECK(crash.report["exit_code"].is_null());
     CHECK_THAT(crash.errors,
-               ContainsSubstring("program.cu:18") && ContainsSubstring("Host code crashed"));
+               ContainsSubstring("program.cu:12") && ContainsSubstring("Host code crashed"));
     const ProgramRun exit = run_text(actor, "cpu", {"x"});
     CHECK(exit.report["exit_code"] == 139);
     CHECK((crash.status == 1 && exit.status == 1));
-}
-
-TEST_CASE("run ends what would never end, under limits that can be set") {
-    const auto stopped = [](const std::vector<std::string>& options, const std::string& message,
-                            int status) {
-        const ProgramRun run = run_text(actor, "cpu", options);
-        CHECK_THAT(single_spaced(run.errors), ContainsSubstring(message));
-        CHECK(run.status == status);
-    };
-    stopped({"kernel", "--max-steps", "100000"}, "still running when spin<<<1, 1>>>", 1);
-    stopped({"grid", "--max-steps", "100000"}, "a launch that is far too large", 1);
-    stopped({"host", "--max-seconds", "0.2"}, "Host code was still running after 0.2 s", 1);
-    stopped({"calls", "--max-calls", "1000"}, "had made 1000 CUDA calls", 1);
-    stopped({"memory", "--max-memory", "1GiB"}, "more than its limit on memory", 3);
 }
 
 TEST_CASE_METHOD(ImaginaryGpu, "run shows the output once, whether or not the GPU gets its turn") {
@@ -102,12 +82,14 @@ int main(int, char** argv) {
     puts("to stdout");
     fputs("to stderr\n", stderr);
     while (argv[1][0] == 'l') cudaGetLastError();
+    for (int i = 0; argv[1][0] == 'm' && i < 1000; ++i) cudaGetLastError();
 }
 )";
     const std::string not_for_gpu = "#if __CUDA_ARCH__ >= 900\n#error too new\n#endif\n" + program;
     for (const auto& [finished, ending] :
          {std::pair(run_program(program, "end"), "simulator + Imaginary"),
           std::pair(run_program(program, "loop"), "error: timeout"),
+          std::pair(run_program(program, "many"), "not fully checked (simulator + Imaginary"),
           std::pair(run_program(not_for_gpu, "end"), "too new")}) {
         INFO(finished.errors);
         CHECK(finished.output == "to stdout\n");

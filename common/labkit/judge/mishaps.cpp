@@ -52,15 +52,23 @@ std::string describe_signal(int signal, const std::string& errors) {
 
 bool may_be_the_machines_doing(const Exchange& exchange) {
     if (exchange.cutoff == Cutoff::blocked || exchange.cutoff == Cutoff::overran) return true;
-    if (was_ended_from_outside(exchange.exit_status.value_or(0))) return true;
+    const int status = exchange.exit_status.value_or(0);
+    if (was_ended_from_outside(status) || fatal_signal(status) == SIGPROF) return true;
     if (!exchange.reply) return false;
-    // A timeout may have gone by a clock.
     const Reply& reply = *exchange.reply;
     return find_kind(reply.trace.findings, Kind::timeout) != nullptr ||
+           find_kind(reply.trace.findings, Kind::unsupported) != nullptr ||
            reply.detail.find("bad_alloc") != std::string::npos;
 }
 
 void check_cutoff(const Exchange& exchange, const Scenario& scenario) {
+    // The simulator saw this call end, and a GPU may be slow because others are using it.
+    if (!on_simulator() &&
+        (exchange.cutoff == Cutoff::blocked || exchange.cutoff == Cutoff::overran)) {
+        give_no_verdict(
+            {"On the GPU, your code had not returned when the time limit was reached.\n"
+             "Either the GPU is busy, or your threads wait for each other there."});
+    }
     switch (exchange.cutoff) {
         case Cutoff::none: return;
         case Cutoff::flooded:
@@ -113,6 +121,11 @@ void check_exit(const Exchange& exchange, int status, const Scenario& scenario) 
     if (status == over_limit_status && !session().job.launcher.empty()) {
         fail_as_endless(
             fmt::format("Your code was stopped, because it {:.200}.", last_line(exchange.errors)));
+    }
+    if (fatal_signal(status) == SIGPROF) {
+        fail_as_endless(
+            "Your code called exit, and then the program never finished.\nLook for a loop that "
+            "never ends, in a destructor or in a function that was given to atexit.");
     }
     if (const int signal = fatal_signal(status); signal != 0) {
         Failure failure{"Your host code crashed with " + describe_signal(signal, exchange.errors)};

@@ -11,6 +11,8 @@
 #include <regex>
 #include <sstream>
 
+#include "labkit/cuda_libraries.hpp"
+#include "labkit/worker/library_guard.hpp"
 #include "simulator/loading.hpp"
 
 extern "C" void __cudaRegisterFunction(void**, const char*, char*, const char*, int, void*, void*,
@@ -76,16 +78,21 @@ Answer::Answer(const std::string& library) : library_(RTLD_DEFAULT) {
             "cudalab_simulator_replace_ptx")(ptx.data());
     }
     library_ = dlopen(library.c_str(), RTLD_NOW);
+    const std::string error = library_ == nullptr ? dlerror() : "";
+    const bool is_simulated = dlsym(RTLD_DEFAULT, cudalab::sim::control_symbol) != nullptr;
+    if (const auto name = cuda_library_linked_in(is_simulated ? loaded_libraries() + error : error))
+        throw Refusal{Reply::Ending::unsupported, *name};
     if (library_ != nullptr) return;
-    const std::string error = dlerror();
     std::smatch missing;
     if (!std::regex_search(error, missing, std::regex(R"(undefined symbol: (\w+))"))) {
         throw Refusal{Reply::Ending::broken, error};
     }
-    if (std::regex_match(missing.str(1),
-                         std::regex("(__)?cu(da|blas|rand|fft|sparse|solver|dnn)?[A-Z].*"))) {
-        throw Refusal{Reply::Ending::unsupported, missing.str(1)};
+    if (const auto name = cuda_library_with_function(missing.str(1))) {
+        throw Refusal{Reply::Ending::unsupported,
+                      fmt::format("{}, to which {} belongs", *name, missing.str(1))};
     }
+    if (std::regex_match(missing.str(1), std::regex("(__)?cuda[A-Z].*")))
+        throw Refusal{Reply::Ending::unsupported, missing.str(1)};
     const std::string name =
         missing.str(1).starts_with("_Z") ? readable(missing.str(1)) : missing.str(1);
     throw Refusal{Reply::Ending::unfit,

@@ -10,6 +10,7 @@
 
 #include <csignal>
 #include <cstdio>
+#include <memory>
 
 #include "labkit/worker/answer.hpp"
 #include "labkit/worker/arguments.hpp"
@@ -35,6 +36,7 @@ void reply_dying(const cudalab::sim::Trace& trace) {
 
 void on_exit_called() {
     if (in_call) reply_dying(control != nullptr ? control->end() : cudalab::sim::Trace{});
+    if (control != nullptr) limit_time_to_exit(cudalab::sim::Settings{}.host_seconds);
 }
 
 std::optional<Request> receive_request() {
@@ -97,6 +99,20 @@ Reply serve(const Runtime& runtime, const Answer& answer, Request request) {
     return reply;
 }
 
+/// Static initialisers are the answer's code too, so they run under the limits of a call.
+void load(std::optional<Answer>& answer, const std::string& library,
+          const cudalab::sim::Settings& of_call) {
+    if (control != nullptr) {
+        control->begin({.step_limit = of_call.step_limit,
+                        .host_seconds = of_call.host_seconds,
+                        .source_folder = "."},
+                       reply_dying);
+    }
+    const auto end = [](cudalab::sim::Control* begun) { begun->end(); };
+    const std::unique_ptr<cudalab::sim::Control, decltype(end)> recording(control);
+    answer.emplace(library);
+}
+
 void serve_all(const std::string& runtime_library, const std::string& answer_library) {
     const Runtime runtime(runtime_library);
     control = runtime.control();
@@ -111,7 +127,7 @@ void serve_all(const std::string& runtime_library, const std::string& answer_lib
     while (std::optional<Request> request = receive_request()) {
         try {
             if (!answer) {
-                answer.emplace(answer_library);
+                load(answer, answer_library, request->settings);
                 // After loading, so that this runs before the answer's own exit handlers.
                 std::atexit(on_exit_called);
             }

@@ -11,7 +11,11 @@
 #include <fstream>
 
 #include "labkit/worker/answer.hpp"
+#include "labkit/worker/heap.hpp"
+#include "labkit/worker/library_guard.hpp"
 #include "labkit/worker/runtime.hpp"
+#include "simulator/limits.hpp"
+#include "simulator/wording.hpp"
 
 namespace labkit::worker {
 namespace {
@@ -19,6 +23,12 @@ namespace {
 // Global, because the reply is written from an exit handler or a signal handler.
 const char* message_file = nullptr;
 cudalab::sim::Control* control = nullptr;
+double host_seconds = 0;
+
+std::string& why_unjudged() {
+    static auto* const reason = new std::string;
+    return *reason;
+}
 
 void write_reply(const Reply& reply) {
     std::fflush(stdout);
@@ -27,12 +37,30 @@ void write_reply(const Reply& reply) {
         .write(reinterpret_cast<const char*>(message.data()), std::ssize(message));
 }
 
-void limit_process(const cudalab::sim::Settings& settings) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    const rlimit no_core_dumps{};
-    setrlimit(RLIMIT_CORE, &no_core_dumps);
-    const rlimit memory{settings.memory_limit, settings.memory_limit};
-    if (control != nullptr) setrlimit(RLIMIT_DATA, &memory);
+/// The simulator's handler then finds the line, and hands over the trace.
+[[noreturn]] void stop_unjudged(std::string message) {
+    why_unjudged() = std::move(message);
+    std::abort();
+}
+
+void reply_dying(const cudalab::sim::Trace& trace) {
+    Reply reply{.ending = Reply::Ending::dying, .trace = trace};
+    if (!why_unjudged().empty()) {
+        reply.trace.findings.push_back({.kind = Kind::unsupported, .message = why_unjudged()});
+        if (trace.crash.line != 0) reply.trace.findings.back().locations = {trace.crash};
+    }
+    write_reply(reply);
+}
+
+void begin_simulation(const cudalab::sim::Settings& settings) {
+    host_seconds = settings.host_seconds;
+    control->begin(settings, reply_dying);
+    guard_dlopen([](const std::string& name) { stop_unjudged(cudalab::not_covered(name)); });
+    limit_memory(settings.memory_limit, [] {
+        cudalab_leave_heap();
+        stop_unjudged("The program needs more than its limit on memory.\n" +
+                      cudalab::sim::limit_advice(true, "--max-memory"));
+    });
 }
 
 [[noreturn]] void run_program(int argc, char** argv) {
@@ -41,16 +69,15 @@ void limit_process(const cudalab::sim::Settings& settings) {
     std::filesystem::remove(message_file);
 
     control = Runtime(argv[1]).control();
-    limit_process(request.settings);
-    if (control != nullptr) {
-        control->begin(request.settings, [](const cudalab::sim::Trace& trace) {
-            write_reply({.ending = Reply::Ending::dying, .trace = trace});
-        });
-    }
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    const rlimit no_core_dumps{};
+    setrlimit(RLIMIT_CORE, &no_core_dumps);
+    if (control != nullptr) begin_simulation(request.settings);
     // Before loading, so that this runs after the program's own destructors and exit handlers.
     std::atexit([] {
         write_reply(
             {.exited = true, .trace = control != nullptr ? control->end() : cudalab::sim::Trace{}});
+        if (control != nullptr) limit_time_to_exit(host_seconds);
     });
     constexpr int own_arguments = 4;
     std::exit(Answer(argv[2]).main_function()(argc - own_arguments, argv + own_arguments));

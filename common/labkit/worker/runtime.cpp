@@ -1,6 +1,9 @@
 #include "labkit/worker/runtime.hpp"
 
 #include <dlfcn.h>
+#include <sys/time.h>
+
+#include <csignal>
 
 namespace labkit::worker {
 
@@ -19,6 +22,14 @@ void* Runtime::address_of(const char* name) const {
     void* address = dlsym(library_, name);
     if (address == nullptr) throw std::runtime_error(dlerror());
     return address;
+}
+
+void limit_time_to_exit(double seconds) {
+    constexpr suseconds_t million = 1'000'000;
+    const auto microseconds = static_cast<suseconds_t>(seconds * million);
+    const itimerval limit{{}, {microseconds / million, microseconds % million}};
+    std::signal(SIGPROF, SIG_DFL);
+    setitimer(ITIMER_PROF, &limit, nullptr);
 }
 
 }  // namespace labkit::worker

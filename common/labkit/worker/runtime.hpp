@@ -31,6 +31,10 @@ private:
     void* library_;
 };
 
+/// Ends the process by SIGPROF after this much more processor time. It is for the destructors and
+/// exit handlers that run after the last reply.
+void limit_time_to_exit(double seconds);
+
 /// Calls a runtime function by name, with the type that CUDA's header gives it.
 #define LABKIT_CUDA(runtime, function) (runtime).find<decltype(::function)>(#function)
 

@@ -31,12 +31,7 @@ public:
                                    fmt::format(" failed the assert `{}`.", stop.detail));
             case Stop::Reason::trap:
                 return each_thread(Kind::trap, " hit a trap, which ends the kernel with an error.");
-            case Stop::Reason::step_limit:
-                return once(
-                    fmt::format(
-                        " was still running when {}{} reached the simulator's limit on work.",
-                        log_.launch().kernel, log_.launch().shape.text()),
-                    "Look for a loop that never ends, or a launch that is far too large.");
+            case Stop::Reason::step_limit: return;  // See step_limit.hpp.
             case Stop::Reason::stack_overflow:
                 return once(" nested calls so deeply that its stack overflowed.",
                             "Look for recursion that never reaches its base case.");

@@ -3,6 +3,7 @@
 #include "simulator/machine/addressing.hpp"
 #include "simulator/machine/collectives.hpp"
 #include "simulator/machine/parameters.hpp"
+#include "simulator/machine/step_observer.hpp"
 #include "simulator/machine/stretches.hpp"
 
 namespace cudalab::sim {
@@ -82,6 +83,8 @@ private:
 
     void run_strand() {
         execution_.focus(warp_, strand_);
+        if (execution_.hardware.steps > first_watched_step_) [[unlikely]]
+            return run_watched_strand();
         const Op* code = strand_.frame->routine->code.data();
         while (strand_.pc < next_meeting_) {
             const Op& op = code[strand_.pc];
@@ -95,8 +98,25 @@ private:
         split_off(strand_.lanes, strand_.frame, strand_.pc);
     }
 
+    /// The same without stretches, which skip the values that a StepObserver needs.
+    [[gnu::noinline]] void run_watched_strand() {
+        if (!is_watched_) {
+            for (Observer* observer : execution_.hardware.observers) {
+                if (auto* found = dynamic_cast<StepObserver*>(observer)) step_observer_ = found;
+            }
+            is_watched_ = true;
+        }
+        while (strand_.pc < next_meeting_) {
+            const Op& op = strand_.op();
+            execution_.lanes = strand_.lanes;
+            if (step_observer_ != nullptr) step_observer_->stepping(execution_, op);
+            if (!step(op)) break;
+        }
+        split_off(strand_.lanes, strand_.frame, strand_.pc);
+    }
+
     /// Runs one Op, and returns whether the same lanes can simply go on.
-    bool step(const Op& op) {
+    [[gnu::always_inline]] bool step(const Op& op) {
         ++execution_.hardware.steps;
         ++strand_.pc;
         if (op.guarded) {
@@ -148,13 +168,18 @@ private:
         }
     }
 
-    bool branch(const Op& op, LaneMask lanes, std::uint32_t target) {
+    [[gnu::always_inline]] bool branch(const Op& op, LaneMask lanes, std::uint32_t target) {
         if (target < strand_.pc) {
-            check_step_limit(op);
+            const bool is_near_limit = execution_.hardware.steps > first_watched_step_;
+            if (is_near_limit) check_step_limit(op);
             impatience_ += std::exchange(execution_.polled, false) ? cost_of_polling : 1;
             if (impatience_ > patience) {
                 impatience_ = 0;
                 split_off(lanes, strand_.frame, target, State::yielded);
+                return false;
+            }
+            if (is_near_limit && !is_watched_) {
+                split_off(lanes, strand_.frame, target);
                 return false;
             }
         }
@@ -248,6 +273,9 @@ private:
     Strand strand_;
     std::uint32_t next_meeting_ = 0;  ///< Where another strand of this frame waits.
     int impatience_ = 0;
+    const std::uint64_t first_watched_step_ = first_watched_step(execution_.hardware);
+    bool is_watched_ = false;
+    StepObserver* step_observer_ = nullptr;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "simulator/checkers/naming.hpp"
+#include "simulator/limits.hpp"
 #include "simulator/runtime/call.hpp"
 #include "simulator/runtime/host_pages.hpp"
 #include "simulator/runtime/tracing.hpp"
@@ -32,8 +33,22 @@ std::string name_allocated_by(const Call& call) {
 }
 
 std::uint64_t available_memory(const Call& call) {
-    return card::memory_bytes -
-           std::min(call.simulator.hardware.memory.bytes_in_use(), card::memory_bytes);
+    const std::uint64_t total = card_memory(call.simulator.settings.memory_limit);
+    return total - std::min(call.simulator.hardware.memory.bytes_in_use(), total);
+}
+
+/// Ends a whole program that asks for more than our card has, but no more than a real one may have.
+void stop_if_only_our_card_is_too_small(const Call& call, std::size_t size) {
+    constexpr std::uint64_t largest_card = std::uint64_t{256} << 30;
+    Simulator& simulator = call.simulator;
+    if (!simulator.settings.whole_program || size > largest_card) return;
+    simulator.log.report(
+        {Kind::unsupported, call.line},
+        {.message = fmt::format("{} asked for {} bytes, and the simulated card has {} free. A real "
+                                "card may have more. This one gets half of the limit on memory.",
+                                call.name, size, available_memory(call)),
+         .advice = limit_advice(true, "--max-memory")});
+    simulator.give_up();
 }
 
 cudaError_t allocate(Call& call, void** pointer, std::size_t size,
@@ -42,6 +57,7 @@ cudaError_t allocate(Call& call, void** pointer, std::size_t size,
     if (const cudaError_t error = call.give(pointer, nullptr); error != cudaSuccess || size == 0)
         return error;
     if (size > available_memory(call)) {
+        stop_if_only_our_card_is_too_small(call, size);
         return call.failure(
             cudaErrorMemoryAllocation,
             fmt::format("it asked for {} bytes, and {} are free", size, available_memory(call)));
@@ -264,7 +280,7 @@ cudaError_t cudaMemAdvise(const void* pointer, std::size_t /*size*/, cudaMemoryA
 
 cudaError_t cudaMemGetInfo(std::size_t* available, std::size_t* total) {
     return run_call(__func__, Needs::context, [&](Call& call) {
-        call.give(total, card::memory_bytes);
+        call.give(total, card_memory(call.simulator.settings.memory_limit));
         return call.give(available, available_memory(call));
     });
 }

@@ -4,8 +4,11 @@
 
 #include <cudalab/check/causes.hpp>
 
+#include "simulator/limits.hpp"
+#include "simulator/machine/step_observer.hpp"
 #include "simulator/runtime/host_faults.hpp"
 #include "simulator/runtime/host_pages.hpp"
+#include "simulator/runtime/host_progress.hpp"
 #include "simulator/runtime/tracing.hpp"
 #include "simulator/wording.hpp"
 
@@ -40,8 +43,37 @@ cudaError_t run_within_memory(Call& call, const std::function<cudaError_t(Call&)
         return body(call);
     } catch (const std::bad_alloc&) {
         reserve.reset();
-        call.unsupported("a problem of this size, which needs more than its limit on memory");
+        call.simulator.log.report(
+            {Kind::unsupported, call.line},
+            {.message = "The program needs more than its limit on memory.",
+             .advice = limit_advice(call.simulator.settings.whole_program, "--max-memory")});
+        call.simulator.give_up();
     }
+}
+
+/// Has the host stepped shortly before a limit, to see whether a loop of its own is the cause.
+void watch_host_near_limits(const Call& call) {
+    constexpr std::uint64_t watched_calls = 200;
+    Simulator& simulator = call.simulator;
+    const std::uint64_t limit = simulator.settings.call_limit;
+    const bool is_near = simulator.calls_made + 1 >= limit - std::min(limit / 2, watched_calls) ||
+                         simulator.hardware.steps > first_watched_step(simulator.hardware);
+    if (is_near) host_progress::begin();
+
+    // In `do { launch; copy } while (changed)`, it is the kernel that makes the progress.
+    static bool has_launched = false;
+    static bool sees_results = false;
+    if (!host_progress::is_stepping()) {
+        has_launched = sees_results = false;
+        return;
+    }
+    const auto host_can_read = [](const auto& entry) {
+        return entry.second.host_can_reach() && !entry.second.freed;
+    };
+    has_launched |= std::string_view(call.name) == launch_call;
+    sees_results |= std::string_view(call.name).starts_with("cudaMemcpy") ||
+                    std::ranges::any_of(simulator.hardware.memory.regions(), host_can_read);
+    if (has_launched && sees_results) host_progress::abandon();
 }
 
 void record(Call& call, cudaError_t result, bool injected, const StreamClock& known_before) {
@@ -53,12 +85,12 @@ void record(Call& call, cudaError_t result, bool injected, const StreamClock& kn
     if (simulator.timeline.host != known_before)
         call.traced.waited_for = steps_of(simulator.timeline.host);
     trace_call(simulator, std::move(call.traced));
+    watch_host_near_limits(call);
     if (++simulator.calls_made < simulator.settings.call_limit) return;
-    simulator.log.report(
-        {Kind::timeout, call.line},
-        {.message = fmt::format("Host code had made {} CUDA calls and was still going.",
-                                simulator.settings.call_limit),
-         .advice = "Look for a loop that never ends."});
+    report_host_limit(call.line,
+                      fmt::format("Host code had made {} CUDA calls and was still going.",
+                                  simulator.settings.call_limit),
+                      "--max-calls");
     simulator.give_up();
 }
 

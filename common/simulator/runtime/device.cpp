@@ -1,6 +1,7 @@
 // Choosing, describing, limiting, waiting for and resetting the device.
 #include <fmt/format.h>
 
+#include "simulator/limits.hpp"
 #include "simulator/runtime/call.hpp"
 
 using namespace cudalab::sim;
@@ -12,7 +13,7 @@ cudaDeviceProp describe_card() {
     std::ranges::copy(std::string_view("cudalab simulator"), card.name);
     card.major = 7;
     card.minor = 5;
-    card.totalGlobalMem = card::memory_bytes;
+    card.totalGlobalMem = card_memory(Simulator::instance().settings.memory_limit);
     card.totalConstMem = card::constant_bytes;
     card.sharedMemPerBlock = card::shared_bytes_per_block;
     card.sharedMemPerMultiprocessor = card.sharedMemPerBlockOptin =

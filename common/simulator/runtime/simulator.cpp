@@ -6,9 +6,11 @@
 
 #include "simulator/checkers/checkers.hpp"
 #include "simulator/checkers/naming.hpp"
+#include "simulator/checkers/step_limit.hpp"
 #include "simulator/recorder/recorder.hpp"
 #include "simulator/runtime/host_faults.hpp"
 #include "simulator/runtime/host_pages.hpp"
+#include "simulator/runtime/host_progress.hpp"
 #include "simulator/wording.hpp"
 
 namespace cudalab::sim {
@@ -23,7 +25,9 @@ Simulator::Simulator() : checkers_(make_checkers(log)), stop_checker_(make_stop_
 }
 
 void Simulator::choose_observers() {
-    hardware.observers = {&log, &prints};
+    static Observer* const step_limit_checker =
+        make_step_limit_checker(log, settings, host_progress::shows_no_sign_of_ending).release();
+    hardware.observers = {&log, &prints, step_limit_checker};
     if (settings.counts_traffic) {
         hardware.observers.insert(hardware.observers.end(), {&traffic_, stop_checker_.get()});
         return;

@@ -1,5 +1,6 @@
 // The runtime's functions for streams and events.
 #include "simulator/runtime/call.hpp"
+#include "simulator/runtime/host_faults.hpp"
 #include "simulator/runtime/tracing.hpp"
 
 using namespace cudalab::sim;
@@ -60,7 +61,7 @@ cudaError_t call_back(const char* name, cudaStream_t handle,
                       const std::function<void()>& function) {
     return on_stream(name, handle, [&](Call& call, Stream& stream) {
         call.simulator.wait_for(call.step(stream, Call::Role::callback));
-        function();
+        run_on_host_clock(function);
         return cudaSuccess;
     });
 }

@@ -1,0 +1,33 @@
+/// @file
+/// Finds a function's loops, and the instructions that decide when each one ends.
+#pragma once
+
+#include "simulator/checkers/trend.hpp"
+#include "simulator/machine/op.hpp"
+
+namespace cudalab::sim {
+
+/// A natural loop. Its vectors have an element for each Op of the function.
+struct Loop {
+    std::uint32_t header = 0;
+    std::uint32_t back_edge = 0;
+    std::vector<bool> body;
+    /// The backward slice of its exit conditions, within the body.
+    std::vector<bool> decides_exit;
+    bool has_exit = false;
+    /// The slice has a load, a call or a collective, by which another thread might end the loop.
+    bool has_outside_input = false;
+};
+
+struct FunctionLoops {
+    std::vector<Loop> loops;
+    std::vector<std::optional<Comparison>> comparisons;  ///< For each Op.
+};
+
+FunctionLoops find_loops(const Routine& routine);
+
+inline bool accesses_memory(const Op& op) {
+    return op.flow == Flow::next && op.type.bits != 0;
+}
+
+}  // namespace cudalab::sim

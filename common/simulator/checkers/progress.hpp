@@ -1,0 +1,76 @@
+/// @file
+/// Tells a launch that is only large from one that shows no sign of ending.
+///
+/// It sees the last steps before the limit. For each loop that a warp is in, it follows one lane's
+/// values through the instructions that decide when the loop ends.
+#pragma once
+
+#include <unordered_map>
+
+#include "simulator/checkers/loops.hpp"
+#include "simulator/machine/step_observer.hpp"
+
+namespace cudalab::sim {
+
+struct Prognosis {
+    enum class Outlook {
+        advancing,
+        undecided,
+        no_exit,    ///< The loop has no way out.
+        repeating,  ///< What its condition depends on repeats itself.
+        waiting,    ///< Likewise, and no thread is doing anything that could change it.
+        runaway,    ///< Its counter will not meet its bound.
+    };
+
+    Outlook outlook = Outlook::advancing;
+    ThreadId thread = 0;  ///< With `line`, the loop that this is about, if any.
+    LineId line = 0;
+};
+
+class ProgressWatch : public StepObserver {
+public:
+    void launch_started(const Launch& launch) override;
+    void stepping(const Execution& execution, const Op& op) override;
+
+    /// @param stopped The threads that met the limit. If they are stuck, they are the ones named.
+    Prognosis prognosis(const Actors& stopped) const;
+
+private:
+    /// One lane's stay in one loop.
+    struct Visit {
+        const Loop* loop;
+        std::uint32_t depth;
+        unsigned lane;
+        LineId line;
+        std::uint64_t iterations = 0;
+        std::uint64_t quiet_iterations = 0;  ///< Since a thread of the launch last finished.
+        std::uint64_t finished_before = 0;
+        std::uint64_t hash = 0;           ///< Of this iteration's values.
+        std::uint64_t compared_hash = 0;  ///< Of those that it compared.
+        CycleFinder cycles;
+        CycleFinder compared_cycles;
+        std::map<const Op*, Trend> comparisons;
+        std::map<const Op*, Trend> addresses;
+        /// For other arithmetic: the hash of its first inputs, or nothing once they have changed.
+        std::map<const Op*, std::optional<std::uint64_t>> arithmetic;
+
+        void observe(const Execution& execution, const Op& op,
+                     const std::optional<Comparison>& comparison);
+        void end_iteration(std::uint64_t finished);
+        /// Nothing, if too little of it was seen.
+        std::optional<Prognosis::Outlook> outlook() const;
+    };
+
+    const FunctionLoops& loops_of(const Routine& routine);
+    void enter_loops(const Execution& execution, const FunctionLoops& function, std::uint32_t pc,
+                     std::vector<Visit>& visits) const;
+    void look_for_loop_without_exit(const Execution& execution, std::uint32_t pc);
+
+    std::unordered_map<const Routine*, FunctionLoops> functions_;
+    std::map<ThreadId, std::vector<Visit>> visits_;  ///< By a warp's first thread.
+    std::optional<Prognosis> trapped_;               ///< A thread in a loop with no exit.
+    std::uint64_t finished_ = 0;                     ///< Threads seen to finish.
+    bool polls_host_ = false;
+};
+
+}  // namespace cudalab::sim

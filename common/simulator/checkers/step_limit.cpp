@@ -1,0 +1,74 @@
+#include "simulator/checkers/step_limit.hpp"
+
+#include <fmt/format.h>
+
+#include "simulator/checkers/progress.hpp"
+#include "simulator/limits.hpp"
+#include "simulator/wording.hpp"
+
+namespace cudalab::sim {
+namespace {
+
+using Outlook = Prognosis::Outlook;
+
+const char* evidence_for(Outlook outlook) {
+    switch (outlook) {
+        case Outlook::no_exit: return "This one's condition can never be false.";
+        case Outlook::waiting: return "This one waits for a value that no thread is changing.";
+        case Outlook::runaway: return "This one's counter has passed its bound, or will miss it.";
+        default: return "This one's condition keeps giving the same result.";
+    }
+}
+
+class StepLimitChecker : public ProgressWatch {
+public:
+    StepLimitChecker(FindingLog& log, const Settings& settings, bool (*host_is_stuck)())
+        : log_(log), settings_(settings), host_is_stuck_(host_is_stuck) {}
+
+    void stopped(const Stop& stop) override {
+        if (stop.reason != Stop::Reason::step_limit) return;
+        const Launch& launch = log_.launch();
+        const std::string kernel = launch.kernel + launch.shape.text();
+        const std::string advice = limit_advice(settings_.whole_program, "--max-steps");
+        const Prognosis found = prognosis(stop.actors);
+        if (found.outlook == Outlook::advancing && host_is_stuck_()) {
+            return log_.report(
+                {Kind::timeout, launch.line},
+                {.message = fmt::format("Host code was still launching {} when the simulator "
+                                        "reached its limit on work.",
+                                        kernel),
+                 .advice = endless_host_advice});
+        }
+        if (found.outlook == Outlook::advancing) {
+            return log_.report(
+                {Kind::unsupported, launch.line != 0 ? launch.line : stop.actors.line},
+                {.message = fmt::format("{} was still making progress when the simulator reached "
+                                        "its limit of {} steps of work.",
+                                        kernel, settings_.step_limit),
+                 .advice = advice});
+        }
+        const bool is_undecided = found.outlook == Outlook::undecided;
+        log_.report(
+            {is_undecided ? Kind::unsupported : Kind::timeout, found.line},
+            {fmt::format("{} was still running when {} reached the simulator's limit on work.",
+                         capitalised(log_.thread_name(found.thread)), kernel),
+             {launch.line},
+             is_undecided ? fmt::format("{}\n{}", advice, undecided_kernel)
+                          : fmt::format("Look for a loop that never ends. {}",
+                                        evidence_for(found.outlook))});
+    }
+
+private:
+    FindingLog& log_;
+    const Settings& settings_;
+    bool (*host_is_stuck_)();
+};
+
+}  // namespace
+
+std::unique_ptr<Observer> make_step_limit_checker(FindingLog& log, const Settings& settings,
+                                                  bool (*host_is_stuck)()) {
+    return std::make_unique<StepLimitChecker>(log, settings, host_is_stuck);
+}
+
+}  // namespace cudalab::sim

@@ -1,0 +1,34 @@
+/// @file
+/// Tells host code that is only slow from a loop that shows no sign of ending.
+///
+/// Near a limit, it single-steps the program for a moment, and notes what each instruction compares
+/// or addresses. It can do that on x86-64. Elsewhere, it never finds evidence.
+#pragma once
+
+namespace cudalab::sim::host_progress {
+
+/// Forgets what was seen, and stops stepping.
+void reset();
+/// Asks for the next stretch of host code to be stepped, unless one already was.
+/// @return False if there is nothing more to see.
+bool begin();
+/// Ends the watch with no evidence, because what the loop depends on cannot be seen.
+void abandon();
+
+/// Stop and start the stepping of the calling code, around the simulator's own work.
+/// @{
+void pause();
+void resume();
+/// @}
+
+/// Starts stepping the code that a signal has interrupted.
+void resume_in(void* signal_context);
+/// Whether a SIGTRAP now would be one of these steps.
+bool is_stepping();
+/// Handles such a SIGTRAP. It does not allocate.
+void take_step(void* signal_context);
+
+/// Whether the code that was stepped only repeated itself.
+bool shows_no_sign_of_ending();
+
+}  // namespace cudalab::sim::host_progress
