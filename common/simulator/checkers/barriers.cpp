@@ -35,9 +35,9 @@ public:
                                 "barrier. The others returned early or went round it, and ended.",
                                 arrived, size, grid.join(grid.position(first.block))),
                             .advice =
-                                "Today's GPUs let the rest go on, but CUDA does not promise to. "
-                                "Keep barriers out of branches, so that every thread of a block "
-                                "reaches each one.",
+                                "A barrier stops waiting for threads that have ended, but their "
+                                "share of the work may be missing. Keep barriers out of branches, "
+                                "so that every thread of a block reaches each one.",
                             .others = ""};
                     });
     }
