@@ -18,7 +18,7 @@ int main() {
 
     *in = 5;
     copy<<<1, 1>>>(in, out);
-    assert(*in == 5);
+    assert(*in == 5);  // warning missing-sync: crashes on Windows and in WSL2
     out[1] = 2;
     cudaDeviceSynchronize();
     assert(*out == 5);

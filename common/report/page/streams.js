@@ -7,7 +7,8 @@ function titleOf(call, ordering) {
   const event = new Map(ordering.event_names).get(call.event);
   const end = (side) => side.name || (side.on_host ? "host" : "device");
   return { kernel: `run ${call.kernel.slice(0, 60)}`, copy: `copy ${end(call.from)} → ${end(call.to)}`,
-           fill: `fill ${end(call.to)}`, release: "free memory", callback: "run a host function",
+           fill: `fill ${end(call.to)}`, callback: "run a host function",
+           release: call.name === "cudaMallocAsync" ? "allocate memory" : "free memory",
            record: `⚑ record ${event}`, wait: `wait for ⚑ ${event}` }[call.role];
 }
 

@@ -8,16 +8,35 @@
 namespace cudalab::sim {
 namespace {
 
+constexpr const char* alignment_rule =
+    "A GPU can only access a value at an address that is a multiple of its size.";
+
 class BoundsChecker : public Observer {
 public:
     explicit BoundsChecker(FindingLog& log) : log_(log) {}
 
     void strayed(const StrayAccess& access) override {
         const Region* region = access.nearest;
+        if (access.is_refused_atomic) return report_refused_atomic(access);
         if (region == nullptr && local_window.contains(access.address)) return report_local(access);
         if (region == nullptr || region->freed) return;
         if (region->contains(access.address, access.size)) return report_misaligned(access);
         report_overrun(access, *region);
+    }
+
+    void overflowed_stack(const Actors& actors, std::uint32_t depth, std::uint64_t limit) override {
+        for (const unsigned lane : LanesOf{actors.lanes}) {
+            log_.report({Kind::local_out_of_bounds, actors.line}, actors.thread(lane), [&] {
+                return FindingLog::Description{
+                    fmt::format(
+                        "{} overflowed its stack of {} bytes, in recursion that was {} deep.",
+                        capitalised(log_.thread_name(actors.thread(lane))), limit,
+                        counted(depth, "call")),
+                    {log_.launch().line},
+                    "Check that the recursion reaches its base case. If it does, use a loop, or "
+                    "raise the limit with cudaDeviceSetLimit(cudaLimitStackSize, bytes)."};
+            });
+        }
     }
 
 private:
@@ -80,11 +99,41 @@ private:
                 region == nullptr ? "an address"
                                   : fmt::format("byte {} of {}", access.address - region->base,
                                                 buffer_name(*region, log_.lines()));
+            if (region != nullptr && (access.address - region->base) % access.size == 0) {
+                return FindingLog::Description{
+                    .message =
+                        fmt::format("{} {} bytes at {}, but {} does not start at a multiple of {}.",
+                                    subject(access), access.size, place,
+                                    buffer_name(*region, log_.lines()), access.size),
+                    .advice = fmt::format("{} An array is only aligned for its own elements, "
+                                          "unless it is declared with __align__({}).",
+                                          alignment_rule, access.size)};
+            }
             return FindingLog::Description{
-                .message = fmt::format("{} {} bytes at {}, which is not a multiple of {}.",
-                                       subject(access), access.size, place, access.size),
-                .advice =
-                    "A GPU can only access a value at an address that is a multiple of its size."};
+                .message = fmt::format("{} {} bytes at {}, {} not a multiple of {}.",
+                                       subject(access), access.size, place,
+                                       region != nullptr && region->base % access.size != 0
+                                           ? "whose address is"
+                                           : "which is",
+                                       access.size),
+                .advice = alignment_rule};
+        });
+    }
+
+    void report_refused_atomic(const StrayAccess& access) {
+        log_.report({Kind::trap, access.actors.line}, thread_of(access), [&] {
+            const Region* region = access.nearest;
+            const bool is_constant = region != nullptr && region->space == ptx::Space::constant;
+            return FindingLog::Description{
+                .message = fmt::format("{} used an atomic on {}, which is in {} memory.",
+                                       capitalised(log_.thread_name(thread_of(access))),
+                                       region != nullptr ? region->name : "a variable of its own",
+                                       is_constant ? "constant" : "local"),
+                .advice = fmt::format("Atomics work only on global and __shared__ memory, so the "
+                                      "kernel ends with an error. {}",
+                                      is_constant ? "A kernel cannot change constant memory."
+                                                  : "Each thread has its own local variables, "
+                                                    "which no other thread can see.")};
         });
     }
 

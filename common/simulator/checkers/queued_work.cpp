@@ -2,14 +2,34 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "simulator/checkers/naming.hpp"
 #include "simulator/wording.hpp"
 
 namespace cudalab::sim {
 namespace {
 
-/// A program that never waits would otherwise fill the machine. The oldest work is forgotten.
-constexpr std::size_t most_pending = 256;
+/// The bits of one word of a ByteSet that stand for the first of some bytes, and how many do.
+std::pair<std::uint64_t, std::uint64_t> leading_bits(std::uint64_t offset, std::uint64_t end) {
+    const std::uint64_t first = offset % ByteSet::bytes_per_word;
+    const std::uint64_t count = std::min(end - offset, ByteSet::bytes_per_word - first);
+    return {UINT64_MAX >> (ByteSet::bytes_per_word - count) << first, count};
+}
+
+void absorb(Work& later, Work& earlier) {
+    later.footprints.merge(earlier.footprints);
+    for (const auto& [base, touched] : earlier.footprints) {
+        Footprint& footprint = later.footprints.at(base).second;
+        for (std::size_t kind = 0; kind < footprint.by_kind.size(); ++kind)
+            footprint.by_kind[kind].add(touched.second.by_kind[kind]);
+    }
+}
+
+std::string verb_of(const Work& work, AccessKind kind) {
+    if (work.name == async_allocation) return "allocated";
+    return work.name == async_free ? "freed" : verb_for(kind);
+}
 
 /// Why two pieces of work race, with the slip behind it where one shows.
 std::string race_advice(const Work& earlier, const Work& later, const SourceLines& lines) {
@@ -22,6 +42,12 @@ std::string race_advice(const Work& earlier, const Work& later, const SourceLine
             "see later recordings.",
             advice, on_line(wait->line, lines));
     }
+    if (earlier.name.starts_with("the cudaMemcpy") && !earlier.name.ends_with("Async")) {
+        return fmt::format(
+            "{}\nA copy to the device can return before its data has arrived, and a non-blocking "
+            "stream does not wait for it.",
+            advice);
+    }
     if (earlier.stream != 0 && later.stream != 0) return advice;
     return fmt::format("{}\n{} is in the default stream, and the other stream is non-blocking.",
                        advice, capitalised((later.stream == 0 ? later : earlier).name));
@@ -31,11 +57,41 @@ std::string race_advice(const Work& earlier, const Work& later, const SourceLine
 
 void ByteSet::add(std::uint64_t offset, std::uint64_t size) {
     for (const std::uint64_t end = offset + size; offset < end;) {
-        const std::uint64_t first = offset % bytes_per_word;
-        const std::uint64_t count = std::min(end - offset, bytes_per_word - first);
-        words_[offset / bytes_per_word] |= UINT64_MAX >> (bytes_per_word - count) << first;
+        const auto [bits, count] = leading_bits(offset, end);
+        words_[offset / bytes_per_word] |= bits;
         offset += count;
     }
+}
+
+void ByteSet::add(const ByteSet& other) {
+    other.words_.for_each([&](std::uint64_t index, std::uint64_t word) {
+        if (word != 0) words_[index] |= word;
+    });
+}
+
+bool ByteSet::has_any(std::uint64_t offset, std::uint64_t size) const {
+    for (const std::uint64_t end = offset + size; offset < end;) {
+        const auto [bits, count] = leading_bits(offset, end);
+        if ((words_.get(offset / bytes_per_word) & bits) != 0) return true;
+        offset += count;
+    }
+    return false;
+}
+
+void ByteSet::for_each_run(const std::function<void(std::uint64_t, std::uint64_t)>& visit) const {
+    constexpr std::uint64_t smallest_page = 4096;
+    std::uint64_t start = 0;
+    std::uint64_t end = 0;
+    words_.for_each([&](std::uint64_t index, std::uint64_t word) {
+        if (word == 0) return;
+        const std::uint64_t first = index * bytes_per_word + std::countr_zero(word);
+        if (end == 0 || first - end >= smallest_page) {
+            if (end != 0) visit(start, end);
+            start = first;
+        }
+        end = index * bytes_per_word + std::bit_width(word);
+    });
+    if (end != 0) visit(start, end);
 }
 
 std::optional<std::uint64_t> ByteSet::first_shared_with(const ByteSet& other) const {
@@ -47,31 +103,39 @@ std::optional<std::uint64_t> ByteSet::first_shared_with(const ByteSet& other) co
     return first;
 }
 
-Footprint* QueuedWork::footprint_in(const Region& region) {
-    if (region.space == ptx::Space::shared || !(streams_exist_ || region.host_can_reach()))
-        return nullptr;
+Footprint& QueuedWork::footprint_in(const Region& region) {
     auto& [its_region, footprint] = current_.footprints[region.base];
     its_region = &region;
-    return &footprint;
+    return footprint;
 }
 
 void QueuedWork::touch(const Region& region, std::uint64_t offset, std::uint64_t size,
                        AccessKind kind) {
-    if (Footprint* footprint = footprint_in(region))
-        footprint->by_kind[static_cast<std::size_t>(kind)].add(offset, size);
+    footprint_in(region).by_kind[static_cast<std::size_t>(kind)].add(offset, size);
 }
 
 void QueuedWork::accessed(const Access& access) {
-    Footprint* footprint = footprint_in(*access.region);
-    if (footprint == nullptr) return;
-    if (footprint->line == 0 || access.kind != AccessKind::read)
-        footprint->line = access.actors.line;
-    footprint->access_size = access.size;
+    if (access.region->space == ptx::Space::shared) return;
+    Footprint& footprint = footprint_in(*access.region);
+    if (footprint.line == 0 || access.kind != AccessKind::read) footprint.line = access.actors.line;
+    footprint.access_size = access.size;
     const AccessKind kind = access.ordering.is_atomic ? AccessKind::atomic : access.kind;
+    ByteSet& bytes = footprint.by_kind[static_cast<std::size_t>(kind)];
+    const Row& offsets = *access.offsets;
+    if (access.is_consecutive && access.actors.lanes == all_lanes)
+        return bytes.add(offsets[0], std::uint64_t{access.size} * warp_size);
+
+    // Neighbouring lanes mostly access the same element or the next, and are added as one range.
+    std::uint64_t start = offsets[first_lane(access.actors.lanes)];
+    std::uint64_t end = start;
     for (const unsigned lane : LanesOf{access.actors.lanes}) {
-        footprint->by_kind[static_cast<std::size_t>(kind)].add((*access.offsets)[lane],
-                                                               access.size);
+        if (offsets[lane] - start > end - start) {
+            bytes.add(start, end - start);
+            start = end = offsets[lane];
+        }
+        end = std::max(end, offsets[lane] + access.size);
     }
+    bytes.add(start, end - start);
 }
 
 void QueuedWork::report_race(const Work& earlier, const Region& region, const Footprint& before,
@@ -96,28 +160,44 @@ void QueuedWork::report_race(const Work& earlier, const Region& region, const Fo
             {Kind::stream_race, current_.line, earlier.line},
             {.message = fmt::format("{}{} {} {}, and {}{} {} it, in another stream.",
                                     capitalised(earlier.name), on_line(earlier.line, lines),
-                                    verb_for(first), place, current_.name,
-                                    on_line(current_.line, lines), verb_for(second)),
+                                    verb_of(earlier, first), place, current_.name,
+                                    on_line(current_.line, lines), verb_of(current_, second)),
              .lines = {earlier.line, now.line, before.line},
              .advice = race_advice(earlier, current_, lines),
              .work = {earlier.id(), current_.id()}});
     }
 }
 
-bool QueuedWork::finish() {
-    if (current_.footprints.empty()) return false;
+const Work* QueuedWork::finish() {
+    if (current_.footprints.empty()) return nullptr;
     for (const Work& earlier : pending_) {
-        if (earlier.is_covered_by(current_.clock)) continue;
+        if (earlier.stream == current_.stream || earlier.is_covered_by(current_.clock)) continue;
         for (const auto& [base, touched] : current_.footprints) {
             const auto before = earlier.footprints.find(base);
             if (before != earlier.footprints.end())
                 report_race(earlier, *touched.first, before->second.second, touched.second);
         }
     }
-    if (pending_.size() == most_pending) pending_.pop_front();
-    const Work& queued = pending_.emplace_back(std::exchange(current_, {}));
-    return std::ranges::any_of(
-        queued.footprints, [](const auto& entry) { return entry.second.first->host_can_reach(); });
+    return &pending_.emplace_back(std::exchange(current_, {}));
+}
+
+void QueuedWork::merge(const std::vector<const StreamClock*>& clocks) {
+    // Later work can wait for a stream only up to a place that some clock holds now.
+    std::set<FindingLog::WorkId> cuts;
+    for (const StreamClock* clock : clocks) cuts.insert(clock->begin(), clock->end());
+    std::map<std::tuple<FindingLog::WorkId, LineId, std::string>, Work*> latest;
+    std::deque<Work> kept;
+    for (; !pending_.empty(); pending_.pop_back()) {
+        Work& work = pending_.back();
+        Work*& later = latest[{*cuts.lower_bound(work.id()), work.line, work.name}];
+        if (later != nullptr) {
+            absorb(*later, work);
+        } else {
+            later = &kept.emplace_front(std::move(work));
+        }
+    }
+    pending_ = std::move(kept);
+    crowded_at_ = std::max(least_crowd, 2 * pending_.size());
 }
 
 std::vector<Work> QueuedWork::retire(const StreamClock& known) {
@@ -129,6 +209,7 @@ std::vector<Work> QueuedWork::retire(const StreamClock& known) {
             pending_.push_back(std::move(work));
         }
     }
+    if (pending_.empty()) crowded_at_ = least_crowd;
     return finished;
 }
 

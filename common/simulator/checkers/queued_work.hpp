@@ -27,18 +27,13 @@ public:
     static constexpr std::uint64_t bytes_per_word = 64;
 
     void add(std::uint64_t offset, std::uint64_t size);
-    bool has(std::uint64_t offset) const {
-        return (words_.get(offset / bytes_per_word) >> offset % bytes_per_word & 1) != 0;
-    }
+    void add(const ByteSet& other);
+    bool has_any(std::uint64_t offset, std::uint64_t size) const;
     std::optional<std::uint64_t> first_shared_with(const ByteSet& other) const;
 
-    /// Calls `visit(offset)` at the start of each stretch of 64 bytes that has any in the set.
-    template <typename Visit>
-    void for_each_stretch(Visit visit) const {
-        words_.for_each([&](std::uint64_t index, std::uint64_t word) {
-            if (word != 0) visit(index * bytes_per_word);
-        });
-    }
+    /// Calls `visit(start, end)` for runs that cover the set. Each starts and ends with a byte of
+    /// the set, and has no gap as long as a page of memory.
+    void for_each_run(const std::function<void(std::uint64_t, std::uint64_t)>& visit) const;
 
 private:
     PagedArray<std::uint64_t> words_;
@@ -62,6 +57,12 @@ struct EventWait {
     StreamClock latest;  ///< The event's latest recording, which may have come after the wait.
 };
 
+/// The names of the work that allocates and frees in a stream. Each counts as writing every byte.
+/// @{
+inline constexpr const char* async_allocation = "the cudaMallocAsync";
+inline constexpr const char* async_free = "the cudaFreeAsync";
+/// @}
+
 /// A kernel, copy or fill.
 struct Work {
     std::string name;  ///< "the kernel scale" or "the cudaMemcpyAsync".
@@ -70,40 +71,44 @@ struct Work {
     StreamClock clock;                   ///< All that comes before it, and itself.
     std::optional<EventWait> last_wait;  ///< In its stream.
     std::map<Address, std::pair<const Region*, Footprint>> footprints;
+    std::uint64_t place = clock.contains(stream) ? clock.at(stream) : 0;  ///< In its stream.
 
-    FindingLog::WorkId id() const { return {stream, clock.at(stream)}; }
-    bool is_covered_by(const StreamClock& known) const {
-        return known.covers(stream, clock.at(stream));
-    }
+    FindingLog::WorkId id() const { return {stream, place}; }
+    bool is_covered_by(const StreamClock& known) const { return known.covers(stream, place); }
 };
 
 class QueuedWork : public Observer {
 public:
     explicit QueuedWork(FindingLog& log) : log_(log) {}
 
-    /// Until a second stream exists, only memory that the host can reach is tracked.
-    void expect_streams() { streams_exist_ = true; }
-
     void start(Work work) { current_ = std::move(work); }
     void touch(const Region& region, std::uint64_t offset, std::uint64_t size, AccessKind kind);
     void accessed(const Access& access) override;
     /// Reports the started work's races, and queues it.
-    /// @return Whether it touched memory that the host can reach.
-    bool finish();
+    /// @return The queued work, or null if it touched no memory.
+    const Work* finish();
+
+    /// Whether so much is pending that merge() is worth its cost.
+    bool is_crowded() const { return pending_.size() >= crowded_at_; }
+    /// Merges pending work from one line, wherever nothing that comes later can tell it apart.
+    /// @param clocks Those of every stream and event, which are all that later work can wait for.
+    void merge(const std::vector<const StreamClock*>& clocks);
 
     /// Removes and returns the work that the host now knows to be finished.
     std::vector<Work> retire(const StreamClock& known);
     const std::deque<Work>& pending() const { return pending_; }
 
 private:
-    Footprint* footprint_in(const Region& region);
+    static constexpr std::size_t least_crowd = 16;
+
+    Footprint& footprint_in(const Region& region);
     void report_race(const Work& earlier, const Region& region, const Footprint& before,
                      const Footprint& now);
 
     FindingLog& log_;
-    bool streams_exist_ = false;
     Work current_;
     std::deque<Work> pending_;
+    std::size_t crowded_at_ = least_crowd;
 };
 
 }  // namespace cudalab::sim

@@ -28,7 +28,7 @@ const Region* shared_region_near(Execution& execution, Address address) {
         (address - shared_window.base) / Program::shared_slot_size, slots.size() - 1);
     Region& region = execution.warp->block->shared[slot];
     if (region.bytes.get() == nullptr) {
-        region.base = shared_window.base + (slot * 2 + 1) * (Program::shared_slot_size / 2);
+        region.base = shared_window.base + execution.program.shared_address(slot);
         region.space = ptx::Space::shared;
         if (slot == Program::dynamic_shared_slot) {
             declare_dynamic(region, execution);
@@ -86,10 +86,14 @@ void stray(Execution& execution, const Op& op, unsigned lane, AccessKind kind, A
     Region local_array{storage.base, storage.size, ptx::Space::local};
     if (storage.array != nullptr) local_array.declare(storage.array->name, storage.array->type);
     const Region* nearest = storage.array != nullptr ? &local_array : storage.region;
+    const bool is_refused_atomic =
+        kind == AccessKind::atomic && storage.holds(address, size) && !storage.takes_atomics();
     execution.hardware.steps += stray_access_steps;
-    execution.announce(&Observer::strayed,
-                       StrayAccess{execution.actors(op, lane_bit(lane)), kind, address, size,
-                                   nearest, execution.hardware.memory.stood_for_at(address)});
+    execution.announce(
+        &Observer::strayed,
+        StrayAccess{execution.actors(op, lane_bit(lane)), kind, address, size, nearest,
+                    execution.hardware.memory.stood_for_at(address), is_refused_atomic});
+    if (is_refused_atomic) return execution.fault(lane_bit(lane), Outcome::trap);
 
     const bool forgiven = nearest != nullptr ? nearest->distance_to(address) < forgiven_overrun
                                              : local_window.contains(address);

@@ -20,6 +20,9 @@ struct Storage {
     bool holds(Address address, std::uint64_t length) const {
         return length <= size && address - base <= size - length;
     }
+    bool takes_atomics() const {
+        return region != nullptr && region->space != ptx::Space::constant;
+    }
     std::size_t place(unsigned lane, std::uint64_t offset) const {
         return lane * lane_stride + offset;
     }

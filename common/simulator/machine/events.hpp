@@ -62,7 +62,8 @@ struct Access {
     LaneMask only_read = 0;  ///< Lanes whose compare-and-swap failed.
 };
 
-/// One thread's access to memory that is not there, or not aligned. It has no effect.
+/// One thread's access to memory that is not there, is not aligned, or takes no atomics. It has no
+/// effect.
 struct StrayAccess {
     Actors actors;
     AccessKind kind = AccessKind::read;
@@ -70,6 +71,7 @@ struct StrayAccess {
     std::uint32_t size = 0;
     const Region* nearest = nullptr;    ///< For a local array, one made up from its name and size.
     const Region* stood_for = nullptr;  ///< See GlobalMemory::stood_for_at.
+    bool is_refused_atomic = false;     ///< In local or constant memory.
 };
 
 /// Where a value that nobody set came from.
@@ -126,6 +128,9 @@ public:
     /// Accesses are so many that an observer which does not override this hears of one a launch.
     virtual void accessed(const Access& /*access*/) { watches_accesses_ = false; }
     virtual void strayed(const StrayAccess& /*access*/) {}
+    /// A recursive call, `depth` calls deep, needed more than the `limit` bytes of a stack.
+    virtual void overflowed_stack(const Actors& /*actors*/, std::uint32_t /*depth*/,
+                                  std::uint64_t /*limit*/) {}
     virtual void used_unset(const Actors& /*actors*/, const UnsetOrigin& /*origin*/) {}
     /// Follows the announcement of a store, for those of its lanes that copied an unset value.
     virtual void copied_unset(const Access& /*store*/, const UnsetOrigin& /*origin*/) {}

@@ -19,15 +19,19 @@ struct Abandoned {};
 
 /// What launches share.
 struct Hardware {
+    static constexpr std::uint64_t default_stack_limit = 1 << 10;
+    static constexpr std::uint64_t default_heap_limit = 8 << 20;
+
     GlobalMemory memory;
     std::vector<Observer*> observers;
     std::uint64_t seed = 1;
     std::uint64_t steps = 0;  ///< Work done so far, which is also the clock.
     std::uint64_t step_limit = UINT64_MAX;
-    std::uint32_t stall_after = 0;       ///< See Settings.
-    bool splits_warps = false;           ///< See Settings.
-    bool read_active_mask = false;       ///< Set by `__activemask()`.
-    std::uint64_t heap_limit = 8 << 20;  ///< For `malloc` in kernels.
+    std::uint32_t stall_after = 0;                    ///< See Settings.
+    bool splits_warps = false;                        ///< See Settings.
+    bool read_active_mask = false;                    ///< Set by `__activemask()`.
+    std::uint64_t stack_limit = default_stack_limit;  ///< For each thread.
+    std::uint64_t heap_limit = default_heap_limit;    ///< For `malloc` in kernels.
     std::uint64_t heap_used = 0;
     std::vector<std::string> assert_messages;  ///< Waiting to be shown.
 };
@@ -124,6 +128,7 @@ public:
     bool stalls = false;  ///< Whether the strand is to yield after the current Op.
     bool polled = false;  ///< Set by what a thread might be spinning on: atomics, volatile reads.
     Outcome outcome = Outcome::finished;
+    std::optional<Actors> doubtful_stack;  ///< The first call that may have overflowed it.
 
 private:
     Banks banks_{};

@@ -3,6 +3,7 @@
 #include "simulator/machine/addressing.hpp"
 #include "simulator/machine/collectives.hpp"
 #include "simulator/machine/parameters.hpp"
+#include "simulator/machine/stack.hpp"
 #include "simulator/machine/step_observer.hpp"
 #include "simulator/machine/stretches.hpp"
 
@@ -236,6 +237,7 @@ private:
         frame.call_pc = strand_.pc - 1;
         frame.depth = caller.depth + 1;
         frame.call_line = execution_.actors(op, lanes).line;
+        if (!reserve_stack(execution_, op, frame)) return execution_.frames.leave(frame, lanes);
 
         const auto& arguments = op.detail->arguments;
         for (std::size_t at = 0; at < std::min(arguments.size(), callee.parameters.size()); ++at) {

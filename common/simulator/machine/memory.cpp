@@ -34,12 +34,12 @@ std::uint64_t Region::distance_to(Address address) const {
     return address - base < size ? 0 : address - base - size + 1;
 }
 
-Region& GlobalMemory::allocate(std::uint64_t size) {
+Region& GlobalMemory::allocate(std::uint64_t size, std::uint64_t misalignment) {
     // Wide gaps hold any 32-bit index. They narrow when half of the window is spent.
     const bool roomy = used_up_to_ - global_window.base < global_window.size / 2;
     const std::uint64_t gap = std::uint64_t{1} << (roomy ? 36 : 23);
 
-    Region region{.base = (used_up_to_ / gap + 2) * gap, .size = size};
+    Region region{.base = (used_up_to_ / gap + 2) * gap + misalignment, .size = size};
     if (!global_window.contains(region.base + size)) throw std::bad_alloc();
     region.create_storage();
     used_up_to_ = region.base + size;

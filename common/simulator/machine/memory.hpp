@@ -61,6 +61,7 @@ struct Region {
     std::uint32_t element_size = 0;  ///< 0 if unknown.
     bool is_variable = false;        ///< Declared, as opposed to allocated.
     Residence residence = Residence::device;
+    bool is_stream_ordered = false;  ///< From `cudaMallocAsync`.
     bool freed = false;
     bool reported_leaked = false;
     LineId allocated_at = 0;
@@ -94,8 +95,9 @@ struct Region {
 /// Global and constant memory. A freed region stays, and its addresses are never reused.
 class GlobalMemory {
 public:
+    /// @param misalignment How far past a well aligned address it starts.
     /// @throws std::bad_alloc
-    Region& allocate(std::uint64_t size);
+    Region& allocate(std::uint64_t size, std::uint64_t misalignment = 0);
     void free(Region& region, LineId line);
     /// Lets the device reach some of the host's own memory.
     void adopt(std::uint8_t* bytes, std::uint64_t size);

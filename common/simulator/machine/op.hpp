@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "simulator/machine/events.hpp"
+#include "simulator/ptx/call_site.hpp"
 
 namespace cudalab::sim {
 
@@ -68,6 +69,8 @@ struct OpDetail {
     std::vector<std::uint32_t> targets;           ///< Of a branch table.
     std::vector<const ptx::Variable*> arguments;  ///< Of a call.
     std::vector<const ptx::Variable*> results;
+    const ptx::Instruction* instruction = nullptr;
+    std::optional<ptx::CallSite> site;  ///< Worked out when recursion first passes through it.
     std::optional<std::vector<PassedArgument>> printf_arguments;
     std::string feature;  ///< What an unsupported Op would need.
 };

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "simulator/machine/instructions/decoder.hpp"
+#include "simulator/machine/packing.hpp"
 
 namespace cudalab::sim {
 namespace {
@@ -24,14 +25,20 @@ std::string outside_brackets(std::string_view text) {
     return kept;
 }
 
+/// The widest access, and so the most alignment that can matter.
+constexpr std::uint64_t widest_access = 16;
+
 }  // namespace
 
-std::string plain_name(const std::string& mangled) {
+std::string demangled(const std::string& mangled) {
     if (!mangled.starts_with("_Z")) return mangled;
-    const std::unique_ptr<char, decltype(&std::free)> demangled(
+    const std::unique_ptr<char, decltype(&std::free)> name(
         abi::__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr), &std::free);
-    if (!demangled) return mangled;
-    const std::string bare = outside_brackets(demangled.get());
+    return name ? name.get() : mangled;
+}
+
+std::string plain_name(const std::string& mangled) {
+    const std::string bare = outside_brackets(demangled(mangled));
     return bare.substr(bare.find_last_of(": ") + 1);
 }
 
@@ -51,18 +58,45 @@ Program::Program(ptx::Module module, GlobalMemory& memory, SourceLines& lines)
     }
 }
 
+std::map<const ptx::Variable*, std::uint64_t> Program::misalignments() const {
+    std::map<const ptx::Variable*, std::uint64_t> found;
+    // A variable has one address here. If kernels place it differently, it is taken as aligned.
+    const auto note = [&](const std::vector<const ptx::Variable*>& variables) {
+        Packing packing = pack(variables);
+        for (const ptx::Variable* variable : variables) {
+            const std::uint64_t misalignment = packing.offsets[variable] % widest_access;
+            const auto entry = found.try_emplace(variable, misalignment).first;
+            if (entry->second != misalignment) entry->second = 0;
+        }
+    };
+    std::vector<const ptx::Variable*> constants;
+    bool has_odd_shared = false;
+    for (const ptx::Variable& variable : module_.variables) {
+        if (variable.space == ptx::Space::constant) constants.push_back(&variable);
+        has_odd_shared |=
+            variable.space == ptx::Space::shared && variable.size % widest_access != 0;
+    }
+    note(constants);
+    for (const ptx::Function& function : module_.functions) {
+        if (function.is_kernel && has_odd_shared) note(shared_variables(function));
+    }
+    return found;
+}
+
 void Program::place_variables(GlobalMemory& memory) {
+    auto misalignment = misalignments();
     for (const ptx::Variable& variable : module_.variables) {
         if (variable.space == ptx::Space::shared) {
             const std::size_t slot =
                 variable.is_extern ? dynamic_shared_slot : shared_slots_.size();
             shared_slots_.resize(std::max(shared_slots_.size(), slot + 1));
             shared_slots_[slot] = &variable;
-            variable_addresses_.push_back(slot * shared_slot_size + shared_slot_size / 2);
+            variable_addresses_.push_back(slot * shared_slot_size + shared_slot_size / 2 +
+                                          misalignment[&variable]);
             variable_regions_.push_back(nullptr);
             continue;
         }
-        Region& region = memory.allocate(variable.size);
+        Region& region = memory.allocate(variable.size, misalignment[&variable]);
         region.space = variable.space;
         region.declare(plain_name(variable.name), variable.array);
         variable_addresses_.push_back(region.base);
@@ -73,8 +107,9 @@ void Program::place_variables(GlobalMemory& memory) {
 void Program::set_initial_values() {
     for (std::size_t index = 0; index < module_.variables.size(); ++index) {
         const Region* region = variable_regions_[index];
-        if (region == nullptr) continue;
+        if (region == nullptr || region->host_can_reach()) continue;
         const ptx::Variable& variable = module_.variables[index];
+        variable_regions_[index]->create_storage();
         std::ranges::copy(variable.initial, region->bytes.get());
         std::memset(region->states.get(), holds_value, region->size);
         for (const ptx::Relocation& relocation : variable.relocations) {
@@ -108,8 +143,14 @@ const ptx::Function* Program::function_at(Address address) const {
     return valid ? &module_.functions[index] : nullptr;
 }
 
-std::vector<const ptx::Variable*> Program::shared_variables(const ptx::Function& kernel) const {
-    std::vector<const ptx::Variable*> variables;
+Address Program::shared_address(std::size_t slot) const {
+    const ptx::Variable* variable = shared_slots_[slot];
+    return variable != nullptr ? variable_addresses_[variable - module_.variables.data()]
+                               : slot * shared_slot_size + shared_slot_size / 2;
+}
+
+void Program::for_each_symbol(const ptx::Function& kernel,
+                              const std::function<void(const ptx::Operand&)>& visit) const {
     std::set<std::pair<ptx::Operand::Kind, std::uint32_t>> seen;
     std::vector<const ptx::Function*> to_visit{&kernel};
     while (!to_visit.empty()) {
@@ -118,22 +159,36 @@ std::vector<const ptx::Variable*> Program::shared_variables(const ptx::Function&
         for (const ptx::Instruction& instruction : function->code) {
             for (const ptx::Operand& operand : instruction.operands) {
                 const bool is_function = operand.kind == ptx::Operand::Kind::function;
-                const bool is_shared = operand.kind == ptx::Operand::Kind::module_variable &&
-                                       module_.variables[operand.index].space == ptx::Space::shared;
-                if (!is_function && !is_shared) continue;
+                if (!is_function && operand.kind != ptx::Operand::Kind::module_variable) continue;
                 if (!seen.emplace(operand.kind, operand.index).second) continue;
                 if (is_function) to_visit.push_back(&module_.functions[operand.index]);
-                if (is_shared) variables.push_back(&module_.variables[operand.index]);
+                visit(operand);
             }
         }
     }
+}
+
+std::vector<const ptx::Variable*> Program::shared_variables(const ptx::Function& kernel) const {
+    std::vector<const ptx::Variable*> variables;
+    for_each_symbol(kernel, [&](const ptx::Operand& symbol) {
+        if (symbol.kind == ptx::Operand::Kind::module_variable &&
+            module_.variables[symbol.index].space == ptx::Space::shared)
+            variables.push_back(&module_.variables[symbol.index]);
+    });
     return variables;
 }
 
 std::uint64_t Program::static_shared_bytes(const ptx::Function& kernel) const {
-    std::uint64_t bytes = 0;
-    for (const ptx::Variable* variable : shared_variables(kernel)) bytes += variable->size;
-    return bytes;
+    return pack(shared_variables(kernel)).bytes;
+}
+
+bool Program::calls(const ptx::Function& kernel, std::string_view name) const {
+    bool found = false;
+    for_each_symbol(kernel, [&](const ptx::Operand& symbol) {
+        found |= symbol.kind == ptx::Operand::Kind::function &&
+                 module_.functions[symbol.index].name == name;
+    });
+    return found;
 }
 
 const Routine& Program::routine(const ptx::Function& function) {

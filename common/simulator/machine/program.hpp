@@ -2,18 +2,22 @@
 /// A PTX module loaded onto the device: its variables have addresses, and its functions can run.
 #pragma once
 
+#include <functional>
 #include <set>
 
 #include "simulator/machine/op.hpp"
 
 namespace cudalab::sim {
 
+/// The full C++ name of a mangled function or variable.
+std::string demangled(const std::string& mangled);
+
 /// The learner's name for a mangled function or variable, without scopes or parameters.
 std::string plain_name(const std::string& mangled);
 
 class Program {
 public:
-    /// Shared variables lie this far apart, each in the middle of its own slot.
+    /// Shared variables lie this far apart, each near the middle of its own slot.
     static constexpr std::uint64_t shared_slot_size = 1 << 22;
     /// All `extern __shared__` arrays are the same memory, in this slot.
     static constexpr std::size_t dynamic_shared_slot = 0;
@@ -31,10 +35,17 @@ public:
     const ptx::Function* function_at(Address address) const;
     /// The variable in each shared slot. The dynamic slot's is null if nothing names it.
     const std::vector<const ptx::Variable*>& shared_slots() const { return shared_slots_; }
+    /// Where a slot's variable starts. It is exactly as well aligned as on a GPU.
+    Address shared_address(std::size_t slot) const;
     /// The shared variables that a kernel uses, itself or in anything that it calls.
     std::vector<const ptx::Variable*> shared_variables(const ptx::Function& kernel) const;
     /// The fixed shared memory of a kernel and of all that it calls.
     std::uint64_t static_shared_bytes(const ptx::Function& kernel) const;
+    /// Whether a kernel, or anything that it calls, calls a function of this name.
+    bool calls(const ptx::Function& kernel, std::string_view name) const;
+
+    /// Gives each variable its initial value, except the managed ones, which outlive a reset.
+    void set_initial_values();
 
     LineId line_of(const ptx::Instruction& instruction) const {
         return position_lines_[instruction.position];
@@ -52,7 +63,10 @@ public:
 
 private:
     void place_variables(GlobalMemory& memory);
-    void set_initial_values();
+    std::map<const ptx::Variable*, std::uint64_t> misalignments() const;
+    /// Calls `visit` once for each function and variable that a kernel names, or its callees do.
+    void for_each_symbol(const ptx::Function& kernel,
+                         const std::function<void(const ptx::Operand&)>& visit) const;
 
     ptx::Module module_;
     std::vector<Address> variable_addresses_;

@@ -6,6 +6,7 @@
 #include "simulator/machine/collectives.hpp"
 #include "simulator/machine/interpreter.hpp"
 #include "simulator/machine/parameters.hpp"
+#include "simulator/machine/stack.hpp"
 
 namespace cudalab::sim {
 namespace {
@@ -182,6 +183,7 @@ Outcome run_launch(Hardware& hardware, Program& program, const ptx::Function& ke
     } catch (const Abandoned&) {
         execution.outcome = Outcome::abandoned;
     }
+    report_doubtful_stack(execution);
     execution.announce(&Observer::launch_finished);
     return execution.outcome;
 }

@@ -15,6 +15,14 @@ struct Unset {
     std::uint8_t origin = 0;
 };
 
+/// Estimates of the bytes of stack that some calls would take in an optimised build. See stack.hpp.
+struct StackUse {
+    std::uint64_t least = 0;
+    std::uint64_t most = 0;
+    /// The recursive call among them that is furthest from being a tail call.
+    ptx::CallSite::Tail recursion = ptx::CallSite::Tail::yes;
+};
+
 /// One call of a function, shared by the lanes that made it together.
 struct Frame {
     /// Frames lie this far apart in the local window, each in the middle of its own slot.
@@ -31,6 +39,7 @@ struct Frame {
     std::uint32_t depth = 0;
     LineId call_line = 0;  ///< The innermost line of the learner's among the callers.
     LaneMask lanes = 0;    ///< Those that have not yet returned.
+    StackUse stack;        ///< Of its callers.
     std::vector<Row> registers;
     std::vector<Unset> unset;
     /// Parameters and locals: `stride` bytes for lane 0, then as many for lane 1, and so on.

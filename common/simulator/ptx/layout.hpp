@@ -17,6 +17,9 @@ struct BasicBlock {
     std::vector<std::uint32_t> successors;  ///< Indices of blocks, in the code's own order.
 };
 
+/// In the code's own order. A successor one past the last block is the function's end.
+std::vector<BasicBlock> basic_blocks(const std::vector<Instruction>& code);
+
 /// Each block comes after those that lead to it, each loop is in one piece, and the entry is first.
 /// Otherwise the code's own order is kept.
 std::vector<BasicBlock> blocks_in_flow_order(const Function& function);

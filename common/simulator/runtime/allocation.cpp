@@ -52,7 +52,7 @@ void stop_if_only_our_card_is_too_small(const Call& call, std::size_t size) {
 }
 
 cudaError_t allocate(Call& call, void** pointer, std::size_t size,
-                     Residence residence = Residence::device) {
+                     Residence residence = Residence::device, unsigned attachment = 0) {
     call.traced.bytes = size;
     if (const cudaError_t error = call.give(pointer, nullptr); error != cudaSuccess || size == 0)
         return error;
@@ -63,7 +63,10 @@ cudaError_t allocate(Call& call, void** pointer, std::size_t size,
             fmt::format("it asked for {} bytes, and {} are free", size, available_memory(call)));
     }
     Region& region = call.simulator.hardware.memory.allocate(size);
-    if (residence != Residence::device) map_for_host(region, residence);
+    if (residence != Residence::device) {
+        map_for_host(region, residence);
+        call.simulator.pages.add(region, attachment == cudaMemAttachGlobal);
+    }
     region.allocated_at = call.line;
     region.name = name_allocated_by(call);
     call.traced.to = endpoint_of(call.simulator, &region, region.base);
@@ -113,28 +116,58 @@ Region* allocation_to_free(const Call& call, Address address, bool pinned) {
         {region->freed_at, region->allocated_at});
 }
 
-cudaError_t release(Call& call, void* pointer, bool pinned) {
-    if (pointer == nullptr) return cudaSuccess;
-    if (const cudaError_t fault = call.simulator.synchronise(); fault != cudaSuccess) return fault;
-    Region* region = allocation_to_free(call, reinterpret_cast<Address>(pointer), pinned);
-    if (region == nullptr) return cudaErrorInvalidValue;
-    call.simulator.hardware.memory.free(*region, call.line);
-    return cudaSuccess;
-}
-
 Region* live_region_at(const Call& call, const void* pointer) {
     const auto address = reinterpret_cast<Address>(pointer);
     Region* region = call.simulator.hardware.memory.nearest(address);
-    return region != nullptr && !region->freed && region->contains(address, 1) ? region : nullptr;
+    // The runtime knows nothing of what a kernel allocated.
+    const bool is_live =
+        region != nullptr && !region->freed && region->residence != Residence::heap;
+    return is_live && region->contains(address, 1) ? region : nullptr;
 }
 
-/// Prefetching and advice change only speed.
-cudaError_t hint(const char* name, const void* pointer) {
-    return run_call(name, Needs::context, [&](Call& call) {
-        const Region* region = live_region_at(call, pointer);
-        if (region != nullptr && region->residence == Residence::managed) return cudaSuccess;
-        return call.failure(cudaErrorInvalidValue, "the memory is not managed");
-    });
+/// cudaFree does not wait if the memory came from cudaMallocAsync.
+void report_if_in_use(const Call& call, const Region& region) {
+    const SourceLines& lines = call.simulator.lines;
+    for (const Work& work : call.simulator.queued.pending()) {
+        if (work.name == async_allocation || !work.footprints.contains(region.base)) continue;
+        call.mistake(cudaSuccess, Kind::missing_sync,
+                     {.message = fmt::format("{} freed {} without waiting for {}{}, which uses it.",
+                                             call.name, buffer_name(region, lines), work.name,
+                                             on_line(work.line, lines)),
+                      .lines = {work.line},
+                      .advice = "For memory from cudaMallocAsync, cudaFree does not wait. "
+                                "Synchronise first, or use cudaFreeAsync.",
+                      .work = {work.id()}});
+        return;
+    }
+}
+
+cudaError_t release(Call& call, void* pointer, bool pinned) {
+    if (pointer == nullptr) return cudaSuccess;
+    const Region* live = live_region_at(call, pointer);
+    if (live != nullptr && live->is_stream_ordered) {
+        report_if_in_use(call, *live);
+    } else if (const cudaError_t fault = call.simulator.synchronise(); fault != cudaSuccess) {
+        return fault;
+    }
+    Region* region = allocation_to_free(call, reinterpret_cast<Address>(pointer), pinned);
+    if (region == nullptr) return cudaErrorInvalidValue;
+    call.simulator.free(*region, call.line);
+    return cudaSuccess;
+}
+
+/// A region that is registered, allocated or declared, and has any of some bytes, or null.
+const Region* region_overlapping(const Call& call, const void* pointer, std::size_t size) {
+    if (const Region* region = live_region_at(call, pointer)) return region;
+    const auto address = reinterpret_cast<Address>(pointer);
+    auto& regions = call.simulator.hardware.memory.regions();
+    const auto above = regions.upper_bound(address);
+    return above != regions.end() && above->first - address < size ? &above->second : nullptr;
+}
+
+void queue_whole_write(Call& call, Stream& stream, const Region& region, std::string what) {
+    call.queue(stream, Call::Role::release, std::move(what),
+               [&] { call.simulator.queued.touch(region, 0, region.size, AccessKind::write); });
 }
 
 }  // namespace
@@ -145,13 +178,22 @@ cudaError_t cudaMalloc(void** pointer, std::size_t size) {
 }
 
 cudaError_t cudaMallocAsync(void** pointer, std::size_t size, cudaStream_t handle) {
-    return on_stream(__func__, handle,
-                     [&](Call& call, Stream&) { return allocate(call, pointer, size); });
+    return on_stream(__func__, handle, [&](Call& call, Stream& stream) {
+        const cudaError_t error = allocate(call, pointer, size);
+        if (Region* region = error == cudaSuccess ? live_region_at(call, *pointer) : nullptr) {
+            region->is_stream_ordered = true;
+            queue_whole_write(call, stream, *region, async_allocation);
+        }
+        return error;
+    });
 }
 
-cudaError_t cudaMallocManaged(void** pointer, std::size_t size, unsigned /*flags*/) {
-    return run_call(__func__, Needs::context,
-                    [&](Call& call) { return allocate(call, pointer, size, Residence::managed); });
+cudaError_t cudaMallocManaged(void** pointer, std::size_t size, unsigned flags) {
+    return run_call(__func__, Needs::context, [&](Call& call) {
+        if (size != 0 && flags != cudaMemAttachGlobal && flags != cudaMemAttachHost)
+            return call.bad_flags(flags);
+        return allocate(call, pointer, size, Residence::managed, flags);
+    });
 }
 
 cudaError_t cudaMallocHost(void** pointer, std::size_t size) {
@@ -159,9 +201,13 @@ cudaError_t cudaMallocHost(void** pointer, std::size_t size) {
                     [&](Call& call) { return allocate(call, pointer, size, Residence::pinned); });
 }
 
-cudaError_t cudaHostAlloc(void** pointer, std::size_t size, unsigned /*flags*/) {
-    return run_call(__func__, Needs::context,
-                    [&](Call& call) { return allocate(call, pointer, size, Residence::pinned); });
+cudaError_t cudaHostAlloc(void** pointer, std::size_t size, unsigned flags) {
+    return run_call(__func__, Needs::context, [&](Call& call) {
+        constexpr unsigned known =
+            cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined;
+        if (size != 0 && (flags & ~known) != 0) return call.bad_flags(flags);
+        return allocate(call, pointer, size, Residence::pinned);
+    });
 }
 
 cudaError_t cudaMallocPitch(void** pointer, std::size_t* pitch, std::size_t width,
@@ -191,28 +237,34 @@ cudaError_t cudaFreeHost(void* pointer) {
                     [&](Call& call) { return release(call, pointer, true); });
 }
 
-// Freeing counts as writing every byte, so it races with whatever another stream still does there.
 cudaError_t cudaFreeAsync(void* pointer, cudaStream_t handle) {
     return on_stream(__func__, handle, [&](Call& call, Stream& stream) {
         if (pointer == nullptr) return cudaSuccess;
         Region* region = allocation_to_free(call, reinterpret_cast<Address>(pointer), false);
         if (region == nullptr) return cudaErrorInvalidValue;
-        call.queue(stream, Call::Role::release, "the cudaFreeAsync", [&] {
-            call.simulator.queued.touch(*region, 0, region->size, AccessKind::write);
-        });
-        call.simulator.hardware.memory.free(*region, call.line);
+        if (region->host_can_reach())
+            return call.failure(cudaErrorNotSupported, "managed memory needs cudaFree");
+        queue_whole_write(call, stream, *region, async_free);
+        call.simulator.free(*region, call.line);
         return cudaSuccess;
     });
 }
 
-cudaError_t cudaHostRegister(void* pointer, std::size_t size, unsigned /*flags*/) {
+cudaError_t cudaHostRegister(void* pointer, std::size_t size, unsigned flags) {
     return run_call(__func__, Needs::context, [&](Call& call) {
+        constexpr unsigned known =
+            cudaHostRegisterPortable | cudaHostRegisterMapped | cudaHostRegisterReadOnly;
+        if ((flags & ~known) != 0) return call.bad_flags(flags);
         if (pointer == nullptr || size == 0)
             return call.failure(cudaErrorInvalidValue, "there is nothing to register");
-        if (live_region_at(call, pointer) != nullptr)
-            return call.failure(cudaErrorHostMemoryAlreadyRegistered,
-                                "CUDA already knows that memory");
+        if (const Region* taken = region_overlapping(call, pointer, size)) {
+            return taken->residence == Residence::registered
+                       ? call.failure(cudaErrorHostMemoryAlreadyRegistered,
+                                      "some of that memory is already registered")
+                       : call.failure(cudaErrorInvalidValue, "that memory came from CUDA");
+        }
         call.simulator.hardware.memory.adopt(static_cast<std::uint8_t*>(pointer), size);
+        call.simulator.pages.add(*live_region_at(call, pointer));
         return cudaSuccess;
     });
 }
@@ -220,20 +272,24 @@ cudaError_t cudaHostRegister(void* pointer, std::size_t size, unsigned /*flags*/
 cudaError_t cudaHostUnregister(void* pointer) {
     return run_call(__func__, Needs::context, [&](Call& call) {
         const Region* region = live_region_at(call, pointer);
-        if (region == nullptr || region->residence != Residence::registered) {
+        if (region == nullptr && pointer != nullptr)
             return call.failure(cudaErrorHostMemoryNotRegistered, "that memory is not registered");
-        }
+        if (region == nullptr || region->residence != Residence::registered ||
+            region->base != reinterpret_cast<Address>(pointer))
+            return call.failure(cudaErrorInvalidValue,
+                                "it needs the very pointer that cudaHostRegister was given");
         const cudaError_t fault = call.simulator.synchronise();
-        call.simulator.hardware.memory.regions().erase(Address{region->base});
+        call.simulator.unregister(*region);
         return fault;
     });
 }
 
-cudaError_t cudaHostGetDevicePointer(void** device_pointer, void* host_pointer,
-                                     unsigned /*flags*/) {
+cudaError_t cudaHostGetDevicePointer(void** device_pointer, void* host_pointer, unsigned flags) {
     return run_call(__func__, Needs::context, [&](Call& call) {
+        if (flags != 0) return call.bad_flags(flags);
         const Region* region = live_region_at(call, host_pointer);
-        if (region != nullptr && region->host_can_reach())
+        if (region != nullptr && region->host_can_reach() &&
+            region->residence != Residence::managed)
             return call.give(device_pointer, host_pointer);
         return call.failure(cudaErrorInvalidValue, "the memory is neither pinned nor registered");
     });
@@ -256,31 +312,10 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
     });
 }
 
-#if CUDART_VERSION >= 13000
-cudaError_t cudaMemPrefetchAsync(const void* pointer, std::size_t /*size*/, cudaMemLocation /*to*/,
-                                 unsigned /*flags*/, cudaStream_t /*stream*/) {
-    return hint(__func__, pointer);
-}
-
-cudaError_t cudaMemAdvise(const void* pointer, std::size_t /*size*/, cudaMemoryAdvise /*advice*/,
-                          cudaMemLocation /*where*/) {
-    return hint(__func__, pointer);
-}
-#else
-cudaError_t cudaMemPrefetchAsync(const void* pointer, std::size_t /*size*/, int /*device*/,
-                                 cudaStream_t /*stream*/) {
-    return hint(__func__, pointer);
-}
-
-cudaError_t cudaMemAdvise(const void* pointer, std::size_t /*size*/, cudaMemoryAdvise /*advice*/,
-                          int /*device*/) {
-    return hint(__func__, pointer);
-}
-#endif
-
 cudaError_t cudaMemGetInfo(std::size_t* available, std::size_t* total) {
     return run_call(__func__, Needs::context, [&](Call& call) {
-        call.give(total, card_memory(call.simulator.settings.memory_limit));
-        return call.give(available, available_memory(call));
+        if (total != nullptr) *total = card_memory(call.simulator.settings.memory_limit);
+        if (available != nullptr) *available = available_memory(call);
+        return cudaSuccess;
     });
 }

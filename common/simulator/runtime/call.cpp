@@ -7,8 +7,8 @@
 #include "simulator/limits.hpp"
 #include "simulator/machine/step_observer.hpp"
 #include "simulator/runtime/host_faults.hpp"
-#include "simulator/runtime/host_pages.hpp"
 #include "simulator/runtime/host_progress.hpp"
+#include "simulator/runtime/host_time.hpp"
 #include "simulator/runtime/tracing.hpp"
 #include "simulator/wording.hpp"
 
@@ -109,6 +109,11 @@ cudaError_t Call::failure(cudaError_t error, const std::string& reason) const {
     return error;
 }
 
+cudaError_t Call::bad_flags(unsigned flags) const {
+    return failure(cudaErrorInvalidValue,
+                   fmt::format("{} is not a valid value for its flags", flags));
+}
+
 void Call::unsupported(const std::string& feature) const {
     simulator.log.report({Kind::unsupported, line}, {not_covered(feature)});
     simulator.give_up();
@@ -117,6 +122,8 @@ void Call::unsupported(const std::string& feature) const {
 cudaError_t Call::with_event(cudaEvent_t handle, const std::function<cudaError_t(Event&)>& use) {
     Event* event = simulator.timeline.find(handle);
     if (event != nullptr) traced.event = id_of(handle);
+    if (simulator.timeline.was_reset(handle))
+        return failure(cudaErrorContextIsDestroyed, "cudaDeviceReset destroyed the event");
     return event != nullptr ? use(*event)
                             : failure(cudaErrorInvalidResourceHandle,
                                       "the event was never created, or is already destroyed");
@@ -143,8 +150,10 @@ const StreamClock& Call::step(Stream& stream, Role role) {
 void Call::queue(Stream& stream, Role role, std::string what, const std::function<void()>& work) {
     simulator.queued.start({std::move(what), line, stream.id, step(stream, role),
                             simulator.timeline.last_wait_of(stream)});
+    simulator.pages.work_starts();
     work();
-    if (simulator.queued.finish()) guard_pages(simulator.queued);
+    simulator.pages.work_queued(simulator.queued.finish());
+    if (simulator.queued.is_crowded()) simulator.queued.merge(simulator.timeline.clocks());
 }
 
 cudaError_t on_stream(const char* name, cudaStream_t handle,
@@ -153,6 +162,9 @@ cudaError_t on_stream(const char* name, cudaStream_t handle,
     const auto find_and_run = [&](Call& call) {
         Stream* stream = call.simulator.timeline.find(handle);
         if (stream != nullptr) call.traced.stream = static_cast<int>(stream->id);
+        if (call.simulator.timeline.was_reset(handle))
+            return call.failure(cudaErrorContextIsDestroyed,
+                                "cudaDeviceReset destroyed the stream");
         return stream != nullptr
                    ? body(call, *stream)
                    : call.failure(cudaErrorInvalidResourceHandle,
@@ -171,6 +183,7 @@ cudaError_t run_call(const char* name, Needs needs, const std::function<cudaErro
     Simulator& simulator = Simulator::instance();
     const std::scoped_lock lock(simulator.mutex);
     const HostClockPause pause;
+    const InsideRuntime inside;
     Call call(simulator, name, line ? *line : simulator.current_line());
     const StreamClock known_before = simulator.timeline.host;
 
@@ -180,6 +193,11 @@ cudaError_t run_call(const char* name, Needs needs, const std::function<cudaErro
     cudaError_t result = cudaSuccess;
     if (needs == Needs::context && simulator.sticky_error != cudaSuccess) {
         result = simulator.sticky_error;
+    } else if (needs == Needs::context && simulator.in_callback) {
+        result = call.mistake(
+            cudaErrorNotPermitted, Kind::failed_call,
+            {fmt::format("{} was called from a stream's host function, which must not call CUDA.",
+                         name)});
     } else {
         result = injected != cudaSuccess ? inject(simulator, name, injected)
                                          : run_within_memory(call, body);

@@ -27,6 +27,8 @@ public:
                         const FindingLog::Description& description) const;
     /// The same for a failure that a correct program might meet and handle.
     cudaError_t failure(cudaError_t error, const std::string& reason) const;
+    /// The failure for flags that the function does not take.
+    cudaError_t bad_flags(unsigned flags) const;
     /// Ends the program, because it needs something that the simulator lacks.
     [[noreturn]] void unsupported(const std::string& feature) const;
 

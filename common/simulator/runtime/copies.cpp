@@ -12,16 +12,21 @@ using OptionalStream = std::optional<cudaStream_t>;
 Layout layout_of(const cudaPitchedPtr& memory, const cudaPos& start = {}) {
     const std::size_t slice = memory.pitch * memory.ysize;
     return {static_cast<char*>(memory.ptr) + start.x + start.y * memory.pitch + start.z * slice,
-            memory.pitch, slice};
+            memory.pitch, slice, start.x, start.y};
 }
 
 Box box_of(const cudaExtent& extent) {
     return {extent.width, extent.height, extent.depth};
 }
 
-cudaError_t copy_box(const char* name, const cudaMemcpy3DParms& box, OptionalStream stream) {
-    return copy(name, layout_of(box.dstPtr, box.dstPos), layout_of(box.srcPtr, box.srcPos),
-                box_of(box.extent), box.kind, stream);
+cudaError_t copy_box(const char* name, const cudaMemcpy3DParms* box, OptionalStream stream) {
+    if (box == nullptr) {
+        return run_call(name, Needs::context, [](Call& call) {
+            return call.failure(cudaErrorInvalidValue, "its parameters are null");
+        });
+    }
+    return copy(name, layout_of(box->dstPtr, box->dstPos), layout_of(box->srcPtr, box->srcPos),
+                box_of(box->extent), box->kind, stream);
 }
 
 /// Calls `use` with the variable that a host stand-in names.
@@ -40,9 +45,27 @@ cudaError_t with_symbol(const char* name, const void* symbol,
     });
 }
 
+/// Whether a direction leaves a variable on the device, as the `usual` one does.
+bool suits_symbol(cudaMemcpyKind kind, cudaMemcpyKind usual) {
+    return kind == usual || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault;
+}
+
+cudaError_t refuse_direction(const char* name, const char* role) {
+    return run_call(name, Needs::context, [&](Call& call) {
+        return call.mistake(
+            cudaErrorInvalidMemcpyDirection, Kind::copy_direction,
+            {.message = fmt::format(
+                 "{} was given the wrong direction: its {} is a variable on the device.", name,
+                 role),
+             .advice = "The call fails, and copies nothing."});
+    });
+}
+
 cudaError_t to_symbol(const char* name, const void* symbol, const void* from, std::size_t size,
                       std::size_t offset, cudaMemcpyKind kind, OptionalStream stream) {
     return with_symbol(name, symbol, [&](char* to, std::size_t) {
+        if (size != 0 && !suits_symbol(kind, cudaMemcpyHostToDevice))
+            return refuse_direction(name, "destination");
         return copy(name, {to + offset}, {from}, {size}, kind, stream);
     });
 }
@@ -50,6 +73,8 @@ cudaError_t to_symbol(const char* name, const void* symbol, const void* from, st
 cudaError_t from_symbol(const char* name, void* to, const void* symbol, std::size_t size,
                         std::size_t offset, cudaMemcpyKind kind, OptionalStream stream) {
     return with_symbol(name, symbol, [&](char* from, std::size_t) {
+        if (size != 0 && !suits_symbol(kind, cudaMemcpyDeviceToHost))
+            return refuse_direction(name, "source");
         return copy(name, {to}, {from + offset}, {size}, kind, stream);
     });
 }
@@ -83,11 +108,11 @@ cudaError_t cudaMemcpy2DAsync(void* to, std::size_t to_pitch, const void* from,
 }
 
 cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* box) {
-    return copy_box(__func__, *box, {});
+    return copy_box(__func__, box, {});
 }
 
 cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* box, cudaStream_t stream) {
-    return copy_box(__func__, *box, stream);
+    return copy_box(__func__, box, stream);
 }
 
 cudaError_t cudaMemset(void* to, int value, std::size_t size) {

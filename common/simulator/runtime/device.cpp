@@ -1,8 +1,9 @@
-// Choosing, describing, limiting, waiting for and resetting the device.
+// Choosing, describing, waiting for and resetting the device.
 #include <fmt/format.h>
 
 #include "simulator/limits.hpp"
 #include "simulator/runtime/call.hpp"
+#include "simulator/runtime/device_limits.hpp"
 
 using namespace cudalab::sim;
 
@@ -87,21 +88,24 @@ cudaError_t on_device(const char* name, int device, const std::function<cudaErro
     });
 }
 
-std::map<cudaLimit, std::size_t>& other_limits() {
-    static std::map<cudaLimit, std::size_t> limits{{cudaLimitStackSize, 1 << 10},
-                                                   {cudaLimitMallocHeapSize, 8 << 20}};
-    return limits;
-}
-
 cudaError_t reset(Call& call) {
     Simulator& simulator = call.simulator;
     // On an H100, a process that resets after a fault does not get the device back.
     if (simulator.synchronise() != cudaSuccess)
         simulator.sticky_error = cudaErrorDevicesUnavailable;
-    simulator.prints.reset();
-    for (auto& [base, region] : simulator.hardware.memory.regions()) {
-        if (!region.is_variable && !region.freed) simulator.hardware.memory.free(region, call.line);
+    simulator.timeline.reset();
+    reset_limits(simulator);
+    auto& regions = simulator.hardware.memory.regions();
+    for (auto next = regions.begin(); next != regions.end();) {
+        Region& region = (next++)->second;
+        if (region.residence == Region::Residence::registered) {
+            simulator.unregister(region);
+        } else if (!region.is_variable && !region.freed && !region.is_stream_ordered) {
+            simulator.free(region, call.line);
+        }
     }
+    simulator.hardware.heap_used = 0;
+    for (Program* program : simulator.programs) program->set_initial_values();
     return cudaSuccess;
 }
 
@@ -128,28 +132,9 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int dev
     return on_device(__func__, device, [&](Call& call) {
         if (attribute <= 0 || attribute >= cudaDevAttrMax)
             return call.failure(cudaErrorInvalidValue, "there is no such attribute");
+        if (attribute == cudaDevAttrConcurrentManagedAccess)
+            call.simulator.pages.allow_concurrent_access();
         return call.give(value, attribute_of(describe_card(), attribute));
-    });
-}
-
-cudaError_t cudaDeviceSetLimit(cudaLimit limit, std::size_t value) {
-    return run_call(__func__, Needs::context, [&](Call& call) {
-        call.traced.bytes = value;
-        if (limit != cudaLimitPrintfFifoSize) {
-            other_limits()[limit] = value;
-            if (limit == cudaLimitMallocHeapSize) call.simulator.hardware.heap_limit = value;
-        } else if (!call.simulator.prints.resize(value)) {
-            return call.failure(cudaErrorInvalidValue,
-                                "the printf buffer cannot be resized once a kernel has printed");
-        }
-        return cudaSuccess;
-    });
-}
-
-cudaError_t cudaDeviceGetLimit(std::size_t* value, cudaLimit limit) {
-    return run_call(__func__, Needs::context, [&](Call& call) {
-        return call.give(value, limit == cudaLimitPrintfFifoSize ? call.simulator.prints.size()
-                                                                 : other_limits()[limit]);
     });
 }
 
@@ -158,13 +143,13 @@ cudaError_t cudaDeviceSynchronize() {
                     [](Call& call) { return call.simulator.synchronise(); });
 }
 
-// These choose how the host waits and how caches are split, which changes only speed.
-cudaError_t cudaSetDeviceFlags(unsigned /*flags*/) {
-    return on_device(__func__, 0, [](Call&) { return cudaSuccess; });
-}
-
-cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache /*preference*/) {
-    return on_device(__func__, 0, [](Call&) { return cudaSuccess; });
+// These flags choose how the host waits, which changes only speed.
+cudaError_t cudaSetDeviceFlags(unsigned flags) {
+    return on_device(__func__, 0, [&](Call& call) {
+        const bool is_valid =
+            flags <= cudaDeviceMask && std::popcount(flags & cudaDeviceScheduleMask) <= 1;
+        return is_valid ? cudaSuccess : call.bad_flags(flags);
+    });
 }
 
 // No profiler is attached, so these do nothing, as they would on a GPU.

@@ -8,7 +8,6 @@
 
 #include "simulator/checkers/naming.hpp"
 #include "simulator/limits.hpp"
-#include "simulator/runtime/host_pages.hpp"
 #include "simulator/runtime/host_progress.hpp"
 #include "simulator/runtime/simulator.hpp"
 
@@ -104,7 +103,14 @@ bool step_host(int& signal, const siginfo_t& info, void* context) {
 void on_fatal_signal(int signal, siginfo_t* info, void* context) {
     if (step_host(signal, *info, context)) return;
     Simulator& simulator = Simulator::instance();
-    if (leave_heap != nullptr && (signal != SIGSEGV || info->si_code != SEGV_ACCERR)) leave_heap();
+    if (signal == SIGTRAP || (signal == SIGSEGV && info->si_code == SEGV_ACCERR)) {
+        const std::scoped_lock lock(simulator.mutex);
+        if (signal == SIGTRAP
+                ? simulator.pages.finish_access(context)
+                : simulator.pages.admit(reinterpret_cast<Address>(info->si_addr), context))
+            return;
+    }
+    if (leave_heap != nullptr) leave_heap();
     const LineId line = simulator.current_line();
     if (signal == SIGPROF) {
         report_host_limit(line,
@@ -114,10 +120,6 @@ void on_fatal_signal(int signal, siginfo_t* info, void* context) {
     } else if (signal == SIGSEGV) {
         const auto address = reinterpret_cast<Address>(info->si_addr);
         const Region* region = simulator.hardware.memory.nearest(address);
-        if (region != nullptr && region->host_can_reach() && info->si_code == SEGV_ACCERR) {
-            const std::scoped_lock lock(simulator.mutex);
-            return admit_host_access(*region, address, line, simulator.queued, simulator.log);
-        }
         if (region != nullptr) report_device_pointer(simulator, *region, address, line);
     }
     std::signal(signal, SIG_DFL);

@@ -6,6 +6,7 @@
 #include "simulator/runtime/call.hpp"
 #include "simulator/runtime/declared_memory.hpp"
 #include "simulator/runtime/host_faults.hpp"
+#include "simulator/runtime/host_time.hpp"
 
 using namespace cudalab::sim;
 
@@ -104,6 +105,8 @@ cudaError_t launch(Call& call, Stream& stream, Kernel& kernel, const Shape& shap
     simulator.trace.launches.back().read_active_mask =
         std::exchange(simulator.hardware.read_active_mask, false);
     if (outcome == Outcome::abandoned) simulator.give_up();
+    kernel.was_launched = true;
+    simulator.pages.kernel_queued({stream.id, stream.clock.at(stream.id)}, kernel.name, call.line);
     simulator.pending_fault = error_for(outcome);
     return cudaSuccess;
 }
@@ -117,6 +120,7 @@ unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, std::size_t shared_b
     Simulator& simulator = Simulator::instance();
     const std::scoped_lock lock(simulator.mutex);
     const HostClockPause pause;
+    const InsideRuntime inside;
     configurations.push_back({grid, block, shared_bytes, stream, simulator.current_line()});
     return 0;
 }

@@ -48,6 +48,7 @@ void** load_module(std::string_view text) {
     try {
         module.program =
             std::make_unique<Program>(ptx::parse(text), simulator.hardware.memory, simulator.lines);
+        simulator.programs.push_back(module.program.get());
     } catch (const std::exception& error) {
         module.problem = error.what();
     }
@@ -115,6 +116,7 @@ void __cudaRegisterManagedVar(void** handle, void** host_pointer, char* /*device
     Region* region = program != nullptr ? program->find_variable(name) : nullptr;
     if (region == nullptr) return;
     map_for_host(*region, Region::Residence::managed);
+    Simulator::instance().pages.add(*region, true);
     *host_pointer = reinterpret_cast<void*>(region->base);
     Simulator::instance().symbols[*host_pointer] = region;
 }

@@ -8,11 +8,9 @@
 
 namespace cudalab::sim {
 
-bool PrintBuffer::resize(std::uint64_t bytes) {
+void PrintBuffer::resize(std::uint64_t bytes) {
     constexpr std::uint64_t smallest = 512 << 10;
-    if (used_) return false;
     size_ = std::max(smallest, (bytes + bytes_per_call - 1) / bytes_per_call * bytes_per_call);
-    return true;
 }
 
 void PrintBuffer::flush() {
@@ -35,11 +33,9 @@ void PrintBuffer::report_unflushed() {
 
 void PrintBuffer::reset() {
     size_ = default_size;
-    used_ = false;
 }
 
 void PrintBuffer::printed(const Print& print) {
-    used_ = true;
     waiting_.emplace_back(print.text);
     if (waiting_.size() > size_ / bytes_per_call) {
         waiting_.pop_front();

@@ -19,8 +19,7 @@ public:
 
     std::uint64_t size() const { return size_; }
     std::uint64_t waiting() const { return waiting_.size(); }
-    /// Returns false once a kernel has printed: from then on the size is fixed.
-    bool resize(std::uint64_t bytes);
+    void resize(std::uint64_t bytes);
     /// Writes what is waiting to stdout.
     void flush();
     /// For a program that is ending: what is still waiting will never appear.
@@ -38,7 +37,6 @@ private:
     Trace& trace_;
     const Settings& settings_;
     std::uint64_t size_ = default_size;
-    bool used_ = false;
     std::deque<std::string> waiting_;
     std::uint64_t overwritten_ = 0;  ///< In the current launch.
     LineId latest_line_ = 0;

@@ -9,7 +9,6 @@
 #include "simulator/checkers/step_limit.hpp"
 #include "simulator/recorder/recorder.hpp"
 #include "simulator/runtime/host_faults.hpp"
-#include "simulator/runtime/host_pages.hpp"
 #include "simulator/runtime/host_progress.hpp"
 #include "simulator/wording.hpp"
 
@@ -44,6 +43,7 @@ void Simulator::begin(Settings new_settings, std::function<void(const Trace&)> l
     last_words_ = std::move(last_words);
     call_counts.clear();
     calls_made = 0;
+    pages.begin();
     choose_observers();
     if (settings.draws) {
         recorder_ = std::make_shared<picture::Recorder>(log, settings);
@@ -114,9 +114,19 @@ void Simulator::give_up() {
     std::_Exit(EXIT_FAILURE);
 }
 
+void Simulator::free(Region& region, LineId line) {
+    pages.remove(region);
+    hardware.memory.free(region, line);
+}
+
+void Simulator::unregister(const Region& region) {
+    pages.remove(region);
+    hardware.memory.regions().erase(Address{region.base});
+}
+
 cudaError_t Simulator::wait_for(const StreamClock& clock) {
     timeline.host.join(clock);
-    release_pages(queued.retire(timeline.host), queued);
+    pages.host_waited(timeline.host, queued.retire(timeline.host));
     prints.flush();
     for (const std::string& message : std::exchange(hardware.assert_messages, {})) {
         std::fputs(message.c_str(), stderr);

@@ -11,6 +11,7 @@
 #include "simulator/checkers/workload_counter.hpp"
 #include "simulator/machine/execution.hpp"
 #include "simulator/runtime/host_lines.hpp"
+#include "simulator/runtime/host_pages.hpp"
 #include "simulator/runtime/print_buffer.hpp"
 #include "simulator/runtime/timeline.hpp"
 
@@ -26,6 +27,8 @@ inline constexpr std::uint64_t constant_bytes = 64 << 10;
 inline constexpr std::uint64_t shared_bytes_per_block = 48 << 10;
 inline constexpr std::uint64_t shared_bytes_per_multiprocessor = 64 << 10;
 inline constexpr std::uint64_t blocks_per_multiprocessor = 16;
+inline constexpr std::uint64_t stack_bytes_per_thread = 512 << 10;
+inline constexpr int greatest_stream_priority = -5;
 }  // namespace card
 
 /// A kernel that a program has registered.
@@ -36,6 +39,7 @@ struct Kernel {
     std::string load_problem;
     std::uint64_t shared_limit = card::shared_bytes_per_block;
     std::optional<std::uint64_t> known_shared_bytes;
+    bool was_launched = false;  ///< Since the last reset.
 
     std::uint64_t most_threads() const {
         return function->max_threads != 0 ? function->max_threads : card::threads_per_block;
@@ -65,6 +69,10 @@ public:
     /// Waits for some of the device's work. Output appears, and so does a kernel's fault.
     cudaError_t wait_for(const StreamClock& clock);
     cudaError_t synchronise() { return wait_for(timeline.everything()); }
+    /// Frees an allocation.
+    void free(Region& region, LineId line);
+    /// Takes back memory that the host registered.
+    void unregister(const Region& region);
     /// The line of the learner's that is running, if a recording is under way.
     LineId current_line() { return recording ? host_lines.current() : 0; }
 
@@ -83,6 +91,10 @@ public:
     PrintBuffer prints{log, trace, settings};
     Timeline timeline;
     QueuedWork queued{log};
+    HostPages pages{queued, log, host_lines};
+    std::vector<Program*> programs;
+    std::map<cudaLimit, std::size_t> other_limits;  ///< Those set that change nothing here.
+    bool in_callback = false;
     std::map<const void*, Kernel> kernels;   ///< By the address of the host's stub.
     std::map<const void*, Region*> symbols;  ///< By the address of the host's stand-in.
 

@@ -1,14 +1,24 @@
 // The runtime's functions for streams and events.
 #include "simulator/runtime/call.hpp"
 #include "simulator/runtime/host_faults.hpp"
+#include "simulator/runtime/host_time.hpp"
 #include "simulator/runtime/tracing.hpp"
 
 using namespace cudalab::sim;
 
 namespace {
 
-/// Events read a clock that advances with the work done. It is not a GPU's time.
-constexpr double milliseconds_per_step = 1e-6;
+/// The clock that events read. A step of work counts as a nanosecond, which is not a GPU's time.
+std::uint64_t nanoseconds_now(Simulator& simulator) {
+    return ++simulator.hardware.steps + host_time().count();
+}
+
+/// The only flag of recording and of waiting is for graphs.
+cudaError_t refuse_event_flags(const Call& call, unsigned flags) {
+    if (flags != cudaEventRecordExternal) return call.bad_flags(flags);
+    return call.failure(cudaErrorIllegalState,
+                        "its flag is only for a stream that is being captured into a graph");
+}
 
 cudaError_t on_event(const char* name, cudaEvent_t handle,
                      const std::function<cudaError_t(Call&, Event&)>& body) {
@@ -19,9 +29,10 @@ cudaError_t on_event(const char* name, cudaEvent_t handle,
 
 cudaError_t create_stream(const char* name, cudaStream_t* handle, unsigned flags, int priority) {
     return run_call(name, Needs::context, [&](Call& call) {
-        call.simulator.queued.expect_streams();
+        if ((flags & ~cudaStreamNonBlocking) != 0) return call.bad_flags(flags);
         Timeline& timeline = call.simulator.timeline;
-        cudaStream_t created = timeline.create_stream(flags, priority, call.line);
+        cudaStream_t created = timeline.create_stream(
+            flags, std::clamp(priority, card::greatest_stream_priority, 0), call.line);
         call.traced.stream = static_cast<int>(timeline.find(created)->id);
         return call.give(handle, created);
     });
@@ -29,6 +40,10 @@ cudaError_t create_stream(const char* name, cudaStream_t* handle, unsigned flags
 
 cudaError_t create_event(const char* name, cudaEvent_t* handle, unsigned flags) {
     return run_call(name, Needs::context, [&](Call& call) {
+        const bool may_be_shared = (flags & cudaEventDisableTiming) != 0;
+        const unsigned known = cudaEventBlockingSync | cudaEventDisableTiming |
+                               (may_be_shared ? cudaEventInterprocess : 0);
+        if ((flags & ~known) != 0) return call.bad_flags(flags);
         cudaEvent_t created = call.simulator.timeline.create_event(flags, call.line);
         call.traced.event = id_of(created);
         return call.give(handle, created);
@@ -45,11 +60,13 @@ cudaError_t query(Simulator& simulator, const StreamClock& clock) {
                                                                  : cudaErrorNotReady;
 }
 
-cudaError_t record(const char* name, cudaEvent_t handle, cudaStream_t stream_handle) {
+cudaError_t record(const char* name, cudaEvent_t handle, cudaStream_t stream_handle,
+                   unsigned flags) {
     return on_stream(name, stream_handle, [&](Call& call, Stream& stream) {
+        if (flags != 0) return refuse_event_flags(call, flags);
         return call.with_event(handle, [&](Event& event) {
             event = {event.flags, true, call.step(stream, Call::Role::record),
-                     ++call.simulator.hardware.steps};
+                     nanoseconds_now(call.simulator)};
             return cudaSuccess;
         });
     });
@@ -57,13 +74,19 @@ cudaError_t record(const char* name, cudaEvent_t handle, cudaStream_t stream_han
 
 /// A host function runs at once. It may touch what the work before it in its stream has finished
 /// with.
-cudaError_t call_back(const char* name, cudaStream_t handle,
-                      const std::function<void()>& function) {
-    return on_stream(name, handle, [&](Call& call, Stream& stream) {
-        call.simulator.wait_for(call.step(stream, Call::Role::callback));
-        run_on_host_clock(function);
-        return cudaSuccess;
-    });
+cudaError_t call_back(Call& call, Stream& stream,
+                      const std::function<void(cudaError_t)>& function) {
+    const cudaError_t status = call.simulator.wait_for(call.step(stream, Call::Role::callback));
+    call.simulator.in_callback = true;
+    leave_runtime();
+    run_on_host_clock([&] { function(status); });
+    enter_runtime();
+    call.simulator.in_callback = false;
+    return cudaSuccess;
+}
+
+cudaError_t refuse_null_function(const Call& call) {
+    return call.failure(cudaErrorInvalidValue, "its function is null");
 }
 
 }  // namespace
@@ -94,14 +117,14 @@ cudaError_t cudaStreamGetPriority(cudaStream_t handle, int* priority) {
 cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
     return run_call(__func__, Needs::context, [&](Call&) {
         if (least != nullptr) *least = 0;
-        if (greatest != nullptr) *greatest = -5;
+        if (greatest != nullptr) *greatest = card::greatest_stream_priority;
         return cudaSuccess;
     });
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t handle) {
     return on_stream(__func__, handle, [](Call& call, Stream& stream) {
-        if (stream.id <= 2)
+        if (stream.id < Timeline::first_created)
             return call.failure(cudaErrorInvalidResourceHandle,
                                 "a default stream cannot be destroyed");
         stream.destroyed = true;
@@ -121,8 +144,9 @@ cudaError_t cudaStreamQuery(cudaStream_t handle) {
     });
 }
 
-cudaError_t cudaStreamWaitEvent(cudaStream_t handle, cudaEvent_t event_handle, unsigned /*flags*/) {
+cudaError_t cudaStreamWaitEvent(cudaStream_t handle, cudaEvent_t event_handle, unsigned flags) {
     return on_stream(__func__, handle, [&](Call& call, Stream& stream) {
+        if (flags != 0) return refuse_event_flags(call, flags);
         // The wait is for the event's latest recording so far. With none, it waits for nothing.
         return call.with_event(event_handle, [&](const Event& event) {
             stream.clock.join(event.clock);
@@ -136,13 +160,21 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t handle, cudaEvent_t event_handle, u
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t handle, cudaHostFn_t function, void* data) {
-    return call_back(__func__, handle, [&] { function(data); });
+    return on_stream(__func__, handle, [&](Call& call, Stream& stream) {
+        if (function == nullptr) return refuse_null_function(call);
+        return call_back(call, stream, [&](cudaError_t status) {
+            if (status == cudaSuccess) function(data);
+        });
+    });
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t handle, cudaStreamCallback_t function, void* data,
-                                  unsigned /*flags*/) {
-    return call_back(__func__, handle,
-                     [&] { function(handle, Simulator::instance().sticky_error, data); });
+                                  unsigned flags) {
+    return on_stream(__func__, handle, [&](Call& call, Stream& stream) {
+        if (flags != 0) return call.bad_flags(flags);
+        if (function == nullptr) return refuse_null_function(call);
+        return call_back(call, stream, [&](cudaError_t status) { function(handle, status, data); });
+    });
 }
 
 cudaError_t cudaEventCreate(cudaEvent_t* handle) {
@@ -154,11 +186,11 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t* handle, unsigned flags) {
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t handle, cudaStream_t stream) {
-    return record(__func__, handle, stream);
+    return record(__func__, handle, stream, cudaEventRecordDefault);
 }
 
-cudaError_t cudaEventRecordWithFlags(cudaEvent_t handle, cudaStream_t stream, unsigned /*flags*/) {
-    return record(__func__, handle, stream);
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t handle, cudaStream_t stream, unsigned flags) {
+    return record(__func__, handle, stream, flags);
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t handle) {
@@ -197,9 +229,10 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start_handle,
                                      .advice = "Recording only queues an event. Until the GPU "
                                                "reaches it, the call fails and gives no time."});
             }
-            const double steps = static_cast<double>(stop.steps) - static_cast<double>(start.steps);
+            const double nanoseconds =
+                static_cast<double>(stop.nanoseconds) - static_cast<double>(start.nanoseconds);
             call.traced.start_event = id_of(start_handle);
-            call.traced.milliseconds = static_cast<float>(steps * milliseconds_per_step);
+            call.traced.milliseconds = static_cast<float>(nanoseconds / 1e6);
             return call.give(milliseconds, call.traced.milliseconds);
         });
     });

@@ -32,6 +32,22 @@ Event* Timeline::find(cudaEvent_t handle) {
     return found == events_.end() ? nullptr : &found->second;
 }
 
+void Timeline::reset() {
+    for (Stream& stream : streams_) stream.destroyed = stream.id >= first_created;
+    events_.clear();
+    streams_at_reset_ = streams_.size();
+    events_at_reset_ = event_lines_.size();
+}
+
+bool Timeline::was_reset(cudaStream_t handle) const {
+    const auto id = reinterpret_cast<std::uintptr_t>(handle);
+    return id >= first_created && id < streams_at_reset_;
+}
+
+bool Timeline::was_reset(cudaEvent_t handle) const {
+    return handle != nullptr && reinterpret_cast<std::uintptr_t>(handle) <= events_at_reset_;
+}
+
 // The default stream and the blocking streams wait for each other.
 StreamClock Timeline::end_of(const Stream& stream) const {
     StreamClock clock = stream.clock;
@@ -59,6 +75,14 @@ StreamClock Timeline::everything() const {
     StreamClock clock;
     for (const Stream& stream : streams_) clock.join(stream.clock);
     return clock;
+}
+
+std::vector<const StreamClock*> Timeline::clocks() const {
+    std::vector<const StreamClock*> clocks;
+    clocks.reserve(streams_.size() + events_.size());
+    for (const Stream& stream : streams_) clocks.push_back(&stream.clock);
+    for (const auto& [handle, event] : events_) clocks.push_back(&event.clock);
+    return clocks;
 }
 
 }  // namespace cudalab::sim

@@ -25,7 +25,7 @@ struct Event {
     unsigned flags = cudaEventDefault;
     bool recorded = false;
     StreamClock clock;
-    std::uint64_t steps = 0;  ///< The simulated time at which it was recorded.
+    std::uint64_t nanoseconds = 0;  ///< The simulated time at which it was recorded.
 };
 
 /// What the trace calls an event that exists.
@@ -44,6 +44,14 @@ public:
     Event* find(cudaEvent_t handle);
     void destroy(cudaEvent_t handle) { events_.erase(handle); }
 
+    /// Destroys every stream and event, for `cudaDeviceReset`.
+    void reset();
+    /// Whether a handle is from before the last reset.
+    /// @{
+    bool was_reset(cudaStream_t handle) const;
+    bool was_reset(cudaEvent_t handle) const;
+    /// @}
+
     /// The line that created a stream or event, or 0. An event's id is its handle.
     /// @{
     LineId stream_created_at(int id) const { return id < 0 ? 0 : streams_.at(id).created_at; }
@@ -57,11 +65,16 @@ public:
     /// What waiting for a stream waits for.
     StreamClock end_of(const Stream& stream) const;
     StreamClock everything() const;
+    /// The clock of every stream and event.
+    std::vector<const StreamClock*> clocks() const;
 
     bool is_finished(const StreamClock& clock) const {
         return std::ranges::all_of(
             clock, [&](const auto& entry) { return host.covers(entry.first, entry.second); });
     }
+
+    /// The handle of the first stream that a program creates.
+    static constexpr std::uint32_t first_created = 3;
 
     StreamClock host;
 
@@ -71,6 +84,8 @@ private:
     std::deque<Stream> streams_{{.id = 0}, {.id = 1}, {.id = 2}};
     std::map<cudaEvent_t, Event> events_;
     std::vector<LineId> event_lines_;
+    std::size_t streams_at_reset_ = 0;
+    std::size_t events_at_reset_ = 0;
 };
 
 }  // namespace cudalab::sim

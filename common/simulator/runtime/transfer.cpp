@@ -25,6 +25,9 @@ struct End {
           region(call.simulator.hardware.memory.nearest(address)) {}
 
     bool on_device() const { return region != nullptr && !region->host_can_reach(); }
+    bool is_managed() const {
+        return region != nullptr && region->residence == Region::Residence::managed;
+    }
     Address row(std::size_t y, std::size_t z) const {
         return address + y * layout.row_pitch + z * layout.slice_pitch;
     }
@@ -35,16 +38,35 @@ struct End {
     std::uint8_t* states(Address at) const { return region->states.get() + (at - region->base); }
 };
 
-cudaError_t check_end(const Call& call, const End& end, Box box) {
+/// A pitch of 0 means that there is only one row or slice.
+cudaError_t check_pitches(const Call& call, const End& end, Box box, Call::Role role) {
+    const Layout& layout = end.layout;
+    const bool is_copy = role == Call::Role::copy;
+    const auto error = [&](bool is_pitch_too_small) {
+        return is_copy && is_pitch_too_small ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue;
+    };
+    const bool has_rows = box.height > 1 || box.depth > 1;
+    if ((has_rows || (is_copy && layout.row_pitch != 0)) &&
+        layout.x + box.width > layout.row_pitch) {
+        return call.mistake(
+            error(has_rows && box.width > layout.row_pitch), Kind::copy_size,
+            {fmt::format("{} was given rows of {}, but its {}'s pitch is only {}.", call.name,
+                         counted(layout.x + box.width, "byte"), end.role, layout.row_pitch)});
+    }
+    const std::size_t rows = layout.row_pitch == 0 ? 0 : layout.slice_pitch / layout.row_pitch;
+    if ((rows == 0 && box.depth == 1) || layout.y + box.height <= rows) return cudaSuccess;
+    return call.mistake(
+        error(box.depth > 1 && box.height > rows), Kind::copy_size,
+        {fmt::format("{} was given slices of {}, but its {}'s ysize is only {}.", call.name,
+                     counted(layout.y + box.height, "row"), end.role, rows)});
+}
+
+cudaError_t check_end(const Call& call, const End& end, Box box, Call::Role role) {
     const SourceLines& lines = call.simulator.lines;
     if (end.address == 0)
         return call.failure(cudaErrorInvalidValue, fmt::format("its {} is null", end.role));
-    if (box.height > 1 && box.width > end.layout.row_pitch) {
-        return call.mistake(
-            cudaErrorInvalidPitchValue, Kind::copy_size,
-            {fmt::format("{} was given rows of {}, but its {}'s pitch is only {}.", call.name,
-                         counted(box.width, "byte"), end.role, end.layout.row_pitch)});
-    }
+    if (const cudaError_t error = check_pitches(call, end, box, role); error != cudaSuccess)
+        return error;
     const std::uint64_t span = end.row(box.height - 1, box.depth - 1) - end.address + box.width;
     const auto too_long = [&](const std::string& name, std::uint64_t size, std::uint64_t offset,
                               LineId allocated_at) {
@@ -74,6 +96,15 @@ cudaError_t check_end(const Call& call, const End& end, Box box) {
             {fmt::format("The {} of this {}, {}, was already freed{}.", end.role, call.name,
                          buffer_name(region, lines), on_line(region.freed_at, lines)),
              {region.freed_at}});
+    }
+    if (region.residence == Region::Residence::heap) {
+        return call.mistake(cudaErrorInvalidValue, Kind::failed_call,
+                            {fmt::format("The {} of this {} came from malloc or new in a kernel{}, "
+                                         "and only kernels can reach such memory.",
+                                         end.role, call.name, on_line(region.allocated_at, lines)),
+                             {region.allocated_at},
+                             "The call fails, and changes nothing. Let a kernel copy the data to "
+                             "or from memory that came from cudaMalloc."});
     }
     if (region.contains(end.address, span)) return cudaSuccess;
     return too_long(buffer_name(region, lines), region.size, end.address - region.base,
@@ -110,8 +141,7 @@ cudaError_t check_direction(const Call& call, const End& to, const End& from, cu
     if (!refused && !forgiven) return cudaSuccess;
 
     const auto side = [](const End& end) {
-        if (end.region != nullptr && end.region->residence == Region::Residence::managed)
-            return "managed";
+        if (end.is_managed()) return "managed";
         return end.on_device() ? "device" : "host";
     };
     return call.mistake(
@@ -123,6 +153,23 @@ cudaError_t check_direction(const Call& call, const End& to, const End& from, cu
                                to.region == nullptr && from.region == nullptr
                                    ? "Pass the pointer that cudaMalloc gave, without an &."
                                    : "The destination comes first, as in an assignment.")});
+}
+
+/// What the host has waited for when a copy returns.
+enum class Wait { nothing, earlier_work, the_copy };
+
+Wait wait_of(const End& to, const End& from, cudaMemcpyKind kind, bool is_async) {
+    if (!is_async) {
+        if (to.on_device() && from.on_device()) return Wait::nothing;
+        // Pageable memory goes by way of a buffer of the driver's, and may not have left that yet.
+        return to.on_device() && from.region == nullptr ? Wait::earlier_work : Wait::the_copy;
+    }
+    // Managed memory counts as device memory, unless the program calls it host memory.
+    const auto on_host = [&](const End& end) {
+        return end.is_managed() ? kind == cudaMemcpyHostToHost : !end.on_device();
+    };
+    const bool within_host = on_host(to) && on_host(from);
+    return to.region == nullptr || within_host ? Wait::the_copy : Wait::nothing;
 }
 
 /// Queues work that calls `transfer(y, z)` for each row.
@@ -165,13 +212,14 @@ cudaError_t copy(const char* name, Layout destination, Layout source, Box box, c
         const End to(call, "destination", destination);
         const End from(call, "source", source);
         cudaError_t error = check_direction(call, to, from, kind);
-        if (error == cudaSuccess) error = check_end(call, to, box);
-        if (error == cudaSuccess) error = check_end(call, from, box);
+        if (error == cudaSuccess) error = check_end(call, to, box, Call::Role::copy);
+        if (error == cudaSuccess) error = check_end(call, from, box, Call::Role::copy);
         if (error != cudaSuccess) return error;
 
-        // Even the Async form waits when it must deliver into ordinary host memory.
-        const bool waits = !handle || to.region == nullptr;
+        const Wait wait = wait_of(to, from, kind, handle.has_value());
         Simulator& simulator = call.simulator;
+        const StreamClock earlier_work =
+            wait == Wait::earlier_work ? simulator.timeline.end_of(stream) : StreamClock{};
         if (simulator.pending_fault == cudaSuccess) {
             call.traced.from = endpoint_of(simulator, from.region, from.address);
             call.traced.to = endpoint_of(simulator, to.region, to.address);
@@ -179,7 +227,8 @@ cudaError_t copy(const char* name, Layout destination, Layout source, Box box, c
                 copy_row(call, to, to.row(y, z), from, from.row(y, z), box.width);
             });
         }
-        return waits ? simulator.wait_for(stream.clock) : cudaSuccess;
+        if (wait == Wait::nothing) return cudaSuccess;
+        return simulator.wait_for(wait == Wait::the_copy ? stream.clock : earlier_work);
     });
 }
 
@@ -188,7 +237,9 @@ cudaError_t fill(const char* name, Layout destination, int value, Box box, cudaS
         call.traced.bytes = box.width * box.height * box.depth;
         if (call.traced.bytes == 0) return cudaSuccess;
         const End to(call, "destination", destination);
-        if (const cudaError_t error = check_end(call, to, box); error != cudaSuccess) return error;
+        if (const cudaError_t error = check_end(call, to, box, Call::Role::fill);
+            error != cudaSuccess)
+            return error;
         if (to.region == nullptr) {
             return call.mistake(
                 cudaErrorInvalidValue, Kind::host_pointer_on_device,

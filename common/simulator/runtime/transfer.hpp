@@ -11,6 +11,8 @@ struct Layout {
     const void* start = nullptr;
     std::size_t row_pitch = 0;
     std::size_t slice_pitch = 0;
+    std::size_t x = 0;  ///< How far `start` lies into its row, in bytes.
+    std::size_t y = 0;  ///< How many rows it lies into its slice.
 };
 
 struct Box {

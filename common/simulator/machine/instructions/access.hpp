@@ -76,7 +76,8 @@ void for_each_storage(Execution& execution, const Op& op, AccessKind kind, u32 s
         Row offsets;
         Reach reach{storage_near(execution, address), rest, offsets};
         const Storage& storage = reach.storage;
-        if (!storage.holds(address, size) || (address & (size - 1)) != 0) [[unlikely]] {
+        if (!storage.holds(address, size) || (address & (size - 1)) != 0 ||
+            (kind == AccessKind::atomic && !storage.takes_atomics())) [[unlikely]] {
             stray(execution, op, leader, kind, address, size);
             rest &= ~lane_bit(leader);
             continue;

@@ -43,6 +43,7 @@ void call(Emitter& e) {
     auto detail = std::make_shared<OpDetail>();
     if (callee_at == 1) detail->results = variables_in(e, 0);
     detail->arguments = variables_in(e, callee_at + 1);
+    detail->instruction = &e.instruction();
 
     if (callee.kind == OperandKind::function) {
         const ptx::Function& function = e.program().module().functions[callee.index];
