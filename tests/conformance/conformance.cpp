@@ -1,10 +1,25 @@
-// Programs must print on the simulator exactly what they printed on an H100, with no false alarm.
+// Programs must print on the simulator exactly what they printed on a GPU, with exactly the
+// findings that are listed for them.
+#include <set>
+
 #include "support/programs.hpp"
 
 using namespace cudalab;
 using namespace cudalab::testing;
 
 namespace {
+
+using Findings = std::multiset<std::string>;
+
+Findings findings_of(const ProgramRun& run) {
+    Findings findings;
+    for (const auto& finding : run.report.at("findings")) {
+        findings.insert(finding.at("severity").get<std::string>() + " " +
+                        finding.at("kind").get<std::string>() + " on line " +
+                        finding.at("locations").at(0).at("line").dump());
+    }
+    return findings;
+}
 
 void check_recorded_cases(const std::string& device) {
     for (const fs::path& source : files_in("conformance", ".cu")) {
@@ -18,9 +33,7 @@ void check_recorded_cases(const std::string& device) {
             CHECK(run.report.at("exit_code") == expected.at("exit_code"));
             CHECK_THAT(run.errors, ContainsSubstring(expected.value("stderr_contains", "")));
 
-            const std::string worst = expected.at("worst_finding");
-            for (const auto& finding : run.report.at("findings"))
-                CHECK((worst == "error" || finding.at("severity") == worst));
+            if (device == "cpu") CHECK(findings_of(run) == expected.at("findings").get<Findings>());
         }
     }
 }
