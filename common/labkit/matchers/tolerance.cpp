@@ -28,7 +28,7 @@ std::string Tolerance::explain(double actual, double expected) const {
         return "\nnan means \"not a number\". It comes from 0 / 0, inf - inf and the like.";
     if (std::isinf(actual))
         return "\ninf means infinity. It comes from an overflow, or from a division by 0.";
-    return fmt::format("\nThe difference is {:.3g}, and the tolerance for rounding is {:.3g}.",
+    return fmt::format("\nThe difference is {:.6g}, and the tolerance for rounding is {:.3g}.",
                        std::abs(actual - expected), allowance(*this, expected));
 }
 

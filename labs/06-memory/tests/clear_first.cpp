@@ -46,6 +46,12 @@ TEST_CASE("1000 rolls are counted from the right starting values", "[points=2]")
 TEST_CASE("each call starts afresh, whatever the rolls", "[points=1]") {
     for (const int n : {1, 2, 33, 256, 257}) require_surveyed(random_values(n, 1, 6));
     require_surveyed(std::vector(300, 4));
+    INFO(after_small_sizes);
+    // First more than 2^16 of one face, and then as many runs.
+    std::vector rolls(large_size, 6);
+    require_surveyed(rolls);
+    for (int i = 0; i < large_size; ++i) rolls[i] = i % 5 + 1;
+    require_surveyed(rolls);
 }
 
 TEST_CASE("all device memory is freed", "[points=1]") {

@@ -1,3 +1,4 @@
+#include <climits>
 #include <labkit/labkit.hpp>
 
 using namespace labkit;
@@ -27,9 +28,9 @@ Expectation<Run> FillsConstantMemory(int terms) {
             }};
 }
 
-void require_evaluated(int terms, int n) {
-    const auto coefficients = distinct_ints(terms, 300, 900);
-    const auto points = random_values(n, -7, 7);
+void require_evaluated(const std::vector<int>& coefficients, const std::vector<int>& points) {
+    const int terms = static_cast<int>(coefficients.size());
+    const int n = static_cast<int>(points.size());
     HostArray polynomial("polynomial", coefficients);
     DeviceArray x("x", points);
     DeviceArray<int> y("y", Unset{n});
@@ -44,6 +45,11 @@ void require_evaluated(int terms, int n) {
     REQUIRE_THAT(y, IsWrittenInParallel());
 }
 
+void require_evaluated(int terms, int n) {
+    const auto coefficients = distinct_ints(terms, 300, 900);
+    require_evaluated(coefficients, random_values(n, -7, 7));
+}
+
 }  // namespace
 
 TEST_CASE("a polynomial of 8 terms is evaluated from constant memory", "[points=2]") {
@@ -51,6 +57,15 @@ TEST_CASE("a polynomial of 8 terms is evaluated from constant memory", "[points=
 }
 
 TEST_CASE("each call uses its own polynomial, however short", "[points=1]") {
-    for (const int terms : {5, 3, 3, 1, 7}) require_evaluated(terms, 257);
+    for (const int terms : {5, 3, 3, 1, 7, 4, 6}) require_evaluated(terms, 257);
     require_evaluated(2, 1);
+    require_evaluated({0, -3, 0, 0}, {5, -2, 0});
+    {
+        INFO(after_easy_values);
+        const auto coefficients = full_range(8, INT_MIN / 8, INT_MAX / 8);
+        require_evaluated(coefficients, {-1, 0, 1});
+        require_evaluated({-1, -1}, full_range(100, -INT_MAX, INT_MAX));
+    }
+    INFO(after_small_sizes);
+    require_evaluated(3, large_size);
 }

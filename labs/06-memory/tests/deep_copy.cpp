@@ -1,3 +1,4 @@
+#include <climits>
 #include <labkit/labkit.hpp>
 #include <labkit/matchers/throwing.hpp>
 
@@ -8,9 +9,8 @@ namespace {
 const Function<bool(int*, int, int, int*)> copy_and_amplify("copy_and_amplify");
 const Function<cudaError_t(int*, int)> copy_to_device("copy_to_device");
 
-Run require_amplified(int length) {
-    const auto values = distinct_ints(length);
-    const int gain = random_int(2, 99);
+Run require_amplified(const std::vector<int>& values, int gain) {
+    const int length = static_cast<int>(values.size());
     HostArray samples("samples", values);
     DeviceArray<int> out("out", Unset{length});
     auto run = copy_and_amplify(samples, length, gain, out);
@@ -19,10 +19,22 @@ Run require_amplified(int length) {
     return run;
 }
 
+Run require_amplified(int length) {
+    const auto values = random_values(length, 2, 40'000);
+    return require_amplified(values, random_int(2, 99));
+}
+
 }  // namespace
 
 TEST_CASE("a kernel can read the copy's samples", "[points=3]") {
     for (const int length : {1000, 1, 33, 256}) require_amplified(length);
+    {
+        INFO(after_easy_values);
+        require_amplified(full_range(100, -INT_MAX, INT_MAX), -1);
+        require_amplified({1, -1, 0}, INT_MAX);
+    }
+    INFO(after_small_sizes);
+    require_amplified(large_size);
 }
 
 TEST_CASE("free_on_device frees the samples as well as the struct", "[points=2]") {

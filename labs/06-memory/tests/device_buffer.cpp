@@ -5,17 +5,16 @@ using namespace labkit;
 namespace {
 
 /// Puts the input in a buffer, reads the output from one, and returns that buffer's size.
-using Journey = Function<int(const int*, int*, int)>;
+using Journey = Function<int(const double*, double*, int)>;
 const Journey use_a_buffer("use_a_buffer");
 const Journey move_into_new("move_into_a_new_buffer");
 const Journey move_onto_old("move_onto_an_old_buffer");
 const Journey move_onto_itself("move_a_buffer_onto_itself");
 
-constexpr int n = 100;
-
 struct Arrays {
-    HostArray<int> input{"input", distinct_ints(n)};
-    HostArray<int> output{"output", Unset{n}};
+    int n = 100;
+    HostArray<double> input{"input", full_range<double>(n)};
+    HostArray<double> output{"output", Unset{n}};
 
     /// @param buffers How many the driver makes. It copies into one, and out of one.
     Run require_kept(const Journey& journey, int buffers) {
@@ -50,22 +49,31 @@ struct Arrays {
 
 TEST_CASE_METHOD(Arrays, "a buffer frees its memory when it is destroyed", "[points=1]") {
     require_kept(use_a_buffer, 1);
+    INFO(after_small_sizes);
+    Arrays{large_size}.require_kept(use_a_buffer, 1);
 }
 
 TEST_CASE_METHOD(Arrays, "a move into a new buffer leaves one owner", "[points=1]") {
     require_kept(move_into_new, 1);
+    INFO(after_small_sizes);
+    Arrays{large_size}.require_kept(move_into_new, 1);
 }
 
 TEST_CASE_METHOD(Arrays, "a move onto an old buffer frees what that one held", "[points=2]") {
     require_kept(move_onto_old, 2);
     require_kept(move_onto_itself, 2);
+    Arrays{1}.require_kept(move_onto_old, 2);
+    INFO(after_small_sizes);
+    Arrays{large_size}.require_kept(move_onto_old, 2);
 }
 
 TEST_CASE("a buffer cannot be copied", "[points=1]") {
-    if (Function<bool()>("has_copy_constructor")().value)
-        FAIL("`DeviceBuffer<int> b = a;` compiles, so two buffers could own the same memory.");
-    if (Function<bool()>("has_copy_assignment")().value)
-        FAIL("`b = a;` compiles, so two buffers could own the same memory.");
+    {
+        INFO("`DeviceBuffer<double> b = a;` compiles, so two buffers could own the same memory.");
+        REQUIRE_FALSE(Function<bool()>("has_copy_constructor")().value);
+    }
+    INFO("`b = a;` compiles, so two buffers could own the same memory.");
+    REQUIRE_FALSE(Function<bool()>("has_copy_assignment")().value);
 }
 
 TEST_CASE_METHOD(Arrays, "the destructor does not throw when cudaFree fails", "[points=1]") {

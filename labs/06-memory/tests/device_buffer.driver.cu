@@ -5,21 +5,22 @@
 
 namespace driver {
 
-using Buffer = DeviceBuffer<int>;
+// Not ints, so that a class which takes every T to have four bytes is noticed.
+using Buffer = DeviceBuffer<double>;
 
-void fill(Buffer& buffer, const int* values, int n) {
-    CUDA_CHECK(cudaMemcpy(buffer.data(), values, n * sizeof(int), cudaMemcpyHostToDevice));
+void fill(Buffer& buffer, const double* values, int n) {
+    CUDA_CHECK(cudaMemcpy(buffer.data(), values, n * sizeof(double), cudaMemcpyHostToDevice));
 }
 
 // Returns the size that the buffer claims to have.
-int read(Buffer& buffer, int* values, int n) {
-    CUDA_CHECK(cudaMemcpy(values, buffer.data(), n * sizeof(int), cudaMemcpyDeviceToHost));
+int read(Buffer& buffer, double* values, int n) {
+    CUDA_CHECK(cudaMemcpy(values, buffer.data(), n * sizeof(double), cudaMemcpyDeviceToHost));
     return buffer.size();
 }
 
 // These two are templates so that they compile for a class that cannot be moved yet.
 template <typename Owner>
-int move_into_new(const int* input, int* output, int n) {
+int move_into_new(const double* input, double* output, int n) {
     if constexpr (std::is_move_constructible_v<Owner>) {
         Owner source(n);
         fill(source, input, n);
@@ -30,7 +31,7 @@ int move_into_new(const int* input, int* output, int n) {
 }
 
 template <typename Owner>
-int move_onto_old(const int* input, int* output, int n, bool onto_itself) {
+int move_onto_old(const double* input, double* output, int n, bool onto_itself) {
     if constexpr (std::is_move_assignable_v<Owner>) {
         Owner target(onto_itself ? n : n + 7);
         {
@@ -46,27 +47,27 @@ int move_onto_old(const int* input, int* output, int n, bool onto_itself) {
 
 }  // namespace driver
 
-int use_a_buffer(const int* input, int* output, int n) {
+int use_a_buffer(const double* input, double* output, int n) {
     driver::Buffer buffer(n);
     driver::fill(buffer, input, n);
     return driver::read(buffer, output, n);
 }
-LABKIT_EXPORT(use_a_buffer, int(const int*, int*, int));
+LABKIT_EXPORT(use_a_buffer, int(const double*, double*, int));
 
-int move_into_a_new_buffer(const int* input, int* output, int n) {
+int move_into_a_new_buffer(const double* input, double* output, int n) {
     return driver::move_into_new<driver::Buffer>(input, output, n);
 }
-LABKIT_EXPORT(move_into_a_new_buffer, int(const int*, int*, int));
+LABKIT_EXPORT(move_into_a_new_buffer, int(const double*, double*, int));
 
-int move_onto_an_old_buffer(const int* input, int* output, int n) {
+int move_onto_an_old_buffer(const double* input, double* output, int n) {
     return driver::move_onto_old<driver::Buffer>(input, output, n, false);
 }
-LABKIT_EXPORT(move_onto_an_old_buffer, int(const int*, int*, int));
+LABKIT_EXPORT(move_onto_an_old_buffer, int(const double*, double*, int));
 
-int move_a_buffer_onto_itself(const int* input, int* output, int n) {
+int move_a_buffer_onto_itself(const double* input, double* output, int n) {
     return driver::move_onto_old<driver::Buffer>(input, output, n, true);
 }
-LABKIT_EXPORT(move_a_buffer_onto_itself, int(const int*, int*, int));
+LABKIT_EXPORT(move_a_buffer_onto_itself, int(const double*, double*, int));
 
 bool has_copy_constructor() {
     return std::is_constructible_v<driver::Buffer, driver::Buffer&>;

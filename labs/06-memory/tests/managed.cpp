@@ -1,3 +1,4 @@
+#include <climits>
 #include <labkit/labkit.hpp>
 
 using namespace labkit;
@@ -32,10 +33,10 @@ Expectation<Run> SharesManagedMemory(int n) {
             }};
 }
 
-Run require_last_found(int n) {
-    HostArray positions("positions", distinct_ints(n));
-    HostArray speeds("speeds", random_values(n, 1, 900));
-    const int seconds = random_int(20, 60);
+Run require_last_found(const std::vector<int>& starts, const std::vector<int>& paces, int seconds) {
+    const int n = static_cast<int>(starts.size());
+    HostArray positions("positions", starts);
+    HostArray speeds("speeds", paces);
     std::vector<int> ends(n);
     for (int i = 0; i < n; ++i) ends[i] = positions[i] + seconds * speeds[i];
     auto run = last_position(positions, speeds, n, seconds);
@@ -44,10 +45,34 @@ Run require_last_found(int n) {
     return run;
 }
 
+Run require_last_found(int n) {
+    const auto positions = distinct_ints(n);
+    const auto speeds = random_values(n, 1, 900);
+    return require_last_found(positions, speeds, random_int(20, 60));
+}
+
+/// Only one result comes back, so a runner who is skipped shows only if that one is the last.
+void require_found_at(int place, int n) {
+    auto positions = random_values(n, 10'000, 40'000);
+    positions[place] = 7;
+    INFO("The last runner is the one at index " << place << ".");
+    require_last_found(positions, random_values(n, 1, 900), 10);
+}
+
 }  // namespace
 
 TEST_CASE("the host and a kernel share the race through managed memory", "[points=3]") {
     for (const int n : {1000, 1, 2, 33, 257, 1024}) require_last_found(n);
+    for (const int place : {0, 256}) require_found_at(place, 257);
+    require_last_found({5, 3, 4}, {1, 9, 2}, 0);
+    {
+        INFO(after_easy_values);
+        require_last_found({INT_MAX - 2, INT_MAX - 9}, {1, 7}, 1);
+        require_last_found({0, INT_MIN + 5, -3}, {1, 2, 3}, 100'000'001);
+        require_last_found({3, 1}, {100'000'001, 700'000'003}, 3);
+    }
+    INFO(after_small_sizes);
+    require_found_at(large_size - 1, large_size);
 }
 
 TEST_CASE("all managed memory is freed", "[points=1]") {

@@ -41,10 +41,15 @@ TEST_CASE("a block may have fewer threads than bins, or more") {
 
 TEST_CASE("any number of bytes works") {
     for (const int n : edge_sizes) require_binned(any_bytes(n), 3, 33);
+    INFO(after_small_sizes);
+    require_binned(any_bytes(large_size), 300, 256);
+    // One block counts more than 2^16 of one byte.
+    require_binned(std::vector<unsigned char>(large_size, 255), 1, 512);
 }
 
 TEST_CASE("a block makes at most one atomic in global memory for each bin", "[points=6]") {
-    for (const auto& [blocks, threads] : {std::pair(4, 256), std::pair(3, 96)}) {
+    for (const auto& [blocks, threads] :
+         {std::pair(4, 256), std::pair(3, 96), std::pair(2, 1024)}) {
         REQUIRE_THAT(require_binned(any_bytes(10'000), blocks, threads, {.counts_traffic = true}),
                      StaysWithin(Counter::global_atomics, std::uint64_t{bin_count} * blocks,
                                  "Each of the " + show(blocks) +

@@ -1,3 +1,4 @@
+#include <climits>
 #include <labkit/labkit.hpp>
 #include <labkit/matchers/shared_memory.hpp>
 
@@ -8,10 +9,10 @@ namespace {
 const Function<void(const int*, const double*, int, const int*, double*, int)> price_parcels(
     "price_parcels");
 
-Run require_priced(int bands, int n) {
-    auto tops = distinct_ints(bands);
+Run require_priced(int bands, int n, int heaviest = 40'000) {
+    auto tops = distinct_ints(bands, 2, heaviest - 1);
     std::ranges::sort(tops);
-    const auto tariff = each(distinct_floats(bands, 1), [](float price) { return double{price}; });
+    const auto tariff = random_fractions<double>(bands, 1, 4000);
     // On, just under and just over the limits, and one parcel that is heavier than them all.
     auto parcels = each(random_values(n, 0, bands - 1),
                         [&](int band) { return tops[band] + random_int(-1, 1); });
@@ -53,6 +54,12 @@ void require_sized_to_fit(int bands) {
 
 TEST_CASE("a table of 40 bands gives the right prices", "[points=2]") {
     require_priced(40, 600);
+    {
+        INFO(after_easy_values);
+        require_priced(40, 600, INT_MAX);
+    }
+    INFO(after_small_sizes);
+    require_priced(10, large_size);
 }
 
 TEST_CASE("an odd number of bands works too", "[points=1]") {
@@ -62,9 +69,11 @@ TEST_CASE("an odd number of bands works too", "[points=1]") {
 TEST_CASE("a table may have more bands than a block has threads", "[points=1]") {
     require_priced(301, 33);
     require_priced(4000, 1);
+    require_priced(3999, 40);
 }
 
 TEST_CASE("the launch asks for as much shared memory as the table needs", "[points=1]") {
     require_sized_to_fit(6);
     require_sized_to_fit(45);
+    require_sized_to_fit(700);
 }

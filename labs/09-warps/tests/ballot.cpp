@@ -1,4 +1,5 @@
 #include <bit>
+#include <climits>
 #include <labkit/labkit.hpp>
 #include <labkit/matchers/workload.hpp>
 
@@ -44,6 +45,9 @@ void require_marked(const std::vector<int>& numbers, int limit, int threads) {
 TEST_CASE("each warp's votes become one word", "[points=2]") {
     require_marked(random_values(256, 0, 9), 4, 128);
     require_marked(random_values(192, 0, 9), 4, 96);
+    INFO(after_easy_values);
+    for (const int limit : {INT_MIN, -1, INT_MAX}) require_marked(full_range(64), limit, 64);
+    require_marked(full_range(64, INT_MAX - 9, INT_MAX), INT_MAX - 5, 64);
 }
 
 TEST_CASE("a word is stored when all vote no, and when all vote yes", "[points=1]") {
@@ -54,4 +58,6 @@ TEST_CASE("a word is stored when all vote no, and when all vote yes", "[points=1
 TEST_CASE("lanes past the end set no bits, and store no words", "[points=1]") {
     require_marked(random_values(40, -9, -1), -5, 128);
     for (const int n : edge_sizes) require_marked(random_values(n, -9, -1), -5, 128);
+    INFO(after_small_sizes);
+    require_marked(random_values(large_size, -9, -1), -5, 1024);
 }

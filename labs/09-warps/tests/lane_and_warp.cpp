@@ -55,4 +55,7 @@ TEST_CASE("threads that are left over make a last, smaller warp", "[points=1]") 
     require_mapped(3, 2, 11, 3);
     require_mapped(2, 2, 1, 1);
     require_mapped(1, 2, 31, 33);
+    INFO(after_small_sizes);
+    require_mapped(1313, 1, 50, 2);
+    require_mapped(1, 65, 1, 1024);
 }

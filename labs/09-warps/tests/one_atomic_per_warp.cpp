@@ -1,4 +1,6 @@
+#include <climits>
 #include <labkit/labkit.hpp>
+#include <numeric>
 #include <set>
 
 using namespace labkit;
@@ -60,6 +62,17 @@ TEST_CASE("each row's positive values are listed once, with no gaps") {
     require_kept(distinct_ints(64), 64, 64);
     require_kept(mixed_values(1024), 512, 256);
     for (const int n : edge_sizes) require_kept(mixed_values(n), 96, 128);
+    require_kept(mixed_values(200), 32, 1024);
+    {
+        INFO(after_easy_values);
+        require_kept(distinct_ints(300, INT_MIN, INT_MAX), 128, 64);
+        require_kept({INT_MIN, INT_MAX, -1, 1, 0, 1 << 16}, 32, 32);
+    }
+    INFO(after_small_sizes);
+    // The first row keeps more than 2^16 values.
+    std::vector<int> counting(large_size);
+    std::iota(counting.begin(), counting.end(), -5);
+    require_kept(counting, (1 << 16) + 96, 256);
 }
 
 TEST_CASE("a warp takes all of its tickets with one atomic", "[points=4]") {

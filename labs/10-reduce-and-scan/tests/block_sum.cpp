@@ -1,3 +1,4 @@
+#include <climits>
 #include <labkit/labkit.hpp>
 #include <labkit/matchers/workload.hpp>
 
@@ -7,8 +8,8 @@ namespace {
 
 const Kernel<const int*, int, int*> sum_blocks("sum_blocks");
 
-void require_summed(int n, int threads) {
-    const auto numbers = distinct_ints(n, -2000, 9000);
+void require_summed(const std::vector<int>& numbers, int threads) {
+    const int n = static_cast<int>(numbers.size());
     const int blocks = blocks_for(n, threads);
     std::vector<int> expected(blocks);
     for (int i = 0; i < n; ++i) expected[i / threads] += numbers[i];
@@ -32,17 +33,36 @@ void require_summed(int n, int threads) {
     REQUIRE_THAT(run, MakesNoMoreAtomicsThanWarps());
 }
 
+void require_summed(int n, int threads) {
+    require_summed(distinct_ints(n, -2000, 9000), threads);
+}
+
+/// Three blocks of the largest values whose sums fit an int in any order: positive, negative,
+/// mixed.
+std::vector<int> large_values(int threads) {
+    const int largest = INT_MAX / threads;
+    auto numbers = full_range(3 * threads, largest / 2, largest);
+    for (int i = threads; i < 3 * threads; ++i) {
+        if (i < 2 * threads || i % 2 == 0) numbers[i] = -numbers[i];
+    }
+    return numbers;
+}
+
 }  // namespace
 
 TEST_CASE("full blocks add up their values, and share the work", "[points=2]") {
     require_summed(1024, 256);
     require_summed(2048, 1024);
+    INFO(after_easy_values);
+    for (const int threads : {256, 32}) require_summed(large_values(threads), threads);
 }
 
 TEST_CASE("the last block adds up only the values that it has", "[points=1]") {
     require_summed(1000, 256);
     for (const int n : edge_sizes) require_summed(n, 128);
     require_summed(1500, 1024);
+    INFO(after_small_sizes);
+    require_summed(random_values(large_size, -2000, 9000), 256);
 }
 
 TEST_CASE("a block of any size loses no value", "[points=2]") {

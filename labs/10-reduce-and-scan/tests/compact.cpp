@@ -50,10 +50,15 @@ TEST_CASE("within one block, the positive values keep their order", "[points=2]"
     require_compacted(mixed_values(1000));
     require_compacted(mixed_values(1024));
     for (const int n : edge_sizes) require_compacted(mixed_values(n));
+    INFO(after_easy_values);
+    require_compacted(full_range(1000));
 }
 
 TEST_CASE("each block's values follow those of the blocks before it", "[points=2]") {
-    for (const int n : {3000, 1025, 2048, 34'000}) require_compacted(mixed_values(n));
+    for (const int n : {3000, 1025, 2048}) require_compacted(mixed_values(n));
+    INFO(after_small_sizes);
+    // More than 2^16 are kept.
+    require_compacted(random_values(large_size + 3000, -1000, 40'000));
 }
 
 TEST_CASE("it can keep everything, or nothing", "[points=1]") {

@@ -45,6 +45,12 @@ std::vector<int> peaks_at(int n, const std::vector<int>& places) {
 
 TEST_CASE("the largest value is found wherever it lies", "[points=2]") {
     for (const int place : {700, 0, 255, 1023}) require_found(peaks_at(1024, {place}), 4);
+    INFO(after_easy_values);
+    require_found(distinct_ints(1024, INT_MIN, INT_MAX), 4);
+    // These differ only in their last digits, and the largest is not the first.
+    auto close = random_values(1024, INT_MAX - 50, INT_MAX - 1);
+    close[777] = INT_MAX;
+    require_found(close, 4);
 }
 
 TEST_CASE("any number of blocks serves any number of values", "[points=1]") {
@@ -55,11 +61,15 @@ TEST_CASE("any number of blocks serves any number of values", "[points=1]") {
     require_found(peaks_at(5000, {4999}), 2);
     // More winners than the second kernel has threads, with the best among the last of them.
     require_found(peaks_at(66'000, {65'700}), 258);
+    require_found(peaks_at(140'000, {139'999}), 1024);
 }
 
 TEST_CASE("negative values work too, down to INT_MIN", "[points=1]") {
     require_found(distinct_ints(1000, -9000, -1), 4);
     require_found(std::vector(100, INT_MIN), 2);
+    auto lowest = std::vector(100, INT_MIN);
+    ++lowest[70];
+    require_found(lowest, 2);
 }
 
 TEST_CASE("the lowest index wins a tie, whatever the number of blocks", "[points=1]") {
@@ -67,4 +77,6 @@ TEST_CASE("the lowest index wins a tie, whatever the number of blocks", "[points
         require_found(peaks_at(1000, {3, 130, 259, 514, 900}), blocks);
         require_found(peaks_at(1000, {300, 515, 556, 800}), blocks);
     }
+    INFO(after_small_sizes);
+    require_found(peaks_at(large_size, {40'000, (1 << 16) + 1}), 20);
 }

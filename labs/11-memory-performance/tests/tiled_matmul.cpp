@@ -1,3 +1,5 @@
+#include <cfloat>
+#include <cmath>
 #include <labkit/labkit.hpp>
 
 using namespace labkit;
@@ -6,24 +8,46 @@ namespace {
 
 const Kernel<const float*, const float*, float*, int, int, int> matmul("matmul");
 
-Run require_product(int m, int k, int n, bool counts_traffic = false) {
-    // Small whole numbers, so that the sums are exact in any order.
-    const auto left = random_values<float>(m * k, -30, 30);
-    const auto right = random_values<float>(k * n, -30, 30);
+Run require_product(const std::vector<float>& left, const std::vector<float>& right, int k,
+                    bool counts_traffic = false) {
+    const int m = static_cast<int>(left.size()) / k;
+    const int n = static_cast<int>(right.size()) / k;
     std::vector<float> product(static_cast<std::size_t>(m) * n);
+    double largest_sum = 0;
     for (int at = 0; at < m * n; ++at) {
-        for (int i = 0; i < k; ++i) product[at] += left[at / n * k + i] * right[i * n + at % n];
+        double sum = 0;
+        double magnitudes = 0;
+        for (int i = 0; i < k; ++i) {
+            const double term = double{left[at / n * k + i]} * right[i * n + at % n];
+            sum += term;
+            magnitudes += std::abs(term);
+        }
+        product[at] = static_cast<float>(sum);
+        largest_sum = std::max(largest_sum, magnitudes);
     }
+    // This bounds the rounding of k terms that are added in any order, fused or not.
+    const Tolerance rounding{.absolute = (k + 1) * largest_sum * FLT_EPSILON};
+
     DeviceArray a("a", left);
     DeviceArray b("b", right);
     DeviceArray<float> c("c", Unset{m * n});
     Run run = matmul.with({.counts_traffic = counts_traffic})
                   .launch({{blocks_for(n, 16), blocks_for(m, 16)}, {16, 16}}, a, b, c, m, k, n);
-    REQUIRE_THAT(c, Holds(product).in_rows_of(n).given([&](std::size_t at) {
+    REQUIRE_THAT(c, Holds(product).within(rounding).in_rows_of(n).given([&](std::size_t at) {
         return "that is row " + show(at / n) + " of a times column " + show(at % n) + " of b";
     }));
     if (!counts_traffic) REQUIRE_THAT(c, IsWrittenInParallel());
     return run;
+}
+
+Run require_product(int m, int k, int n, bool counts_traffic = false) {
+    const auto left = random_values<float>(m * k, -30, 30);
+    return require_product(left, random_values<float>(k * n, -30, 30), k, counts_traffic);
+}
+
+void require_product_of_fractions(int m, int k, int n, double scale) {
+    const auto left = random_fractions(m * k, -scale, scale);
+    require_product(left, random_fractions(k * n, -1 / scale, 1 / scale), k);
 }
 
 void require_within_budget(int m, int k, int n) {
@@ -41,11 +65,19 @@ void require_within_budget(int m, int k, int n) {
 TEST_CASE("square matrices of one tile and of several are multiplied") {
     require_product(16, 16, 16);
     require_product(32, 32, 32);
+    INFO(after_easy_values);
+    require_product_of_fractions(16, 16, 16, 1);
+    require_product_of_fractions(32, 32, 32, 1e20);
 }
 
 TEST_CASE("m, k and n can all differ") {
     require_product(16, 48, 32);
     require_product(48, 16, 32);
+    INFO(after_small_sizes);
+    // The indices of c, a and b pass 2^16 in turn. One size that large takes too many tiles.
+    require_product(272, 16, 256);
+    require_product(272, 256, 16);
+    require_product(16, 272, 256);
 }
 
 TEST_CASE("sizes need not be multiples of 16") {
@@ -53,6 +85,8 @@ TEST_CASE("sizes need not be multiples of 16") {
     require_product(19, 33, 37);
     require_product(35, 5, 18);
     require_product(1, 1, 1);
+    INFO(after_easy_values);
+    require_product_of_fractions(19, 21, 18, 1);
 }
 
 TEST_CASE("a block reads each sector that it needs once", "[points=8]") {

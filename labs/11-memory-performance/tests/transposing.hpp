@@ -4,12 +4,13 @@
 
 #include <labkit/labkit.hpp>
 
-/// Launches the answer on a matrix of this size, and requires its transpose.
-inline labkit::Run require_transposed(int width, int height, bool counts_traffic = false) {
+/// Launches the answer on a matrix, and requires its transpose.
+inline labkit::Run require_transposed(const std::vector<float>& matrix, int width,
+                                      bool counts_traffic = false) {
     using namespace labkit;
+    const int height = static_cast<int>(matrix.size()) / width;
     const Kernel<const float*, float*, int, int> transpose("transpose",
                                                            {.counts_traffic = counts_traffic});
-    const auto matrix = distinct_floats(width * height, -20'000, 20'000);
     const auto source_of = [&](std::size_t at) { return at % height * width + at / height; };
     std::vector<float> expected(matrix.size());
     for (std::size_t at = 0; at < matrix.size(); ++at) expected[at] = matrix[source_of(at)];
@@ -26,16 +27,29 @@ inline labkit::Run require_transposed(int width, int height, bool counts_traffic
     return run;
 }
 
+inline labkit::Run require_transposed(int width, int height, bool counts_traffic = false) {
+    return require_transposed(labkit::distinct_floats(width * height, -20'000, 20'000), width,
+                              counts_traffic);
+}
+
 inline void require_whole_tiles_transposed() {
     require_transposed(32, 32);
     require_transposed(96, 64);
     require_transposed(32, 64);
+    INFO(labkit::after_easy_values);
+    require_transposed(labkit::full_range<float>(64 * 32), 64);
 }
 
 inline void require_partial_tiles_transposed() {
     require_transposed(70, 37);
     require_transposed(5, 65);
     require_transposed(33, 1);
+    require_transposed(1, 1);
+    INFO(labkit::after_small_sizes);
+    require_transposed(labkit::random_fractions(300 * 230, -1, 1), 300);
+    // Thousands of tiles. Only the optimised build is sure to stay within the limit on work.
+    const auto large = labkit::random_fractions(2 * labkit::large_size, -1, 1);
+    for (const int width : {labkit::large_size, 2}) require_transposed(large, width, true);
 }
 
 /// Counts on a matrix of whole tiles, whose rows all start on a sector.

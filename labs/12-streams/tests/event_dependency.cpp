@@ -1,3 +1,4 @@
+#include <climits>
 #include <labkit/labkit.hpp>
 #include <labkit/matchers/streams.hpp>
 
@@ -26,8 +27,11 @@ Expectation<Run> ActsAsIfInFirst() {
             }};
 }
 
-Run require_combined(int n) {
-    const auto values = distinct_ints(n, -5000, 20'000);
+/// The largest value whose result fits in an int.
+constexpr int largest = 46'339;
+
+Run require_combined(const std::vector<int>& values) {
+    const int n = static_cast<int>(values.size());
     DeviceArray data("data", values);
     DeviceArray<int> squares("squares", Unset{n});
     DeviceArray<int> triples("triples", Unset{n});
@@ -40,10 +44,20 @@ Run require_combined(int n) {
     return run;
 }
 
+Run require_combined(int n) {
+    return require_combined(distinct_ints(n, -5000, 20'000));
+}
+
 }  // namespace
 
 TEST_CASE("each kernel waits for its inputs", "[points=2]") {
     for (const int n : {1000, 1, 257}) require_combined(n);
+    {
+        INFO(after_easy_values);
+        require_combined({largest, INT_MIN, -1, 0, 1, -65'535});
+    }
+    INFO(after_small_sizes);
+    require_combined(random_values(large_size, -5000, largest));
 }
 
 TEST_CASE("the host never waits, and square and triple can overlap", "[points=3]") {

@@ -10,7 +10,8 @@ using Timed = Returned<float>;
 const Function<float(const int*, int*, int)> time_cube("time_cube");
 
 Timed require_cubed(int n) {
-    const auto values = random_values(n, -1000, 1000);
+    // All the values whose cubes fit in an int.
+    const auto values = full_range(n, -1290, 1290);
     DeviceArray in("in", values);
     DeviceArray<int> out("out", Unset{n});
     Timed run = time_cube(in, out, n);
@@ -79,10 +80,13 @@ Expectation<Timed> TimesTheKernel() {
 
 TEST_CASE("the kernel runs in the given stream") {
     for (const int n : {1000, 1, 257}) require_cubed(n);
+    INFO(after_small_sizes);
+    require_cubed(large_size);
 }
 
 TEST_CASE("the time is taken by events on either side of the kernel", "[points=3]") {
     REQUIRE_THAT(require_cubed(1000), TimesTheKernel());
+    REQUIRE_THAT(require_cubed(1), TimesTheKernel());
 }
 
 TEST_CASE("both events are destroyed", "[points=1]") {

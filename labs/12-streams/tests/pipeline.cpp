@@ -1,3 +1,4 @@
+#include <climits>
 #include <labkit/labkit.hpp>
 #include <labkit/matchers/streams.hpp>
 
@@ -8,8 +9,8 @@ namespace {
 const Function<void(const int*, int*, int, int*, int*, int)> transform_in_chunks(
     "transform_in_chunks");
 
-Run require_transformed(int n, int chunk) {
-    const auto values = distinct_ints(n);
+Run require_transformed(const std::vector<int>& values, int chunk) {
+    const int n = static_cast<int>(values.size());
     PinnedArray input("input", values);
     PinnedArray<int> output("output", Unset{n});
     DeviceArray<int> buffer_a("buffer_a", Unset{chunk});
@@ -24,6 +25,10 @@ Run require_transformed(int n, int chunk) {
             FAIL("A chunk was copied to device memory other than buffer_a and buffer_b.");
     }
     return run;
+}
+
+Run require_transformed(int n, int chunk) {
+    return require_transformed(random_values(n, 2, 40'000), chunk);
 }
 
 /// One kind of step for each chunk, in the order queued.
@@ -67,6 +72,13 @@ TEST_CASE("every chunk is transformed, and has arrived when the function returns
     require_transformed(1000, 300);
     for (const int n : {0, 1, 256, 257, 512, 1280}) require_transformed(n, 256);
     require_transformed(10, 1);
+    {
+        INFO(after_easy_values);
+        require_transformed(full_range(500, INT_MIN / 3, INT_MAX / 3), 200);
+    }
+    INFO(after_small_sizes);
+    require_transformed(259, 2);
+    require_transformed(2 * large_size + 9, large_size);
 }
 
 TEST_CASE("the next chunk can come in while one is in the kernel", "[points=3]") {

@@ -25,8 +25,11 @@ Expectation<Run> WaitsForTheCopyBack() {
             }};
 }
 
-Run require_summed(int n) {
-    const auto numbers = distinct_ints(n);
+/// The largest value whose square fits in an int.
+constexpr int largest = 46'340;
+
+Run require_summed(const std::vector<int>& numbers) {
+    const int n = static_cast<int>(numbers.size());
     const auto squares = each(numbers, [](int value) { return value * value; });
     HostArray values("values", numbers);
     DeviceArray<int> device_data("device_data", Unset{n});
@@ -36,6 +39,10 @@ Run require_summed(int n) {
     REQUIRE_THAT(run, Returns(std::accumulate(squares.begin(), squares.end(), 0LL)));
     REQUIRE_THAT(run, WaitsForTheCopyBack());
     return run;
+}
+
+Run require_summed(int n) {
+    return require_summed(distinct_ints(n));
 }
 
 Expectation<Run> KeepsTheGpuBusyMeanwhile() {
@@ -63,6 +70,12 @@ Expectation<Run> KeepsTheGpuBusyMeanwhile() {
 
 TEST_CASE("the sum is right, and nothing is leaked") {
     for (const int n : {1000, 1, 257, 1024}) REQUIRE_THAT(require_summed(n), HasNo(Kind::leak));
+    {
+        INFO(after_easy_values);
+        require_summed(full_range(100, -largest, largest));
+    }
+    INFO(after_small_sizes);
+    require_summed(random_values(large_size, -largest, largest));
 }
 
 TEST_CASE("both copies and the kernel are queued in the given stream", "[points=2]") {
