@@ -56,6 +56,7 @@ add_test_for_each(mistakes mistakes */bug.cu "mistakes;slow" cpu)
 
 add_test_program(checkers)
 add_test_for_each(checkers checkers *.cu checkers cpu)
+add_test(NAME checkers/reference-mode COMMAND checkers_tests "[reference]")
 
 add_test_program(traffic)
 add_test_for_each(traffic traffic *.cu traffic cpu)

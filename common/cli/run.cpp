@@ -53,6 +53,8 @@ std::vector<Option> describe(RunOptions& options) {
          "Count memory traffic and divergent branches, by line"},
         {"--report", &options.report, "Also write the result to this file, as JSON"},
         {"--nvcc", &program.nvcc_flags, "One more flag for nvcc, as in --nvcc=-DN=8"},
+        {"--reference", &program.limits.is_reference,
+         "Simulate with no short cuts: far slower, and for checking the simulator"},
         {.name = "--seed",
          .target = &program.limits.seed,
          .help = "Decides the order in which blocks and warps run",

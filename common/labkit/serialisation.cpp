@@ -86,7 +86,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WatchedArray, name, elements, element_size, h
                                    row_length)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, seed, step_limit, call_limit, host_seconds,
                                    memory_limit, whole_program, counts_traffic, stall_after,
-                                   splits_warps, skips_kernels, source_folder, injections, draws)
+                                   splits_warps, skips_kernels, is_reference, source_folder,
+                                   injections, draws)
 }  // namespace cudalab::sim
 
 namespace labkit {

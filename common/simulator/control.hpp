@@ -45,6 +45,8 @@ struct Settings {
     /// If not 0, each warp stalls after this many global accesses until the others have got as far.
     /// That opens the gap between a test and an update, which lanes in step never show.
     std::uint32_t stall_after = 0;
+    /// Take no short cut. It is far slower, and is there to show that the short cuts lose nothing.
+    bool is_reference = false;
     /// `__activemask()` names only half of the lanes that reach it together, as it may on a GPU.
     bool splits_warps = false;
     bool skips_kernels = false;  ///< Launches are checked and traced, but no thread runs.

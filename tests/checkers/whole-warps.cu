@@ -1,6 +1,5 @@
 // A warp's neighbouring accesses are checked as one range, and reads of shared memory are put off
-// until something could race with them. This file has no compare-and-swap, min or max, since with
-// one a barrier never drops those reads.
+// until something could race with them.
 #include <cassert>
 
 __device__ __align__(16) int words[256];

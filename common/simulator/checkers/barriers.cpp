@@ -17,11 +17,8 @@ public:
     void stopped(const Stop& /*stop*/) override { faulted_ = true; }
 
     void passed_barrier(std::span<const Actors> groups, bool for_whole_block) override {
-        if (!for_whole_block || faulted_) return;
-        const Actors& first = *std::ranges::min_element(groups, {}, &Actors::line);
-        for (const Actors& group : groups) {
-            if (group.line != first.line) return report_split(first, group);
-        }
+        if (std::exchange(waited_apart_, false) || !for_whole_block || faulted_) return;
+        const Actors& first = groups.front();
         const std::uint64_t arrived = count_threads(groups);
         const std::uint64_t size = log_.launch().shape.block.count();
         if (arrived == size) return;
@@ -40,6 +37,15 @@ public:
                                 "so that every thread of a block reaches each one.",
                             .others = ""};
                     });
+    }
+
+    void waited_apart(const Actors& one, const Actors& other) override {
+        waited_apart_ = true;
+        if (faulted_) return;
+        const auto place = [](const Actors& group) {
+            return std::tuple(group.line, group.first_thread, first_lane(group.lanes));
+        };
+        return place(one) < place(other) ? report_split(one, other) : report_split(other, one);
     }
 
     void met_in_warp(const Actors& actors, LaneMask mask) override {
@@ -64,10 +70,12 @@ private:
         };
         log_.report({Kind::barrier_divergence, one.line, other.line}, thread_of(one), [&] {
             return FindingLog::Description{
-                fmt::format("{} waited at the barrier{}, while {} waited at the one{}.",
+                fmt::format("{} waited at {} barrier{}, while {} waited at {}.",
                             capitalised(log_.thread_name(thread_of(one))),
-                            on_line(one.line, log_.lines()), log_.thread_name(thread_of(other)),
-                            on_line(other.line, log_.lines())),
+                            one.line == other.line ? "one" : "the", on_line(one.line, log_.lines()),
+                            log_.thread_name(thread_of(other)),
+                            one.line == other.line ? "another on the same line"
+                                                   : "the one" + on_line(other.line, log_.lines())),
                 {other.line},
                 "All the threads of a block must reach the same barrier, the same number of times.",
                 ""};
@@ -76,6 +84,7 @@ private:
 
     FindingLog& log_;
     bool faulted_ = false;
+    bool waited_apart_ = false;
 };
 
 }  // namespace

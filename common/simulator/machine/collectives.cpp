@@ -141,7 +141,43 @@ struct Arrivals {
     std::vector<std::pair<Warp*, Strand*>> strands;
 };
 
+/// The learner's line at which two strands took different calls or instructions, for the first of
+/// them, or nothing if they are at the same place.
+std::optional<LineId> parting_line(const Strand& own, const Strand& other) {
+    std::optional<LineId> line;
+    auto [frame, pc] = std::pair(own.frame, own.pc);
+    auto [other_frame, other_pc] = std::pair(other.frame, other.pc);
+    for (; other_frame->depth > frame->depth; other_frame = other_frame->caller)
+        other_pc = other_frame->call_pc;
+    for (; frame != nullptr; pc = frame->call_pc, frame = frame->caller) {
+        const bool is_level = frame->depth == other_frame->depth;
+        if (!is_level || frame->routine != other_frame->routine || pc != other_pc) {
+            const LineId here = frame->routine->code[pc].line;
+            line = here != 0 ? here : frame->call_line;
+        }
+        if (is_level && frame->caller != nullptr) {
+            other_pc = other_frame->call_pc;
+            other_frame = other_frame->caller;
+        }
+    }
+    return line;
+}
+
+void announce_if_apart(Execution& execution, const Arrivals& arrivals) {
+    const auto& [first_warp, first] = arrivals.strands.front();
+    for (const auto& [warp, strand] : arrivals.strands) {
+        const std::optional<LineId> line = parting_line(*strand, *first);
+        if (!line) continue;
+        const std::uint64_t block = warp->block->index;
+        return execution.announce(&Observer::waited_apart,
+                                  Actors{first_warp->first_thread, block, first->lanes,
+                                         parting_line(*first, *strand).value_or(*line)},
+                                  Actors{warp->first_thread, block, strand->lanes, *line});
+    }
+}
+
 void release(Execution& execution, const Arrivals& arrivals) {
+    if (arrivals.awaited == 0) announce_if_apart(execution, arrivals);
     std::vector<Actors> groups;
     for (const auto& [warp, strand] : arrivals.strands) {
         execution.focus(*warp, *strand);

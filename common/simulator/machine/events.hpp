@@ -11,11 +11,17 @@
 
 namespace cudalab::sim {
 
+class Program;
+
 struct Launch {
     std::string kernel;  ///< As the learner wrote it.
     Shape shape;
-    LineId line = 0;          ///< The host line that launched it.
-    bool may_recheck = true;  ///< False if none of its accesses can have Ordering::rechecks.
+    LineId line = 0;  ///< The host line that launched it.
+    /// The code, which run_launch() fills in.
+    /// @{
+    const Program* program = nullptr;
+    const ptx::Function* function = nullptr;
+    /// @}
 };
 
 /// The lanes of one warp that did something together.
@@ -42,10 +48,11 @@ struct Ordering {
     bool is_volatile = false;
     bool is_atomic = false;  ///< Also true of atomic loads and stores.
     bool releases = false;
+    bool is_relaxed = false;  ///< It says that it does not acquire, so it needs a fence after it.
     bool block_scope = false;
-    /// A compare-and-swap, min or max: it stays right when seeded or guarded by a stale read.
-    bool rechecks = false;
     bool swaps = false;  ///< A compare-and-swap.
+
+    bool operator==(const Ordering&) const = default;
 };
 
 /// One warp's valid accesses to one global or shared region.
@@ -57,6 +64,7 @@ struct Access {
     const Row* offsets = nullptr;
     std::uint32_t size = 0;
     bool is_consecutive = false;  ///< Whether the offsets are known to be Spacing::consecutive.
+    const ptx::Instruction* instruction = nullptr;
     /// For a write, which is announced before it lands: `size` new bytes for each lane.
     const std::uint8_t* new_bytes = nullptr;
     LaneMask only_read = 0;  ///< Lanes whose compare-and-swap failed.
@@ -136,6 +144,9 @@ public:
     virtual void copied_unset(const Access& /*store*/, const UnsetOrigin& /*origin*/) {}
     /// A block's waiting threads, grouped by where they waited, have passed a barrier.
     virtual void passed_barrier(std::span<const Actors> /*groups*/, bool /*for_whole_block*/) {}
+    /// Comes first if two of those groups waited at different places in the code. Each has the line
+    /// at which their calls part.
+    virtual void waited_apart(const Actors& /*one*/, const Actors& /*other*/) {}
     /// A branch sent the lanes of a warp different ways.
     virtual void diverged(const Actors& /*actors*/) {}
     /// A kernel passed `free` something that is not a live result of its `malloc`.

@@ -30,6 +30,7 @@ struct Hardware {
     std::uint32_t stall_after = 0;                    ///< See Settings.
     bool splits_warps = false;                        ///< See Settings.
     bool read_active_mask = false;                    ///< Set by `__activemask()`.
+    bool is_reference = false;                        ///< See Settings.
     std::uint64_t stack_limit = default_stack_limit;  ///< For each thread.
     std::uint64_t heap_limit = default_heap_limit;    ///< For `malloc` in kernels.
     std::uint64_t heap_used = 0;

@@ -116,6 +116,7 @@ struct Op {
     ptx::Type type;
     std::int64_t offset = 0;
     Ordering ordering;
+    const ptx::Instruction* instruction = nullptr;  ///< Of an access.
     AtomicFunction atomic = nullptr;
     std::shared_ptr<OpDetail> detail;
 };

@@ -46,8 +46,8 @@ Program::Program(ptx::Module module, GlobalMemory& memory, SourceLines& lines)
     : module_(std::move(module)), routines_(module_.functions.size()) {
     place_variables(memory);
     set_initial_values();
-    for (const ptx::Function& function : module_.functions)
-        may_recheck_ |= std::ranges::any_of(function.code, &ptx::Instruction::rechecks);
+    static std::uint64_t programs_made = 0;
+    serial_number_ = ++programs_made;
     position_lines_.reserve(module_.positions.size());
     for (const ptx::Position& position : module_.positions) {
         const LineId own =

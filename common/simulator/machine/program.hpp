@@ -55,11 +55,13 @@ public:
         return !own_files_.contains(module_.positions[instruction.position].file);
     }
 
-    /// See Launch::may_recheck.
-    bool may_recheck() const { return may_recheck_; }
+    /// Unlike its address, this is never used again for another program.
+    std::uint64_t serial_number() const { return serial_number_; }
 
     /// Decodes the function on first use.
     const Routine& routine(const ptx::Function& function);
+    /// If set, functions are decoded with no stretches, and no parameters in registers.
+    bool is_reference = false;
 
 private:
     void place_variables(GlobalMemory& memory);
@@ -75,7 +77,7 @@ private:
     std::vector<LineId> position_lines_;
     std::set<std::uint32_t> own_files_;
     std::vector<std::unique_ptr<Routine>> routines_;
-    bool may_recheck_ = false;
+    std::uint64_t serial_number_ = 0;
 };
 
 }  // namespace cudalab::sim

@@ -169,8 +169,11 @@ private:
 
 }  // namespace
 
-Outcome run_launch(Hardware& hardware, Program& program, const ptx::Function& kernel,
-                   const Launch& launch, void** arguments) {
+Outcome run_launch(Hardware& hardware, Program& program, const ptx::Function& kernel, Launch launch,
+                   void** arguments) {
+    launch.program = &program;
+    launch.function = &kernel;
+    program.is_reference = hardware.is_reference;
     Execution execution(hardware, program, launch);
     if (program.shared_slots()[Program::dynamic_shared_slot] != nullptr) {
         execution.extern_arrays = program.shared_variables(kernel);

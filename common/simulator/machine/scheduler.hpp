@@ -7,7 +7,7 @@
 namespace cudalab::sim {
 
 /// @param arguments A pointer to each of the kernel's arguments, as `cudaLaunchKernel` takes them.
-Outcome run_launch(Hardware& hardware, Program& program, const ptx::Function& kernel,
-                   const Launch& launch, void** arguments);
+Outcome run_launch(Hardware& hardware, Program& program, const ptx::Function& kernel, Launch launch,
+                   void** arguments);
 
 }  // namespace cudalab::sim

@@ -8,19 +8,6 @@ namespace {
 
 using Nodes = std::set<std::uint32_t>;
 
-std::vector<std::uint32_t> targets_of(const Instruction& instruction) {
-    std::vector<std::uint32_t> targets;
-    if ((instruction.opcode != "bra" && instruction.opcode != "brx") ||
-        instruction.operands.empty())
-        return targets;
-    const Operand& last = instruction.operands.back();
-    if (last.kind == Operand::Kind::label) targets.push_back(last.index);
-    for (const Operand& element : last.elements) {
-        if (element.kind == Operand::Kind::label) targets.push_back(element.index);
-    }
-    return targets;
-}
-
 bool leaves(const Instruction& instruction) {
     return instruction.opcode == "ret" || instruction.opcode == "exit" ||
            !targets_of(instruction).empty();
@@ -105,6 +92,19 @@ void place(const std::vector<BasicBlock>& blocks, std::uint32_t head, Nodes rest
 }
 
 }  // namespace
+
+std::vector<std::uint32_t> targets_of(const Instruction& instruction) {
+    std::vector<std::uint32_t> targets;
+    if ((instruction.opcode != "bra" && instruction.opcode != "brx") ||
+        instruction.operands.empty())
+        return targets;
+    const Operand& last = instruction.operands.back();
+    if (last.kind == Operand::Kind::label) targets.push_back(last.index);
+    for (const Operand& element : last.elements) {
+        if (element.kind == Operand::Kind::label) targets.push_back(element.index);
+    }
+    return targets;
+}
 
 std::vector<BasicBlock> basic_blocks(const std::vector<Instruction>& code) {
     Nodes starts{0, static_cast<std::uint32_t>(code.size())};

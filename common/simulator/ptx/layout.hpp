@@ -17,6 +17,9 @@ struct BasicBlock {
     std::vector<std::uint32_t> successors;  ///< Indices of blocks, in the code's own order.
 };
 
+/// The instructions that a branch can go to. Any other instruction has none.
+std::vector<std::uint32_t> targets_of(const Instruction& instruction);
+
 /// In the code's own order. A successor one past the last block is the function's end.
 std::vector<BasicBlock> basic_blocks(const std::vector<Instruction>& code);
 

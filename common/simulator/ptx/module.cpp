@@ -46,10 +46,6 @@ bool Instruction::has(std::string_view modifier) const {
     return std::ranges::find(modifiers, modifier) != modifiers.end();
 }
 
-bool Instruction::rechecks() const {
-    return (opcode == "atom" || opcode == "red") && (has("cas") || has("min") || has("max"));
-}
-
 Space Instruction::space() const {
     for (const std::string& modifier : modifiers) {
         if (const auto space = space_named(modifier)) return *space;

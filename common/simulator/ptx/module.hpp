@@ -73,8 +73,6 @@ struct Instruction {
 
     bool has(std::string_view modifier) const;
     Space space() const;
-    /// Whether it is an atomic compare-and-swap, min or max.
-    bool rechecks() const;
 };
 
 /// Part of a variable's initial value that is the address of something else.

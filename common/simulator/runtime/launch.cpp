@@ -98,9 +98,8 @@ cudaError_t launch(Call& call, Stream& stream, Kernel& kernel, const Shape& shap
     call.traced.kernel = kernel.name;
     call.queue(stream, Call::Role::kernel, "the kernel " + kernel.name, [&] {
         if (simulator.settings.skips_kernels) return;
-        outcome =
-            run_launch(simulator.hardware, *kernel.program, *kernel.function,
-                       {kernel.name, shape, call.line, kernel.program->may_recheck()}, arguments);
+        outcome = run_launch(simulator.hardware, *kernel.program, *kernel.function,
+                             {kernel.name, shape, call.line}, arguments);
     });
     simulator.trace.launches.back().read_active_mask =
         std::exchange(simulator.hardware.read_active_mask, false);

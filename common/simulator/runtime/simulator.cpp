@@ -44,12 +44,15 @@ void Simulator::begin(Settings new_settings, std::function<void(const Trace&)> l
     call_counts.clear();
     calls_made = 0;
     pages.begin();
+    if (settings.is_reference != hardware.is_reference)
+        checkers_ = make_checkers(log, settings.is_reference);
     choose_observers();
     if (settings.draws) {
         recorder_ = std::make_shared<picture::Recorder>(log, settings);
         hardware.observers.push_back(&recorder_->observer());
     }
     hardware.seed = settings.seed;
+    hardware.is_reference = settings.is_reference;
     hardware.stall_after = settings.stall_after;
     hardware.splits_warps = settings.splits_warps;
     hardware.step_limit = hardware.steps + settings.step_limit;

@@ -57,7 +57,8 @@ struct Reach {
                 storage.region,
                 &offsets,
                 size,
-                is_consecutive};
+                is_consecutive,
+                op.instruction};
     }
 };
 

@@ -112,7 +112,6 @@ void atomic(Emitter& e, std::size_t address) {
     op.used_count = op.input_count;
     op.ordering.is_atomic = true;
     op.ordering.swaps = e.has("cas");
-    op.ordering.rechecks = e.instruction().rechecks();
     op.outputs[0] = address == 0 ? e.temporary() : e.target(e.operand(0));
 }
 

@@ -74,7 +74,8 @@ Routine decode(const ptx::Function& function, const Program& program) {
         .source = &function,
         .register_count = function.register_count + 1,
         .number = static_cast<std::uint32_t>(&function - program.module().functions.data())};
-    give_registers_to_parameters(routine, program.module());
+    routine.parameter_registers.assign(function.variables.size(), no_register);
+    if (!program.is_reference) give_registers_to_parameters(routine, program.module());
     if (!function.has_body) {
         routine.code.push_back(unsupported_op("the function " + plain_name(function.name), 0));
         return routine;
@@ -103,7 +104,7 @@ Routine decode(const ptx::Function& function, const Program& program) {
         if (op.flow != Flow::branch_table) continue;
         for (std::uint32_t& target : op.detail->targets) target = starts[target];
     }
-    find_stretches(routine);
+    if (!program.is_reference) find_stretches(routine);
     return routine;
 }
 

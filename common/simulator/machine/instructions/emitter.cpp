@@ -190,7 +190,9 @@ Op& Emitter::emit_access(Handler run, const ptx::Operand& address, std::span<con
     op.ordering.is_volatile = has("volatile") || has("cv");
     op.ordering.releases = has("release") || has("acq_rel");
     op.ordering.is_atomic = op.ordering.releases || has("acquire") || has("relaxed");
+    op.ordering.is_relaxed = has("relaxed") || has("release");
     op.ordering.block_scope = has("cta");
+    op.instruction = instruction_;
     return op;
 }
 

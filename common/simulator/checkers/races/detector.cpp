@@ -1,0 +1,69 @@
+#include "simulator/checkers/races/detector.hpp"
+
+namespace cudalab::sim {
+
+void RaceDetector::launch_started(const Launch& launch) {
+    sites_ = &sites_by_kernel_
+                  .try_emplace({launch.program->serial_number(), launch.function}, *launch.program,
+                               *launch.function)
+                  .first->second;
+    order_ = HappensBefore(launch.shape, sites_->synchronisation().block_scope);
+}
+
+void RaceDetector::launch_finished() {
+    listener_->launch_finished();
+    order_ = HappensBefore(Shape{});
+}
+
+void RaceDetector::block_finished(std::uint64_t block, std::span<const Region> /*shared*/) {
+    order_.finish_block(block);
+}
+
+void RaceDetector::passed_barrier(std::span<const Actors> groups, bool for_whole_block) {
+    if (for_whole_block) return order_.barrier(groups.front().block);
+    order_.counted_barrier(groups);
+}
+
+void RaceDetector::synced_warp(const Actors& actors) {
+    order_.sync_warp(actors);
+}
+
+void RaceDetector::fenced(const Actors& actors, bool block_scope) {
+    for (const unsigned lane : LanesOf{actors.lanes})
+        order_.fence(actors.thread(lane), block_scope);
+}
+
+void RaceDetector::accessed(const Access& access) {
+    constexpr Time last_time = UINT32_MAX - UINT32_MAX / 16;
+    if (access.region->space == ptx::Space::constant) return;
+    if (order_.now() > last_time) return listener_->ran_out_of_time(access);
+    if (access.kind == AccessKind::atomic &&
+        !sites_->synchronisation().idempotent_atomics.empty() &&
+        sites_->site_of(access, true).is_idempotent) {
+        listener_->ran_idempotent_atomic(access);
+    }
+    examine(access);
+}
+
+bool RaceDetector::was_handed_over(const AccessRecord& earlier, const LaneAccess& later,
+                                   std::uint64_t offset) const {
+    const Site& site = (*sites_)[earlier.site];
+    std::optional<FlagAddress> written;
+    if (site.is_observable()) {
+        const Region& region = *later.access.region;
+        written = FlagAddress::of(region, offset - (region.base + offset) % site.size,
+                                  later.access.actors.block);
+    }
+    return order_.handed_over(earlier.thread, earlier.time, written, later.thread());
+}
+
+bool RaceDetector::judge(const AccessRecord& earlier, const LaneAccess& later,
+                         std::uint64_t offset) {
+    const Site& site = (*sites_)[earlier.site];
+    const Conflict conflict = conflict_between(site, later.site, later.access.region->space,
+                                               later.view.in_block(earlier.thread));
+    if (conflict != Conflict::none) listener_->raced({earlier, site, later, offset, conflict});
+    return conflict != Conflict::none;
+}
+
+}  // namespace cudalab::sim

@@ -1,0 +1,123 @@
+/// @file
+/// Races are found from ordering, not by luck: two accesses to one place, at least one a write,
+/// race unless synchronisation puts one before the other, or they are a known idiom.
+#pragma once
+
+#include "simulator/checkers/races/happens_before.hpp"
+#include "simulator/checkers/races/idioms.hpp"
+
+namespace cudalab::sim {
+
+/// One thread's access to one place.
+struct AccessRecord {
+    std::uint32_t thread = 0;
+    Time time = 0;  ///< 0 if there has been no such access.
+    SiteId site = 0;
+
+    explicit operator bool() const { return time != 0; }
+    bool operator==(const AccessRecord&) const = default;
+};
+
+/// A warp's access, as one of its lanes is about to make it.
+struct LaneAccess {
+    const Access& access;
+    const Site& site;
+    const HappensBefore::WarpView& view;
+    unsigned lane;
+    Time time;
+
+    std::uint64_t offset() const { return (*access.offsets)[lane]; }
+    ThreadId thread() const { return access.actors.thread(lane); }
+    AccessRecord record() const { return {static_cast<std::uint32_t>(thread()), time, site.id}; }
+};
+
+struct Race {
+    AccessRecord earlier;
+    const Site& earlier_site;
+    const LaneAccess& later;
+    std::uint64_t offset;  ///< Of a byte that both access.
+    Conflict conflict;
+};
+
+class RaceListener {
+public:
+    virtual ~RaceListener() = default;
+
+    virtual void raced(const Race& race) = 0;
+    virtual void ran_idempotent_atomic(const Access& /*access*/) {}
+    /// The launch has synchronised more often than Time can count, so the rest is not checked.
+    virtual void ran_out_of_time(const Access& /*access*/) {}
+    virtual void launch_finished() {}
+};
+
+/// Follows synchronisation, and judges pairs of accesses. Which accesses to keep is left open.
+class RaceDetector : public Observer {
+public:
+    explicit RaceDetector(std::unique_ptr<RaceListener> listener)
+        : listener_(std::move(listener)) {}
+
+    void launch_started(const Launch& launch) override;
+    void launch_finished() override;
+    void block_finished(std::uint64_t block, std::span<const Region> shared) override;
+    void passed_barrier(std::span<const Actors> groups, bool for_whole_block) override;
+    void synced_warp(const Actors& actors) override;
+    void fenced(const Actors& actors, bool block_scope) override;
+    void accessed(const Access& access) final;
+
+protected:
+    /// For an access to global or shared memory.
+    virtual void examine(const Access& access) = 0;
+
+    /// Lets each lane in turn be checked, observe a flag, be remembered, and publish.
+    template <typename Check, typename Remember>
+    void take_turns(const Access& access, Check check, Remember remember) {
+        const HappensBefore::WarpView view = order_.view_from(access.actors);
+        const Site& usual = sites_->site_of(access, access.kind != AccessKind::read);
+        const Site& failed = access.only_read == 0 ? usual : sites_->site_of(access, false);
+        for (const unsigned lane : LanesOf{access.actors.lanes}) {
+            const Site& site = has_lane(access.only_read, lane) ? failed : usual;
+            LaneAccess turn{access, site, view, lane, order_.now()};
+            const FlagAddress flag =
+                FlagAddress::of(*access.region, turn.offset(), access.actors.block);
+            check(turn);
+            if (site.observes()) order_.observe(turn.thread(), flag, site.ordering);
+            turn.time = order_.now();
+            remember(turn);
+            if (publishes(site))
+                order_.publish(turn.thread(), flag, site.ordering, !site.is_update);
+        }
+    }
+
+    bool publishes(const Site& site) const {
+        return site.writes && site.is_strong() && (site.ordering.releases || order_.has_released());
+    }
+
+    /// @param offset A byte that both access.
+    bool is_ordered(const AccessRecord& earlier, const LaneAccess& later,
+                    std::uint64_t offset) const {
+        return later.view.ordered(earlier.thread, earlier.time, later.lane) ||
+               was_handed_over(earlier, later, offset);
+    }
+
+    /// Tells the listener if two accesses that are not ordered are a race, and returns whether so.
+    bool judge(const AccessRecord& earlier, const LaneAccess& later, std::uint64_t offset);
+
+    const HappensBefore& order() const { return order_; }
+    Sites& sites() const { return *sites_; }
+
+private:
+    bool was_handed_over(const AccessRecord& earlier, const LaneAccess& later,
+                         std::uint64_t offset) const;
+
+    std::unique_ptr<RaceListener> listener_;
+    HappensBefore order_{Shape{}};
+    std::map<std::pair<std::uint64_t, const ptx::Function*>, Sites> sites_by_kernel_;
+    Sites* sites_ = nullptr;
+};
+
+/// Keeps only the accesses that could show a race which no other would.
+std::unique_ptr<Observer> make_race_detector(std::unique_ptr<RaceListener> listener);
+/// Keeps every access, and compares every pair. Both find that the same accesses race.
+std::unique_ptr<Observer> make_reference_race_detector(std::unique_ptr<RaceListener> listener);
+
+}  // namespace cudalab::sim

@@ -1,0 +1,176 @@
+// Turns the races that a detector finds into findings.
+#include <fmt/format.h>
+
+#include <cstring>
+
+#include "simulator/checkers/checkers.hpp"
+#include "simulator/checkers/naming.hpp"
+#include "simulator/checkers/races/detector.hpp"
+#include "simulator/wording.hpp"
+
+namespace cudalab::sim {
+namespace {
+
+/// Whether a store writes just what the earlier one did.
+bool repeats_value(const Race& race) {
+    const LaneAccess& later = race.later;
+    const Access& access = later.access;
+    if (access.kind != AccessKind::write || !race.earlier_site.writes ||
+        race.earlier_site.ordering.is_atomic)
+        return false;
+    const auto bytes_of = [&](std::uint64_t lane) { return access.new_bytes + lane * access.size; };
+    // An earlier lane's part of this same store has not landed yet.
+    const std::uint64_t lane = race.earlier.thread - access.actors.first_thread;
+    const bool is_same_store = race.earlier_site.line == later.site.line && lane < later.lane &&
+                               has_lane(access.actors.lanes, lane) &&
+                               (*access.offsets)[lane] == later.offset();
+    const std::uint8_t* before =
+        is_same_store ? bytes_of(lane) : access.region->bytes.get() + later.offset();
+    return std::memcmp(before, bytes_of(later.lane), access.size) == 0;
+}
+
+/// Follows the advice, for a learner who has already tried to prevent the race.
+const char* note_on(const Race& race) {
+    const Site& one = race.earlier_site;
+    const Site& other = race.later.site;
+    if (race.later.access.region->extern_names.size() > 1)
+        return "\nAll of a kernel's extern __shared__ arrays start at the same address.";
+    if (one.ordering.is_volatile && other.ordering.is_volatile)
+        return "\nvolatile does not help: it keeps a value out of registers, but makes no thread "
+               "wait.";
+    if (one.ordering.is_atomic && other.ordering.is_atomic)
+        return "\nAn atomic whose scope is a block, such as atomicAdd_block, is atomic only within "
+               "that block.";
+    return "";
+}
+
+class RaceReporter final : public RaceListener {
+public:
+    explicit RaceReporter(FindingLog& log) : log_(log) {}
+
+    void raced(const Race& race) override {
+        const LaneAccess& later = race.later;
+        const Region& region = *later.access.region;
+        const bool harmless = repeats_value(race);
+        const auto [low, high] = std::minmax(race.earlier_site.line, later.site.line);
+        const FindingLog::Key key{
+            region.space == ptx::Space::shared ? Kind::shared_race : Kind::global_race, high, low,
+            harmless ? Severity::warning : Severity::error};
+        if (race.conflict == Conflict::race)
+            return log_.report(key, later.thread(), [&] { return describe(race, harmless); });
+
+        log_.reserve(key);
+        const Site& reader = later.site.writes ? race.earlier_site : later.site;
+        auto& threads = guards_[{key, reader.id, region.base}];
+        if (threads.by_id.empty()) threads.atomic_lines = reader.uses.steered_atomics;
+        if (threads.by_id.empty() || later.thread() < *threads.by_id.begin())
+            threads.description = describe(race, false);
+        threads.by_id.insert(later.thread());
+    }
+
+    void ran_idempotent_atomic(const Access& access) override {
+        updated_regions_[access.actors.line].insert(access.region->base);
+    }
+
+    void ran_out_of_time(const Access& access) override {
+        log_.report({Kind::unsupported}, 0, [&] {
+            return FindingLog::Description{
+                .message =
+                    "This launch synchronises more than four billion times, which is more than "
+                    "the simulator can check for races.",
+                .lines = {access.actors.line}};
+        });
+    }
+
+    void launch_finished() override {
+        for (const auto& [guard, threads] : guards_) {
+            if (!steers_other_memory(threads.atomic_lines, guard.region)) continue;
+            for (const ThreadId thread : threads.by_id)
+                log_.report(guard.key, thread, [&] { return threads.description; });
+        }
+        guards_.clear();
+        updated_regions_.clear();
+    }
+
+private:
+    /// A Conflict::guard. It is held back until it is known where its atomics went.
+    struct Guard {
+        FindingLog::Key key;
+        SiteId reader;
+        Address region;
+
+        auto operator<=>(const Guard&) const = default;
+    };
+
+    struct GuardThreads {
+        std::set<LineId> atomic_lines;
+        std::set<ThreadId> by_id;
+        FindingLog::Description description;  ///< Of the lowest.
+    };
+
+    /// Whether these lines' atomics ran, but never on the region that was read.
+    bool steers_other_memory(const std::set<LineId>& lines, Address region) const {
+        bool ran = false;
+        for (const LineId line : lines) {
+            const auto updated = updated_regions_.find(line);
+            if (updated == updated_regions_.end()) continue;
+            if (updated->second.contains(region)) return false;
+            ran = true;
+        }
+        return ran;
+    }
+
+    FindingLog::Description describe(const Race& race, bool harmless) const {
+        const LaneAccess& later = race.later;
+        const Access& access = later.access;
+        const Site& earlier_site = race.earlier_site;
+        const std::string element = element_name(
+            *access.region, static_cast<std::int64_t>(later.offset()), access.size, log_.lines());
+        const FindingLog::ThreadClash clash{
+            {{{race.earlier.thread, earlier_site.line, earlier_site.writes},
+              {later.thread(), later.site.line, later.site.writes}}},
+            access.region->base,
+            std::max(later.offset(), race.offset)};
+        if (harmless) {
+            return {.message = fmt::format("{} and {} both stored the same value in {}.",
+                                           capitalised(log_.thread_name(race.earlier.thread)),
+                                           log_.thread_name(later.thread()), element),
+                    .lines = {earlier_site.line},
+                    .advice = "That is safe only while every thread stores exactly the same value.",
+                    .thread_clash = clash};
+        }
+        const auto action = [&](ThreadId thread, const Site& site, const std::string& object) {
+            const AccessKind kind = !site.writes              ? AccessKind::read
+                                    : site.ordering.is_atomic ? AccessKind::atomic
+                                                              : AccessKind::write;
+            return fmt::format(
+                "{} {} {}{}", log_.thread_name(thread), verb_for(kind), object,
+                earlier_site.line == later.site.line ? "" : on_line(site.line, log_.lines()));
+        };
+        const bool both_write = earlier_site.writes && later.site.writes;
+        return {fmt::format("{}, and {}.",
+                            capitalised(action(race.earlier.thread, earlier_site, element)),
+                            action(later.thread(), later.site, both_write ? "it too" : "it")),
+                {earlier_site.line, later.site.line},
+                fmt::format("This is a race: {}, so the result depends on which comes first.{}",
+                            later.view.in_block(race.earlier.thread)
+                                ? "nothing makes either thread wait for the other"
+                                : "blocks run in no particular order",
+                            note_on(race)),
+                "clashed here too",
+                clash};
+    }
+
+    FindingLog& log_;
+    std::map<Guard, GuardThreads> guards_;
+    std::map<LineId, std::set<Address>> updated_regions_;
+};
+
+}  // namespace
+
+std::unique_ptr<Observer> make_race_checker(FindingLog& log, bool is_reference) {
+    const auto make = is_reference ? make_reference_race_detector : make_race_detector;
+    return make(std::make_unique<RaceReporter>(log));
+}
+
+}  // namespace cudalab::sim
