@@ -12,7 +12,7 @@ install(RUNTIME_DEPENDENCY_SET libraries DESTINATION libexec/cudalab
 
 install(DIRECTORY labs solutions docs .devcontainer common/check common/labkit/driver DESTINATION share/cudalab
     REGEX "/(CMakeLists\\.txt|[^/]*\\.cmake|book)$" EXCLUDE)
-install(FILES README.md LICENSE DESTINATION share/cudalab)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/cudalab)
 
 # The test kit, with which an installed copy builds an instructor's tests.
 install(DIRECTORY common/labkit common/simulator DESTINATION share/cudalab/kit/include

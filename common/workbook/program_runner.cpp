@@ -232,6 +232,12 @@ private:
             leave_unjudged("Host code was still running long after main had ended.\n" +
                            sim::limit_advice(true, "--max-seconds"));
         }
+        if (reply.ending == Reply::Ending::returned && !reply.exited &&
+            labkit::fatal_signal(execution.status) == 0) {
+            leave_unjudged(
+                "The simulator could not hand over its findings. That happens when a program ends "
+                "with _exit or quick_exit, or when the disk is full.");
+        }
         // However it ended, it was we who ended it.
         if (found(sim::Kind::unsupported)) {
             result_.signal = 0;

@@ -151,3 +151,9 @@ TEST_CASE("a limit ends a program without blame, unless it shows no sign of endi
     CHECK_THAT(run_text(program, "cpu", {"damaged_heap"}).errors,
                ContainsSubstring("CASE(damaged_heap)") && ContainsSubstring("Host code crashed"));
 }
+
+TEST_CASE("a program that ends before its findings are handed over is not judged") {
+    const ProgramRun run = run_text("#include <unistd.h>\nint main() { _exit(0); }", "cpu");
+    CHECK(run.status == 3);
+    CHECK_THAT(run.errors, ContainsSubstring("could not hand over its findings"));
+}

@@ -107,3 +107,17 @@ TEST_CASE_METHOD(Course, "pack refuses bad requests, and overwrites nothing else
     check_refused({"handout", "--assignment", "typo.toml", "--out", "a.zip"},
                   "Did you mean four values?");
 }
+
+TEST_CASE_METHOD(Course, "tests that read a data file are not packed without it") {
+    const fs::path tests = home / "labs/week-2/tests";
+    replace_file(tests / "size.txt", "4\n");
+    replace_file(tests / "doubles.cpp",
+                 read_file(tests / "doubles.cpp") + "\nstd::ifstream size_file();\n");
+    for (const char* kind : {"handout", "gradescope"}) {
+        const Finished finished =
+            cudalab({"--labs", "labs", "pack", kind, "--lab", "week-2", "--out", "package.zip"});
+        CHECK(finished.status == 2);
+        CHECK_THAT(finished.errors, ContainsSubstring("size.txt, but a package cannot carry data"));
+        CHECK(!fs::exists(home / "package.zip"));
+    }
+}

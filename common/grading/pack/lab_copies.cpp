@@ -5,6 +5,7 @@
 
 #include "grading/pack/package.hpp"
 #include "grading/pack/test_cases.hpp"
+#include "grading/test_data.hpp"
 #include "workbook/errors.hpp"
 #include "workbook/lab_file.hpp"
 #include "workbook/spelling.hpp"
@@ -23,6 +24,20 @@ void take_points(const fs::path& lab_file, const std::string& exercise, int poin
     std::ostringstream text;
     text << lab << '\n';
     replace_file(lab_file, text.str());
+}
+
+/// Without its data, a test would fail every student's answer.
+void refuse_data_files(const fs::path& tests) {
+    std::vector<fs::path> sources{tests};
+    std::ranges::copy(headers_beside(tests), std::back_inserter(sources));
+    const std::set<fs::path> course_files{".cpp", ".hpp", ".h", ".cu", ".cuh", ".toml", ".md"};
+    for (const fs::path& file : data_files_of(sources)) {
+        if (course_files.contains(file.extension())) continue;
+        throw UsageError(
+            fmt::format("the tests in {} may read {}, but a package cannot carry data files. Put "
+                        "the data in a header beside the tests.",
+                        tests.string(), file.string()));
+    }
 }
 
 void add_ready(const Installation& installation, const fs::path& program,
@@ -52,6 +67,7 @@ std::vector<Exercise> whole_labs_of(const Catalogue& catalogue, const std::vecto
 fs::path copy_with_headers(const fs::path& source, const fs::path& folder) {
     fs::path copy = folder / source.filename();
     if (fs::exists(copy)) return copy;
+    if (source.extension() == ".cpp") refuse_data_files(source);
     copy_into_place(source, copy);
     const std::string text = read_file(source);
     static const std::regex included(R"(#\s*include\s*"([^"/\n]+\.(h|hpp|cuh))\")");
