@@ -40,12 +40,36 @@ set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 add_link_options(LINKER:--disable-new-dtags)
 
 # What a program of exercise tests is linked with.
-set(CUDALAB_KIT_LIBRARIES cudalab_labkit cudalab_labkit_messages Catch2::Catch2 fmt::fmt reproc++)
+set(CUDALAB_KIT_LIBRARIES cudalab_labkit cudalab_protocol cudalab_base Catch2::Catch2 fmt::fmt reproc++)
 
 add_library(cudalab_common INTERFACE)
 target_include_directories(cudalab_common INTERFACE common)
 target_compile_options(cudalab_common INTERFACE
     -Wall -Wextra -Wpedantic -Wno-missing-field-initializers -Werror)
+
+# Most of a compile is spent on headers, so a target's sources are compiled as one file.
+option(CUDALAB_UNITY "Compile each part as one file" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+function(compile_as_one)
+    foreach(target IN LISTS ARGN)
+        set_target_properties(${target} PROPERTIES UNITY_BUILD ${CUDALAB_UNITY})
+        # g++ takes a source for a header once it is included.
+        target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+    endforeach()
+endfunction()
+
+# The library cudalab_NAME, from the sources that match SOURCES, or else from all below this folder.
+function(add_part name)
+    cmake_parse_arguments(PARSE_ARGV 1 part "" "" "SOURCES;PUBLIC;PRIVATE")
+    if(part_SOURCES)
+        file(GLOB sources CONFIGURE_DEPENDS ${part_SOURCES})
+    else()
+        file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+    endif()
+    add_library(cudalab_${name} STATIC ${sources})
+    target_link_libraries(cudalab_${name} PUBLIC cudalab_common fmt::fmt ${part_PUBLIC} PRIVATE ${part_PRIVATE})
+    compile_as_one(cudalab_${name})
+endfunction()
 
 # Adds each folder below this one that has a CMakeLists.txt.
 function(add_folders_of parent)

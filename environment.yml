@@ -16,5 +16,7 @@ dependencies:
   - tomlplusplus>=3.3,<4
   - libzip>=1.10,<2
   - libutf8proc>=2.8,<3
+  - re2
+  - libseccomp>=2.5,<3
   - openssl>=3,<4
   - bubblewrap

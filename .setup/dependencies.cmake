@@ -6,10 +6,13 @@ find_package(fmt 10 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(libzip 1.10 REQUIRED)
 find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
+find_package(re2 REQUIRED)
 find_package(reproc++ 14.2 REQUIRED)
 find_package(tomlplusplus 3.3 REQUIRED)
 find_package(utf8proc REQUIRED)
 find_package(Threads REQUIRED)
+find_library(CUDALAB_SECCOMP seccomp REQUIRED)
+find_path(CUDALAB_SECCOMP_HEADERS seccomp.h REQUIRED)
 
 # The user's own nvcc comes first, because it matches their driver.
 set(cuda_home "$ENV{CUDA_HOME}")

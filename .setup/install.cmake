@@ -15,8 +15,8 @@ install(DIRECTORY labs solutions docs .devcontainer common/check common/labkit/d
 install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/cudalab)
 
 # The test kit, with which an installed copy builds an instructor's tests.
-install(DIRECTORY common/labkit common/simulator DESTINATION share/cudalab/kit/include
-    FILES_MATCHING PATTERN "*.hpp" REGEX "/(checkers|driver|machine|ptx|runtime|worker)$" EXCLUDE)
+install(DIRECTORY common/base common/labkit common/simulator common/worker DESTINATION share/cudalab/kit/include
+    FILES_MATCHING PATTERN "*.hpp" REGEX "/(checkers|driver|loader|machine|ptx|runtime)$" EXCLUDE)
 foreach(headers catch2/catch_all.hpp fmt/format.h)
     cmake_path(GET headers PARENT_PATH name)
     find_path(CUDALAB_${name}_HEADERS ${headers} REQUIRED)

@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(cudalab ${sources})
-target_link_libraries(cudalab PRIVATE cudalab_grading cudalab_watch CLI11::CLI11)
+target_link_libraries(cudalab PRIVATE cudalab_packaging cudalab_watch re2::re2 CLI11::CLI11)
 target_compile_definitions(cudalab PRIVATE CUDALAB_VERSION="${PROJECT_VERSION}")
-target_precompile_headers(cudalab PRIVATE <cli/command.hpp> <fmt/format.h>)
+compile_as_one(cudalab)
 set_target_properties(cudalab PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")

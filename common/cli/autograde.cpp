@@ -3,14 +3,14 @@
 
 #include <fstream>
 
+#include "base/errors.hpp"
 #include "cli/command.hpp"
 #include "grading/adjustments.hpp"
 #include "grading/assignment_file.hpp"
 #include "grading/intake/answers.hpp"
 #include "grading/marker.hpp"
-#include "grading/pack/package.hpp"
-#include "grading/pack/platforms.hpp"
-#include "workbook/errors.hpp"
+#include "packaging/package.hpp"
+#include "packaging/platforms.hpp"
 
 namespace cudalab::cli {
 namespace {
@@ -163,8 +163,8 @@ std::vector<Option> describe(AutogradeOptions& options) {
     };
 }
 
-const Command command("autograde", "Mark one student, as a packed autograder does", Group::hidden,
-                      describe, autograde);
+const Command autograde_command("autograde", "Mark one student, as a packed autograder does",
+                                Group::hidden, describe, autograde);
 
 }  // namespace
 }  // namespace cudalab::cli

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
+#include "base/errors.hpp"
 #include "cli/command.hpp"
+#include "course/explanations.hpp"
 #include "report/json.hpp"
-#include "workbook/errors.hpp"
-#include "workbook/explanations.hpp"
 
 namespace cudalab::cli {
 namespace {
@@ -123,7 +123,7 @@ std::vector<Option> describe(CheckOptions& options) {
     };
 }
 
-const Command command("check", "Grade answers", Group::learning, describe, check);
+const Command check_command("check", "Grade answers", Group::learning, describe, check);
 
 }  // namespace
 

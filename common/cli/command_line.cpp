@@ -3,10 +3,10 @@
 
 #include <CLI/CLI.hpp>
 
+#include "base/errors.hpp"
+#include "base/spelling.hpp"
+#include "base/supervisor.hpp"
 #include "cli/command.hpp"
-#include "workbook/errors.hpp"
-#include "workbook/spelling.hpp"
-#include "workbook/supervisor.hpp"
 
 namespace cudalab::cli {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <unistd.h>
 
-#include "workbook/editor_settings.hpp"
-#include "workbook/errors.hpp"
+#include "base/errors.hpp"
+#include "course/editor_settings.hpp"
 
 namespace cudalab::cli {
 namespace {

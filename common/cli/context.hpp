@@ -2,9 +2,9 @@
 /// What every command works with.
 #pragma once
 
+#include "course/workspace.hpp"
 #include "report/terminal.hpp"
-#include "workbook/checker.hpp"
-#include "workbook/workspace.hpp"
+#include "running/checker.hpp"
 
 namespace cudalab::cli {
 

@@ -1,4 +1,4 @@
-#include "workbook/doctor.hpp"
+#include "running/doctor.hpp"
 
 #include <fmt/format.h>
 
@@ -25,8 +25,8 @@ ExitStatus doctor(Context& context) {
     return usable ? success : tool_fault;
 }
 
-const Command command("doctor", "Check this machine's compiler, driver and GPU", Group::learning,
-                      doctor);
+const Command doctor_command("doctor", "Check this machine's compiler, driver and GPU",
+                             Group::learning, doctor);
 
 }  // namespace
 }  // namespace cudalab::cli

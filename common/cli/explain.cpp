@@ -2,7 +2,7 @@
 #include <fmt/ranges.h>
 
 #include "cli/command.hpp"
-#include "workbook/explanations.hpp"
+#include "course/explanations.hpp"
 
 namespace cudalab::cli {
 namespace {
@@ -33,8 +33,8 @@ std::vector<Option> describe(std::vector<std::string>& words) {
              .required = true}};
 }
 
-const Command command("explain", "Say what a finding or a CUDA error means", Group::learning,
-                      describe, explain);
+const Command explain_command("explain", "Say what a finding or a CUDA error means",
+                              Group::learning, describe, explain);
 
 }  // namespace
 }  // namespace cudalab::cli

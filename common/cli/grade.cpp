@@ -282,7 +282,8 @@ std::vector<Option> describe(GradeOptions& options) {
     };
 }
 
-const Command command("grade", "Grade a class's submissions", Group::teaching, describe, grade);
+const Command grade_command("grade", "Grade a class's submissions", Group::teaching, describe,
+                            grade);
 
 }  // namespace
 }  // namespace cudalab::cli

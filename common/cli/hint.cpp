@@ -25,7 +25,7 @@ ExitStatus hint(Context& context, const std::string& name) {
     return success;
 }
 
-const Command command("hint", "Show one more hint", Group::learning, exercise_name, hint);
+const Command hint_command("hint", "Show one more hint", Group::learning, exercise_name, hint);
 
 }  // namespace
 }  // namespace cudalab::cli

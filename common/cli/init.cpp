@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli/command.hpp"
-#include "workbook/editor_settings.hpp"
+#include "course/editor_settings.hpp"
 
 namespace cudalab::cli {
 namespace {
@@ -26,7 +26,7 @@ std::vector<Option> describe(fs::path& folder) {
              .value = Value::not_empty}};
 }
 
-const Command command("init", "Make another workspace", Group::learning, describe, init);
+const Command init_command("init", "Make another workspace", Group::learning, describe, init);
 
 }  // namespace
 }  // namespace cudalab::cli

@@ -1,8 +1,8 @@
 // The launcher runs these itself, so they get here only when they are misplaced.
 #include <fmt/format.h>
 
+#include "base/errors.hpp"
 #include "cli/command.hpp"
-#include "workbook/errors.hpp"
 
 namespace cudalab::cli {
 namespace {

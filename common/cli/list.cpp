@@ -30,8 +30,8 @@ std::vector<Option> describe(ListOptions& options) {
             {"--json", &options.json, "Print the list as JSON"}};
 }
 
-const Command command("list", "Show the exercises and your progress", Group::learning, describe,
-                      list);
+const Command list_command("list", "Show the exercises and your progress", Group::learning,
+                           describe, list);
 
 }  // namespace
 }  // namespace cudalab::cli

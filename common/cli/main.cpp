@@ -5,8 +5,8 @@
 
 #include <csignal>
 
+#include "base/errors.hpp"
 #include "cli/command.hpp"
-#include "workbook/errors.hpp"
 
 namespace {
 

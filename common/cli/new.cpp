@@ -2,10 +2,10 @@
 
 #include <regex>
 
+#include "base/errors.hpp"
 #include "cli/command.hpp"
-#include "workbook/errors.hpp"
-#include "workbook/lab_file.hpp"
-#include "workbook/scaffold.hpp"
+#include "course/authoring/scaffold.hpp"
+#include "course/lab_file.hpp"
 
 namespace cudalab::cli {
 namespace {
@@ -63,8 +63,8 @@ std::vector<Option> describe(NewOptions& options) {
     };
 }
 
-const Command command("new", "Start an exercise in your own folder of labs", Group::teaching,
-                      describe, make_exercise);
+const Command new_command("new", "Start an exercise in your own folder of labs", Group::teaching,
+                          describe, make_exercise);
 
 }  // namespace
 }  // namespace cudalab::cli

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
+#include "base/errors.hpp"
 #include "cli/command.hpp"
 #include "grading/assignment_file.hpp"
 #include "grading/identity.hpp"
-#include "grading/pack/package.hpp"
-#include "workbook/errors.hpp"
+#include "packaging/package.hpp"
 
 namespace cudalab::cli {
 namespace {
@@ -115,8 +115,8 @@ std::vector<Option> describe(PackOptions& options) {
     };
 }
 
-const Command command("pack", "Build a student handout, or an autograder for a platform",
-                      Group::teaching, describe, pack);
+const Command pack_command("pack", "Build a student handout, or an autograder for a platform",
+                           Group::teaching, describe, pack);
 
 }  // namespace
 }  // namespace cudalab::cli

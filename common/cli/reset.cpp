@@ -17,8 +17,8 @@ ExitStatus reset(Context& context, const std::string& name) {
     return success;
 }
 
-const Command command("reset", "Put the starter back, and keep a backup of your answer",
-                      Group::learning, exercise_name, reset);
+const Command reset_command("reset", "Put the starter back, and keep a backup of your answer",
+                            Group::learning, exercise_name, reset);
 
 }  // namespace
 }  // namespace cudalab::cli

@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "base/errors.hpp"
 #include "cli/command.hpp"
 #include "report/json.hpp"
 #include "report/program_report.hpp"
-#include "workbook/errors.hpp"
-#include "workbook/program_runner.hpp"
+#include "running/program_runner.hpp"
 
 namespace cudalab::cli {
 namespace {
@@ -68,8 +68,8 @@ std::vector<Option> describe(RunOptions& options) {
     };
 }
 
-const Command command("run", "Run any CUDA program, and name its mistakes", Group::learning,
-                      describe, run_file);
+const Command run_command("run", "Run any CUDA program, and name its mistakes", Group::learning,
+                          describe, run_file);
 
 }  // namespace
 }  // namespace cudalab::cli

@@ -18,8 +18,8 @@ ExitStatus solution(Context& context, const std::string& name) {
     return success;
 }
 
-const Command command("solution", "Print the reference solution", Group::learning, exercise_name,
-                      solution);
+const Command solution_command("solution", "Print the reference solution", Group::learning,
+                               exercise_name, solution);
 
 }  // namespace
 }  // namespace cudalab::cli

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
+#include "base/errors.hpp"
 #include "cli/command.hpp"
 #include "report/trials.hpp"
+#include "running/validation.hpp"
 #include "simulator/wording.hpp"
-#include "workbook/errors.hpp"
-#include "workbook/validation.hpp"
 
 namespace cudalab::cli {
 namespace {
@@ -56,8 +56,8 @@ std::vector<Option> describe(ValidateOptions& options) {
     };
 }
 
-const Command command("validate", "Prove that an exercise's tests tell right from wrong",
-                      Group::teaching, describe, validate);
+const Command validate_command("validate", "Prove that an exercise's tests tell right from wrong",
+                               Group::teaching, describe, validate);
 
 }  // namespace
 }  // namespace cudalab::cli

@@ -3,11 +3,11 @@
 
 #include <regex>
 
+#include "base/errors.hpp"
 #include "cli/command.hpp"
 #include "report/program_report.hpp"
 #include "report/view_page.hpp"
-#include "workbook/errors.hpp"
-#include "workbook/program_runner.hpp"
+#include "running/program_runner.hpp"
 
 namespace cudalab::cli {
 namespace {
@@ -112,8 +112,8 @@ std::vector<Option> describe(ViewOptions& options) {
     };
 }
 
-const Command command("view", "Draw what each thread did, as one HTML page", Group::learning,
-                      describe, view);
+const Command view_command("view", "Draw what each thread did, as one HTML page", Group::learning,
+                           describe, view);
 
 }  // namespace
 }  // namespace cudalab::cli

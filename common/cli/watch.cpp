@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "base/errors.hpp"
+#include "base/supervisor.hpp"
 #include "cli/command.hpp"
-#include "workbook/errors.hpp"
-#include "workbook/supervisor.hpp"
 
 namespace cudalab::cli {
 namespace {
@@ -34,8 +34,8 @@ std::vector<Option> describe(std::string& name) {
     return {{"name", &name, "An exercise or lab; by default, where you left off"}};
 }
 
-const Command command("watch", "Check an exercise whenever it is saved", Group::learning, describe,
-                      watch_from);
+const Command watch_command("watch", "Check an exercise whenever it is saved", Group::learning,
+                            describe, watch_from);
 
 }  // namespace
 

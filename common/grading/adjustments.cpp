@@ -14,19 +14,19 @@ namespace {
 constexpr double most_days = 1000;
 
 /// A column that the sheet lacks lies past the end of every row, and so is empty.
-struct Columns {
+struct AdjustmentColumns {
     std::size_t student, extension, days_late, exercise, mark, reason;
 };
 
-Columns columns_of(const Sheet& sheet, const Row& header) {
+AdjustmentColumns columns_of(const Sheet& sheet, const Row& header) {
     std::size_t known = 0;
     const auto column = [&](std::string_view heading) {
         const std::vector<std::size_t> found = header.columns_named(heading);
         known += found.empty() ? 0 : 1;
         return found.empty() ? SIZE_MAX : found.front();
     };
-    const Columns columns{column("student"),  column("extension"), column("days_late"),
-                          column("exercise"), column("mark"),      column("reason")};
+    const AdjustmentColumns columns{column("student"),  column("extension"), column("days_late"),
+                                    column("exercise"), column("mark"),      column("reason")};
     const std::size_t headed =
         std::ranges::count_if(header.cells, [](const Cell& cell) { return !cell.text.empty(); });
     if (columns.student == SIZE_MAX || known != headed) {
@@ -37,7 +37,7 @@ Columns columns_of(const Sheet& sheet, const Row& header) {
     return columns;
 }
 
-Adjustment read_row(const Sheet& sheet, const Row& row, const Columns& columns,
+Adjustment read_row(const Sheet& sheet, const Row& row, const AdjustmentColumns& columns,
                     const Assignment& assignment) {
     const auto number = [&](std::size_t column, const char* what, double most) {
         const std::optional<double> value = sheet.number(row, column);
@@ -182,7 +182,7 @@ Adjustments read_adjustments(const fs::path& file, const Assignment& assignment,
     auto header = std::ranges::find_if(
         sheet.rows(), [](const Row& row) { return !row.columns_named("student").empty(); });
     if (header == sheet.rows().end()) header = sheet.rows().begin();
-    const Columns columns = columns_of(sheet, *header);
+    const AdjustmentColumns columns = columns_of(sheet, *header);
     Adjustments adjustments;
     for (const Row& row : std::ranges::subrange(header + 1, sheet.rows().end())) {
         const Adjustment adjustment = read_row(sheet, row, columns, assignment);

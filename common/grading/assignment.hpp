@@ -6,7 +6,7 @@
 #include <optional>
 #include <set>
 
-#include "workbook/catalogue.hpp"
+#include "course/catalogue.hpp"
 
 namespace cudalab::grading {
 

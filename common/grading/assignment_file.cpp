@@ -1,14 +1,14 @@
 #include "grading/assignment_file.hpp"
 
+#include "base/toml_reading.hpp"
 #include "grading/marks.hpp"
-#include "workbook/toml_reading.hpp"
 
 namespace cudalab::grading {
 namespace {
 
 using namespace toml_reading;
 
-constexpr int current_format = 1;
+constexpr int assignment_format = 1;
 constexpr double most_weight = 1e6;
 
 double number(const toml::table& table, const char* key, double most, double otherwise) {
@@ -125,7 +125,7 @@ Assignment assignment_for(const Catalogue& catalogue, const std::string& lab) {
 }
 
 Assignment read_assignment(const fs::path& file, const Catalogue& catalogue) {
-    const toml::table table = read_versioned(file, current_format);
+    const toml::table table = read_versioned(file, assignment_format);
     allow_only(table, {"format", "title", "labs", "deadline", "late", "exercise"});
     Assignment assignment{.title = file.stem(), .file = fs::absolute(file)};
     if (table.contains("title")) assignment.title = required<std::string>(table, "title");

@@ -6,8 +6,8 @@
 #include <mutex>
 #include <set>
 
+#include "base/errors.hpp"
 #include "grading/identity.hpp"
-#include "workbook/errors.hpp"
 
 namespace cudalab::grading {
 namespace {

@@ -8,10 +8,10 @@
 #include <random>
 #include <set>
 
+#include "base/errors.hpp"
 #include "grading/test_data.hpp"
-#include "workbook/errors.hpp"
-#include "workbook/test_program.hpp"
-#include "workbook/toolchain.hpp"
+#include "running/test_program.hpp"
+#include "toolchain/toolchain.hpp"
 
 namespace cudalab::grading {
 namespace {

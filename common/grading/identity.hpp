@@ -2,8 +2,8 @@
 /// Hashes and versions: how to tell that an answer, a test or a tool is the same as before.
 #pragma once
 
+#include "base/installation.hpp"
 #include "grading/marks.hpp"
-#include "workbook/installation.hpp"
 
 namespace cudalab::grading {
 

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "base/errors.hpp"
 #include "grading/identity.hpp"
 #include "grading/intake/outline.hpp"
 #include "grading/names.hpp"
-#include "workbook/errors.hpp"
 
 namespace cudalab::grading {
 namespace {

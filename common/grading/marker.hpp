@@ -3,8 +3,8 @@
 #pragma once
 
 #include "grading/marks.hpp"
-#include "grading/sandbox.hpp"
-#include "workbook/checker.hpp"
+#include "running/checker.hpp"
+#include "sandbox/sandbox.hpp"
 
 namespace cudalab::grading {
 

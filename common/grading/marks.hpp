@@ -3,7 +3,7 @@
 #pragma once
 
 #include "grading/submission.hpp"
-#include "labkit/job.hpp"
+#include "worker/job.hpp"
 
 namespace cudalab::grading {
 

@@ -117,17 +117,6 @@ bool names_agree(std::string_view one, std::string_view other) {
            can_spell(second, run_together(first)) || remnants_are_in(other, first);
 }
 
-std::string trimmed(std::string_view text) {
-    for (std::size_t before = 0; before != text.size();) {
-        before = text.size();
-        for (const std::string_view space : {" ", "\t", "\r", "\n", "\u00A0"}) {
-            if (text.starts_with(space)) text.remove_prefix(space.size());
-            if (text.ends_with(space)) text.remove_suffix(space.size());
-        }
-    }
-    return std::string(text);
-}
-
 std::string shortened(std::string_view text, std::size_t bytes) {
     if (text.size() <= bytes) return std::string(text);
     while (bytes > 0 && (text[bytes] & 0xC0) == 0x80) --bytes;

@@ -2,9 +2,9 @@
 /// Names and other text from students' files, made fit to show and to compare.
 #pragma once
 
-#include <string>
-#include <string_view>
 #include <vector>
+
+#include "base/text.hpp"
 
 namespace cudalab::grading {
 
@@ -21,9 +21,6 @@ std::string folded(std::string_view bytes);
 /// Whether two names can be one person's, as "doejane" and "Doe, Jane" can. Order, accents and
 /// punctuation make no difference, and one may have words that the other lacks.
 bool names_agree(std::string_view one, std::string_view other);
-
-/// Text without spaces, non-breaking spaces, tabs or line ends at either end.
-std::string trimmed(std::string_view text);
 
 /// Text cut to about `bytes`, at the end of a character, with an ellipsis if it was longer.
 std::string shortened(std::string_view text, std::size_t bytes);

@@ -4,9 +4,9 @@
 
 #include <thread>
 
+#include "base/errors.hpp"
+#include "base/process.hpp"
 #include "grading/names.hpp"
-#include "workbook/errors.hpp"
-#include "workbook/process.hpp"
 
 namespace cudalab::grading {
 namespace {

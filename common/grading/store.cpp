@@ -6,19 +6,19 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
-#include "workbook/errors.hpp"
+#include "base/errors.hpp"
 
 namespace cudalab::grading {
 namespace {
 
 using Json = nlohmann::json;
 
-constexpr int current_format = 1;
+constexpr int store_format = 1;
 constexpr auto status_names =
     std::to_array<std::string_view>({"passed", "failed", "skipped", "not-judged"});
 
 void write(const fs::path& file, Json json) {
-    json["format"] = current_format;
+    json["format"] = store_format;
     replace_file(file, json.dump(1, ' ', false, Json::error_handler_t::replace) + "\n");
 }
 
@@ -26,7 +26,7 @@ void write(const fs::path& file, Json json) {
 void read(const fs::path& file, const std::function<void(const Json&)>& use) try {
     if (!fs::exists(file)) return;
     const Json json = Json::parse(read_file(file));
-    if (json.at("format") != current_format) {
+    if (json.at("format") != store_format) {
         throw UsageError(fmt::format("{} has format {}, which needs another release of cudalab.",
                                      file.string(), json.at("format").dump()));
     }

@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-#include "workbook/tokens.hpp"
+#include "toolchain/tokens.hpp"
 
 namespace cudalab::grading {
 namespace {

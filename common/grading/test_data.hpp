@@ -5,7 +5,7 @@
 #include <set>
 #include <vector>
 
-#include "workbook/files.hpp"
+#include "base/files.hpp"
 
 namespace cudalab::grading {
 

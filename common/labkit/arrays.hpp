@@ -4,7 +4,7 @@
 
 #include <cstring>
 
-#include "labkit/protocol.hpp"
+#include "worker/protocol.hpp"
 
 namespace labkit {
 

@@ -11,8 +11,8 @@
 #include <typeinfo>
 
 #include "labkit/arrays.hpp"
-#include "labkit/job.hpp"
 #include "labkit/show.hpp"
+#include "worker/job.hpp"
 
 namespace labkit {
 

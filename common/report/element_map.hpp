@@ -2,8 +2,8 @@
 /// Draws which of an array's elements were right, wrong, untouched, written twice or out of bounds.
 #pragma once
 
-#include "labkit/pictures.hpp"
 #include "report/text.hpp"
+#include "worker/pictures.hpp"
 
 namespace cudalab::report {
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "report/terminal.hpp"
-#include "workbook/program_result.hpp"
+#include "running/program_result.hpp"
 
 namespace cudalab::report {
 

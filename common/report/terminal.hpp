@@ -3,7 +3,7 @@
 #pragma once
 
 #include "report/text.hpp"
-#include "workbook/result.hpp"
+#include "running/result.hpp"
 
 namespace cudalab::report {
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "report/text.hpp"
-#include "workbook/trial.hpp"
+#include "running/trial.hpp"
 
 namespace cudalab::report {
 

@@ -2,7 +2,7 @@
 /// The page of `cudalab view`: one file, with its style, its script and a recording.
 #pragma once
 
-#include "workbook/program_result.hpp"
+#include "running/program_result.hpp"
 
 namespace cudalab::report {
 

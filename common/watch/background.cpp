@@ -10,9 +10,9 @@
 #include <csignal>
 #include <cstring>
 
-#include "workbook/errors.hpp"
-#include "workbook/files.hpp"
-#include "workbook/supervisor.hpp"
+#include "base/errors.hpp"
+#include "base/files.hpp"
+#include "base/supervisor.hpp"
 
 namespace cudalab::watch {
 namespace {

@@ -5,10 +5,10 @@
 
 #include <sstream>
 
+#include "base/errors.hpp"
+#include "course/explanations.hpp"
 #include "report/terminal.hpp"
 #include "watch/background.hpp"
-#include "workbook/errors.hpp"
-#include "workbook/explanations.hpp"
 
 namespace cudalab::watch {
 namespace {

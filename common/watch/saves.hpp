@@ -3,7 +3,7 @@
 /// not: with editors that rename a new file over the old, and on WSL's and network drives.
 #pragma once
 
-#include "workbook/answer.hpp"
+#include "course/answer.hpp"
 
 namespace cudalab::watch {
 

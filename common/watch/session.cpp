@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "workbook/errors.hpp"
+#include "base/errors.hpp"
 
 namespace cudalab::watch {
 namespace {

@@ -2,9 +2,9 @@
 /// Watch mode: one exercise on the screen, checked again whenever it is saved.
 #pragma once
 
+#include "course/workspace.hpp"
 #include "report/text.hpp"
-#include "workbook/checker.hpp"
-#include "workbook/workspace.hpp"
+#include "running/checker.hpp"
 
 namespace cudalab::watch {
 

@@ -1,10 +1,10 @@
 // Proves that each exercise's tests tell right from wrong, and for the right reasons.
 // docs/writing-exercises.md describes the files in the folders beside this one.
+#include "course/authoring/damage.hpp"
+#include "course/authoring/known_answers.hpp"
 #include "report/trials.hpp"
+#include "running/validation.hpp"
 #include "support/support.hpp"
-#include "workbook/damage.hpp"
-#include "workbook/known_answers.hpp"
-#include "workbook/validation.hpp"
 
 using namespace cudalab;
 using namespace cudalab::testing;

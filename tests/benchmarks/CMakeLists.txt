@@ -7,5 +7,5 @@ function(add_benchmark name)
 endfunction()
 
 add_benchmark(grading generated_class reproc++)
-add_benchmark(simulator cudalab_workbook)
-add_benchmark(verdict cudalab_workbook)
+add_benchmark(simulator cudalab_running)
+add_benchmark(verdict cudalab_running)

@@ -13,9 +13,9 @@
 #include <reproc++/reproc.hpp>
 #include <thread>
 
+#include "base/errors.hpp"
 #include "grading/generated_class.hpp"
-#include "workbook/errors.hpp"
-#include "workbook/toolchain.hpp"
+#include "toolchain/toolchain.hpp"
 
 using namespace cudalab;
 using namespace cudalab::testing;

@@ -8,9 +8,9 @@
 #include <chrono>
 #include <sstream>
 
-#include "workbook/errors.hpp"
-#include "workbook/installation.hpp"
-#include "workbook/process.hpp"
+#include "base/errors.hpp"
+#include "base/installation.hpp"
+#include "base/process.hpp"
 
 using namespace cudalab;
 

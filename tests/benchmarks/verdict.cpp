@@ -7,9 +7,9 @@
 #include <chrono>
 #include <map>
 
-#include "workbook/catalogue.hpp"
-#include "workbook/errors.hpp"
-#include "workbook/toolchain.hpp"
+#include "base/errors.hpp"
+#include "course/catalogue.hpp"
+#include "toolchain/toolchain.hpp"
 
 using namespace cudalab;
 

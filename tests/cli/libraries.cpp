@@ -1,7 +1,7 @@
 // A CUDA library that the simulator cannot stand in for leaves a program unjudged.
 #include "cli/session.hpp"
 #include "support/programs.hpp"
-#include "workbook/toolchain.hpp"
+#include "toolchain/toolchain.hpp"
 
 using namespace cudalab;
 using namespace cudalab::testing;

@@ -1,7 +1,7 @@
 // `cudalab run`, `explain` and `doctor`.
 #include "cli/session.hpp"
+#include "running/doctor.hpp"
 #include "support/programs.hpp"
-#include "workbook/doctor.hpp"
 
 using namespace cudalab;
 using namespace cudalab::testing;

@@ -4,11 +4,11 @@
 // assignment, its hidden test and the submissions were its input. Pages, editor settings and
 // untouched starters are left out, since they are written again. Never edit those files.
 #include "cli/session.hpp"
+#include "course/workspace.hpp"
 #include "grading/assignment_file.hpp"
 #include "grading/classroom.hpp"
 #include "grading/identity.hpp"
 #include "grading/store.hpp"
-#include "workbook/workspace.hpp"
 
 using namespace cudalab;
 using namespace cudalab::testing;

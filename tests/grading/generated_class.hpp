@@ -5,7 +5,7 @@
 #include <map>
 #include <vector>
 
-#include "workbook/catalogue.hpp"
+#include "course/catalogue.hpp"
 
 namespace cudalab::testing {
 

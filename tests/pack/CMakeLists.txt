@@ -1,5 +1,5 @@
 add_executable(pack_tests autograders.cpp handout.cpp)
-target_link_libraries(pack_tests PRIVATE test_support cudalab_grading)
+target_link_libraries(pack_tests PRIVATE test_support cudalab_packaging)
 target_compile_definitions(pack_tests PRIVATE CMAKE_COMMAND="${CMAKE_COMMAND}")
 finish_test_program(pack_tests)
 catch_discover_tests(pack_tests TEST_PREFIX pack/ PROPERTIES LABELS pack SKIP_RETURN_CODE 4)

@@ -4,9 +4,9 @@
 #include <fstream>
 #include <iostream>
 
-#include "grading/pack/platforms.hpp"
-#include "labkit/process_usage.hpp"
+#include "base/process_usage.hpp"
 #include "pack/course.hpp"
+#include "packaging/platforms.hpp"
 #include "support/bare_machine.hpp"
 
 using namespace cudalab;
@@ -32,7 +32,7 @@ std::size_t memory_of_descendants() {
         const auto [first, last] = children.equal_range(parents.back());
         parents.pop_back();
         for (auto child = first; child != last; ++child) {
-            memory += labkit::usage_of(child->second).memory;
+            memory += usage_of(child->second).memory;
             parents.push_back(child->second);
         }
     }

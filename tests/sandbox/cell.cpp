@@ -6,15 +6,15 @@
 
 #include <iostream>
 
-#include "grading/pack/package.hpp"
-#include "grading/sandbox_paths.hpp"
-#include "workbook/errors.hpp"
+#include "base/errors.hpp"
+#include "packaging/package.hpp"
+#include "sandbox/paths.hpp"
 
 namespace cudalab::testing {
 namespace {
 
-using grading::Isolation;
-using grading::Sandbox;
+using Isolation;
+using Sandbox;
 
 bool is_meant_for(std::string_view user) {
     const char* wanted = std::getenv("CUDALAB_TEST_AS");
@@ -35,20 +35,20 @@ void become_ordinary(const fs::path& home) {
 Site::Site() {
     const Installation& built = testing::installation();
     const fs::path data = root / "workbook/share/cudalab";
-    grading::copy_programs(built, root / "workbook");
-    grading::copy_into_place(built.tests_of("01-indexing"), installation.tests_of("01-indexing"));
-    grading::copy_into_place(TRESPASSER, trespasser);
+    copy_programs(built, root / "workbook");
+    copy_into_place(built.tests_of("01-indexing"), installation.tests_of("01-indexing"));
+    copy_into_place(TRESPASSER, trespasser);
     for (const fs::path& course : {built.labs(), built.solutions()}) {
         fs::create_directories(data / course.filename());
         fs::copy(course / "01-indexing", data / course.filename() / "01-indexing",
                  fs::copy_options::recursive);
     }
     // Root's own may be out of an ordinary user's reach.
-    const fs::path bubblewrap = grading::find_program("bwrap", Toolchain(built).search_path());
+    const fs::path bubblewrap = find_program("bwrap", Toolchain(built).search_path());
     if (is_meant_for("ordinary") && geteuid() == 0 && !bubblewrap.empty()) {
-        grading::copy_into_place(bubblewrap, data / "toolchain/bwrap");
-        for (const fs::path& library : grading::libraries_of({bubblewrap}))
-            grading::copy_into_place(library, data / "lib" / library.filename());
+        copy_into_place(bubblewrap, data / "toolchain/bwrap");
+        for (const fs::path& library : libraries_of({bubblewrap}))
+            copy_into_place(library, data / "lib" / library.filename());
     } else {
         fs::create_directory_symlink(built.toolchain(), data / "toolchain");
     }
@@ -62,7 +62,7 @@ const Site& site() {
     return made;
 }
 
-grading::SandboxOptions options_for(Isolation isolation) {
+SandboxOptions options_for(Isolation isolation) {
     return {.isolation = isolation, .secrets = {site().root}, .memory_mib = memory_limit_mib};
 }
 

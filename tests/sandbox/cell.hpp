@@ -2,9 +2,9 @@
 /// A private copy of the workbook, the sandboxes that work for it, and workers inside them.
 #pragma once
 
-#include "grading/sandbox.hpp"
-#include "labkit/worker_process.hpp"
+#include "sandbox/sandbox.hpp"
 #include "support/support.hpp"
+#include "worker/worker_process.hpp"
 
 namespace cudalab::testing {
 
@@ -23,17 +23,17 @@ struct Site {
 /// Skips the running test if it is meant for root, and we are not.
 const Site& site();
 
-grading::SandboxOptions options_for(grading::Isolation isolation);
+SandboxOptions options_for(Isolation isolation);
 
 /// The control, which has limits but no isolation.
-const grading::Sandbox& unconfined();
+const Sandbox& unconfined();
 /// Each mechanism that works here. Skips the running test if none does.
-const std::vector<std::unique_ptr<grading::Sandbox>>& sandboxes();
+const std::vector<std::unique_ptr<Sandbox>>& sandboxes();
 
 /// A worker that has loaded answer/trespasser.cpp.
 class Trespasser {
 public:
-    Trespasser(const grading::Sandbox& sandbox, const std::string& what, const std::string& target,
+    Trespasser(const Sandbox& sandbox, const std::string& what, const std::string& target,
                bool on_gpu = false);
 
     labkit::Exchange ask(std::chrono::milliseconds time = std::chrono::seconds(60));

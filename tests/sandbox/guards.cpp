@@ -10,13 +10,12 @@
 #include <csignal>
 #include <thread>
 
-#include "grading/sandbox_paths.hpp"
-#include "labkit/exit_status.hpp"
+#include "base/errors.hpp"
+#include "base/exit_status.hpp"
 #include "sandbox/cell.hpp"
-#include "workbook/errors.hpp"
+#include "sandbox/paths.hpp"
 
 using namespace cudalab;
-using namespace cudalab::grading;
 using namespace cudalab::testing;
 using namespace std::chrono_literals;
 using std::to_string;
@@ -39,7 +38,7 @@ std::string wait_for_limit(Trespasser& worker) {
         while (!worker.processes().empty()) std::this_thread::sleep_for(10ms);
         exchange = worker.ask();
     }
-    CHECK(exchange.exit_status == labkit::over_limit_status);
+    CHECK(exchange.exit_status == over_limit_status);
     return exchange.errors;
 }
 
@@ -225,7 +224,7 @@ TEST_CASE("a worker that something else kills is not blamed, and cannot pretend 
             kill(worker.processes().at(0), signal);
             CHECK_THROWS_WITH(worker.ask(), ContainsSubstring("something outside ended"));
             CHECK(Trespasser(*sandbox, "raise", to_string(signal)).ask().exit_status ==
-                  labkit::signal_base + SIGSYS);
+                  signal_base + SIGSYS);
         }
     }
 }

@@ -3,9 +3,9 @@
 #include "examples.hpp"
 #include "grading/adjustments.hpp"
 #include "grading/names.hpp"
-#include "grading/pack/platforms.hpp"
 #include "grading/sheets/dates.hpp"
 #include "grading/sheets/gradebook.hpp"
+#include "packaging/platforms.hpp"
 
 using namespace cudalab;
 using namespace cudalab::grading;

@@ -7,7 +7,7 @@
 
 #include <set>
 
-#include "workbook/checker.hpp"
+#include "running/checker.hpp"
 
 namespace cudalab::testing {
 

@@ -1,4 +1,4 @@
-#include "workbook/cache.hpp"
+#include "base/cache.hpp"
 
 #include "support/support.hpp"
 

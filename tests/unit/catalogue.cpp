@@ -1,5 +1,5 @@
+#include "base/errors.hpp"
 #include "support/support.hpp"
-#include "workbook/errors.hpp"
 
 using namespace cudalab;
 using namespace cudalab::testing;

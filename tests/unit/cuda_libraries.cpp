@@ -1,4 +1,4 @@
-#include "labkit/cuda_libraries.hpp"
+#include "worker/cuda_libraries.hpp"
 
 #include "support/support.hpp"
 

@@ -1,4 +1,4 @@
-#include "workbook/damage.hpp"
+#include "course/authoring/damage.hpp"
 
 #include "support/support.hpp"
 

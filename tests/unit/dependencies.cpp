@@ -21,14 +21,27 @@ const std::map<std::string, std::set<std::string>> allowed{
     {"simulator/runtime/",
      {"check/", "simulator/", "simulator/ptx/", "simulator/machine/", "simulator/checkers/",
       "simulator/recorder/"}},
-    {"labkit/", {"check/", "simulator/"}},
-    {"workbook/", {"check/", "simulator/", "labkit/"}},
+    {"base/", {}},
+    {"worker/", {"check/", "base/", "simulator/"}},
+    {"labkit/", {"check/", "base/", "simulator/", "worker/"}},
+    {"toolchain/", {"check/", "base/", "simulator/", "worker/"}},
+    {"course/", {"check/", "base/", "simulator/", "worker/", "toolchain/"}},
+    {"running/",
+     {"check/", "base/", "simulator/", "worker/", "labkit/driver/labkit_measurement.hpp",
+      "toolchain/", "course/"}},
     {"report/",
-     {"simulator/", "labkit/pictures.hpp", "workbook/result.hpp", "workbook/program_result.hpp",
-      "workbook/trial.hpp"}},
-    {"watch/", {"simulator/", "labkit/", "workbook/", "report/"}},
-    {"grading/", {"simulator/", "labkit/", "workbook/", "report/"}},
-    {"cli/", {"simulator/", "labkit/", "workbook/", "report/", "watch/", "grading/"}},
+     {"base/", "simulator/", "worker/pictures.hpp", "running/result.hpp",
+      "running/program_result.hpp", "running/trial.hpp"}},
+    {"watch/", {"base/", "simulator/", "course/", "running/", "report/"}},
+    {"sandbox/", {"base/", "worker/", "toolchain/"}},
+    {"grading/",
+     {"base/", "simulator/", "worker/", "toolchain/", "course/", "running/", "report/",
+      "sandbox/"}},
+    {"packaging/",
+     {"base/", "toolchain/", "course/", "running/", "report/", "sandbox/", "grading/"}},
+    {"cli/",
+     {"base/", "simulator/", "worker/", "toolchain/", "course/", "running/", "report/", "watch/",
+      "sandbox/", "grading/", "packaging/"}},
 };
 
 /// The innermost folder of the table that holds a path, or "".
@@ -84,12 +97,12 @@ TEST_CASE("every include under common points the right way") {
 
 TEST_CASE("an include that points the wrong way is noticed") {
     for (const auto& [file, header] :
-         {std::pair("workbook/checker.cpp", "grading/marks.hpp"),
-          {"labkit/calls.cpp", "../workbook/files.hpp"},
+         {std::pair("running/checker.cpp", "grading/marks.hpp"),
+          {"labkit/calls.cpp", "../base/files.hpp"},
           {"labkit/calls.cpp", "simulator/machine/memory.hpp"},
-          {"simulator/runtime/launch.cpp", "labkit/job.hpp"},
+          {"simulator/runtime/launch.cpp", "worker/job.hpp"},
           {"simulator/machine/memory.cpp", "simulator/checkers/naming.hpp"},
-          {"report/terminal.cpp", "workbook/checker.hpp"},
+          {"report/terminal.cpp", "running/checker.hpp"},
           {"check/cudalab/check.hpp", "fmt/format.h"}}) {
         INFO(file << " includes " << header);
         CHECK(!may_include(file, header));

@@ -1,7 +1,7 @@
 #include <sys/stat.h>
 
+#include "base/errors.hpp"
 #include "support/support.hpp"
-#include "workbook/errors.hpp"
 
 using namespace cudalab;
 

@@ -1,4 +1,4 @@
-#include "workbook/halves.hpp"
+#include "toolchain/halves.hpp"
 
 #include "support/support.hpp"
 

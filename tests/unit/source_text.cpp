@@ -1,4 +1,4 @@
-#include "workbook/source_text.hpp"
+#include "toolchain/source_text.hpp"
 
 #include "support/support.hpp"
 

@@ -1,4 +1,4 @@
-#include "workbook/timing.hpp"
+#include "running/timing.hpp"
 
 #include "report/timings.hpp"
 #include "support/support.hpp"

@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-#include "workbook/tokens.hpp"
+#include "toolchain/tokens.hpp"
 
 namespace cudalab::grading {
 namespace {

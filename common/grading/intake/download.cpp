@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <set>
 
+#include "base/errors.hpp"
 #include "grading/intake/answers.hpp"
 #include "grading/intake/file_names.hpp"
 #include "grading/names.hpp"
 #include "report/text.hpp"
-#include "workbook/errors.hpp"
 
 namespace cudalab::grading {
 namespace {

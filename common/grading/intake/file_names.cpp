@@ -12,10 +12,9 @@
 namespace cudalab::grading {
 namespace {
 
-using Words = std::span<const std::string>;
-constexpr std::size_t npos = std::string::npos;
+using NameParts = std::span<const std::string>;
 
-std::string joined(Words words) {
+std::string joined(NameParts words) {
     return fmt::format("{}", fmt::join(words, "_"));
 }
 
@@ -24,7 +23,7 @@ bool is_id(const std::string& word) {
 }
 
 /// `NAME_ID_assignsubmission_PLUGIN`, and perhaps `_FILE`. The default group has no id.
-std::optional<PlatformName> moodle_name(Words words) {
+std::optional<PlatformName> moodle_name(NameParts words) {
     const std::size_t mark = std::ranges::find(words, "assignsubmission") - words.begin();
     if (mark == 0 || mark + 1 >= words.size()) return std::nullopt;
     const std::string file = joined(words.subspan(mark + 2));
@@ -34,7 +33,7 @@ std::optional<PlatformName> moodle_name(Words words) {
 }
 
 /// `[LATE_]anon_ID_ATTACHMENT_FILE`, where the id may have letters.
-std::optional<PlatformName> anonymous_name(Words words) {
+std::optional<PlatformName> anonymous_name(NameParts words) {
     const bool late = words.front() == "LATE";
     if (late) words = words.subspan(1);
     if (words.size() < 4 || words[0] != "anon" || words[1].empty() || !is_id(words[2]))
@@ -43,7 +42,7 @@ std::optional<PlatformName> anonymous_name(Words words) {
 }
 
 /// `NAME[_LATE]_ID_ATTACHMENT_FILE`, or `NAME[_LATE]_ID_text.html` for work typed into the page.
-std::optional<PlatformName> canvas_name(Words words) {
+std::optional<PlatformName> canvas_name(NameParts words) {
     const auto reading = [&](std::size_t id, std::size_t file) {
         const bool late = id > 1 && words[id - 1] == "LATE";
         return PlatformName{{joined(words.first(id - (late ? 1 : 0))), words[id]},
@@ -85,7 +84,7 @@ std::optional<PlatformName> canvas_name(Words words) {
 /// Takes a closing `(2)` off a name, and says whether there was one.
 bool drop_bracketed_number(std::string& stem) {
     const std::size_t bracket = stem.rfind('(');
-    if (bracket == npos || bracket == 0 || !stem.ends_with(')') ||
+    if (bracket == std::string::npos || bracket == 0 || !stem.ends_with(')') ||
         !is_digits(stem.substr(bracket + 1, stem.size() - bracket - 2))) {
         return false;
     }
@@ -102,7 +101,8 @@ bool drop_suffix(std::string& stem) {
         stem.find_last_not_of("0123456789abcdef-") + 1 < stem.size() - uuid &&
         stem[stem.size() - uuid - 1] == '-') {
         stem.resize(stem.size() - uuid - 1);
-    } else if (gap != npos && (is_digits(stem.substr(gap + 1)) || stem.substr(gap + 1) == "copy")) {
+    } else if (gap != std::string::npos &&
+               (is_digits(stem.substr(gap + 1)) || stem.substr(gap + 1) == "copy")) {
         stem.resize(stem.find_last_not_of("-_ ", gap) + 1);
     } else {
         return false;
@@ -204,7 +204,7 @@ const Exercise* exercise_named(const std::string& file, const Assignment& assign
 }
 
 bool resembles(const std::string& file, const Exercise& exercise) {
-    return without_gaps(file).find(without_gaps(exercise.name)) != npos;
+    return without_gaps(file).find(without_gaps(exercise.name)) != std::string::npos;
 }
 
 }  // namespace cudalab::grading

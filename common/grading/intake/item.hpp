@@ -7,7 +7,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "workbook/files.hpp"
+#include "base/files.hpp"
 
 namespace cudalab::grading {
 

@@ -3,9 +3,9 @@
 #include <nlohmann/json.hpp>
 #include <vector>
 
+#include "base/files.hpp"
 #include "grading/names.hpp"
-#include "workbook/files.hpp"
-#include "workbook/tokens.hpp"
+#include "toolchain/tokens.hpp"
 
 namespace cudalab::grading {
 namespace {

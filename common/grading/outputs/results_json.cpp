@@ -6,74 +6,74 @@
 namespace cudalab::grading {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
-constexpr int current_format = 1;
+constexpr int results_format = 1;
 
-Json score_json(Score score) {
-    return score ? Json(rounded(*score)) : Json();
+OrderedJson score_json(Score score) {
+    return score ? OrderedJson(rounded(*score)) : OrderedJson();
 }
 
-Json time_json(const std::optional<Time>& time) {
-    return time ? Json(time_text(*time)) : Json();
+OrderedJson time_json(const std::optional<Time>& time) {
+    return time ? OrderedJson(time_text(*time)) : OrderedJson();
 }
 
-Json test_json(const TestMark& test) {
+OrderedJson test_json(const TestMark& test) {
     return {{"name", test.name},         {"status", report::name_of(test.status)},
             {"max_points", test.points}, {"hidden", test.hidden},
             {"call", test.call},         {"message", test.message},
             {"kind", test.kind},         {"line", test.line}};
 }
 
-Json exercise_json(const ExerciseMark& mark) {
-    Json json{{"name", mark.exercise},
-              {"state", name_of(mark.state)},
-              {"reason", mark.reason},
-              {"detail", mark.detail},
-              {"score", score_json(counted_score(mark))},
-              {"raw_score", score_json(mark.score)},
-              {"max_score", score_json(mark.max_score)},
-              {"file", mark.origin},
-              {"sha256", mark.sha256},
-              {"workbook", mark.made_with.workbook},
-              {"nvcc", mark.made_with.nvcc},
-              {"isolation", mark.made_with.isolation},
-              {"gpu_name", mark.made_with.gpu},
-              {"tests", Json::array()}};
+OrderedJson exercise_json(const ExerciseMark& mark) {
+    OrderedJson json{{"name", mark.exercise},
+                     {"state", name_of(mark.state)},
+                     {"reason", mark.reason},
+                     {"detail", mark.detail},
+                     {"score", score_json(counted_score(mark))},
+                     {"raw_score", score_json(mark.score)},
+                     {"max_score", score_json(mark.max_score)},
+                     {"file", mark.origin},
+                     {"sha256", mark.sha256},
+                     {"workbook", mark.made_with.workbook},
+                     {"nvcc", mark.made_with.nvcc},
+                     {"isolation", mark.made_with.isolation},
+                     {"gpu_name", mark.made_with.gpu},
+                     {"tests", OrderedJson::array()}};
     for (const TestMark& test : mark.tests) json["tests"].push_back(test_json(test));
     return json;
 }
 
-Json student_json(const ClassReport& report, std::size_t index) {
+OrderedJson student_json(const ClassReport& report, std::size_t index) {
     const StudentMarks& marks = report.graded.students[index];
-    Json json{{"student", marks.student.name},
-              {"id", marks.student.id},
-              {"score", score_json(marks.score)},
-              {"max_score", score_json(report.graded.assignment.max_score())},
-              {"raw_score", score_json(marks.raw)},
-              {"time", time_json(marks.time)},
-              {"late", marks.late},
-              {"days_late", marks.days_late},
-              {"penalty_percent", marks.penalty},
-              {"adjustments", marks.adjustments},
-              {"feedback", report.pages[index]},
-              {"exercises", Json::array()}};
+    OrderedJson json{{"student", marks.student.name},
+                     {"id", marks.student.id},
+                     {"score", score_json(marks.score)},
+                     {"max_score", score_json(report.graded.assignment.max_score())},
+                     {"raw_score", score_json(marks.raw)},
+                     {"time", time_json(marks.time)},
+                     {"late", marks.late},
+                     {"days_late", marks.days_late},
+                     {"penalty_percent", marks.penalty},
+                     {"adjustments", marks.adjustments},
+                     {"feedback", report.pages[index]},
+                     {"exercises", OrderedJson::array()}};
     for (const ExerciseMark& mark : marks.exercises)
         json["exercises"].push_back(exercise_json(mark));
     return json;
 }
 
 /// All but the students.
-Json class_json(const ClassReport& report) {
+OrderedJson class_json(const ClassReport& report) {
     const GradedClass& graded = report.graded;
-    Json json{{"format", current_format},
-              {"title", graded.assignment.title},
-              {"max_score", score_json(graded.assignment.max_score())},
-              {"deadline", time_json(graded.assignment.deadline)},
-              {"review", Json::array()},
-              {"changes", Json::array()},
-              {"copying", Json::array()},
-              {"too_short_for_copying", report.copying.skipped}};
+    OrderedJson json{{"format", results_format},
+                     {"title", graded.assignment.title},
+                     {"max_score", score_json(graded.assignment.max_score())},
+                     {"deadline", time_json(graded.assignment.deadline)},
+                     {"review", OrderedJson::array()},
+                     {"changes", OrderedJson::array()},
+                     {"copying", OrderedJson::array()},
+                     {"too_short_for_copying", report.copying.skipped}};
     for (const auto& [id, subject, message] : report.notices)
         json["review"].push_back({{"id", id}, {"subject", subject}, {"message", message}});
     for (const auto& [student, before, after, cause] : graded.changes) {
@@ -83,7 +83,7 @@ Json class_json(const ClassReport& report) {
                                    {"cause", cause}});
     }
     for (const auto& [exercise, is_solution, students] : report.copying.groups) {
-        Json ids = Json::array();
+        OrderedJson ids = OrderedJson::array();
         for (const std::size_t student : students)
             ids.push_back(graded.students[student].student.id);
         json["copying"].push_back(
@@ -92,8 +92,8 @@ Json class_json(const ClassReport& report) {
     return json;
 }
 
-std::string dump(const Json& json, int indent) {
-    return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+std::string dump(const OrderedJson& json, int indent) {
+    return json.dump(indent, ' ', false, OrderedJson::error_handler_t::replace);
 }
 
 }  // namespace

@@ -16,7 +16,6 @@ namespace {
 
 constexpr std::uintmax_t largest_sheet = 8 << 20;
 constexpr std::string_view separators = ",;\t";
-constexpr std::size_t npos = std::string_view::npos;
 
 /// Splits text into rows at one separator.
 class Splitter {
@@ -142,7 +141,7 @@ Sheet::Sheet(const fs::path& file) : Sheet(file.string(), read_sheet(file)) {}
 
 Sheet::Sheet(std::string name, std::string bytes)
     : name_(std::move(name)), bytes_(std::move(bytes)) {
-    if (bytes_.find('\0') != npos) {
+    if (bytes_.find('\0') != std::string::npos) {
         throw UsageError(name_ + " is a workbook, UTF-16 or binary. Save it as \"CSV UTF-8\".");
     }
     const std::string_view bom = "\xEF\xBB\xBF";
@@ -171,18 +170,18 @@ std::optional<double> Sheet::number(const Row& row, std::size_t column) const {
     const std::string& text = row[column];
     if (text.empty()) return std::nullopt;
     std::string plain = text.substr(text.starts_with('+') ? 1 : 0);
-    if (const std::size_t mark = plain.find_last_of(".,"); mark != npos) {
+    if (const std::size_t mark = plain.find_last_of(".,"); mark != std::string::npos) {
         const char usual = separator_ == ';' ? ',' : '.';
         const char other = plain[mark] == '.' ? ',' : '.';
         const std::size_t group = plain.rfind(other, mark);
-        if (group == npos && plain[mark] != usual && plain.size() - mark == 4 && mark > 0 &&
-            mark <= 3 && plain[0] != '0') {
+        if (group == std::string::npos && plain[mark] != usual && plain.size() - mark == 4 &&
+            mark > 0 && mark <= 3 && plain[0] != '0') {
             throw error(row, fmt::format("{} could have a decimal mark or a thousands separator. "
                                          "Write it with neither, or with two decimals.",
                                          text));
         }
         plain[mark] = '.';
-        if (group != npos && mark - group == 4) plain.erase(group, 1);
+        if (group != std::string::npos && mark - group == 4) plain.erase(group, 1);
     }
     if (const auto value = plain_number(plain)) return value;
     throw error(row, fmt::format("\"{}\" is not a number.", text));
@@ -194,7 +193,8 @@ char Sheet::decimal_mark() const {
         for (const Cell& cell : row.cells) {
             const std::string_view text = cell.text;
             const std::size_t mark = text.find_first_of(".,");
-            if (mark != npos && is_digits(text.substr(0, mark)) && is_digits(text.substr(mark + 1)))
+            if (mark != std::string::npos && is_digits(text.substr(0, mark)) &&
+                is_digits(text.substr(mark + 1)))
                 ++uses[text[mark]];
         }
     }
@@ -223,8 +223,9 @@ std::string Sheet::with(std::vector<CellChange> changes) const {
             result.append(column + 1 - width, separator_);
             width = column + 1;
         }
-        const bool quote = (exists && cell.begin < cell.end && bytes_[cell.begin] == '"') ||
-                           text.find_first_of(std::string{separator_, '"', '\r', '\n'}) != npos;
+        const bool quote =
+            (exists && cell.begin < cell.end && bytes_[cell.begin] == '"') ||
+            text.find_first_of(std::string{separator_, '"', '\r', '\n'}) != std::string::npos;
         result += quote ? in_quotes(text) : text;
     }
     return result.append(bytes_, copied);
@@ -252,12 +253,13 @@ std::string csv_line(const std::vector<std::string>& cells) {
     for (const std::string& cell : cells) {
         std::string text = valid_text(cell);
         const std::size_t first = text.find_first_not_of(" \t\r\n");
-        if (first != npos && std::string_view("=+-@").find(text[first]) != npos &&
+        if (first != std::string::npos &&
+            std::string_view("=+-@").find(text[first]) != std::string::npos &&
             !plain_number(text)) {
             text.insert(0, "'");
         }
         // Opened with another separator, a cell could otherwise start in the middle of this one.
-        const bool quote = text.find_first_of(",;\t\"\r\n") != npos;
+        const bool quote = text.find_first_of(",;\t\"\r\n") != std::string::npos;
         line += (&cell == cells.data() ? "" : ",") + (quote ? in_quotes(text) : text);
     }
     return line + "\n";

@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "workbook/errors.hpp"
-#include "workbook/files.hpp"
+#include "base/errors.hpp"
+#include "base/files.hpp"
 
 namespace cudalab::grading {
 

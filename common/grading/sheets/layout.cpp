@@ -13,13 +13,12 @@ namespace {
 
 using Columns = std::vector<std::size_t>;
 using Headings = std::initializer_list<std::string_view>;
-constexpr std::size_t npos = std::string::npos;
 
 /// The first column with one of some headings. If there is none, every row is empty there.
 std::size_t column_of(const Row& header, Headings headings) {
     for (const std::string_view heading : headings)
         if (const Columns found = header.columns_named(heading); !found.empty()) return found[0];
-    return npos;
+    return std::string::npos;
 }
 
 std::vector<std::string> cells_in(const Row& row, const Columns& columns) {
@@ -51,7 +50,7 @@ std::size_t only_column(const Sheet& sheet, const Row& header, const std::string
 /// "Lab 1" for the "Lab 1 (4567)" that heads a Canvas assignment, or "" for any other heading.
 std::string assignment_in(const std::string& heading) {
     const std::size_t bracket = heading.rfind('(');
-    const bool numbered = bracket != npos && heading.ends_with(')') &&
+    const bool numbered = bracket != std::string::npos && heading.ends_with(')') &&
                           is_digits(heading.substr(bracket + 1, heading.size() - bracket - 2));
     return numbered ? trimmed(heading.substr(0, bracket)) : "";
 }
@@ -107,7 +106,8 @@ Row points_possible(std::span<const Row> rows, std::size_t id, const Columns& al
 /// An id without the ".0" that some programs give every number.
 std::string whole(const std::string& id) {
     const std::size_t mark = id.find_first_of(".,");
-    return mark != npos && id.size() - mark <= 3 && id.find_first_not_of('0', mark + 1) == npos
+    return mark != std::string::npos && id.size() - mark <= 3 &&
+                   id.find_first_not_of('0', mark + 1) == std::string::npos
                ? id.substr(0, mark)
                : id;
 }
@@ -147,7 +147,7 @@ Layout canvas_layout(const Sheet& sheet, std::size_t header_row, const std::stri
 /// The 123 of "Participant 123", in any language; or "".
 std::string participant_in(const std::string& cell) {
     const std::size_t word_end = cell.find_last_not_of("0123456789");
-    return word_end == npos ? "" : cell.substr(word_end + 1);
+    return word_end == std::string::npos ? "" : cell.substr(word_end + 1);
 }
 
 Layout moodle_layout(const Sheet& sheet, std::size_t header_row, std::size_t id,
@@ -160,13 +160,13 @@ Layout moodle_layout(const Sheet& sheet, std::size_t header_row, std::size_t id,
     Columns fits = header.columns_named(wanted.empty() ? "Grade" : wanted);
     std::erase(fits, id);
     const std::size_t marks = only_column(sheet, header, wanted, fits, choices);
-    if (column_of(header, {"Scale"}) != npos)
+    if (column_of(header, {"Scale"}) != std::string::npos)
         throw sheet.error(header, "the assignment is marked on a scale. Give it points in Moodle.");
 
     // Whatever the language, the name follows the identifier, and the maximum follows the mark.
     const std::size_t name = column_of(header, {"Full name"});
     const std::size_t maximum = column_of(header, {"Maximum grade"});
-    const bool translated = column_of(header, {"Identifier"}) == npos;
+    const bool translated = column_of(header, {"Identifier"}) == std::string::npos;
     const std::size_t time = column_of(header, {"Last modified (submission)"});
     const std::size_t status = column_of(header, {"Status"});
     const std::size_t changeable = column_of(header, {"Grade can be changed"});
@@ -174,8 +174,9 @@ Layout moodle_layout(const Sheet& sheet, std::size_t header_row, std::size_t id,
                           column_of(header, {"ID number"})};
     const std::size_t due = column_of(header, {"Due date"});
     // The group comes just before the mark, unless there is a column for the marker between them.
-    const Columns teams = translated ? Columns{marks - 1, marks > id + 4 ? marks - 2 : npos}
-                                     : Columns{column_of(header, {"Group"})};
+    const Columns teams = translated
+                              ? Columns{marks - 1, marks > id + 4 ? marks - 2 : std::string::npos}
+                              : Columns{column_of(header, {"Group"})};
     Layout layout{marks, header[marks]};
     for (std::size_t i = header_row + 1; i < rows.size(); ++i) {
         const Row& row = rows[i];
@@ -187,7 +188,8 @@ Layout moodle_layout(const Sheet& sheet, std::size_t header_row, std::size_t id,
              .id = participant_in(row[id]),
              .name = row[translated ? id + 1 : name],
              .aliases = cells_in(row, aliases),
-             .maximum = sheet.number(row, maximum == npos && translated ? marks + 1 : maximum),
+             .maximum = sheet.number(
+                 row, maximum == std::string::npos && translated ? marks + 1 : maximum),
              .handed_in = row[time] == "-" ? "" : row[time],
              .due = row[due],
              .status = row[status],
@@ -217,10 +219,10 @@ Layout layout_of(const Sheet& sheet, const std::string& column, const std::strin
     const std::vector<Row>& rows = sheet.rows();
     const std::size_t searched = std::min(rows.size(), most_title_rows);
     for (std::size_t i = 0; i < searched; ++i) {
-        if (column_of(rows[i], {"ID"}) != npos &&
-            column_of(rows[i], {"Student", "LastName"}) != npos)
+        if (column_of(rows[i], {"ID"}) != std::string::npos &&
+            column_of(rows[i], {"Student", "LastName"}) != std::string::npos)
             return canvas_layout(sheet, i, column, title);
-        if (const std::size_t id = column_of(rows[i], {"Identifier"}); id != npos)
+        if (const std::size_t id = column_of(rows[i], {"Identifier"}); id != std::string::npos)
             return moodle_layout(sheet, i, id, column);
     }
     for (std::size_t i = 1; i < searched; ++i) {

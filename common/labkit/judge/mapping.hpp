@@ -4,8 +4,8 @@
 
 #include <span>
 
-#include "labkit/pictures.hpp"
 #include "simulator/control.hpp"
+#include "worker/pictures.hpp"
 
 namespace labkit::judge {
 

@@ -5,7 +5,7 @@
 #include <csignal>
 #include <cudalab/check/causes.hpp>
 
-#include "labkit/exit_status.hpp"
+#include "base/exit_status.hpp"
 #include "labkit/judge/session.hpp"
 #include "simulator/wording.hpp"
 
@@ -53,7 +53,8 @@ std::string describe_signal(int signal, const std::string& errors) {
 bool may_be_the_machines_doing(const Exchange& exchange) {
     if (exchange.cutoff == Cutoff::blocked || exchange.cutoff == Cutoff::overran) return true;
     const int status = exchange.exit_status.value_or(0);
-    if (was_ended_from_outside(status) || fatal_signal(status) == SIGPROF) return true;
+    if (cudalab::was_ended_from_outside(status) || cudalab::fatal_signal(status) == SIGPROF)
+        return true;
     if (!exchange.reply) return false;
     const Reply& reply = *exchange.reply;
     return find_kind(reply.trace.findings, Kind::timeout) != nullptr ||
@@ -118,16 +119,16 @@ void check_findings(const Reply& reply, const Scenario& scenario) {
 }
 
 void check_exit(const Exchange& exchange, int status, const Scenario& scenario) {
-    if (status == over_limit_status && !session().job.launcher.empty()) {
+    if (status == cudalab::over_limit_status && !session().job.launcher.empty()) {
         fail_as_endless(
             fmt::format("Your code was stopped, because it {:.200}.", last_line(exchange.errors)));
     }
-    if (fatal_signal(status) == SIGPROF) {
+    if (cudalab::fatal_signal(status) == SIGPROF) {
         fail_as_endless(
             "Your code called exit, and then the program never finished.\nLook for a loop that "
             "never ends, in a destructor or in a function that was given to atexit.");
     }
-    if (const int signal = fatal_signal(status); signal != 0) {
+    if (const int signal = cudalab::fatal_signal(status); signal != 0) {
         Failure failure{"Your host code crashed with " + describe_signal(signal, exchange.errors)};
         if (exchange.reply && exchange.reply->trace.crash.line != 0)
             failure.locations = {exchange.reply->trace.crash};

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "labkit/calls.hpp"
-#include "labkit/worker_process.hpp"
+#include "worker/worker_process.hpp"
 
 namespace labkit::judge {
 

@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "labkit/worker_process.hpp"
+#include "worker/worker_process.hpp"
 
 namespace labkit::judge {
 

@@ -5,7 +5,7 @@
 #include <catch2/matchers/catch_matchers_templated.hpp>
 #include <functional>
 
-#include "labkit/job.hpp"
+#include "worker/job.hpp"
 
 namespace labkit {
 

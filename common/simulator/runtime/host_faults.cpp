@@ -14,7 +14,7 @@
 namespace cudalab::sim {
 namespace {
 
-/// See labkit/worker/heap.hpp.
+/// See worker/loader/heap.hpp.
 void (*leave_heap)() = nullptr;
 /// The host's time has run out, and it is being stepped to see why.
 volatile bool is_out_of_time = false;

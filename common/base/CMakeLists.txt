@@ -1,0 +1,1 @@
+add_part(base PUBLIC Threads::Threads PRIVATE reproc++)

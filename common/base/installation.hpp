@@ -1,0 +1,63 @@
+/// @file
+/// Where the workbook's own parts are. A build tree and an installed copy have the same layout.
+#pragma once
+
+#include <vector>
+
+#include "base/files.hpp"
+
+namespace cudalab {
+
+class Installation {
+public:
+    /// @param prefix The folder that holds `bin`, `libexec` and `share`.
+    explicit Installation(const fs::path& prefix)
+        : prefix_(prefix),
+          program_(prefix / "bin/cudalab"),
+          programs_(prefix / "libexec/cudalab"),
+          data_(prefix / "share/cudalab") {}
+
+    /// The one that the running program belongs to.
+    static Installation own() {
+        return Installation(fs::canonical("/proc/self/exe").parent_path().parent_path());
+    }
+
+    fs::path labs() const { return fs::canonical(data_ / "labs"); }
+    fs::path solutions() const { return fs::weakly_canonical(data_ / "solutions"); }
+    /// The source checkout; empty for an installed copy.
+    fs::path checkout() const {
+        return fs::exists(data_ / "checkout") ? fs::canonical(data_ / "checkout") : "";
+    }
+    /// What an answer or its driver may include.
+    std::vector<fs::path> include_folders() const { return {data_ / "check", data_ / "driver"}; }
+    /// The compilers that set-up chose, for a machine that has none on its PATH.
+    fs::path toolchain() const {
+        // Whoever installed this copy may have them in a folder that is closed to others.
+        std::error_code out_of_reach;
+        const fs::path folder = fs::canonical(data_ / "toolchain", out_of_reach);
+        return out_of_reach ? "/usr/bin" : folder;
+    }
+    /// The manual's pages.
+    fs::path manual() const { return checkout().empty() ? data_ / "docs" : checkout() / "docs"; }
+
+    const fs::path& prefix() const { return prefix_; }
+    fs::path program() const { return program_; }
+    fs::path worker() const { return programs_ / "cudalab-worker"; }
+    fs::path confiner() const { return programs_ / "cudalab-confine"; }
+    fs::path runner() const { return programs_ / "cudalab-runner"; }
+    fs::path simulator() const { return programs_ / "libcudalab_simulator.so"; }
+    /// The words of a command that builds a test program, one to a line. In an installed copy,
+    /// `{prefix}` stands for its folder and `{cuda}` for the toolkit's headers.
+    fs::path kit_command() const { return data_ / "kit-command"; }
+    /// What `cudalab new` copies by default.
+    fs::path blank_lab() const { return labs() / "template/blank"; }
+    fs::path tests_of(const std::string& lab) const { return programs_ / "tests" / lab; }
+
+private:
+    fs::path prefix_;
+    fs::path program_;
+    fs::path programs_;
+    fs::path data_;
+};
+
+}  // namespace cudalab

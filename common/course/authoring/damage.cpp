@@ -1,0 +1,118 @@
+#include "course/authoring/damage.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <map>
+#include <regex>
+
+#include "course/authoring/slips.hpp"
+#include "toolchain/source_text.hpp"
+
+namespace cudalab {
+namespace {
+
+struct Substitution {
+    const char* name;  ///< `$&` is what was matched, as in `replacement`.
+    const char* pattern;
+    const char* replacement;
+    const char* preamble = "";
+};
+
+constexpr const char* plain_updates = R"(
+#define PLAIN(name, result) template <typename T, typename V> \
+    __device__ T plain_##name(T* address, V value) { T old = *address; *address = result; return old; }
+PLAIN(atomicAdd, old + value) PLAIN(atomicSub, old - value) PLAIN(atomicExch, value)
+PLAIN(atomicMin, value < old ? value : old) PLAIN(atomicMax, value > old ? value : old)
+PLAIN(atomicAnd, old & value) PLAIN(atomicOr, old | value) PLAIN(atomicXor, old ^ value)
+template <typename T, typename E, typename V> __device__ T plain_atomicCAS(T* address, E expected, V value) {
+    T old = *address;
+    if (old == expected) *address = value;
+    return old;
+}
+#line 1
+)";
+constexpr const char* nothing_done = "#define DROPPED(...) cudaSuccess\n#line 1\n";
+
+constexpr std::array substitutions{
+    Substitution{"no $&", R"(\b__(syncthreads|syncwarp|threadfence\w*)\b)", "DROPPED",
+                 nothing_done},
+    Substitution{"no $&", R"(\bcuda(\w+Synchronize|StreamWaitEvent|Free\w*)\b)", "DROPPED",
+                 nothing_done},
+    Substitution{"no wait after the launch", R"(\bCUDA_CHECK_LAUNCH_SYNC\b)", "CUDA_CHECK_LAUNCH"},
+    Substitution{"<= for <", "<", "<="},
+    Substitution{"gridDim for blockDim", R"(\bblockDim\b)", "gridDim"},
+    Substitution{".y for .x", R"(\.x\b)", ".y"},
+    Substitution{"a plain update for $&", R"(\batomic(Add|Sub|Exch|Min|Max|And|Or|Xor|CAS)\b)",
+                 "plain_$&", plain_updates},
+};
+
+/// Spaces in place of each match, so that all else stays where it was.
+std::string blanked(const std::string& text, const std::regex& pattern) {
+    std::string result = text;
+    for (std::sregex_iterator match(text.begin(), text.end(), pattern), end; match != end; ++match)
+        result.replace(match->position(), match->length(), match->length(), ' ');
+    return result;
+}
+
+std::string line_at(const std::string& text, std::size_t position) {
+    const std::size_t start = text.find_first_not_of(" \t", text.rfind('\n', position) + 1);
+    const std::string line = text.substr(start, text.find('\n', position) - start);
+    static const std::regex ending(R"(\s*(//.*|\\)?\s*$)");
+    return std::regex_replace(line, ending, "");
+}
+
+std::string edited(const std::string& source, const std::vector<Edit>& edits) {
+    std::string text = source;
+    for (auto edit = edits.rbegin(); edit != edits.rend(); ++edit)
+        text.replace(edit->old_text.data() - source.data(), edit->old_text.size(), edit->new_text);
+    return text;
+}
+
+}  // namespace
+
+std::vector<Damage> damaged_copies(const std::string& source,
+                                   const std::vector<std::string>& calls) {
+    std::vector<Damage> copies;
+    std::map<std::string, int> uses;
+    const auto add = [&](const Slip& slip, const char* preamble = "") {
+        const std::size_t position = slip.edits.front().old_text.data() - source.data();
+        const std::string name = fmt::format("{} in: {}", slip.name, line_at(source, position));
+        const int use = ++uses[name];
+        copies.push_back({use == 1 ? name : fmt::format("{} ({})", name, use),
+                          preamble + edited(source, slip.edits)});
+    };
+
+    static const std::regex no_comparison(
+        R"(#include.*|<<+|<=|template *<|<[\w:*]+(, ?[\w:*]+| [\w:*]+)*>)");
+    const std::string code = blanked(code_only(source), no_comparison);
+    for (const Substitution& substitution : substitutions) {
+        const std::regex pattern(substitution.pattern);
+        for (std::sregex_iterator match(code.begin(), code.end(), pattern), end; match != end;
+             ++match) {
+            const auto old_text =
+                std::string_view(source).substr(match->position(), match->length());
+            add({match->format(substitution.name),
+                 {{old_text, match->format(substitution.replacement)}}},
+                substitution.preamble);
+        }
+    }
+
+    const std::vector<std::string_view> words = words_of(source);
+    for (const FunctionOutline& function : functions_in(words)) {
+        for (const Slip& slip : narrowed_types(function)) add(slip);
+        for (const Slip& slip : hard_coded_parameters(function, calls)) add(slip);
+    }
+    return copies;
+}
+
+std::string with_idle_kernels(const std::string& source) {
+    const std::vector<std::string_view> words = words_of(source);
+    std::vector<Edit> edits;
+    for (const FunctionOutline& function : functions_in(words)) {
+        if (function.is_kernel) edits.push_back({text_of(function.body), "{}"});
+    }
+    return edited(source, edits);
+}
+
+}  // namespace cudalab

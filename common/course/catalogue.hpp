@@ -1,0 +1,64 @@
+/// @file
+/// The labs and their exercises, as their `lab.toml` files describe them.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "base/files.hpp"
+
+namespace cudalab {
+
+struct Exercise {
+    std::string name;
+    std::string title;
+    std::string lab;
+    std::string lab_title;
+    int points = 0;
+    std::vector<std::string> hints;
+    /// Further builds by name, each a list of `NAME` or `NAME=VALUE` macros to define.
+    std::map<std::string, std::vector<std::string>> builds;
+    bool counts_traffic = false;  ///< Whether its tests also need an optimised build.
+    fs::path lesson;
+    fs::path starter;
+    fs::path solution;
+    fs::path tests;          ///< Its Catch2 file.
+    fs::path known_answers;  ///< Right and wrong answers that prove the tests. It need not exist.
+    fs::path driver;         ///< Empty if it has none.
+    fs::path timing;         ///< The code that times it on a GPU; empty if it has none.
+    bool is_instructors = false;  ///< Whether it comes from outside the workbook.
+
+    std::string file_name() const { return name + ".cu"; }
+};
+
+class Catalogue {
+public:
+    /// Reads every folder of `labs` that has a `lab.toml`, in order of name.
+    /// @throws UsageError naming the file and line of a mistake.
+    Catalogue(const fs::path& labs, const fs::path& solutions);
+
+    /// Adds an instructor's folder of labs after the others. Adding it again changes nothing.
+    /// References to exercises do not survive this.
+    /// @throws UsageError naming the file and line of a mistake.
+    void add_own_labs(const fs::path& labs);
+
+    /// In the order of the course.
+    const std::vector<Exercise>& exercises() const { return exercises_; }
+
+    /// @throws UsageError, suggesting the nearest name.
+    const Exercise& exercise(const std::string& name) const;
+
+    /// The exercise, or those of the lab, that a name means. A lab's number or word is enough.
+    /// @throws UsageError, suggesting the nearest name.
+    std::vector<const Exercise*> select(const std::string& name) const;
+
+private:
+    void add(std::vector<Exercise> lab);
+
+    std::vector<Exercise> exercises_;
+};
+
+/// The headers in a test file's folder, which it may include, in order of name.
+std::vector<fs::path> headers_beside(const fs::path& tests);
+
+}  // namespace cudalab

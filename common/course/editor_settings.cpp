@@ -1,0 +1,130 @@
+#include "course/editor_settings.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <nlohmann/json.hpp>
+
+#include "base/errors.hpp"
+#include "toolchain/toolchain.hpp"
+
+namespace cudalab {
+namespace {
+
+constexpr const char* clangd_settings = R"(# Yours to change: cudalab never rewrites this file.
+CompileFlags:
+  CompilationDatabase: .cudalab/editors/clangd
+Diagnostics:
+  # Otherwise the rules for the workbook's own code, in a folder above, would apply to yours.
+  ClangTidy:
+    Remove: "*"
+)";
+
+constexpr const char* nvcc_functions = R"(// nvcc has these for the host too, and for every number.
+template <class A, class B> __host__ __device__ auto min(A a, B b) -> decltype(a * b);
+template <class A, class B> __host__ __device__ auto max(A a, B b) -> decltype(a * b);
+)";
+
+constexpr const char* vscode_settings = R"({
+  "files.associations": { "*.cu": "cuda-cpp", "*.cuh": "cuda-cpp" },
+  "files.exclude": { ".cudalab/editors": true },
+  "clangd.arguments": ["--header-insertion=never"]
+}
+)";
+
+constexpr const char* vscode_properties = R"({
+  "version": 4,
+  "configurations": [{
+    "name": "cudalab",
+    "cppStandard": "c++17",
+    "compileCommands": "${workspaceFolder}/.cudalab/editors/nvcc/compile_commands.json"
+  }]
+}
+)";
+
+constexpr const char* vscode_extensions = R"({
+  "recommendations": ["llvm-vs-code-extensions.vscode-clangd"]
+}
+)";
+
+/// Leaves a file that is already right alone, since an editor reloads whenever it changes.
+void update_file(const fs::path& path, const std::string& text) {
+    if (!fs::exists(path) || read_file(path) != text) replace_file(path, text);
+}
+
+/// clang only recognises toolkits that are older than itself, and complete. So it is told where
+/// everything is, and not to look.
+void write_clangd_flags(const fs::path& folder, const fs::path& toolkit_headers,
+                        const std::vector<std::string>& includes) {
+    // clang's own CUDA header includes these two, and nothing in a first course uses them.
+    for (const char* absent : {"curand_mtgp32_kernel.h", "texture_fetch_functions.h"})
+        update_file(folder / "absent" / absent,
+                    "// Stands in for a header that a toolkit may lack.\n");
+    update_file(folder / "absent/nvcc_functions.h", nvcc_functions);
+    update_file(folder / "compile_flags.txt",
+                fmt::format(R"(-xcuda
+-std=c++17
+--cuda-host-only
+--cuda-gpu-arch=sm_75
+-nocudainc
+-nocudalib
+-Wno-unknown-cuda-version
+-Xclang
+-target-sdk-version=11.5
+-Xclang
+-fcuda-allow-variadic-functions
+-include__clang_cuda_runtime_wrapper.h
+-includenvcc_functions.h
+-idirafter{0}
+-idirafter{0}/cccl
+-idirafterabsent
+{1}
+)",
+                            toolkit_headers.string(), fmt::join(includes, "\n")));
+}
+
+void write_nvcc_commands(const fs::path& folder, const fs::path& nvcc,
+                         const std::vector<std::string>& includes, const Workspace& workspace) {
+    nlohmann::json commands = nlohmann::json::array();
+    for (const Exercise& exercise : workspace.catalogue().exercises()) {
+        std::vector<std::string> words{nvcc, "-std=c++17", "-c", exercise.file_name()};
+        words.insert(words.end(), includes.begin(), includes.end());
+        const fs::path answer = workspace.answer(exercise);
+        commands.push_back(
+            {{"directory", answer.parent_path()}, {"file", answer}, {"arguments", words}});
+    }
+    update_file(folder / "compile_commands.json",
+                commands.dump(1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
+}
+
+Toolchain toolchain_for_editors(const Installation& installation) try {
+    return Toolchain(installation);
+} catch (const ToolError&) {
+    // A command that needs nvcc is about to give the whole reason.
+    throw ToolError("there is no nvcc that can be used. `cudalab doctor` says why.");
+}
+
+}  // namespace
+
+void write_editor_settings(const Workspace& workspace, const Installation& installation) try {
+    const fs::path& folder = workspace.folder();
+    // A .clangd would overrule either of these, which someone has made for themselves.
+    if (!fs::exists(folder / "compile_commands.json") && !fs::exists(folder / "compile_flags.txt"))
+        create_file(folder / ".clangd", clangd_settings);
+    create_file(folder / ".vscode/settings.json", vscode_settings);
+    create_file(folder / ".vscode/c_cpp_properties.json", vscode_properties);
+    create_file(folder / ".vscode/extensions.json", vscode_extensions);
+
+    std::vector<std::string> includes;
+    for (const fs::path& headers : installation.include_folders())
+        includes.push_back("-I" + fs::canonical(headers).string());
+    const Toolchain toolchain = toolchain_for_editors(installation);
+    const fs::path generated = workspace.state_folder() / "editors";
+    write_clangd_flags(generated / "clangd", toolchain.toolkit().headers, includes);
+    write_nvcc_commands(generated / "nvcc", toolchain.path(), includes, workspace);
+} catch (const std::runtime_error& error) {
+    // No command needs them, so none should fail for want of them.
+    fmt::print(stderr, "The workspace's settings for editors were not written: {}\n", error.what());
+}
+
+}  // namespace cudalab

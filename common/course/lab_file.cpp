@@ -1,0 +1,126 @@
+#include "course/lab_file.hpp"
+
+#include <fmt/ranges.h>
+
+#include <regex>
+#include <sstream>
+
+#include "base/toml_reading.hpp"
+
+namespace cudalab {
+namespace {
+
+using namespace toml_reading;
+
+constexpr int lab_format = 1;
+
+// Names and macros reach nvcc's command line, which nvcc hands to a shell.
+void require_plain(const toml::node& node, const std::string& text, bool is_macro) {
+    static const std::regex macro(R"([A-Za-z_]\w{0,63}(=[\w.-]{1,64})?)");
+    if (is_macro ? std::regex_match(text, macro) : is_plain_name(text)) return;
+    refuse(node.source(), fmt::format("'{}' must be {}", text,
+                                      is_macro ? "NAME or NAME=VALUE, in letters, digits and _"
+                                               : "lower-case letters, digits and _"));
+}
+
+Exercise read_exercise(const toml::table& table, Exercise exercise) {
+    allow_only(table, {"name", "title", "points", "hints", "builds", "counts_traffic"});
+    exercise.name = required<std::string>(table, "name");
+    require_plain(*table.get("name"), exercise.name, false);
+    exercise.title = required<std::string>(table, "title");
+    exercise.points = required<int>(table, "points");
+    if (table.contains("counts_traffic"))
+        exercise.counts_traffic = required<bool>(table, "counts_traffic");
+    if (const toml::node* hints = table.get("hints")) exercise.hints = strings(*hints);
+    if (const toml::node* builds = table.get("builds")) {
+        if (!builds->is_table()) refuse(builds->source(), "'builds' must be a table");
+        for (const auto& [name, node] : *builds->as_table()) {
+            require_plain(node, std::string(name.str()), false);
+            const auto& macros = exercise.builds[std::string(name.str())] = strings(node);
+            for (const std::string& macro : macros) require_plain(node, macro, true);
+        }
+    }
+    return exercise;
+}
+
+void place_in_lab(Exercise& exercise, const fs::path& lab) {
+    const auto if_present = [&](const char* ending) {
+        const fs::path path = lab / "tests" / (exercise.name + ending);
+        return fs::exists(path) ? path : fs::path();
+    };
+    exercise.lab = lab.filename();
+    exercise.lesson = lab / "README.md";
+    exercise.starter = lab / exercise.file_name();
+    exercise.tests = lab / "tests" / (exercise.name + ".cpp");
+    exercise.driver = if_present(".driver.cu");
+    exercise.timing = if_present(".timing.cu");
+}
+
+std::vector<Exercise> read_lab(const fs::path& folder) {
+    const toml::table lab = read_versioned(folder / "lab.toml", lab_format);
+    allow_only(lab, {"format", "title", "exercise"});
+    if (!lab["exercise"].is_array_of_tables())
+        refuse(lab.source(), "a lab needs at least one [[exercise]]");
+
+    const Exercise common{.lab_title = required<std::string>(lab, "title")};
+    std::vector<Exercise> exercises;
+    for (const toml::node& node : *lab["exercise"].as_array()) {
+        Exercise& exercise = exercises.emplace_back(read_exercise(*node.as_table(), common));
+        place_in_lab(exercise, folder);
+        if (!fs::exists(exercise.starter))
+            refuse(node.source(), "there is no starter " + exercise.file_name());
+    }
+    return exercises;
+}
+
+std::string as_toml(const std::string& text) {
+    std::ostringstream stream;
+    stream << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
+    return stream.str();
+}
+
+}  // namespace
+
+std::vector<Exercise> read_workbook_lab(const fs::path& lab, const fs::path& solutions) {
+    std::vector<Exercise> exercises = read_lab(lab);
+    for (Exercise& exercise : exercises) {
+        exercise.solution = solutions / exercise.lab / exercise.file_name();
+        exercise.known_answers =
+            solutions.parent_path() / "tests/answers" / exercise.lab / (exercise.name + ".toml");
+    }
+    return exercises;
+}
+
+std::vector<Exercise> read_instructors_lab(const fs::path& lab) {
+    std::vector<Exercise> exercises = read_lab(lab);
+    for (Exercise& exercise : exercises) place_in_instructors_lab(exercise, lab);
+    return exercises;
+}
+
+void place_in_instructors_lab(Exercise& exercise, const fs::path& lab) {
+    place_in_lab(exercise, lab);
+    exercise.solution = lab / "solutions" / exercise.file_name();
+    exercise.known_answers = lab / "tests" / (exercise.name + ".answers.toml");
+    exercise.is_instructors = true;
+}
+
+void add_to_lab_file(const fs::path& file, const Exercise& exercise) {
+    std::string text = fs::exists(file) ? read_file(file)
+                                        : fmt::format("format = {}\ntitle = {}\n", lab_format,
+                                                      as_toml(exercise.lab));
+    text += fmt::format("\n[[exercise]]\nname = {}\ntitle = {}\npoints = {}\n",
+                        as_toml(exercise.name), as_toml(exercise.title), exercise.points);
+    if (exercise.counts_traffic) text += "counts_traffic = true\n";
+    for (const auto& [name, macros] : exercise.builds)
+        text += fmt::format("builds.{} = {}\n", name, macros);
+    text += "hints = [\n";
+    for (const std::string& hint : exercise.hints) text += "    " + as_toml(hint) + ",\n";
+    replace_file(file, text + "]\n");
+}
+
+bool is_plain_name(const std::string& word) {
+    static const std::regex name("[a-z][a-z0-9_]{0,63}");
+    return std::regex_match(word, name);
+}
+
+}  // namespace cudalab

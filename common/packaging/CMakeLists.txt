@@ -1,0 +1,15 @@
+add_part(packaging PUBLIC cudalab_grading
+    PRIVATE libzip::zip nlohmann_json::nlohmann_json re2::re2 tomlplusplus::tomlplusplus)
+
+# The scripts that go into packages are compiled in, as a list of names and texts.
+file(GLOB templates CONFIGURE_DEPENDS templates/*)
+list(APPEND templates "${PROJECT_SOURCE_DIR}/.setup/conda.sh")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${templates})
+set(entries "{\"cuda-version\", \"${CUDAToolkit_VERSION_MAJOR}.${CUDAToolkit_VERSION_MINOR}\"},\n")
+foreach(template IN LISTS templates)
+    cmake_path(GET template FILENAME name)
+    file(READ "${template}" text)
+    string(APPEND entries "{\"${name}\", R\"template(${text})template\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT package_templates.inc CONTENT "@entries@" @ONLY)
+target_include_directories(cudalab_packaging PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

@@ -1,0 +1,140 @@
+// A handout is unzipped over the last one, so its programs lie in a folder named after their
+// contents: no file of an older version is ever mistaken for one of this.
+#include <fmt/format.h>
+
+#include <regex>
+
+#include "grading/identity.hpp"
+#include "packaging/lab_copies.hpp"
+#include "packaging/package.hpp"
+
+namespace cudalab::grading {
+namespace {
+
+std::set<fs::path> files_below(const fs::path& path) {
+    if (!fs::is_directory(path)) return {path};
+    std::set<fs::path> files(fs::recursive_directory_iterator(path), {});
+    std::erase_if(files, [](const fs::path& file) { return !fs::is_regular_file(file); });
+    return files;
+}
+
+void copy_parts(const fs::path& top, std::initializer_list<const char*> parts,
+                const fs::path& folder) {
+    if (top.empty()) return;
+    for (const char* part : parts) {
+        if (!fs::exists(top / part)) continue;
+        for (const fs::path& file : files_below(top / part))
+            copy_into_place(file, folder / file.lexically_relative(top));
+    }
+}
+
+std::string name_after_contents(const fs::path& folder) {
+    std::string hashes;
+    for (const fs::path& file : files_below(folder)) hashes += sha256(read_file(file));
+    return sha256(hashes).substr(0, 12);
+}
+
+/// Copies a page and the pictures that it shows. A link to what students lack becomes plain text.
+void copy_page(const fs::path& page, const fs::path& place, const std::set<fs::path>& present) {
+    static const std::regex link(
+        R"((!?)\[([^\[\]]{1,200})\]\(([^():#\s]{1,300}\.\w+)(#[\w-]*)?\))");
+    const std::string text = read_file(page);
+    std::string kept;
+    std::size_t done = 0;
+    for (std::sregex_iterator match(text.begin(), text.end(), link), end; match != end; ++match) {
+        const fs::path target = fs::path(match->str(3)).lexically_normal();
+        const fs::path copy = (place.parent_path() / target).lexically_normal();
+        const bool is_picture = match->length(1) != 0 && target.is_relative() &&
+                                *target.begin() != ".." && fs::exists(page.parent_path() / target);
+        if (is_picture) copy_into_place(page.parent_path() / target, copy);
+        // Inside a code block, `table[i](thread.x)` is no link.
+        const bool leads_somewhere = fs::exists(page.parent_path() / target);
+        const bool stays = fs::exists(copy) || present.contains(copy) || !leads_somewhere ||
+                           target.filename() == "README.md";
+        kept += match->prefix().str() + match->str(stays ? 0 : 2);
+        done = match->position() + match->length();
+    }
+    replace_file(place, kept + text.substr(done));
+}
+
+/// The lessons, and the pages of the manual that are for learners.
+void copy_pages(const Installation& installation, std::map<fs::path, fs::path> pages,
+                const fs::path& folder) {
+    for (const char* name : {"commands", "editors", "error-check-library", "pictures", "set-up",
+                             "simulator", "watch-mode"}) {
+        const std::string page = fmt::format("{}.md", name);
+        pages[folder / "docs" / page] = installation.manual() / page;
+    }
+    std::erase_if(pages, [](const auto& page) { return !fs::exists(page.second); });
+    std::set<fs::path> present;
+    for (const auto& [place, page] : pages) present.insert(place);
+    for (const auto& [place, page] : pages) copy_page(page, place, present);
+}
+
+/// Returns the lessons, by their places.
+std::map<fs::path, fs::path> copy_labs(const Installation& installation, const Catalogue& catalogue,
+                                       const std::vector<Task>& tasks, const fs::path& folder,
+                                       const fs::path& tool) {
+    std::map<std::string, std::set<std::string>> hidden;
+    std::set<std::string> changed_labs;
+    for (const Task& task : tasks) {
+        if (task.hidden_tests.empty()) continue;
+        require_hidden_tests(task);
+        hidden[task.exercise.name].insert(task.hidden_tests.begin(), task.hidden_tests.end());
+        changed_labs.insert(task.exercise.lab);
+    }
+
+    std::map<fs::path, fs::path> lessons;
+    std::vector<Exercise> copies;
+    for (const Exercise& exercise : whole_labs_of(catalogue, tasks)) {
+        const Exercise& copy = copies.emplace_back(
+            copy_exercise(exercise, folder / (exercise.is_instructors ? "course-labs" : "labs")));
+        if (hidden.contains(copy.name)) remove_tests(copy, hidden[copy.name]);
+        lessons[copy.lesson] = exercise.lesson;
+        replace_file(tool / "ready" / copy.lab, "");
+    }
+    // Only now, since a program is named after all the headers beside its source.
+    for (const Exercise& copy : copies) {
+        if (changed_labs.contains(copy.lab)) {
+            add_test_program(installation, copy.tests, Installation(tool));
+        } else {
+            add_test_program(installation, copy, Installation(tool));
+        }
+    }
+    return lessons;
+}
+
+}  // namespace
+
+void lay_out_handout(const Installation& installation, const Catalogue& catalogue,
+                     const std::vector<Assignment>& assignments, const fs::path& folder) {
+    const fs::path checkout = installation.checkout();
+    const fs::path draft = folder / ".workbook/draft";
+    copy_programs(installation, draft);
+    copy_parts(
+        checkout,
+        {"cudalab", "CMakeLists.txt", "CMakePresets.json", "environment.yml", ".setup", "common"},
+        draft / "source");
+    const fs::path tool = draft.parent_path() / name_after_contents(draft);
+    fs::rename(draft, tool);
+    replace_file(tool.parent_path() / "current", tool.filename().string());
+
+    std::vector<Task> tasks;
+    for (const Assignment& assignment : assignments)
+        tasks.insert(tasks.end(), assignment.tasks.begin(), assignment.tasks.end());
+    const auto lessons = copy_labs(installation, catalogue, tasks, folder, tool);
+    copy_into_place(installation.labs() / "explanations.toml", folder / "labs/explanations.toml");
+    copy_parts(checkout, {"labs/CMakeLists.txt"}, folder);
+    copy_parts(installation.manual().parent_path(), {".devcontainer", "LICENSE"}, folder);
+    write_template("handout.sh", folder / "cudalab");
+    write_template("handout.md", folder / "README.md");
+    write_template("gitignore", folder / ".gitignore");
+    write_template("gitattributes", folder / ".gitattributes");
+    copy_pages(installation, lessons, folder);
+}
+
+void add_workflow(const fs::path& handout) {
+    write_template("workflow.yml", handout / ".github/workflows/cudalab.yml");
+}
+
+}  // namespace cudalab::grading

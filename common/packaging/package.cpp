@@ -1,0 +1,106 @@
+#include "packaging/package.hpp"
+
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <zip.h>
+
+#include <memory>
+#include <set>
+
+#include "base/errors.hpp"
+#include "sandbox/paths.hpp"
+
+namespace cudalab::grading {
+namespace {
+
+void set_mode(const fs::path& file, bool executable) {
+    fs::permissions(file, static_cast<fs::perms>(executable ? 0755 : 0644));
+}
+
+bool is_executable(const fs::path& file) {
+    return (fs::status(file).permissions() & fs::perms::owner_exec) != fs::perms::none;
+}
+
+}  // namespace
+
+void copy_into_place(const fs::path& file, const fs::path& place) {
+    replace_file(place, read_file(file));
+    set_mode(place, is_executable(file));
+}
+
+const std::string& template_text(const std::string& name) {
+    static const std::map<std::string, std::string> templates{
+#include "package_templates.inc"
+    };
+    return templates.at(name);
+}
+
+void write_template(const std::string& name, const fs::path& place) {
+    replace_file(place, template_text(name));
+    set_mode(place, template_text(name).starts_with("#!"));
+}
+
+void copy_program(const Installation& installation, const fs::path& program,
+                  const fs::path& place) {
+    const fs::path strip = find_program("strip", Toolchain(installation).search_path());
+    if (strip.empty()) throw ToolError("packing needs strip, which comes with binutils.");
+    fs::create_directories(place.parent_path());
+    if (const Finished finished = run({{strip, "-o", place, program}}); finished.status != 0)
+        throw ToolError(fmt::format("cannot copy {}: {}", program.string(), finished.errors));
+    set_mode(place, true);
+}
+
+void copy_programs(const Installation& installation, const fs::path& prefix) {
+    const Installation copy(prefix);
+    const Paths programs{installation.worker(), installation.runner(), installation.confiner(),
+                         installation.simulator()};
+    // Every test program needs the same libraries, so any one will do.
+    const fs::path any_tests = *fs::directory_iterator(installation.tests_of("any").parent_path());
+    Paths needy = programs;
+    needy.insert(needy.end(), {installation.program(), any_tests});
+    for (const Paths& files : {programs, libraries_of(needy)}) {
+        for (const fs::path& file : files)
+            copy_program(installation, file, copy.worker().parent_path() / file.filename());
+    }
+    copy_program(installation, installation.program(), copy.program());
+
+    const fs::path data = copy.include_folders().front().parent_path();
+    for (const fs::path& folder : installation.include_folders()) {
+        for (const fs::path& file : fs::recursive_directory_iterator(folder)) {
+            if (fs::is_regular_file(file))
+                copy_into_place(file, data / file.lexically_relative(folder.parent_path()));
+        }
+    }
+    for (const char* name : {"conda.sh", "toolchain.sh", "cuda-version"})
+        write_template(name, prefix / name);
+}
+
+void write_zip(const fs::path& folder, const fs::path& zip, const fs::path& top) {
+    // libzip writes beside the file and renames, and touches nothing until it is closed.
+    int code = 0;
+    std::unique_ptr<zip_t, decltype(&zip_discard)> archive(
+        zip_open(zip.c_str(), ZIP_CREATE | ZIP_TRUNCATE, &code), zip_discard);
+    const auto require = [&](bool worked) {
+        if (worked) return;
+        throw UsageError(fmt::format("cannot write {}: {}", zip.string(),
+                                     archive ? zip_strerror(archive.get()) : "it is not a file"));
+    };
+    require(archive != nullptr);
+    for (const fs::path& file : std::set<fs::path>(fs::recursive_directory_iterator(folder), {})) {
+        if (fs::is_directory(file)) continue;
+        const fs::path name = top / file.lexically_relative(folder);
+        const zip_int64_t index =
+            zip_file_add(archive.get(), name.c_str(),
+                         zip_source_file(archive.get(), file.c_str(), 0, -1), ZIP_FL_ENC_GUESS);
+        require(index >= 0);
+        const zip_uint32_t mode = S_IFREG | (is_executable(file) ? 0755 : 0644);
+        zip_file_set_external_attributes(archive.get(), index, 0, ZIP_OPSYS_UNIX, mode << 16);
+        // libzip's own choice is several times slower, for a few per cent.
+        constexpr zip_uint32_t effort = 3;
+        zip_set_file_compression(archive.get(), index, ZIP_CM_DEFLATE, effort);
+    }
+    require(zip_close(archive.get()) == 0);
+    std::ignore = archive.release();
+}
+
+}  // namespace cudalab::grading

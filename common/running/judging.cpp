@@ -1,0 +1,67 @@
+#include "running/judging.hpp"
+
+#include <fmt/format.h>
+
+#include "base/errors.hpp"
+#include "base/process.hpp"
+#include "base/spelling.hpp"
+#include "running/test_program.hpp"
+
+namespace cudalab {
+namespace {
+
+void require_points_add_up(const Exercise& exercise, const std::vector<TestOutcome>& outcomes) {
+    int points = 0;
+    for (const TestOutcome& outcome : outcomes) points += outcome.result.points;
+    if (!outcomes.empty() && points == exercise.points) return;
+    const std::string problem =
+        fmt::format("lab.toml gives {} {} points, but its {} tests carry {}", exercise.name,
+                    exercise.points, outcomes.size(), points);
+    if (exercise.is_instructors) throw UsageError(problem);
+    throw ToolError(problem);
+}
+
+void require_names_exist(const Exercise& exercise, const std::vector<std::string>& wanted,
+                         const std::vector<TestOutcome>& outcomes) {
+    std::vector<std::string> names(outcomes.size());
+    std::ranges::transform(outcomes, names.begin(),
+                           [](const TestOutcome& outcome) { return outcome.result.name; });
+    for (const std::string& name : wanted) {
+        if (std::ranges::count(names, name) != 0) continue;
+        throw UsageError(fmt::format("{} has no test named {:?} to hide.{}", exercise.name, name,
+                                     suggestion(name, names)));
+    }
+}
+
+}  // namespace
+
+std::vector<TestOutcome> judge(const Installation& installation, const Exercise& exercise,
+                               const HiddenTests& hidden, labkit::Job job) {
+    std::vector<TestOutcome> outcomes;
+    const auto run_batch = [&](const fs::path& program, const char* choice,
+                               std::vector<std::string> words, bool is_hidden) {
+        words.insert(words.begin(), {program, choice});
+        const Finished finished = run({.words = words, .input = labkit::to_text(job)});
+        if (finished.status != 0) {
+            throw ToolError(fmt::format("the tests of {} crashed (status {}): {}", exercise.name,
+                                        finished.status, finished.errors));
+        }
+        for (labkit::TestResult& result : labkit::parse_results(finished.output))
+            outcomes.push_back({.result = std::move(result), .hidden = is_hidden});
+    };
+    const fs::path program = test_program(installation, exercise);
+    run_batch(program, "except", hidden.names, false);
+    if (!hidden.names.empty()) run_batch(program, "only", hidden.names, true);
+    require_names_exist(exercise, hidden.names, outcomes);
+    require_points_add_up(exercise, outcomes);
+
+    job.exercise.clear();
+    for (const fs::path& file : hidden.files) {
+        const std::size_t count_before = outcomes.size();
+        run_batch(test_program(installation, file), "except", {}, true);
+        if (outcomes.size() == count_before) throw UsageError(file.string() + " holds no test.");
+    }
+    return outcomes;
+}
+
+}  // namespace cudalab

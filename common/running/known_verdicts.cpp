@@ -1,0 +1,47 @@
+#include "running/known_verdicts.hpp"
+
+#include <fmt/format.h>
+
+#include "base/cache.hpp"
+#include "running/judging.hpp"
+#include "running/test_program.hpp"
+
+namespace cudalab {
+namespace {
+
+using labkit::TestResult;
+
+std::string key_for(const Installation& installation, const Exercise& exercise, labkit::Job job) {
+    // A library's name stands for all that it was made from.
+    job.source_folder.clear();
+    return fmt::format("verdict {} {}{}{}{}", exercise.points, stamp_of(job.worker),
+                       stamp_of(job.runtime), stamp_of(test_program(installation, exercise)),
+                       labkit::to_text(job));
+}
+
+bool is_settled(const TestResult& result) {
+    return result.status != labkit::Status::not_judged && !result.machine_had_a_part;
+}
+
+}  // namespace
+
+std::vector<TestOutcome> judge_unless_known(const Installation& installation,
+                                            const Exercise& exercise, const labkit::Job& job) {
+    // An instructor's test may read any file.
+    if (exercise.is_instructors) return judge(installation, exercise, {}, job);
+    const std::string key = key_for(installation, exercise, job);
+    const Cache cache;
+    std::vector<TestOutcome> outcomes;
+    if (const auto entry = cache.find(key)) {
+        for (TestResult& result : labkit::parse_results(entry->notes))
+            outcomes.push_back({.result = std::move(result)});
+        return outcomes;
+    }
+    outcomes = judge(installation, exercise, {}, job);
+    std::vector<TestResult> results(outcomes.size());
+    std::ranges::transform(outcomes, results.begin(), &TestOutcome::result);
+    if (std::ranges::all_of(results, is_settled)) cache.store(key, "", labkit::to_text(results));
+    return outcomes;
+}
+
+}  // namespace cudalab

@@ -1,0 +1,29 @@
+/// @file
+/// Runs any single-file CUDA program under the checkers, and on a GPU if there is one.
+#pragma once
+
+#include "running/checker.hpp"
+#include "running/program_result.hpp"
+#include "simulator/control.hpp"
+
+namespace cudalab {
+
+struct ProgramOptions {
+    fs::path file;
+    std::vector<std::string> arguments;
+    std::vector<std::string> nvcc_flags;
+    Devices devices = Devices::automatic;
+    bool counts_traffic = false;
+    /// Record it for a picture. Its output then goes into the recording, and not to ours.
+    bool draws = false;
+    /// Compile for the GPU as a bare `nvcc` would, and not for the card that is there.
+    bool default_architecture = false;
+    sim::Settings limits{.step_limit = 1'000'000'000, .call_limit = 5'000'000, .host_seconds = 30};
+};
+
+/// The program reads our stdin and writes our stdout and stderr. With a GPU those are the GPU
+/// run's, and the findings are the simulator's.
+/// @throws UsageError if the file cannot be read, and ToolError if the machine is at fault.
+ProgramResult run_program(const Installation& installation, const ProgramOptions& options);
+
+}  // namespace cudalab

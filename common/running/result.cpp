@@ -1,0 +1,53 @@
+#include "running/result.hpp"
+
+namespace cudalab {
+
+using labkit::Status;
+
+const TestOutcome* CheckResult::first_problem() const {
+    const Status wanted = failed() ? Status::failed : Status::not_judged;
+    // The simulator's account names the line and the thread, and is the same every time.
+    const auto simulated = std::ranges::find(tests, wanted, &TestOutcome::on_simulator);
+    if (simulated != tests.end()) return &*simulated;
+    const auto found = std::ranges::find(
+        tests, wanted, [](const TestOutcome& test) { return test.result.status; });
+    return found == tests.end() ? nullptr : &*found;
+}
+
+int CheckResult::points() const {
+    int earned = 0;
+    for (const TestOutcome& test : tests) {
+        if (test.result.status == Status::passed) {
+            earned += test.result.points;
+        } else if (test.result.points == 0) {
+            return 0;
+        }
+    }
+    return earned;
+}
+
+std::vector<labkit::Finding> CheckResult::findings() const {
+    std::vector<labkit::Finding> all;
+    for (const TestOutcome& test : tests) {
+        for (const labkit::Finding& finding : test.result.findings) {
+            const auto is_same = [&](const labkit::Finding& other) {
+                return other.kind == finding.kind && other.severity == finding.severity &&
+                       other.locations == finding.locations;
+            };
+            if (std::ranges::none_of(all, is_same)) all.push_back(finding);
+        }
+    }
+    std::ranges::stable_sort(all, std::greater(), &labkit::Finding::severity);
+    return all;
+}
+
+std::string topic_for(const CheckResult& result) {
+    const TestOutcome* problem = result.first_problem();
+    if (problem == nullptr) return "";
+    const std::vector<labkit::Finding>& findings = problem->result.findings;
+    const auto cause =
+        std::ranges::find(findings, sim::Severity::error, &labkit::Finding::severity);
+    return cause == findings.end() ? "" : std::string(name_of(cause->kind));
+}
+
+}  // namespace cudalab

@@ -1,0 +1,61 @@
+/// @file
+/// The outcome of checking one answer: the one value from which every kind of report is made.
+#pragma once
+
+#include "course/answer.hpp"
+#include "labkit/driver/labkit_measurement.hpp"
+#include "worker/job.hpp"
+
+namespace cudalab {
+
+/// The text of the lines that locations name, by file and number.
+using SourceLines = std::map<std::pair<std::string, int>, std::string>;
+
+/// One test, on every device that ran it. Locations are absolute paths.
+struct TestOutcome {
+    labkit::TestResult result;  ///< From the first device that did not pass it.
+    labkit::Status on_simulator = labkit::Status::skipped;
+    labkit::Status on_gpu = labkit::Status::skipped;
+    /// The simulator failed a call whose results were right on the GPU.
+    bool gpu_was_lucky = false;
+    bool hidden = false;  ///< See HiddenTests.
+};
+
+/// How long one version of an exercise took on a GPU.
+struct Timing {
+    std::string subject;  ///< "starter", "answer" or "reference".
+    std::string why_not;  ///< Why it could not be timed; empty if it was.
+    labkit::Measurement measurement{};
+};
+
+struct CheckResult {
+    const Exercise* exercise = nullptr;
+    Answer answer;
+    bool compiled = false;
+    std::vector<TestOutcome> tests;
+    std::string gpu_name;    ///< Empty if no GPU ran it.
+    std::string why_no_gpu;  ///< Empty if one did, or none was wanted.
+    std::optional<labkit::Failure> compiler_warning;
+    SourceLines source_lines;
+    std::vector<Timing> timings;  ///< Empty unless Checker::add_timings found something to time.
+
+    std::size_t count(labkit::Status status) const {
+        return std::ranges::count(tests, status,
+                                  [](const TestOutcome& test) { return test.result.status; });
+    }
+    bool passed() const { return count(labkit::Status::passed) == tests.size(); }
+    /// Whether the answer is known to be wrong. One that was not judged is neither.
+    bool failed() const { return count(labkit::Status::failed) != 0; }
+
+    /// The test that best explains why it did not pass, or null.
+    const TestOutcome* first_problem() const;
+    /// What its tests earned; nothing if it breaks a test that the starter passes.
+    int points() const;
+    /// Every test's findings, each once, with errors first.
+    std::vector<labkit::Finding> findings() const;
+};
+
+/// The topic that explains why a check did not pass, or "" if no finding was its cause.
+std::string topic_for(const CheckResult& result);
+
+}  // namespace cudalab

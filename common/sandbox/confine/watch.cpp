@@ -1,0 +1,116 @@
+// The limits that the kernel cannot keep for us: those on a whole group of processes.
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <filesystem>
+#include <utility>
+
+#include "base/exit_status.hpp"
+#include "base/process_usage.hpp"
+#include "sandbox/confine/plan.hpp"
+
+namespace cudalab::confine {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::chrono::nanoseconds interval = look_interval;
+/// For a compile that the machine never gets round to.
+constexpr int patience = 30;
+
+Usage usage_of_group(pid_t leader) {
+    Usage usage;
+    for (const fs::path& entry : fs::directory_iterator("/proc")) {
+        const auto pid = static_cast<pid_t>(std::strtol(entry.filename().c_str(), nullptr, 10));
+        if (pid > 0 && getpgid(pid) == leader) usage += usage_of(pid);
+    }
+    return usage;
+}
+
+bool is_too_full(const fs::path& folder) {
+    std::uintmax_t bytes = 0;
+    std::size_t files = 0;
+    std::error_code gone;
+    for (fs::recursive_directory_iterator at(folder, gone), end; at != end; at.increment(gone)) {
+        struct stat file{};
+        if (lstat(at->path().c_str(), &file) == 0) bytes += file.st_size;
+        if (++files > most_files) return true;
+    }
+    return bytes > most_file_mib * mebibyte;
+}
+
+/// Which limit has been passed, in words that follow "It", or "".
+std::string limit_passed(const Plan& plan, const Usage& usage, const std::vector<int>& output) {
+    using std::to_string;
+    if (usage.time > std::chrono::seconds(plan.seconds))
+        return "took more than " + to_string(plan.seconds) + " s";
+    if (usage.memory > plan.memory_mib * mebibyte)
+        return "used more than " + to_string(plan.memory_mib) + " MiB of memory";
+    if (usage.threads > most_threads)
+        return "had more than " + to_string(most_threads) + " host threads or processes";
+    if (is_too_full(plan.scratch)) {
+        return "wrote more than " + to_string(most_file_mib) + " MiB, or more than " +
+               to_string(most_files) + " files";
+    }
+    for (const int file : output) {
+        struct stat printed{};
+        if (fstat(file, &printed) == 0 &&
+            std::cmp_greater(printed.st_size, most_compiler_output_mib * mebibyte))
+            return "printed more than " + to_string(most_compiler_output_mib) + " MiB";
+    }
+    return "";
+}
+
+/// Leaves it unreaped, so that its number still names its group.
+bool has_ended(pid_t child) {
+    siginfo_t info{};
+    checked(waitid(P_PID, child, &info, WEXITED | WNOHANG | WNOWAIT), "wait for the command");
+    return info.si_pid != 0;
+}
+
+int end_group(pid_t leader) {
+    kill(leader, SIGKILL);
+    kill(-leader, SIGKILL);
+    int status = 0;
+    waitpid(leader, &status, 0);
+    while (waitpid(-leader, nullptr, 0) > 0) continue;
+    return WIFEXITED(status) ? WEXITSTATUS(status) : signal_base + WTERMSIG(status);
+}
+
+}  // namespace
+
+sigset_t watched_signals() {
+    sigset_t signals;
+    sigemptyset(&signals);
+    for (const int signal : {SIGCHLD, SIGTERM, SIGINT, SIGHUP}) sigaddset(&signals, signal);
+    return signals;
+}
+
+Ending watch(pid_t child, const Plan& plan, const std::vector<int>& output) {
+    const bool compiling = plan.role == Plan::Role::compiler;
+    const sigset_t signals = watched_signals();
+    const timespec pause{0, interval.count()};
+    std::chrono::nanoseconds watched{};
+    std::chrono::nanoseconds asleep{};
+    std::string limit;
+    while (limit.empty() && !has_ended(child)) {
+        const int signal = sigtimedwait(&signals, nullptr, &pause);
+        if (signal == SIGCHLD) continue;
+        watched += interval;
+        if (signal > 0 || (compiling && watched > patience * std::chrono::seconds(plan.seconds)))
+            break;
+        Usage usage = compiling ? usage_of_group(child) : usage_of(child);
+        // A worker sleeps between calls, and its test times each one.
+        if (compiling && !usage.busy) asleep += interval;
+        usage.time += asleep;
+        limit = limit_passed(plan, usage, output);
+    }
+    const int status = end_group(child);
+    // What it left is judged too, so that the verdict does not depend on when we looked.
+    if (limit.empty() && !was_ended_from_outside(status)) limit = limit_passed(plan, {}, output);
+    return {status, limit};
+}
+
+}  // namespace cudalab::confine

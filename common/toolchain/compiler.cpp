@@ -1,0 +1,240 @@
+#include "toolchain/compiler.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <regex>
+#include <set>
+#include <sstream>
+
+#include "base/cache.hpp"
+#include "base/errors.hpp"
+#include "simulator/control.hpp"
+#include "toolchain/compile_failures.hpp"
+#include "toolchain/compile_inputs.hpp"
+#include "toolchain/newer_cards.hpp"
+#include "toolchain/source_text.hpp"
+
+namespace cudalab {
+namespace {
+
+constexpr const char* library_name = "answer.so";
+constexpr const char* lean_flag = "-D_GLIBCXX_BITS_SPECFUN_H";
+
+/// Replaces the names that nvcc saw by paths that outlive the compile, and drops its own files.
+void make_absolute(InputReport& report, const Sources& sources, const fs::path& scratch) {
+    const std::string ours = scratch.string() + "/";
+    const std::string really_ours = fs::canonical(scratch).string() + "/";
+    const auto lasting_path = [&](const std::string& name) -> std::string {
+        if (name.starts_with('/')) return name;
+        const std::string first = name.substr(0, name.find('/'));
+        if (const auto link = sources.folders.find(first); link != sources.folders.end())
+            return link->second.string() + name.substr(first.size());
+        return fs::weakly_canonical(scratch / sim::own_source_folder / name);
+    };
+    const auto convert = [&](std::vector<std::string>& paths) {
+        for (std::string& path : paths) path = lasting_path(path);
+        std::erase_if(paths, [&](const std::string& path) {
+            return path.starts_with(ours) || path.starts_with(really_ours);
+        });
+    };
+    for (std::vector<std::string>& pass : report.passes) convert(pass);
+    convert(report.search_path);
+    convert(report.linked);
+}
+
+/// The absolute paths that the user gave, in flags or in the environment.
+std::set<std::string> paths_named(const Sources& sources, std::vector<std::string> flags,
+                                  const Toolkit& toolkit) {
+    std::set<std::string> paths;
+    for (const auto& [name, folder] : sources.folders) paths.insert(folder);
+    for (const auto& [name, value] : Toolchain::settings()) flags.push_back(value);
+    for (const std::string& flag : flags) {
+        for (const char separator : {':', ' ', ','}) {
+            std::istringstream words(flag);
+            for (std::string word; std::getline(words, word, separator);) {
+                if (const std::size_t start = word.find('/'); start != std::string::npos)
+                    paths.insert(word.substr(start));
+            }
+        }
+    }
+    // Many clusters put the toolkit's own headers in CPATH.
+    std::erase_if(paths, [&](const std::string& path) {
+        std::error_code missing;
+        return fs::equivalent(path, toolkit.headers, missing) ||
+               fs::equivalent(path, toolkit.headers / "cccl", missing) || path == "/usr/include";
+    });
+    return paths;
+}
+
+bool environment_defines_macros() {
+    return std::ranges::any_of(Toolchain::settings(), [](const auto& setting) {
+        return setting.second.find("-D") != std::string::npos ||
+               setting.second.find("--define") != std::string::npos;
+    });
+}
+
+bool opens_with_source(const std::string& diagnostics, const Sources& sources,
+                       const char* separator) {
+    return std::ranges::any_of(sources.files, [&](const auto& file) {
+        return diagnostics.starts_with(file.first + separator);
+    });
+}
+
+/// Only the front end's last words show that the text alone is at fault, and always will be.
+bool will_always_fail(const std::string& diagnostics, const Sources& sources) {
+    return opens_with_source(diagnostics, sources, "(") &&
+           diagnostics.find("detected in the compilation of") != std::string::npos &&
+           diagnostics.find("atastrophic") == std::string::npos;
+}
+
+}  // namespace
+
+Headers leanest_headers(const Sources& sources) {
+    static const std::regex opening(R"(namespace\s{1,99}(::\s{0,99})?(std|__gnu_cxx)\b)");
+    const auto opens_std = [](const auto& file) {
+        return std::regex_search(code_only(file.second), opening);
+    };
+    return !sources.folders.empty() || std::ranges::any_of(sources.files, opens_std)
+               ? Headers::full
+               : Headers::lean;
+}
+
+fs::path Sources::write_into(const fs::path& parent) const {
+    fs::path folder = parent / sim::own_source_folder;
+    for (const auto& [name, text] : files) replace_file(folder / name, text);
+    for (const auto& [name, target] : folders) fs::create_directory_symlink(target, folder / name);
+    return folder;
+}
+
+Compiler::Compiler(const Installation& installation, const Toolchain& toolchain)
+    : toolchain_(toolchain), include_folders_(installation.include_folders()) {
+    std::string headers;
+    for (const fs::path& folder : include_folders_) {
+        for (const fs::path& file :
+             std::set<fs::path>(fs::recursive_directory_iterator(folder), {})) {
+            if (fs::is_regular_file(file)) headers += read_file(file);
+        }
+    }
+    environment_key_ = toolchain.identity() + "\n" + fingerprint(headers);
+}
+
+std::vector<std::string> Compiler::simulator_flags() {
+    // Falling off the end of a function then traps, where it would return rubbish that may be
+    // right.
+    return {"-gencode",
+            "arch=compute_75,code=compute_75",
+            "--no-compress",
+            "-G",
+            "-g",
+            "-Xcompiler",
+            "-fsanitize=return,-fsanitize-undefined-trap-on-error"};
+}
+
+std::vector<std::string> Compiler::traffic_flags() {
+    return {"-gencode", "arch=compute_75,code=compute_75", "--no-compress", "-lineinfo", "-g"};
+}
+
+std::vector<std::string> Compiler::gpu_flags(const GpuTarget& target) {
+    return {"-gencode", target.gencode};
+}
+
+Finished Compiler::run_nvcc(const Sources& sources, std::vector<std::string> flags,
+                            const fs::path& scratch) const {
+    // Links keep the workbook's own path, which may hold any character, away from nvcc.
+    for (const fs::path& folder : include_folders_) {
+        fs::create_directory_symlink(fs::absolute(folder), scratch / folder.filename());
+        flags.push_back("-I../" + folder.filename().string());
+    }
+    const auto sets_standard = [](const std::string& flag) {
+        return flag.find("-std") != std::string::npos;
+    };
+    if (std::ranges::none_of(flags, sets_standard)) flags.emplace_back("-std=c++17");
+    // With no runtime linked in, CUDA calls bind to whichever one the worker has loaded.
+    flags.insert(flags.end(), {"-cudart", "none", "-shared", "-Xcompiler", "-fPIC", sources.main,
+                               "-o", fmt::format("../{}", library_name)});
+    flags.insert(flags.begin(), toolchain_.path());
+    return toolchain_.compile({flags, sources.write_into(scratch)}, scratch);
+}
+
+std::string Compiler::key_for(const Sources& sources, const std::vector<std::string>& flags) const {
+    std::string key =
+        fmt::format("{}\n{}\n{}\n{}", environment_key_, flags, sources.main, sources.files);
+    for (const auto& [name, folder] : sources.folders)
+        key += fmt::format("\n{} {:?}", name, folder.string());
+    return key;
+}
+
+Compiled Compiler::compile(const Sources& sources, const std::vector<std::string>& flags,
+                           const fs::path& private_folder, Headers leanest) const {
+    const auto in_full = [&](const std::vector<std::string>& chosen) {
+        return attempt(sources, chosen, Headers::full, private_folder);
+    };
+    Compiled compiled;
+    if (leanest == Headers::lean && leanest_headers(sources) == Headers::lean)
+        compiled = attempt(sources, flags, Headers::lean, private_folder);
+    if (compiled.library.empty() && compiled.why_not_judged.empty()) compiled = in_full(flags);
+
+    const std::string& diagnostics = compiled.diagnostics;
+    if (compiled.library.empty() && compiled.why_not_judged.empty() &&
+        !opens_with_source(diagnostics, sources, "(") &&
+        !opens_with_source(diagnostics, sources, ":") &&
+        run_nvcc({{{"empty.cu", ""}}, "empty.cu", sources.folders}, flags, ScratchFolder().path())
+                .status != 0) {
+        throw ToolError("nvcc cannot compile even an empty file on this machine:\n" +
+                        diagnostics.substr(0, 2000));
+    }
+    return with_newer_cards_tried(std::move(compiled), sources, flags, toolchain_, in_full);
+}
+
+Compiled Compiler::attempt(const Sources& sources, std::vector<std::string> flags, Headers headers,
+                           const fs::path& private_folder) const {
+    if (headers == Headers::lean) flags.emplace_back(lean_flag);
+    const Cache cache = private_folder.empty() ? Cache() : Cache(private_folder);
+    const std::string key = key_for(sources, flags);
+    if (auto entry = cache.find(key))
+        return {entry->product, entry->notes, {}, std::move(entry->inputs)};
+
+    const std::set<std::string> named = paths_named(sources, flags, toolchain_.toolkit());
+    const bool links = std::ranges::count(flags, "-ptx") == 0;
+    // What is compiled in private is never used again.
+    if (private_folder.empty()) {
+        flags.insert(flags.end(), {"-Xcompiler", fmt::to_string(fmt::join(reporting_flags(), ",")),
+                                   "-Xlinker", linker_reporting_flag});
+    }
+    const ScratchFolder scratch;
+    const auto started = file_clock_now();
+    Finished finished = run_nvcc(sources, flags, scratch.path());
+    InputReport report = take_input_report(finished);
+    require_sound_machine(finished, scratch.path());
+    const bool succeeded = finished.status == 0;
+    Compiled compiled{.diagnostics = finished.errors,
+                      .why_not_judged = succeeded ? "" : why_failure_proves_nothing(finished)};
+    if (!succeeded &&
+        (!compiled.why_not_judged.empty() || !will_always_fail(compiled.diagnostics, sources)))
+        return compiled;
+    std::string product = succeeded ? read_file(scratch.path() / library_name) : "";
+    if (!private_folder.empty()) {
+        compiled.library = cache.store(key, product, compiled.diagnostics).product;
+        return compiled;
+    }
+
+    make_absolute(report, sources, scratch.path());
+    const CompileInputs inputs = inputs_of(report, named, started);
+    const auto is_unreported = [](const auto& file) { return has_unreported_inputs(file.second); };
+    const bool is_all_reported = !(succeeded && links && report.linked.empty()) &&
+                                 std::ranges::none_of(sources.files, is_unreported);
+    compiled.inputs = is_all_reported ? inputs.stamps : Stamps::never_current();
+    // The user's headers may open namespace std.
+    if (headers == Headers::lean && !inputs.users_files.empty()) product.clear();
+    if (inputs.users_files.empty() && !environment_defines_macros()) {
+        compiled.device_only_headers = device_only_headers(report);
+        // The toolkit's only define what both halves see declared.
+        std::erase_if(*compiled.device_only_headers,
+                      [&](const fs::path& header) { return header.extension() == ".hpp"; });
+    }
+    compiled.library = cache.store(key, product, compiled.diagnostics, compiled.inputs).product;
+    return compiled;
+}
+
+}  // namespace cudalab

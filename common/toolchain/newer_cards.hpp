@@ -1,0 +1,26 @@
+/// @file
+/// Tells code that needs a newer card from code that is wrong, by compiling it for newer cards.
+#pragma once
+
+#include <functional>
+#include <set>
+
+#include "toolchain/compiler.hpp"
+
+namespace cudalab {
+
+/// The device functions that are called but not defined, apart from those of the driver. Some of
+/// CUDA's headers call such a function where the card lacks an instruction.
+/// @param compiled PTX, or a library that holds it as text.
+std::set<std::string> undefined_device_functions(std::string_view compiled);
+
+/// `compiled` itself, unless a newer card changes the outcome. If the code compiles for one, it
+/// has no library and is not judged. If it has another error there, that is the one to show.
+/// @param flags Those that `compiled` was made with.
+/// @param compile Compiles the same sources with other flags.
+Compiled with_newer_cards_tried(
+    Compiled compiled, const Sources& sources, const std::vector<std::string>& flags,
+    const Toolchain& toolchain,
+    const std::function<Compiled(const std::vector<std::string>&)>& compile);
+
+}  // namespace cudalab

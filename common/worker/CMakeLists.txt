@@ -1,0 +1,21 @@
+# What the workbook, the tests and the worker say to each other, and how.
+add_part(protocol SOURCES *.cpp PUBLIC cudalab_base PRIVATE nlohmann_json::nlohmann_json reproc++)
+target_compile_options(cudalab_protocol PRIVATE -O1)
+
+# The two programs that load a learner's code: one serves tests, and one runs a whole program.
+add_library(cudalab_loader OBJECT
+    loader/answer.cpp loader/heap.cpp loader/library_guard.cpp loader/runtime.cpp)
+# One is on the path of every allocation, and the other needs a tail call.
+set_source_files_properties(loader/heap.cpp loader/library_guard.cpp PROPERTIES COMPILE_OPTIONS -O2)
+target_link_libraries(cudalab_loader PUBLIC cudalab_protocol cudalab::check re2::re2 ${CMAKE_DL_LIBS})
+add_executable(cudalab_worker loader/arguments.cpp loader/main.cpp loader/probe.cpp)
+target_link_options(cudalab_worker PRIVATE -Wl,--export-dynamic-symbol=__cudaRegisterFunction)
+add_executable(cudalab_runner loader/runner.cpp)
+compile_as_one(cudalab_loader cudalab_worker)
+foreach(program worker runner)
+    target_link_libraries(cudalab_${program} PRIVATE cudalab_loader)
+    target_link_options(cudalab_${program} PRIVATE
+        -Wl,--export-dynamic-symbol=cudalab_leave_heap,--export-dynamic-symbol=dlopen)
+    set_target_properties(cudalab_${program} PROPERTIES
+        OUTPUT_NAME cudalab-${program} RUNTIME_OUTPUT_DIRECTORY "${CUDALAB_LIBEXEC}")
+endforeach()

@@ -1,0 +1,92 @@
+/// @file
+/// What a lab's test program is asked to do, and what it answers. Both travel as JSON.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "worker/pictures.hpp"
+
+namespace labkit {
+
+using cudalab::sim::Finding;
+using cudalab::sim::Kind;
+using cudalab::sim::Location;
+
+/// Why something went wrong, in words for the learner.
+struct Failure {
+    std::string message;
+    std::vector<Location> locations;
+};
+
+/// The name of the optimised build, whose traffic is counted.
+inline constexpr const char* traffic_build = "for traffic";
+
+/// One way of compiling the answer.
+struct Build {
+    std::string library;  ///< Empty if it did not compile.
+    Failure error;
+    std::optional<Failure> warning;  ///< Not sent to the tests.
+};
+
+/// One exercise's tests, on one device.
+struct Job {
+    std::string exercise;
+    bool simulated = true;
+    std::string worker;         ///< The worker program.
+    std::string runtime;        ///< The simulator's library, or the real CUDA runtime.
+    std::string source_folder;  ///< Holds a copy of the answer. The worker runs there.
+    std::uint64_t seed = 1;
+    std::map<std::string, Build> builds;  ///< The ordinary build's name is "".
+    /// By test: how many calls the simulator got through. A GPU makes no more than that, because
+    /// a later one might never end.
+    std::map<std::string, int> call_limits;
+    /// Words to put before the worker's, to confine it. With any, each worker runs in a new folder
+    /// with copies of the source and its library, and `worker_folder` among the words stands for
+    /// it.
+    std::vector<std::string> launcher;
+    bool draws = false;  ///< Whether one of the results is to have a recording.
+};
+
+inline constexpr const char* worker_folder = "{folder}";
+
+enum class Status {
+    passed,
+    failed,
+    skipped,     ///< It cannot run on this device.
+    not_judged,  ///< The simulator, the test or the machine fell short, and not the answer.
+};
+
+struct TestResult {
+    std::string name;
+    Status status = Status::passed;
+    int points = 0;    ///< What it is worth. A test worth none guards what the starter got right.
+    std::string call;  ///< The last call that it made, as C++.
+    Failure failure;
+    std::vector<Finding> findings;  ///< Those that the test did not expect.
+    int calls_made = 0;
+    ElementMap map;  ///< Of the array that the failure is about, where that helps.
+    Recording recording;
+    /// A clock, a signal or a lack of memory may have ended a call, so another run could differ.
+    bool machine_had_a_part = false;
+};
+
+/// The first GPU, as the worker found it.
+struct Gpu {
+    std::string name;
+    int architecture = 0;  ///< 90 for compute capability 9.0.
+    std::string problem;   ///< Why it cannot be used; empty if it can.
+};
+
+std::string to_text(const Job& job);
+std::string to_text(const std::vector<TestResult>& results);
+std::string to_text(const Gpu& gpu);
+
+/// @throws std::exception if the text is not what to_text() gives.
+/// @{
+Job parse_job(const std::string& text);
+std::vector<TestResult> parse_results(const std::string& text);
+Gpu parse_gpu(const std::string& text);
+/// @}
+
+}  // namespace labkit

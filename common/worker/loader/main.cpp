@@ -1,0 +1,154 @@
+// The process in which an answer runs. It knows no expected values, and judges nothing.
+//
+//   cudalab-worker RUNTIME ANSWER   serves requests from the socket that is its stdin
+//   cudalab-worker RUNTIME          describes the GPU on stdout
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <memory>
+
+#include "worker/loader/answer.hpp"
+#include "worker/loader/arguments.hpp"
+
+namespace labkit::worker {
+namespace {
+
+// Global, because a dying process replies from an exit handler or a signal handler.
+int channel = -1;
+cudalab::sim::Control* control = nullptr;
+bool in_call = false;
+
+void send_reply(const Reply& reply) {
+    in_call = false;
+    std::fflush(stdout);
+    std::fflush(stderr);
+    send_message(channel, encode(reply));
+}
+
+void reply_dying(const cudalab::sim::Trace& trace) {
+    send_reply({.ending = Reply::Ending::dying, .trace = trace});
+}
+
+void on_exit_called() {
+    if (in_call) reply_dying(control != nullptr ? control->end() : cudalab::sim::Trace{});
+    if (control != nullptr) limit_time_to_exit(cudalab::sim::Settings{}.host_seconds);
+}
+
+std::optional<Request> receive_request() {
+    Bytes message;
+    while (message.size() < message_size(message)) {
+        const std::size_t have = message.size();
+        message.resize(message_size(message));
+        const std::size_t wanted = message.size() - have;
+        if (std::cmp_not_equal(recv(channel, message.data() + have, wanted, MSG_WAITALL), wanted)) {
+            return std::nullopt;
+        }
+    }
+    return decode_request(message);
+}
+
+void prepare_process() {
+    channel = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 100);
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    // Its own group lets the test end whatever an answer starts.
+    setsid();
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    const rlimit no_core_dumps{};
+    setrlimit(RLIMIT_CORE, &no_core_dumps);
+    // As on a terminal, so that lines printed before a crash are not lost.
+    std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
+}
+
+Reply serve(const Runtime& runtime, const Answer& answer, Request request) {
+    const void* kernel = request.is_kernel ? Answer::kernel(request.name, request.type) : nullptr;
+    auto* function = request.is_kernel ? nullptr : answer.host_function(request.name, request.type);
+    PlacedArguments arguments(runtime, std::move(request.arguments));
+    request.settings.arrays = arguments.arrays();
+    // A confined worker cannot reach the original, and every worker runs beside a copy.
+    request.settings.source_folder = ".";
+    Reply reply{.result = Bytes(request.result_size)};
+
+    LABKIT_CUDA(runtime, cudaGetLastError)();
+    if (control != nullptr) control->begin(request.settings, reply_dying);
+    in_call = true;
+    try {
+        const auto& [grid, block, shared_bytes] = request.shape;
+        if (request.is_kernel) {
+            LABKIT_CUDA(runtime, cudaLaunchKernel)(kernel, {grid.x, grid.y, grid.z},
+                                                   {block.x, block.y, block.z},
+                                                   arguments.pointers(), shared_bytes, nullptr);
+        } else {
+            function(arguments.pointers(), reply.result.data());
+        }
+    } catch (const std::exception& error) {
+        reply = {.ending = Reply::Ending::threw, .detail = error.what()};
+    } catch (...) {
+        reply = {.ending = Reply::Ending::threw,
+                 .detail = "something that is not a std::exception"};
+    }
+    if (control != nullptr) reply.trace = control->end();
+
+    reply.last_error = LABKIT_CUDA(runtime, cudaGetLastError)();
+    reply.device_error = LABKIT_CUDA(runtime, cudaDeviceSynchronize)();
+    reply.arguments = arguments.read_back();
+    return reply;
+}
+
+/// Static initialisers are the answer's code too, so they run under the limits of a call.
+void load(std::optional<Answer>& answer, const std::string& library,
+          const cudalab::sim::Settings& of_call) {
+    if (control != nullptr) {
+        control->begin({.step_limit = of_call.step_limit,
+                        .host_seconds = of_call.host_seconds,
+                        .source_folder = "."},
+                       reply_dying);
+    }
+    const auto end = [](cudalab::sim::Control* begun) { begun->end(); };
+    const std::unique_ptr<cudalab::sim::Control, decltype(end)> recording(control);
+    answer.emplace(library);
+}
+
+void serve_all(const std::string& runtime_library, const std::string& answer_library) {
+    const Runtime runtime(runtime_library);
+    control = runtime.control();
+    // Starting a GPU can take seconds, which must not count against the answer.
+    if (const cudaError_t error = LABKIT_CUDA(runtime, cudaFree)(nullptr); error != cudaSuccess) {
+        throw std::runtime_error(std::string("CUDA failed to start with ") +
+                                 LABKIT_CUDA(runtime, cudaGetErrorName)(error));
+    }
+    send_reply({});
+
+    std::optional<Answer> answer;
+    while (std::optional<Request> request = receive_request()) {
+        try {
+            if (!answer) {
+                load(answer, answer_library, request->settings);
+                // After loading, so that this runs before the answer's own exit handlers.
+                std::atexit(on_exit_called);
+            }
+            send_reply(serve(runtime, *answer, std::move(*request)));
+        } catch (const Refusal& refusal) {
+            send_reply({.ending = refusal.ending, .detail = refusal.detail});
+        }
+    }
+}
+
+}  // namespace
+}  // namespace labkit::worker
+
+int main(int argc, char** argv) {
+    using namespace labkit;
+    try {
+        if (argc == 2) return std::puts(to_text(worker::probe_gpu(argv[1])).c_str()) < 0 ? 1 : 0;
+        if (argc != 3) return 2;
+        worker::prepare_process();
+        worker::serve_all(argv[1], argv[2]);
+    } catch (const std::exception& error) {
+        worker::send_reply({.ending = Reply::Ending::broken, .detail = error.what()});
+    }
+}

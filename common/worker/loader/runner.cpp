@@ -1,0 +1,100 @@
+// Runs a whole program that was compiled as a library, with the user's own stdin and stdout.
+//
+//   cudalab-runner RUNTIME PROGRAM MESSAGE NAME [ARGUMENTS]
+//
+// The file MESSAGE holds a Request with the simulator's settings, and is replaced by a Reply.
+#include <sys/prctl.h>
+#include <sys/resource.h>
+
+#include <csignal>
+#include <filesystem>
+#include <fstream>
+
+#include "simulator/limits.hpp"
+#include "simulator/wording.hpp"
+#include "worker/loader/answer.hpp"
+#include "worker/loader/heap.hpp"
+#include "worker/loader/library_guard.hpp"
+#include "worker/loader/runtime.hpp"
+
+namespace labkit::worker {
+namespace {
+
+// Global, because the reply is written from an exit handler or a signal handler.
+const char* message_file = nullptr;
+cudalab::sim::Control* control = nullptr;
+double host_seconds = 0;
+
+std::string& why_unjudged() {
+    static auto* const reason = new std::string;
+    return *reason;
+}
+
+void write_reply(const Reply& reply) {
+    std::fflush(stdout);
+    const Bytes message = encode(reply);
+    std::ofstream(message_file, std::ios::binary)
+        .write(reinterpret_cast<const char*>(message.data()), std::ssize(message));
+}
+
+/// The simulator's handler then finds the line, and hands over the trace.
+[[noreturn]] void stop_unjudged(std::string message) {
+    why_unjudged() = std::move(message);
+    std::abort();
+}
+
+void reply_dying(const cudalab::sim::Trace& trace) {
+    Reply reply{.ending = Reply::Ending::dying, .trace = trace};
+    if (!why_unjudged().empty()) {
+        reply.trace.findings.push_back({.kind = Kind::unsupported, .message = why_unjudged()});
+        if (trace.crash.line != 0) reply.trace.findings.back().locations = {trace.crash};
+    }
+    write_reply(reply);
+}
+
+void begin_simulation(const cudalab::sim::Settings& settings) {
+    host_seconds = settings.host_seconds;
+    control->begin(settings, reply_dying);
+    guard_dlopen([](const std::string& name) { stop_unjudged(cudalab::not_covered(name)); });
+    limit_memory(settings.memory_limit, [] {
+        cudalab_leave_heap();
+        stop_unjudged("The program needs more than its limit on memory.\n" +
+                      cudalab::sim::limit_advice(true, "--max-memory"));
+    });
+}
+
+[[noreturn]] void run_program(int argc, char** argv) {
+    std::ifstream request_file(message_file, std::ios::binary);
+    const Request request = decode_request({std::istreambuf_iterator<char>(request_file), {}});
+    std::filesystem::remove(message_file);
+
+    control = Runtime(argv[1]).control();
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    const rlimit no_core_dumps{};
+    setrlimit(RLIMIT_CORE, &no_core_dumps);
+    if (control != nullptr) begin_simulation(request.settings);
+    // Before loading, so that this runs after the program's own destructors and exit handlers.
+    std::atexit([] {
+        write_reply(
+            {.exited = true, .trace = control != nullptr ? control->end() : cudalab::sim::Trace{}});
+        if (control != nullptr) limit_time_to_exit(host_seconds);
+    });
+    constexpr int own_arguments = 4;
+    std::exit(Answer(argv[2]).main_function()(argc - own_arguments, argv + own_arguments));
+}
+
+}  // namespace
+}  // namespace labkit::worker
+
+int main(int argc, char** argv) {
+    using namespace labkit::worker;
+    if (argc < 5) return 2;
+    message_file = argv[3];
+    // Only a Refusal is caught. What the program throws must end it as it would anywhere.
+    try {
+        run_program(argc, argv);
+    } catch (const Refusal& refusal) {
+        write_reply({.ending = refusal.ending, .detail = refusal.detail});
+        std::_Exit(EXIT_FAILURE);
+    }
+}

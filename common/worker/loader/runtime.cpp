@@ -1,0 +1,35 @@
+#include "worker/loader/runtime.hpp"
+
+#include <dlfcn.h>
+#include <sys/time.h>
+
+#include <csignal>
+
+namespace labkit::worker {
+
+Runtime::Runtime(const std::string& library)
+    : library_(dlopen(library.c_str(), RTLD_NOW | RTLD_GLOBAL)) {
+    if (library_ == nullptr) throw std::runtime_error(dlerror());
+}
+
+cudalab::sim::Control* Runtime::control() const {
+    void* function = dlsym(library_, cudalab::sim::control_symbol);
+    return function == nullptr ? nullptr
+                               : reinterpret_cast<cudalab::sim::Control* (*)()>(function)();
+}
+
+void* Runtime::address_of(const char* name) const {
+    void* address = dlsym(library_, name);
+    if (address == nullptr) throw std::runtime_error(dlerror());
+    return address;
+}
+
+void limit_time_to_exit(double seconds) {
+    constexpr suseconds_t million = 1'000'000;
+    const auto microseconds = static_cast<suseconds_t>(seconds * million);
+    const itimerval limit{{}, {microseconds / million, microseconds % million}};
+    std::signal(SIGPROF, SIG_DFL);
+    setitimer(ITIMER_PROF, &limit, nullptr);
+}
+
+}  // namespace labkit::worker

@@ -1,0 +1,186 @@
+// The encodings of job.hpp and protocol.hpp, in one file because the JSON library compiles slowly.
+#include <sys/socket.h>
+
+#include <cstring>
+#include <nlohmann/json.hpp>
+
+#include "worker/job.hpp"
+#include "worker/protocol.hpp"
+
+using Json = nlohmann::json;
+
+namespace {
+
+/// Long arrays of plain values travel as one block of bytes.
+template <typename T>
+struct Packed {
+    static void to_json(Json& json, const std::vector<T>& values) {
+        const auto* bytes = reinterpret_cast<const std::uint8_t*>(values.data());
+        json = Json::binary({bytes, bytes + values.size() * sizeof(T)});
+    }
+    static void from_json(const Json& json, std::vector<T>& values) {
+        values.resize(json.get_binary().size() / sizeof(T));
+        std::copy_n(json.get_binary().begin(), values.size() * sizeof(T),
+                    reinterpret_cast<std::uint8_t*>(values.data()));
+    }
+};
+
+}  // namespace
+
+template <>
+struct nlohmann::adl_serializer<labkit::Bytes> : Packed<std::uint8_t> {};
+template <>
+struct nlohmann::adl_serializer<std::vector<cudalab::sim::Toucher>>
+    : Packed<cudalab::sim::Toucher> {};
+
+/// A test may print 100,000 lines, so they travel as two blocks, and not as an object each.
+template <>
+struct nlohmann::adl_serializer<std::vector<cudalab::sim::PrintRecord>> {
+    struct Heading {
+        std::uint32_t size, launch, thread, line;
+    };
+
+    static void to_json(Json& json, const std::vector<cudalab::sim::PrintRecord>& prints) {
+        std::vector<Heading> headings;
+        labkit::Bytes texts;
+        for (const auto& [text, launch, thread, line] : prints) {
+            headings.push_back({static_cast<std::uint32_t>(text.size()), launch, thread, line});
+            texts.insert(texts.end(), text.begin(), text.end());
+        }
+        Packed<Heading>::to_json(json["headings"], headings);
+        json["texts"] = texts;
+    }
+
+    static void from_json(const Json& json, std::vector<cudalab::sim::PrintRecord>& prints) {
+        std::vector<Heading> headings;
+        Packed<Heading>::from_json(json.at("headings"), headings);
+        const auto& bytes = json.at("texts").get_binary();
+        const std::string texts(bytes.begin(), bytes.end());
+        prints.clear();
+        for (std::size_t at = 0; const auto& [size, launch, thread, line] : headings) {
+            prints.push_back({texts.substr(at, size), launch, thread, line});
+            at += size;
+        }
+    }
+};
+
+namespace cudalab::sim {
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Location, file, line)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, severity, message, locations, count)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dim, x, y, z)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape, grid, block, shared_bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Endpoint, memory, name)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ApiCall, name, result, injected, bytes, location, role, stream,
+                                   event, kernel, from, to, start_event, milliseconds, after,
+                                   waited_for)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tally, count, line)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, shared_accesses, atomics, longest_run, busiest_thread)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchRecord, kernel, shape, location, traffic, traffic_by_line,
+                                   workload, read_active_mask)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ArrayHistory, writers, readers, unset_copies, strays)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trace, calls, launches, prints, arrays, findings, lines, crash,
+                                   prints_waiting, calls_left_out, stream_names, event_names,
+                                   recording)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Injection, call, occurrence, error)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WatchedArray, name, elements, element_size, holds_values,
+                                   row_length)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, seed, step_limit, call_limit, host_seconds,
+                                   memory_limit, whole_program, counts_traffic, stall_after,
+                                   splits_warps, skips_kernels, is_reference, source_folder,
+                                   injections, draws)
+}  // namespace cudalab::sim
+
+namespace labkit {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ElementMap::Overrun, marks, first, last)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ElementMap, array, row_length, width, height, rows, blocks,
+                                   before, after)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Judgement::Example, index, actual, expected)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Judgement, array, size, row_length, wrong, examples)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recording, call, conduct, costs, output, was_counted, findings,
+                                   judgements)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, message, locations)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, library, error)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, exercise, simulated, worker, runtime, source_folder, seed,
+                                   builds, call_limits, launcher, draws)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TestResult, name, status, points, call, failure, findings,
+                                   calls_made, map, recording, machine_had_a_part)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Gpu, name, architecture, problem)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Argument, place, bytes, array)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, name, type, is_kernel, shape, arguments, result_size,
+                                   settings)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, ending, detail, result, arguments, last_error,
+                                   device_error, exited, trace)
+
+namespace {
+
+using Length = std::uint32_t;
+
+// An answer's output ends up in messages, and need not be valid UTF-8.
+std::string dump(const Json& json) {
+    return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+Bytes frame(const Json& json) {
+    Bytes message(sizeof(Length));
+    Json::to_cbor(json, message);
+    const auto length = static_cast<Length>(message.size() - sizeof(Length));
+    std::memcpy(message.data(), &length, sizeof length);
+    return message;
+}
+
+Json unframe(const Bytes& message) {
+    return Json::from_cbor(message.begin() + sizeof(Length), message.end());
+}
+
+}  // namespace
+
+std::string to_text(const Job& job) {
+    return dump(job);
+}
+std::string to_text(const std::vector<TestResult>& results) {
+    return dump(results);
+}
+std::string to_text(const Gpu& gpu) {
+    return dump(gpu);
+}
+Job parse_job(const std::string& text) {
+    return Json::parse(text);
+}
+std::vector<TestResult> parse_results(const std::string& text) {
+    return Json::parse(text);
+}
+Gpu parse_gpu(const std::string& text) {
+    return Json::parse(text);
+}
+
+Bytes encode(const Request& request) {
+    return frame(request);
+}
+Bytes encode(const Reply& reply) {
+    return frame(reply);
+}
+Request decode_request(const Bytes& message) {
+    return unframe(message);
+}
+Reply decode_reply(const Bytes& message) {
+    return unframe(message);
+}
+
+std::size_t message_size(const Bytes& received) {
+    Length length = 0;
+    if (received.size() >= sizeof length) std::memcpy(&length, received.data(), sizeof length);
+    return sizeof length + length;
+}
+
+bool send_message(int socket, const Bytes& message) {
+    for (std::size_t sent = 0; sent < message.size();) {
+        const ssize_t count =
+            send(socket, message.data() + sent, message.size() - sent, MSG_NOSIGNAL);
+        if (count < 0 && errno != EINTR) return false;
+        sent += std::max<ssize_t>(count, 0);
+    }
+    return true;
+}
+
+}  // namespace labkit

@@ -1,0 +1,200 @@
+#include "worker/worker_process.hpp"
+
+#include <poll.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+#include <filesystem>
+#include <reproc++/reproc.hpp>
+
+#include "base/exit_status.hpp"
+#include "base/process_usage.hpp"
+
+namespace labkit {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::chrono_literals;
+
+constexpr std::size_t largest_reply = std::size_t{1} << 28;
+constexpr const char* copied_library = "./cudalab-answer.so";
+constexpr auto starting_time = 120s;
+/// How long a worker may be kept waiting for a processor before the test gives up without a
+/// verdict.
+constexpr auto patience = 15min;
+
+/// Appends what is waiting, until there is more than `limit`. Returns false at the end of input.
+template <typename Buffer>
+bool drain(int socket, Buffer& buffer, std::size_t limit) {
+    std::array<char, 1 << 16> chunk;
+    while (buffer.size() <= limit) {
+        const ssize_t count = recv(socket, chunk.data(), chunk.size(), MSG_DONTWAIT);
+        if (count <= 0) return count < 0 && (errno == EAGAIN || errno == EINTR);
+        buffer.insert(buffer.end(), chunk.begin(), chunk.begin() + count);
+    }
+    return true;
+}
+
+/// Returns how many bytes went. It never waits, since an answer can make its worker stop reading.
+std::size_t send_some(int socket, std::span<const std::uint8_t> bytes) {
+    if (bytes.empty()) return 0;
+    return std::max<ssize_t>(send(socket, bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL),
+                             0);
+}
+
+/// The process that wrote what is waiting, as the kernel tells it, or 0.
+int sender_of_next(int socket) {
+    char first = 0;
+    iovec data{&first, 1};
+    alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(ucred))> control{};
+    msghdr message{.msg_iov = &data,
+                   .msg_iovlen = 1,
+                   .msg_control = control.data(),
+                   .msg_controllen = control.size()};
+    ucred sender{};
+    if (recvmsg(socket, &message, MSG_PEEK | MSG_DONTWAIT) == 1 && message.msg_controllen != 0)
+        std::memcpy(&sender, CMSG_DATA(CMSG_FIRSTHDR(&message)), sizeof sender);
+    return sender.pid;
+}
+
+reproc::redirect to_socket(int socket) {
+    return {reproc::redirect::handle_, socket, nullptr, nullptr};
+}
+
+}  // namespace
+
+WorkerProcess::Connection::Connection() {
+    std::array<int, 2> ends{};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+        throw std::system_error(errno, std::generic_category(), "cannot connect to a worker");
+    }
+    ours = ends[0];
+    theirs = ends[1];
+}
+
+WorkerProcess::Connection::~Connection() {
+    close(ours);
+    if (theirs >= 0) close(theirs);
+}
+
+WorkerProcess::Folder::Folder(const Job& job, const std::string& library)
+    : path(job.source_folder + "-XXXXXX") {
+    if (mkdtemp(path.data()) == nullptr)
+        throw std::system_error(errno, std::generic_category(), "cannot make a worker's folder");
+    fs::copy(job.source_folder, path);
+    fs::copy_file(library, fs::path(path) / copied_library);
+}
+
+WorkerProcess::Folder::~Folder() {
+    std::error_code ignored;
+    fs::remove_all(path, ignored);
+}
+
+WorkerProcess::WorkerProcess(const Job& job, const std::string& library)
+    : process_(std::make_unique<reproc::process>()) {
+    const int on = 1;
+    setsockopt(channel_.ours, SOL_SOCKET, SO_PASSCRED, &on, sizeof on);
+    start(job, library);
+    for (Connection* connection : {&channel_, &output_, &errors_})
+        close(std::exchange(connection->theirs, -1));
+    await_greeting();
+}
+
+WorkerProcess::~WorkerProcess() {
+    kill(-pid_, SIGKILL);
+}
+
+void WorkerProcess::start(const Job& job, const std::string& library) {
+    reproc::options options;
+    options.working_directory = job.source_folder.c_str();
+    options.redirect.in = to_socket(channel_.theirs);
+    options.redirect.out = to_socket(output_.theirs);
+    options.redirect.err = to_socket(errors_.theirs);
+    options.stop.second = {reproc::stop::kill, reproc::infinite};
+
+    std::vector<std::string> words = job.launcher;
+    if (!words.empty()) {
+        const std::string& folder = folder_.emplace(job, library).path;
+        std::ranges::replace(words, std::string(worker_folder), folder);
+        options.working_directory = folder.c_str();
+        // A launcher ends by itself once it has cleared up after its worker.
+        options.stop.first = {reproc::stop::wait, 10s};
+    }
+    words.insert(words.end(), {job.worker, job.runtime, folder_ ? copied_library : library});
+    if (const auto error = process_->start(words, options))
+        throw std::system_error(error, "cannot start " + words.front());
+    pid_ = process_->pid().first;
+}
+
+void WorkerProcess::await_greeting() {
+    pollfd channel{channel_.ours, POLLIN, 0};
+    if (poll(&channel, 1, std::chrono::milliseconds(starting_time).count()) == 0)
+        throw std::runtime_error("the worker did not start in time");
+    const int sender = sender_of_next(channel_.ours);
+    if (sender > 0) pid_ = sender;
+
+    const Exchange greeting = listen({1 << 20, starting_time, starting_time});
+    if (!greeting.reply || greeting.reply->ending != Reply::Ending::returned) {
+        throw std::runtime_error("the worker did not start: " +
+                                 (greeting.reply ? greeting.reply->detail : greeting.errors));
+    }
+    if (folder_ && sender <= 0) throw std::runtime_error("the worker's process cannot be found");
+}
+
+Exchange WorkerProcess::ask(const Request& request, const Limits& limits) {
+    Exchange exchange = listen(limits, encode(request));
+    if (folder_ && cudalab::was_ended_from_outside(exchange.exit_status.value_or(0)))
+        throw std::runtime_error("something outside ended the worker, perhaps for lack of memory");
+    return exchange;
+}
+
+Exchange WorkerProcess::listen(const Limits& limits, std::span<const std::uint8_t> unsent) {
+    Exchange exchange;
+    Bytes received;
+    cudalab::Stopwatch stopwatch(pid_);
+    const auto cut_off = [&](Exchange::Cutoff reason) {
+        exchange.cutoff = reason;
+        return std::move(exchange);
+    };
+
+    std::array<pollfd, 3> sockets{
+        {{channel_.ours, POLLIN, 0}, {output_.ours, POLLIN, 0}, {errors_.ours, POLLIN, 0}}};
+    while (true) {
+        unsent = unsent.subspan(send_some(channel_.ours, unsent));
+        sockets[0].events = unsent.empty() ? POLLIN : POLLIN | POLLOUT;
+        poll(sockets.data(), sockets.size(),
+             sockets[0].fd < 0 ? 1 : cudalab::look_interval.count());
+        // Asked first, so that all that it wrote before it ended is read below.
+        const auto [status, still_running] = process_->wait(0ms);
+        if (!drain(channel_.ours, received, largest_reply)) sockets[0].fd = -1;
+        if (!drain(output_.ours, exchange.output, limits.output_bytes)) sockets[1].fd = -1;
+        if (!drain(errors_.ours, exchange.errors, limits.output_bytes)) sockets[2].fd = -1;
+        if (std::max(exchange.output.size(), exchange.errors.size()) > limits.output_bytes) {
+            return cut_off(Exchange::Cutoff::flooded);
+        }
+
+        if (message_size(received) > largest_reply) return cut_off(Exchange::Cutoff::garbled);
+        if (!exchange.reply && received.size() >= message_size(received)) {
+            try {
+                exchange.reply = decode_reply(received);
+            } catch (const std::exception&) {
+                return cut_off(Exchange::Cutoff::garbled);
+            }
+        }
+        if (exchange.reply && exchange.reply->ending != Reply::Ending::dying) return exchange;
+        if (!still_running) {
+            exchange.exit_status = status;
+            return exchange;
+        }
+
+        stopwatch.look();
+        if (stopwatch.charged() > limits.total) return cut_off(Exchange::Cutoff::overran);
+        if (stopwatch.idle() > limits.idle) return cut_off(Exchange::Cutoff::blocked);
+        if (stopwatch.elapsed() > limits.total + patience)
+            throw std::runtime_error("the machine is too busy to run the answer");
+    }
+}
+
+}  // namespace labkit
