@@ -48,7 +48,7 @@ void check_property(const std::string& instruction,
     Region& region = hardware.memory.allocate(trials * sizeof(Operands));
     std::memcpy(region.bytes.get(), table.data(), region.size);
     std::array<void*, 1> arguments{&region.base};
-    std::fill_n(region.states.get(), region.size, holds_value);
+    std::fill_n(region.shadow.get(), region.size, holds_value);
     REQUIRE(run_launch(hardware, program, *program.find_kernel("test"), {"test", {trials / 64, 64}},
                        arguments.data()) == Outcome::finished);
     std::memcpy(table.data(), region.bytes.get(), region.size);

@@ -59,12 +59,12 @@ std::optional<bool> fixed_result(const Op& op, Comparison comparison, const Rout
         return std::nullopt;
     const std::uint64_t lowest =
         comparison.type.is_signed() ? std::uint64_t{1} << (comparison.type.bits - 1) : 0;
-    std::array<Row, 2> operands{};
+    std::array<WarpRegister, 2> operands{};
     operands[fixed] = routine.constants[op.inputs[fixed].index];
     operands[1 - fixed][0] = lowest;
     operands[1 - fixed][1] = lowest - 1;
     const std::array<Slot, 2> slots{{{Slot::registers, 0}, {Slot::registers, 1}}};
-    Row result;
+    WarpRegister result;
     op.compute(result, {operands.data(), nullptr, nullptr}, slots.data());
     if ((result[0] & 1) != (result[1] & 1)) return std::nullopt;
     return (result[0] & 1) != 0;
@@ -127,9 +127,9 @@ private:
         const std::optional<bool> input = fixed_value(op.inputs[0], pc);
         if (!input) return std::nullopt;
         // It is a copy or a negation.
-        const Row operand{{*input}};
+        const WarpRegister operand{{*input}};
         const Slot slot{};
-        Row result;
+        WarpRegister result;
         op.compute(result, {&operand, nullptr, nullptr}, &slot);
         return (result[0] & 1) != 0;
     }

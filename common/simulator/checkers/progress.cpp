@@ -22,7 +22,7 @@ LineId line_of(const Loop& loop, const Frame& frame) {
 }
 
 /// The host runs only after the kernel here, but beside it on a GPU.
-bool polls_host_memory(const Execution& execution, const Op& op) {
+bool polls_host_memory(const ExecutionState& execution, const Op& op) {
     if (!op.ordering.is_volatile && !op.ordering.is_atomic) return false;
     const Region* region =
         execution.hardware.memory.nearest(execution.input(op, 0)[first_lane(execution.lanes)]);
@@ -31,10 +31,10 @@ bool polls_host_memory(const Execution& execution, const Op& op) {
 
 }  // namespace
 
-void ProgressWatch::Visit::observe(const Execution& execution, const Op& op,
+void ProgressWatch::Visit::observe(const ExecutionState& execution, const Op& op,
                                    const std::optional<Comparison>& comparison) {
     const auto input = [&](std::size_t index) { return execution.input(op, index)[lane]; };
-    std::uint64_t inputs = op.guarded ? execution.row(op.guard)[lane] & 1 : 0;
+    std::uint64_t inputs = op.guarded ? execution.read(op.guard)[lane] & 1 : 0;
     for (std::size_t at = 0; at < op.input_count; ++at) inputs = combined_hash(inputs, input(at));
     hash = combined_hash(hash, inputs);
 
@@ -95,7 +95,7 @@ const FunctionLoops& ProgressWatch::loops_of(const Routine& routine) {
     return entry->second;
 }
 
-void ProgressWatch::enter_loops(const Execution& execution, const FunctionLoops& function,
+void ProgressWatch::enter_loops(const ExecutionState& execution, const FunctionLoops& function,
                                 std::uint32_t pc, std::vector<Visit>& visits) const {
     const Frame& frame = *execution.frame;
     for (const Loop& loop : function.loops) {
@@ -116,7 +116,7 @@ void ProgressWatch::enter_loops(const Execution& execution, const FunctionLoops&
 }
 
 // One iteration of such a loop may outlast all the steps that are watched.
-void ProgressWatch::look_for_loop_without_exit(const Execution& execution, std::uint32_t pc) {
+void ProgressWatch::look_for_loop_without_exit(const ExecutionState& execution, std::uint32_t pc) {
     for (const Frame* frame = execution.frame; frame != nullptr; frame = frame->caller) {
         for (const Loop& loop : loops_of(*frame->routine).loops) {
             if (loop.has_exit || !loop.body[pc]) continue;
@@ -128,7 +128,7 @@ void ProgressWatch::look_for_loop_without_exit(const Execution& execution, std::
     }
 }
 
-void ProgressWatch::stepping(const Execution& execution, const Op& op) {
+void ProgressWatch::stepping(const ExecutionState& execution, const Op& op) {
     const Frame& frame = *execution.frame;
     const FunctionLoops& function = loops_of(*frame.routine);
     const auto pc = static_cast<std::uint32_t>(&op - frame.routine->code.data());

@@ -30,7 +30,7 @@ struct Prognosis {
 class ProgressWatch : public StepObserver {
 public:
     void launch_started(const Launch& launch) override;
-    void stepping(const Execution& execution, const Op& op) override;
+    void stepping(const ExecutionState& execution, const Op& op) override;
 
     /// @param stopped The threads that met the limit. If they are stuck, they are the ones named.
     Prognosis prognosis(const Actors& stopped) const;
@@ -54,7 +54,7 @@ private:
         /// For other arithmetic: the hash of its first inputs, or nothing once they have changed.
         std::map<const Op*, std::optional<std::uint64_t>> arithmetic;
 
-        void observe(const Execution& execution, const Op& op,
+        void observe(const ExecutionState& execution, const Op& op,
                      const std::optional<Comparison>& comparison);
         void end_iteration(std::uint64_t finished);
         /// Nothing, if too little of it was seen.
@@ -62,9 +62,9 @@ private:
     };
 
     const FunctionLoops& loops_of(const Routine& routine);
-    void enter_loops(const Execution& execution, const FunctionLoops& function, std::uint32_t pc,
-                     std::vector<Visit>& visits) const;
-    void look_for_loop_without_exit(const Execution& execution, std::uint32_t pc);
+    void enter_loops(const ExecutionState& execution, const FunctionLoops& function,
+                     std::uint32_t pc, std::vector<Visit>& visits) const;
+    void look_for_loop_without_exit(const ExecutionState& execution, std::uint32_t pc);
 
     std::unordered_map<const Routine*, FunctionLoops> functions_;
     std::map<ThreadId, std::vector<Visit>> visits_;  ///< By a warp's first thread.

@@ -121,7 +121,7 @@ void QueuedWork::accessed(const Access& access) {
     footprint.access_size = access.size;
     const AccessKind kind = access.ordering.is_atomic ? AccessKind::atomic : access.kind;
     ByteSet& bytes = footprint.by_kind[static_cast<std::size_t>(kind)];
-    const Row& offsets = *access.offsets;
+    const WarpRegister& offsets = *access.offsets;
     if (access.is_consecutive && access.actors.lanes == all_lanes)
         return bytes.add(offsets[0], std::uint64_t{access.size} * warp_size);
 

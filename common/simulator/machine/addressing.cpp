@@ -10,10 +10,10 @@ constexpr std::uint64_t stray_access_steps = 8;
 Storage storage_of(const Region* region) {
     if (region == nullptr) return {};
     return {region, region->base, region->freed ? 0 : region->size, region->bytes.get(),
-            region->states.get()};
+            region->shadow.get()};
 }
 
-void declare_dynamic(Region& region, const Execution& execution) {
+void declare_dynamic(Region& region, const ExecutionState& execution) {
     const auto& arrays = execution.extern_arrays;
     region.size = execution.launch.shape.shared_bytes;
     for (const ptx::Variable* array : arrays)
@@ -22,7 +22,7 @@ void declare_dynamic(Region& region, const Execution& execution) {
     if (arrays.size() == 1) region.declare(region.extern_names.front(), arrays.front()->array);
 }
 
-const Region* shared_region_near(Execution& execution, Address address) {
+const Region* shared_region_near(ExecutionState& execution, Address address) {
     const auto& slots = execution.program.shared_slots();
     const std::size_t slot = std::min<std::size_t>(
         (address - shared_window.base) / Program::shared_slot_size, slots.size() - 1);
@@ -53,7 +53,7 @@ Storage local_storage_at(Frame* frame, Address address) {
                 frame->base() + number * Frame::array_spacing + array.frame_offset,
                 array.size,
                 frame->bytes.data() + array.frame_offset,
-                frame->states.data() + array.frame_offset,
+                frame->shadow.data() + array.frame_offset,
                 frame->stride,
                 &array};
     }
@@ -65,7 +65,7 @@ Storage local_storage_at(Frame* frame, Address address) {
                     base,
                     variable.size,
                     &frame->bytes[variable.frame_offset],
-                    &frame->states[variable.frame_offset],
+                    &frame->shadow[variable.frame_offset],
                     frame->stride};
         }
     }
@@ -74,13 +74,13 @@ Storage local_storage_at(Frame* frame, Address address) {
 
 }  // namespace
 
-Storage storage_near(Execution& execution, Address address) {
+Storage storage_near(ExecutionState& execution, Address address) {
     if (local_window.contains(address)) return local_storage_at(execution.frame, address);
     if (shared_window.contains(address)) return storage_of(shared_region_near(execution, address));
     return storage_of(execution.hardware.memory.nearest(address));
 }
 
-void stray(Execution& execution, const Op& op, unsigned lane, AccessKind kind, Address address,
+void stray(ExecutionState& execution, const Op& op, unsigned lane, AccessKind kind, Address address,
            std::uint32_t size) {
     const Storage storage = storage_near(execution, address);
     Region local_array{storage.base, storage.size, ptx::Space::local};
@@ -104,7 +104,7 @@ void stray(Execution& execution, const Op& op, unsigned lane, AccessKind kind, A
     }
 }
 
-std::string read_string(Execution& execution, const Op& op, unsigned lane, Address address) {
+std::string read_string(ExecutionState& execution, const Op& op, unsigned lane, Address address) {
     const Storage storage = storage_near(execution, address);
     std::string text;
     for (; storage.holds(address, 1); ++address) {

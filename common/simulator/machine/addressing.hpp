@@ -12,7 +12,7 @@ struct Storage {
     Address base = 0;
     std::uint64_t size = 0;  ///< 0 where there is nothing, or it was freed.
     std::uint8_t* bytes = nullptr;
-    std::uint8_t* states = nullptr;
+    std::uint8_t* shadow = nullptr;
     std::size_t lane_stride = 0;  ///< Not 0 for local memory, of which each lane has its own.
 
     const ptx::LocalArray* array = nullptr;
@@ -28,13 +28,13 @@ struct Storage {
     }
 };
 
-Storage storage_near(Execution& execution, Address address);
+Storage storage_near(ExecutionState& execution, Address address);
 
 /// Announces one lane's invalid access, and ends the lane if a GPU would fault on it.
-void stray(Execution& execution, const Op& op, unsigned lane, AccessKind kind, Address address,
+void stray(ExecutionState& execution, const Op& op, unsigned lane, AccessKind kind, Address address,
            std::uint32_t size);
 
 /// Reads a zero-terminated string for one lane.
-std::string read_string(Execution& execution, const Op& op, unsigned lane, Address address);
+std::string read_string(ExecutionState& execution, const Op& op, unsigned lane, Address address);
 
 }  // namespace cudalab::sim

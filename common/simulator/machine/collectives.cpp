@@ -3,14 +3,14 @@
 namespace cudalab::sim {
 namespace {
 
-using State = Strand::State;
+using State = WarpSplit::State;
 
 /// What the waiting lanes of a warp brought. They may wait in different calls and instructions.
-struct Meeting {
+struct WaitingLanes {
     LaneMask waiting = 0;
     std::array<LaneMask, warp_size> members{};
     std::array<Collective, warp_size> operations{};
-    Row values{};
+    WarpRegister values{};
     Unset unset;
 
     /// The lanes that wait with the same mask as this one, for the same kind of operation.
@@ -28,24 +28,24 @@ struct Meeting {
     }
 };
 
-Meeting gather(Execution& execution, Warp& warp) {
-    Meeting meeting;
-    for (const Strand& strand : warp.strands) {
-        if (strand.state != State::at_collective) continue;
-        execution.focus(warp, strand);
-        const Op& op = strand.op();
-        meeting.waiting |= strand.lanes;
+WaitingLanes gather(ExecutionState& execution, Warp& warp) {
+    WaitingLanes arrived;
+    for (const WarpSplit& split : warp.splits) {
+        if (split.state != State::at_collective) continue;
+        execution.focus(warp, split);
+        const Op& op = split.op();
+        arrived.waiting |= split.lanes;
         const std::uint64_t width = UINT64_MAX >> (64 - op.type.bits);
-        for (const unsigned lane : LanesOf{strand.lanes}) {
-            meeting.members[lane] = static_cast<LaneMask>(execution.input(op, 0)[lane]);
-            meeting.operations[lane] = op.collective;
-            meeting.values[lane] = execution.input(op, 1)[lane] & width;
+        for (const unsigned lane : LanesOf{split.lanes}) {
+            arrived.members[lane] = static_cast<LaneMask>(execution.input(op, 0)[lane]);
+            arrived.operations[lane] = op.collective;
+            arrived.values[lane] = execution.input(op, 1)[lane] & width;
         }
         if (const Unset unset = execution.unset_of(op.inputs[1]); unset.lanes != 0) {
-            meeting.unset = {meeting.unset.lanes | unset.lanes, unset.origin};
+            arrived.unset = {arrived.unset.lanes | unset.lanes, unset.origin};
         }
     }
-    return meeting;
+    return arrived;
 }
 
 /// The lane that a shuffle reads, and whether that was in range.
@@ -63,9 +63,9 @@ std::pair<unsigned, bool> shuffle_source(Collective mode, unsigned own, std::uin
     return {in_range ? source : lane, in_range};
 }
 
-void shuffle(Execution& execution, const Op& op, const Meeting& meeting, LaneMask group) {
-    Row values{};
-    Row in_range{};
+void shuffle(ExecutionState& execution, const Op& op, const WaitingLanes& arrived, LaneMask group) {
+    WarpRegister values{};
+    WarpRegister in_range{};
     Unset unset;
     for (const unsigned lane : LanesOf{execution.lanes}) {
         const auto [source, valid] = shuffle_source(
@@ -77,23 +77,24 @@ void shuffle(Execution& execution, const Op& op, const Meeting& meeting, LaneMas
             unset = {unset.lanes | lane_bit(lane), id};
             continue;
         }
-        values[lane] = meeting.values[source];
-        if (has_lane(meeting.unset.lanes, source)) {
-            unset = {unset.lanes | lane_bit(lane), meeting.unset.origin};
+        values[lane] = arrived.values[source];
+        if (has_lane(arrived.unset.lanes, source)) {
+            unset = {unset.lanes | lane_bit(lane), arrived.unset.origin};
         }
     }
     execution.write(op.outputs[0], values, unset);
     execution.write(op.outputs[1], in_range);
 }
 
-void vote_or_match(Execution& execution, const Op& op, const Meeting& meeting, LaneMask group) {
-    const LaneMask ballot = true_lanes(meeting.values) & group;
-    Row results{};
-    Row unanimous{};
+void vote_or_match(ExecutionState& execution, const Op& op, const WaitingLanes& arrived,
+                   LaneMask group) {
+    const LaneMask ballot = true_lanes(arrived.values) & group;
+    WarpRegister results{};
+    WarpRegister unanimous{};
     for (const unsigned lane : LanesOf{execution.lanes}) {
         LaneMask same = 0;
         for (const unsigned other : LanesOf{group}) {
-            if (meeting.values[other] == meeting.values[lane]) same |= lane_bit(other);
+            if (arrived.values[other] == arrived.values[lane]) same |= lane_bit(other);
         }
         unanimous[lane] = same == group ? 1 : 0;
         switch (op.collective) {
@@ -109,28 +110,28 @@ void vote_or_match(Execution& execution, const Op& op, const Meeting& meeting, L
     execution.write(op.outputs[1], unanimous);
 }
 
-void complete(Execution& execution, Warp& warp, const Meeting& meeting, LaneMask group) {
-    for (std::size_t at = 0, count = warp.strands.size(); at < count; ++at) {
-        Strand strand = warp.strands[at];
-        strand.lanes &= group;
-        if (strand.lanes == 0) continue;
-        execution.focus(warp, strand);
-        const Op& op = strand.op();
-        execution.announce(&Observer::met_in_warp, execution.actors(op, strand.lanes),
-                           meeting.members[first_lane(group)]);
+void complete(ExecutionState& execution, Warp& warp, const WaitingLanes& arrived, LaneMask group) {
+    for (std::size_t at = 0, count = warp.splits.size(); at < count; ++at) {
+        WarpSplit split = warp.splits[at];
+        split.lanes &= group;
+        if (split.lanes == 0) continue;
+        execution.focus(warp, split);
+        const Op& op = split.op();
+        execution.announce(&Observer::met_in_warp, execution.actors(op, split.lanes),
+                           arrived.members[first_lane(group)]);
         if (op.collective == Collective::sync) {
-            if (has_lane(strand.lanes, first_lane(group))) {
+            if (has_lane(split.lanes, first_lane(group))) {
                 execution.announce(&Observer::synced_warp, execution.actors(op, group));
             }
         } else if (op.collective <= Collective::shuffle_index) {
-            shuffle(execution, op, meeting, group);
+            shuffle(execution, op, arrived, group);
         } else {
-            vote_or_match(execution, op, meeting, group);
+            vote_or_match(execution, op, arrived, group);
         }
-        warp.strands[at].lanes &= ~group;
-        warp.strands.push_back({strand.frame, strand.pc + 1, strand.lanes});
+        warp.splits[at].lanes &= ~group;
+        warp.splits.push_back({split.frame, split.pc + 1, split.lanes});
     }
-    std::erase_if(warp.strands, [](const Strand& strand) { return strand.lanes == 0; });
+    std::erase_if(warp.splits, [](const WarpSplit& split) { return split.lanes == 0; });
 }
 
 /// The threads that wait at one of a block's barriers.
@@ -138,12 +139,12 @@ struct Arrivals {
     std::uint64_t threads = 0;
     std::uint64_t votes = 0;
     std::uint64_t awaited = 0;
-    std::vector<std::pair<Warp*, Strand*>> strands;
+    std::vector<std::pair<Warp*, WarpSplit*>> splits;
 };
 
-/// The learner's line at which two strands took different calls or instructions, for the first of
+/// The learner's line at which two splits took different calls or instructions, for the first of
 /// them, or nothing if they are at the same place.
-std::optional<LineId> parting_line(const Strand& own, const Strand& other) {
+std::optional<LineId> parting_line(const WarpSplit& own, const WarpSplit& other) {
     std::optional<LineId> line;
     auto [frame, pc] = std::pair(own.frame, own.pc);
     auto [other_frame, other_pc] = std::pair(other.frame, other.pc);
@@ -163,37 +164,37 @@ std::optional<LineId> parting_line(const Strand& own, const Strand& other) {
     return line;
 }
 
-void announce_if_apart(Execution& execution, const Arrivals& arrivals) {
-    const auto& [first_warp, first] = arrivals.strands.front();
-    for (const auto& [warp, strand] : arrivals.strands) {
-        const std::optional<LineId> line = parting_line(*strand, *first);
+void announce_if_apart(ExecutionState& execution, const Arrivals& arrivals) {
+    const auto& [first_warp, first] = arrivals.splits.front();
+    for (const auto& [warp, split] : arrivals.splits) {
+        const std::optional<LineId> line = parting_line(*split, *first);
         if (!line) continue;
         const std::uint64_t block = warp->block->index;
         return execution.announce(&Observer::waited_apart,
                                   Actors{first_warp->first_thread, block, first->lanes,
-                                         parting_line(*first, *strand).value_or(*line)},
-                                  Actors{warp->first_thread, block, strand->lanes, *line});
+                                         parting_line(*first, *split).value_or(*line)},
+                                  Actors{warp->first_thread, block, split->lanes, *line});
     }
 }
 
-void release(Execution& execution, const Arrivals& arrivals) {
+void release(ExecutionState& execution, const Arrivals& arrivals) {
     if (arrivals.awaited == 0) announce_if_apart(execution, arrivals);
     std::vector<Actors> groups;
-    for (const auto& [warp, strand] : arrivals.strands) {
-        execution.focus(*warp, *strand);
-        const Op& op = strand->op();
-        groups.push_back(execution.actors(op, strand->lanes));
+    for (const auto& [warp, split] : arrivals.splits) {
+        execution.focus(*warp, *split);
+        const Op& op = split->op();
+        groups.push_back(execution.actors(op, split->lanes));
         if (op.collective != Collective::sync) {
             const bool agreed = op.collective == Collective::all
                                     ? arrivals.votes == arrivals.threads
                                     : arrivals.votes != 0;
-            Row result;
+            WarpRegister result;
             result.fill(op.collective == Collective::count ? arrivals.votes
                                                            : std::uint64_t{agreed});
             execution.write(op.outputs[0], result);
         }
-        strand->state = State::ready;
-        ++strand->pc;
+        split->state = State::ready;
+        ++split->pc;
     }
     execution.announce(&Observer::passed_barrier, std::span<const Actors>(groups),
                        arrivals.awaited == 0);
@@ -201,46 +202,46 @@ void release(Execution& execution, const Arrivals& arrivals) {
 
 }  // namespace
 
-bool complete_collectives(Execution& execution, Warp& warp) {
-    if (std::ranges::count(warp.strands, State::at_collective, &Strand::state) == 0) return false;
-    const Meeting meeting = gather(execution, warp);
+bool complete_collectives(ExecutionState& execution, Warp& warp) {
+    if (std::ranges::count(warp.splits, State::at_collective, &WarpSplit::state) == 0) return false;
+    const WaitingLanes arrived = gather(execution, warp);
     bool completed = false;
-    for (LaneMask rest = meeting.waiting; rest != 0;) {
+    for (LaneMask rest = arrived.waiting; rest != 0;) {
         const unsigned leader = first_lane(rest);
-        const LaneMask group = meeting.group_of(leader);
+        const LaneMask group = arrived.group_of(leader);
         rest &= ~group;
-        if (meeting.awaited_by(leader, warp) == 0) {
-            complete(execution, warp, meeting, group);
+        if (arrived.awaited_by(leader, warp) == 0) {
+            complete(execution, warp, arrived, group);
             completed = true;
         }
     }
     return completed;
 }
 
-void report_stuck_collective(Execution& execution, Warp& warp) {
-    const auto stuck = std::ranges::find(warp.strands, State::at_collective, &Strand::state);
-    if (stuck == warp.strands.end()) return;
+void report_stuck_collective(ExecutionState& execution, Warp& warp) {
+    const auto stuck = std::ranges::find(warp.splits, State::at_collective, &WarpSplit::state);
+    if (stuck == warp.splits.end()) return;
     const LaneMask awaited = gather(execution, warp).awaited_by(first_lane(stuck->lanes), warp);
     execution.focus(warp, *stuck);
     execution.abandon(stuck->op(), Stop::Reason::deadlock,
                       "lane " + std::to_string(first_lane(awaited)));
 }
 
-bool release_barriers(Execution& execution, Block& block) {
+bool release_barriers(ExecutionState& execution, Block& block) {
     std::map<std::uint32_t, Arrivals> barriers;
     std::uint64_t live = 0;
     for (Warp& warp : block.warps) {
         live += std::popcount(warp.live);
-        for (Strand& strand : warp.strands) {
-            if (strand.state != State::at_barrier) continue;
-            execution.focus(warp, strand);
-            const Op& op = strand.op();
-            const unsigned lane = first_lane(strand.lanes);
+        for (WarpSplit& split : warp.splits) {
+            if (split.state != State::at_barrier) continue;
+            execution.focus(warp, split);
+            const Op& op = split.op();
+            const unsigned lane = first_lane(split.lanes);
             Arrivals& arrivals = barriers[static_cast<std::uint32_t>(execution.input(op, 0)[lane])];
             arrivals.awaited = static_cast<std::uint32_t>(execution.input(op, 1)[lane]);
-            arrivals.threads += std::popcount(strand.lanes);
-            arrivals.votes += std::popcount(true_lanes(execution.input(op, 2)) & strand.lanes);
-            arrivals.strands.emplace_back(&warp, &strand);
+            arrivals.threads += std::popcount(split.lanes);
+            arrivals.votes += std::popcount(true_lanes(execution.input(op, 2)) & split.lanes);
+            arrivals.splits.emplace_back(&warp, &split);
         }
     }
     bool released = false;

@@ -9,16 +9,16 @@ namespace cudalab::sim {
 /// Completes each warp-wide operation whose members have all arrived or exited.
 /// Its inputs are the member mask, the value, and a shuffle's lane and bounds.
 /// @return Whether any was completed.
-bool complete_collectives(Execution& execution, Warp& warp);
+bool complete_collectives(ExecutionState& execution, Warp& warp);
 
 /// For a block that can go no further: if lanes of this warp wait in a warp-wide operation, stops
 /// the launch and names a lane that they wait for.
 /// @throws Abandoned
-void report_stuck_collective(Execution& execution, Warp& warp);
+void report_stuck_collective(ExecutionState& execution, Warp& warp);
 
 /// Releases each of the block's barriers at which enough threads wait.
 /// Its inputs are its number, the thread count (0 for all), and a predicate to reduce.
 /// @return Whether any was released.
-bool release_barriers(Execution& execution, Block& block);
+bool release_barriers(ExecutionState& execution, Block& block);
 
 }  // namespace cudalab::sim

@@ -61,7 +61,7 @@ struct Access {
     AccessKind kind = AccessKind::read;
     Ordering ordering;
     const Region* region = nullptr;
-    const Row* offsets = nullptr;
+    const WarpRegister* offsets = nullptr;
     std::uint32_t size = 0;
     bool is_consecutive = false;  ///< Whether the offsets are known to be Spacing::consecutive.
     const ptx::Instruction* instruction = nullptr;
@@ -94,7 +94,7 @@ struct UnsetOrigin {
     const ptx::LocalArray* array = nullptr;  ///< For local memory, where that is known.
     std::uint32_t size = 0;
     ThreadId first_thread = 0;  ///< The latest warp to fetch such a value there.
-    Row where{};                ///< For that warp's lanes: the offset, or the lane asked for.
+    WarpRegister where{};       ///< For that warp's lanes: the offset, or the lane asked for.
 };
 
 /// One thread's `printf`.

@@ -2,12 +2,12 @@
 
 namespace cudalab::sim {
 
-void Execution::announce_use(const Op& op, Unset unset) {
+void ExecutionState::announce_use(const Op& op, Unset unset) {
     announce(&Observer::used_unset, actors(op, unset.lanes), origins_[unset.origin]);
 }
 
-void Execution::announce_copy(const Op& op, Unset unset, const Region& region, Row offsets,
-                              std::uint64_t shift) {
+void ExecutionState::announce_copy(const Op& op, Unset unset, const Region& region,
+                                   WarpRegister offsets, std::uint64_t shift) {
     for (auto& offset : offsets) offset += shift;
     announce(&Observer::copied_unset,
              Access{actors(op, unset.lanes), AccessKind::write, op.ordering, &region, &offsets,
@@ -15,10 +15,10 @@ void Execution::announce_copy(const Op& op, Unset unset, const Region& region, R
              origins_[unset.origin]);
 }
 
-std::pair<std::uint8_t, UnsetOrigin*> Execution::origin_at(const Op& op,
-                                                           UnsetOrigin::Source source) {
+std::pair<std::uint8_t, UnsetOrigin*> ExecutionState::origin_at(const Op& op,
+                                                                UnsetOrigin::Source source) {
     const Actors here = actors(op, lanes);
-    // An id must fit a state byte. Past that, the last one is reused for the latest origin.
+    // An id must fit a shadow byte. Past that, the last one is reused for the latest origin.
     const auto next_id = static_cast<std::uint8_t>(std::min<std::size_t>(origins_.size(), 255));
     const std::uint8_t id = origin_ids_.try_emplace({&op, here.line}, next_id).first->second;
     if (id == origins_.size()) origins_.emplace_back();
@@ -31,14 +31,14 @@ std::pair<std::uint8_t, UnsetOrigin*> Execution::origin_at(const Op& op,
     return {id, &origin};
 }
 
-std::uint8_t Execution::pass_on(const Op& op, std::uint8_t origin) {
+std::uint8_t ExecutionState::pass_on(const Op& op, std::uint8_t origin) {
     if (op.in_library) return origin;
     if (origin == 0) return origin_at(op, UnsetOrigin::Source::variable).first;
     origins_[origin].in_library = false;
     return origin;
 }
 
-void Execution::forget_regions(std::span<const Region> regions) {
+void ExecutionState::forget_regions(std::span<const Region> regions) {
     for (UnsetOrigin& origin : origins_) {
         for (const Region& region : regions) {
             if (origin.region == &region) origin.region = nullptr;

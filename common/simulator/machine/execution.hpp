@@ -37,22 +37,24 @@ struct Hardware {
     std::vector<std::string> assert_messages;  ///< Waiting to be shown.
 };
 
-class Execution {
+class ExecutionState {
 public:
-    Execution(Hardware& hardware, Program& program, const Launch& launch)
+    ExecutionState(Hardware& hardware, Program& program, const Launch& launch)
         : hardware(hardware), program(program), launch(launch) {}
 
-    /// Makes a strand's lanes the ones that handlers act on.
-    void focus(Warp& in_warp, const Strand& strand) {
+    /// Makes a split's lanes the ones that handlers act on.
+    void focus(Warp& in_warp, const WarpSplit& split) {
         warp = &in_warp;
-        frame = strand.frame;
-        lanes = strand.lanes;
+        frame = split.frame;
+        lanes = split.lanes;
         banks_ = {frame->registers.data(), frame->routine->constants.data(), warp->specials.data()};
     }
 
     const Banks& banks() const { return banks_; }
-    const Row& row(Slot slot) const { return banks_[slot.bank][slot.index]; }
-    const Row& input(const Op& op, std::size_t index) const { return row(op.inputs[index]); }
+    const WarpRegister& read(Slot slot) const { return banks_[slot.bank][slot.index]; }
+    const WarpRegister& input(const Op& op, std::size_t index) const {
+        return read(op.inputs[index]);
+    }
 
     /// The active lanes in which an operand holds no value.
     Unset unset_of(Slot slot) const {
@@ -62,7 +64,7 @@ public:
     }
 
     /// Writes the active lanes of a register.
-    void write(std::uint32_t reg, const Row& values, Unset unset = {}) const {
+    void write(std::uint32_t reg, const WarpRegister& values, Unset unset = {}) const {
         copy_lanes(frame->registers[reg], values, lanes);
         frame->mark(reg, lanes, unset);
     }
@@ -75,7 +77,7 @@ public:
     }
     void announce_use(const Op& op, Unset unset);
     /// Announces that a store has copied such a value to `offsets`, plus `shift`, of a region.
-    void announce_copy(const Op& op, Unset unset, const Region& region, Row offsets,
+    void announce_copy(const Op& op, Unset unset, const Region& region, WarpRegister offsets,
                        std::uint64_t shift);
     /// Storing such a value elsewhere is only a copy, and not a use.
     bool came_from_memory(Unset unset) const {
@@ -126,7 +128,7 @@ public:
     Frame* frame = nullptr;
     LaneMask lanes = 0;
     LaneMask faulted = 0;
-    bool stalls = false;  ///< Whether the strand is to yield after the current Op.
+    bool stalls = false;  ///< Whether the split is to yield after the current Op.
     bool polled = false;  ///< Set by what a thread might be spinning on: atomics, volatile reads.
     Outcome outcome = Outcome::finished;
     std::optional<Actors> doubtful_stack;  ///< The first call that may have overflowed it.
@@ -135,7 +137,7 @@ private:
     Banks banks_{};
     std::vector<Observer*> access_observers_ = hardware.observers;
     bool has_announced_access_ = false;
-    /// Ids 0 and 1 are taken by the byte states. Origin 0 is a variable that was never assigned.
+    /// Ids 0 and 1 are never_written and holds_value. Origin 0 is a variable that was never set.
     std::deque<UnsetOrigin> origins_{2, UnsetOrigin{.in_library = true}};
     std::map<std::pair<const Op*, LineId>, std::uint8_t> origin_ids_;
 };

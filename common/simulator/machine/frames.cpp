@@ -9,7 +9,7 @@ void FramePool::add_spare(const Routine& routine) {
     frame.unset.resize(routine.register_count);
     frame.stride = routine.source->frame_size;
     frame.bytes.resize(frame.place(warp_size, 0));
-    frame.states.resize(frame.bytes.size());
+    frame.shadow.resize(frame.bytes.size());
     if (frame.unset.size() > nothing_set_.size())
         nothing_set_.resize(frame.unset.size(), {.lanes = all_lanes});
     if (routine.number >= spare_.size()) spare_.resize(routine.number + 1);
@@ -24,7 +24,7 @@ Frame& FramePool::enter(const Routine& routine, LaneMask lanes) {
     frame.lanes = lanes;
     std::copy_n(nothing_set_.begin(), frame.unset.size(), frame.unset.begin());
     if (routine.uses_frame_bytes)
-        std::fill(frame.states.begin(), frame.states.end(), never_written);
+        std::fill(frame.shadow.begin(), frame.shadow.end(), never_written);
     return frame;
 }
 

@@ -2,10 +2,10 @@
 
 #include "simulator/machine/addressing.hpp"
 #include "simulator/machine/collectives.hpp"
+#include "simulator/machine/fusion.hpp"
 #include "simulator/machine/parameters.hpp"
 #include "simulator/machine/stack.hpp"
 #include "simulator/machine/step_observer.hpp"
-#include "simulator/machine/stretches.hpp"
 
 namespace cudalab::sim {
 namespace {
@@ -16,11 +16,11 @@ constexpr int patience = 1 << 15;
 constexpr int cost_of_polling = patience / 40;
 constexpr std::uint64_t call_steps = 8;
 
-using State = Strand::State;
+using State = WarpSplit::State;
 
-/// Whether `a` is earlier in the program than `b`. Running the earliest strand first lets the
+/// Whether `a` is earlier in the program than `b`. Running the earliest split first lets the
 /// others wait for it where their paths join.
-bool is_behind(const Strand& a, const Strand& b) {
+bool is_behind(const WarpSplit& a, const WarpSplit& b) {
     auto [a_frame, a_pc] = std::pair(a.frame, a.pc);
     auto [b_frame, b_pc] = std::pair(b.frame, b.pc);
     while (a_frame != b_frame) {
@@ -34,95 +34,95 @@ bool is_behind(const Strand& a, const Strand& b) {
 
 class Interpreter {
 public:
-    Interpreter(Execution& execution, Warp& warp) : execution_(execution), warp_(warp) {}
+    Interpreter(ExecutionState& execution, Warp& warp) : execution_(execution), warp_(warp) {}
 
     void run() {
-        for (Strand& strand : warp_.strands) {
-            if (strand.state == State::yielded) strand.state = State::ready;
+        for (WarpSplit& split : warp_.splits) {
+            if (split.state == State::yielded) split.state = State::ready;
         }
         do {
-            while (take_earliest_strand()) run_strand();
+            while (take_earliest_split()) run_split();
         } while (complete_collectives(execution_, warp_));
     }
 
 private:
-    bool take_earliest_strand() {
-        next_meeting_ = UINT32_MAX;
-        if (warp_.strands.size() == 1 && warp_.strands.front().state == State::ready) {
-            const Strand& only = warp_.strands.front();
-            strand_ = {only.frame, only.pc, only.lanes};
-            warp_.strands.clear();
+    bool take_earliest_split() {
+        reconvergence_pc_ = UINT32_MAX;
+        if (warp_.splits.size() == 1 && warp_.splits.front().state == State::ready) {
+            const WarpSplit& only = warp_.splits.front();
+            split_ = {only.frame, only.pc, only.lanes};
+            warp_.splits.clear();
             return true;
         }
 
-        const Strand* earliest = nullptr;
-        for (const Strand& strand : warp_.strands) {
-            if (strand.state != State::ready) continue;
-            if (earliest == nullptr || is_behind(strand, *earliest)) earliest = &strand;
+        const WarpSplit* earliest = nullptr;
+        for (const WarpSplit& split : warp_.splits) {
+            if (split.state != State::ready) continue;
+            if (earliest == nullptr || is_behind(split, *earliest)) earliest = &split;
         }
         if (earliest == nullptr) return false;
 
-        strand_ = *earliest;
-        std::erase_if(warp_.strands, [this](const Strand& other) {
-            if (other.state != State::ready || other.frame != strand_.frame) return false;
-            if (other.pc != strand_.pc) {
-                next_meeting_ = std::min(next_meeting_, other.pc);
+        split_ = *earliest;
+        std::erase_if(warp_.splits, [this](const WarpSplit& other) {
+            if (other.state != State::ready || other.frame != split_.frame) return false;
+            if (other.pc != split_.pc) {
+                reconvergence_pc_ = std::min(reconvergence_pc_, other.pc);
                 return false;
             }
-            strand_.lanes |= other.lanes;
+            split_.lanes |= other.lanes;
             return true;
         });
         return true;
     }
 
-    /// Moves some lanes of the running strand into a strand of their own.
+    /// Moves some lanes of the running split into a split of their own.
     [[gnu::always_inline]] void split_off(LaneMask lanes, Frame* frame, std::uint32_t pc,
                                           State state = State::ready) {
-        strand_.lanes &= ~lanes;
-        if (lanes != 0) warp_.strands.emplace_back() = {frame, pc, lanes, state};
+        split_.lanes &= ~lanes;
+        if (lanes != 0) warp_.splits.emplace_back() = {frame, pc, lanes, state};
     }
 
-    void run_strand() {
-        execution_.focus(warp_, strand_);
+    void run_split() {
+        execution_.focus(warp_, split_);
         if (execution_.hardware.steps > first_watched_step_) [[unlikely]]
-            return run_watched_strand();
-        const Op* code = strand_.frame->routine->code.data();
-        while (strand_.pc < next_meeting_) {
-            const Op& op = code[strand_.pc];
-            execution_.lanes = strand_.lanes;
-            if (op.stretch && run_stretch(execution_, *op.stretch)) {
-                strand_.pc += op.stretch->length;
+            return run_watched_split();
+        const Op* code = split_.frame->routine->code.data();
+        while (split_.pc < reconvergence_pc_) {
+            const Op& op = code[split_.pc];
+            execution_.lanes = split_.lanes;
+            if (op.fused && run_fused(execution_, *op.fused)) {
+                split_.pc += op.fused->length;
             } else if (!step(op)) {
                 break;
             }
         }
-        split_off(strand_.lanes, strand_.frame, strand_.pc);
+        split_off(split_.lanes, split_.frame, split_.pc);
     }
 
-    /// The same without stretches, which skip the values that a StepObserver needs.
-    [[gnu::noinline]] void run_watched_strand() {
+    /// The same without fused blocks, which skip the values that a StepObserver needs.
+    [[gnu::noinline]] void run_watched_split() {
         if (!is_watched_) {
             for (Observer* observer : execution_.hardware.observers) {
                 if (auto* found = dynamic_cast<StepObserver*>(observer)) step_observer_ = found;
             }
             is_watched_ = true;
         }
-        while (strand_.pc < next_meeting_) {
-            const Op& op = strand_.op();
-            execution_.lanes = strand_.lanes;
+        while (split_.pc < reconvergence_pc_) {
+            const Op& op = split_.op();
+            execution_.lanes = split_.lanes;
             if (step_observer_ != nullptr) step_observer_->stepping(execution_, op);
             if (!step(op)) break;
         }
-        split_off(strand_.lanes, strand_.frame, strand_.pc);
+        split_off(split_.lanes, split_.frame, split_.pc);
     }
 
     /// Runs one Op, and returns whether the same lanes can simply go on.
     [[gnu::always_inline]] bool step(const Op& op) {
         ++execution_.hardware.steps;
-        ++strand_.pc;
+        ++split_.pc;
         if (op.guarded) {
             execution_.use(op, op.guard);
-            const LaneMask set = true_lanes(execution_.row(op.guard));
+            const LaneMask set = true_lanes(execution_.read(op.guard));
             execution_.lanes &= op.guard_negated ? ~set : set;
             if (execution_.lanes == 0) return true;
         }
@@ -130,8 +130,8 @@ private:
             execution_.use(op, op.inputs[input]);
         }
         if (op.flow == Flow::branch) {
-            if (execution_.lanes != strand_.lanes)
-                execution_.announce(&Observer::diverged, execution_.actors(op, strand_.lanes));
+            if (execution_.lanes != split_.lanes)
+                execution_.announce(&Observer::diverged, execution_.actors(op, split_.lanes));
             return branch(op, execution_.lanes, op.target);
         }
 
@@ -143,7 +143,7 @@ private:
         }
         exit_lanes(std::exchange(execution_.faulted, 0));
         if (std::exchange(execution_.stalls, false))
-            split_off(strand_.lanes, strand_.frame, strand_.pc, State::yielded);
+            split_off(split_.lanes, split_.frame, split_.pc, State::yielded);
         return false;
     }
 
@@ -154,9 +154,9 @@ private:
             case Flow::call: return call(op);
             case Flow::ret: return return_lanes(lanes);
             case Flow::barrier:
-                return split_off(lanes, strand_.frame, strand_.pc - 1, State::at_barrier);
+                return split_off(lanes, split_.frame, split_.pc - 1, State::at_barrier);
             case Flow::collective:
-                split_off(lanes, strand_.frame, strand_.pc - 1, State::at_collective);
+                split_off(lanes, split_.frame, split_.pc - 1, State::at_collective);
                 complete_collectives(execution_, warp_);
                 return;
             default: return exit_lanes(lanes);
@@ -170,31 +170,31 @@ private:
     }
 
     [[gnu::always_inline]] bool branch(const Op& op, LaneMask lanes, std::uint32_t target) {
-        if (target < strand_.pc) {
+        if (target < split_.pc) {
             const bool is_near_limit = execution_.hardware.steps > first_watched_step_;
             if (is_near_limit) check_step_limit(op);
             impatience_ += std::exchange(execution_.polled, false) ? cost_of_polling : 1;
             if (impatience_ > patience) {
                 impatience_ = 0;
-                split_off(lanes, strand_.frame, target, State::yielded);
+                split_off(lanes, split_.frame, target, State::yielded);
                 return false;
             }
             if (is_near_limit && !is_watched_) {
-                split_off(lanes, strand_.frame, target);
+                split_off(lanes, split_.frame, target);
                 return false;
             }
         }
-        if (lanes != strand_.lanes) {
-            split_off(lanes, strand_.frame, target);
+        if (lanes != split_.lanes) {
+            split_off(lanes, split_.frame, target);
             return false;
         }
-        strand_.pc = target;
+        split_.pc = target;
         return true;
     }
 
     /// Calls `visit(lanes, value)` for each group of active lanes that agree on an operand.
     template <typename Visit>
-    void for_each_value(const Row& values, Visit visit) const {
+    void for_each_value(const WarpRegister& values, Visit visit) const {
         for (LaneMask rest = execution_.lanes; rest != 0;) {
             const std::uint64_t value = values[first_lane(rest)];
             const LaneMask same = lanes_equal_to(values, value) & rest;
@@ -207,7 +207,7 @@ private:
         check_step_limit(op);
         const std::vector<std::uint32_t>& targets = op.detail->targets;
         for_each_value(execution_.input(op, 0), [&](LaneMask lanes, std::uint32_t index) {
-            if (index < targets.size()) return split_off(lanes, strand_.frame, targets[index]);
+            if (index < targets.size()) return split_off(lanes, split_.frame, targets[index]);
             execution_.fault(lanes, Outcome::trap);
         });
     }
@@ -222,7 +222,7 @@ private:
                     stray(execution_, op, lane, AccessKind::read, address, 1);
                 }
                 execution_.fault(lanes, Outcome::illegal_address);
-            } else if (strand_.frame->depth == Frame::deepest) {
+            } else if (split_.frame->depth == Frame::deepest) {
                 execution_.abandon(op, Stop::Reason::stack_overflow);
             } else {
                 enter(op, *callee, lanes);
@@ -231,10 +231,10 @@ private:
     }
 
     void enter(const Op& op, const ptx::Function& callee, LaneMask lanes) {
-        Frame& caller = *strand_.frame;
+        Frame& caller = *split_.frame;
         Frame& frame = execution_.frames.enter(execution_.program.routine(callee), lanes);
         frame.caller = &caller;
-        frame.call_pc = strand_.pc - 1;
+        frame.call_pc = split_.pc - 1;
         frame.depth = caller.depth + 1;
         frame.call_line = execution_.actors(op, lanes).line;
         if (!reserve_stack(execution_, op, frame)) return execution_.frames.leave(frame, lanes);
@@ -248,7 +248,7 @@ private:
     }
 
     void return_lanes(LaneMask lanes) {
-        Frame& frame = *strand_.frame;
+        Frame& frame = *split_.frame;
         if (frame.caller == nullptr) return exit_lanes(lanes);
 
         const ptx::Function& callee = *frame.routine->source;
@@ -263,17 +263,17 @@ private:
 
     void exit_lanes(LaneMask lanes) {
         if (lanes == 0) return;
-        strand_.lanes &= ~lanes;
+        split_.lanes &= ~lanes;
         warp_.live &= ~lanes;
-        for (Frame* frame = strand_.frame; frame != nullptr; frame = frame->caller) {
+        for (Frame* frame = split_.frame; frame != nullptr; frame = frame->caller) {
             execution_.frames.leave(*frame, lanes);
         }
     }
 
-    Execution& execution_;
+    ExecutionState& execution_;
     Warp& warp_;
-    Strand strand_;
-    std::uint32_t next_meeting_ = 0;  ///< Where another strand of this frame waits.
+    WarpSplit split_;
+    std::uint32_t reconvergence_pc_ = 0;  ///< Where another split of this frame waits.
     int impatience_ = 0;
     const std::uint64_t first_watched_step_ = first_watched_step(execution_.hardware);
     bool is_watched_ = false;
@@ -282,7 +282,7 @@ private:
 
 }  // namespace
 
-void run_warp(Execution& execution, Warp& warp) {
+void run_warp(ExecutionState& execution, Warp& warp) {
     Interpreter(execution, warp).run();
 }
 

@@ -1,5 +1,5 @@
 /// @file
-/// Runs one warp: picks a strand, follows its control flow, and merges strands that meet.
+/// Runs one warp: picks a split, follows its control flow, and merges splits that meet.
 #pragma once
 
 #include "simulator/machine/execution.hpp"
@@ -7,6 +7,6 @@
 namespace cudalab::sim {
 
 /// Runs until every lane has exited, waits at a barrier, or has yielded to let others progress.
-void run_warp(Execution& execution, Warp& warp);
+void run_warp(ExecutionState& execution, Warp& warp);
 
 }  // namespace cudalab::sim

@@ -11,8 +11,8 @@ namespace cudalab::sim {
 namespace {
 
 // Loops vectorise when they read a table, in place of shifting by the lane's number.
-constexpr Row lane_bits = [] {
-    Row bits{};
+constexpr WarpRegister lane_bits = [] {
+    WarpRegister bits{};
     for (unsigned lane = 0; lane < warp_size; ++lane) bits[lane] = lane_bit(lane);
     return bits;
 }();
@@ -23,8 +23,9 @@ std::uint64_t spread(std::uint64_t lanes, unsigned lane) {
 }
 
 template <bool WholeWarp>
-[[gnu::always_inline]] inline Spacing offsets_of(Row& __restrict offsets, const Row& pointers,
-                                                 LaneMask lanes, const OffsetRule rule) {
+[[gnu::always_inline]] inline Spacing offsets_of(WarpRegister& __restrict offsets,
+                                                 const WarpRegister& pointers, LaneMask lanes,
+                                                 const OffsetRule rule) {
     const unsigned leader = first_lane(lanes);
     std::uint64_t in_sequence = rule.offset_of(pointers[leader]) - leader * rule.size;
     std::uint64_t signs = 0;
@@ -43,7 +44,7 @@ template <bool WholeWarp>
 
 }  // namespace
 
-CUDALAB_ALSO_FOR_AVX2 LaneMask true_lanes(const Row& predicate) {
+CUDALAB_ALSO_FOR_AVX2 LaneMask true_lanes(const WarpRegister& predicate) {
     std::uint64_t lanes = 0;
 #pragma GCC unroll 8
     for (unsigned lane = 0; lane < warp_size; ++lane)
@@ -51,20 +52,21 @@ CUDALAB_ALSO_FOR_AVX2 LaneMask true_lanes(const Row& predicate) {
     return static_cast<LaneMask>(lanes);
 }
 
-CUDALAB_ALSO_FOR_AVX2 LaneMask lanes_equal_to(const Row& row, std::uint64_t value) {
+CUDALAB_ALSO_FOR_AVX2 LaneMask lanes_equal_to(const WarpRegister& values, std::uint64_t value) {
     std::uint64_t lanes = 0;
 #pragma GCC unroll 8
     for (unsigned lane = 0; lane < warp_size; ++lane)
-        lanes |= -std::uint64_t{row[lane] == value} & lane_bits[lane];
+        lanes |= -std::uint64_t{values[lane] == value} & lane_bits[lane];
     return static_cast<LaneMask>(lanes);
 }
 
-CUDALAB_ALSO_FOR_AVX2 void fill_lanes(Row& row, std::uint64_t value) {
+CUDALAB_ALSO_FOR_AVX2 void fill_lanes(WarpRegister& values, std::uint64_t value) {
 #pragma GCC unroll 8
-    for (unsigned lane = 0; lane < warp_size; ++lane) row[lane] = value;
+    for (unsigned lane = 0; lane < warp_size; ++lane) values[lane] = value;
 }
 
-CUDALAB_ALSO_FOR_AVX2 void copy_lanes(Row& __restrict to, const Row& from, LaneMask lanes) {
+CUDALAB_ALSO_FOR_AVX2 void copy_lanes(WarpRegister& __restrict to, const WarpRegister& from,
+                                      LaneMask lanes) {
     if (lanes == all_lanes) {
 #pragma GCC unroll 8
         for (unsigned lane = 0; lane < warp_size; ++lane) to[lane] = from[lane];
@@ -74,8 +76,9 @@ CUDALAB_ALSO_FOR_AVX2 void copy_lanes(Row& __restrict to, const Row& from, LaneM
         to[lane] ^= (to[lane] ^ from[lane]) & spread(lanes, lane);
 }
 
-CUDALAB_ALSO_FOR_AVX2 Spacing find_offsets(Row& __restrict offsets, const Row& pointers,
-                                           LaneMask lanes, const OffsetRule& rule) {
+CUDALAB_ALSO_FOR_AVX2 Spacing find_offsets(WarpRegister& __restrict offsets,
+                                           const WarpRegister& pointers, LaneMask lanes,
+                                           const OffsetRule& rule) {
     return lanes == all_lanes ? offsets_of<true>(offsets, pointers, lanes, rule)
                               : offsets_of<false>(offsets, pointers, lanes, rule);
 }

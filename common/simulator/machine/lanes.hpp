@@ -35,7 +35,7 @@ struct LanesOf {
 };
 
 /// One register across a warp. Readers take the low bits, whatever lies above them.
-struct alignas(64) Row : std::array<std::uint64_t, warp_size> {};
+struct alignas(64) WarpRegister : std::array<std::uint64_t, warp_size> {};
 
 /// Calls `visit(lane)` as a loop over LanesOf would, but faster for a whole warp.
 template <typename Visit>
@@ -49,15 +49,15 @@ void for_each_lane(LaneMask lanes, Visit visit) {
 }
 
 /// The lanes in which a predicate register is true.
-LaneMask true_lanes(const Row& predicate);
+LaneMask true_lanes(const WarpRegister& predicate);
 
 /// The lanes in which a register holds a value.
-LaneMask lanes_equal_to(const Row& row, std::uint64_t value);
+LaneMask lanes_equal_to(const WarpRegister& values, std::uint64_t value);
 
-void fill_lanes(Row& row, std::uint64_t value);
+void fill_lanes(WarpRegister& values, std::uint64_t value);
 
-/// Copies some lanes of a row to another, and leaves the other lanes alone.
-void copy_lanes(Row& to, const Row& from, LaneMask lanes);
+/// Copies some lanes of a register to another, and leaves the other lanes alone.
+void copy_lanes(WarpRegister& to, const WarpRegister& from, LaneMask lanes);
 
 /// How the pointers of an access become offsets into some storage.
 struct OffsetRule {
@@ -76,6 +76,7 @@ struct OffsetRule {
 enum class Spacing { consecutive, scattered, partly_invalid };
 
 /// Fills in every lane's offset, and says how those of `lanes` lie. The first of them is valid.
-Spacing find_offsets(Row& offsets, const Row& pointers, LaneMask lanes, const OffsetRule& rule);
+Spacing find_offsets(WarpRegister& offsets, const WarpRegister& pointers, LaneMask lanes,
+                     const OffsetRule& rule);
 
 }  // namespace cudalab::sim

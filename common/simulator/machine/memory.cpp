@@ -26,7 +26,7 @@ LazyBytes::LazyBytes(std::uint64_t size)
 
 void Region::create_storage() {
     bytes = LazyBytes(size);
-    states = LazyBytes(size);
+    shadow = LazyBytes(size);
 }
 
 std::uint64_t Region::distance_to(Address address) const {
@@ -52,7 +52,7 @@ void GlobalMemory::free(Region& region, LineId line) {
     region.freed = true;
     region.freed_at = line;
     region.bytes = {};
-    region.states = {};
+    region.shadow = {};
     bytes_in_use_ -= region.size;
 }
 
@@ -61,8 +61,8 @@ void GlobalMemory::adopt(std::uint8_t* bytes, std::uint64_t size) {
     Region& region =
         regions_[base] = {.base = base, .size = size, .residence = Region::Residence::registered};
     region.bytes = LazyBytes(bytes, [](std::uint8_t* /*borrowed*/) {});
-    region.states = LazyBytes(size);
-    std::fill_n(region.states.get(), size, holds_value);
+    region.shadow = LazyBytes(size);
+    std::fill_n(region.shadow.get(), size, holds_value);
 }
 
 const Region* GlobalMemory::stood_for_at(Address address) const {

@@ -29,7 +29,7 @@ inline constexpr Window local_window{0x4000'0000'0000, 0x0800'0000'0000};
 inline constexpr Window shared_window{0x4800'0000'0000, 0x1'0000'0000};
 inline constexpr Window function_window{0x4900'0000'0000, 0x1'0000'0000};
 
-/// Each byte of memory has a state byte. Other values than these say where an unset byte was
+/// Each byte of memory has a shadow byte. Other values than these say where an unset byte was
 /// copied from; see UnsetOrigin.
 inline constexpr std::uint8_t never_written = 0;
 inline constexpr std::uint8_t holds_value = 1;
@@ -67,7 +67,7 @@ struct Region {
     LineId allocated_at = 0;
     LineId freed_at = 0;
     LazyBytes bytes;
-    LazyBytes states;
+    LazyBytes shadow;
     std::vector<std::uint64_t> dimensions;  ///< Of a declared array, if they are known.
     /// For the shared memory that a launch sizes: the `extern` arrays that all start at its base.
     std::vector<std::string> extern_names;

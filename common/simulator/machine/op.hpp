@@ -10,7 +10,7 @@
 
 namespace cudalab::sim {
 
-class Execution;
+class ExecutionState;
 struct Op;
 
 /// Where an Op finds an operand.
@@ -23,7 +23,7 @@ struct Slot {
     bool operator==(const Slot&) const = default;
 };
 
-/// The rows of the `specials` bank: what differs between warps.
+/// The registers of the `specials` bank: what differs between warps.
 enum Special : std::uint32_t {
     thread_index = 0,
     block_size = 3,
@@ -34,16 +34,16 @@ enum Special : std::uint32_t {
     special_count,
 };
 
-/// The first row of each Slot::Bank.
-using Banks = std::array<const Row*, 3>;
+/// The first register of each Slot::Bank.
+using Banks = std::array<const WarpRegister*, 3>;
 
 /// Arithmetic on all 32 lanes at once. It must be harmless in lanes that hold rubbish. The result
 /// may be one of the inputs.
-using LaneFunction = void (*)(Row& result, const Banks& banks, const Slot* inputs);
+using LaneFunction = void (*)(WarpRegister& result, const Banks& banks, const Slot* inputs);
 /// Updates memory for each of some lanes in turn, and gives each the value that it found there.
-using AtomicFunction = void (*)(Row& old, std::uint8_t* bytes, const Row& places, LaneMask lanes,
-                                const Row& b, const Row& c);
-using Handler = void (*)(Execution&, const Op&);
+using AtomicFunction = void (*)(WarpRegister& old, std::uint8_t* bytes, const WarpRegister& places,
+                                LaneMask lanes, const WarpRegister& b, const WarpRegister& c);
+using Handler = void (*)(ExecutionState&, const Op&);
 
 /// What the scheduler does after an Op's handler, if it has one, has run.
 enum class Flow : std::uint8_t { next, branch, branch_table, call, ret, exit, barrier, collective };
@@ -75,13 +75,13 @@ struct OpDetail {
     std::string feature;  ///< What an unsupported Op would need.
 };
 
-/// What a series of Ops comes to when all its inputs hold values. See stretches.hpp.
-struct Stretch {
+/// What a series of Ops comes to when all its inputs hold values. See fusion.hpp.
+struct FusedBlock {
     struct Step {
         LaneFunction compute;
         std::array<Slot, 4> inputs;
         std::uint32_t output;
-        bool outlives_stretch;  ///< If so, lanes that are elsewhere may still need its old value.
+        bool is_live_out;  ///< If so, lanes that are elsewhere may still need its old value.
     };
 
     std::uint32_t length = 0;  ///< In Ops.
@@ -94,7 +94,7 @@ struct Op {
     Handler run = nullptr;
     /// If not null, it is all that the Op does to inputs that hold values.
     LaneFunction compute = nullptr;
-    std::unique_ptr<Stretch> stretch;  ///< The one that starts here, if any.
+    std::unique_ptr<FusedBlock> fused;  ///< The one that starts here, if any.
     Flow flow = Flow::next;
     bool guarded = false;
     bool guard_negated = false;
@@ -127,7 +127,7 @@ inline constexpr std::uint32_t no_register = UINT32_MAX;
 struct Routine {
     const ptx::Function* source = nullptr;
     std::vector<Op> code;
-    std::vector<Row> constants;
+    std::vector<WarpRegister> constants;
     std::uint32_t register_count = 0;
     std::uint32_t number = 0;  ///< Its place among the module's functions.
     /// For each of the function's variables, its register or no_register. See parameters.hpp.

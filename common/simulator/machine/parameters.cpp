@@ -33,7 +33,7 @@ bool takes_whole(const ptx::Instruction& instruction, const ptx::Operand& operan
         const std::size_t read_at = from.place(lane, source.frame_offset);
         const std::size_t write_at = to.place(lane, destination.frame_offset);
         std::memcpy(to.bytes.data() + write_at, from.bytes.data() + read_at, size);
-        std::memcpy(to.states.data() + write_at, from.states.data() + read_at, size);
+        std::memcpy(to.shadow.data() + write_at, from.shadow.data() + read_at, size);
     }
 }
 
@@ -43,7 +43,7 @@ bool takes_whole(const ptx::Instruction& instruction, const ptx::Operand& operan
     for (const unsigned lane : LanesOf{lanes}) {
         const std::size_t at = to.place(lane, offset);
         std::memcpy(to.bytes.data() + at, &from.registers[source][lane], size);
-        std::memset(to.states.data() + at, has_lane(unset.lanes, lane) ? unset.origin : holds_value,
+        std::memset(to.shadow.data() + at, has_lane(unset.lanes, lane) ? unset.origin : holds_value,
                     size);
     }
 }
@@ -54,9 +54,9 @@ bool takes_whole(const ptx::Instruction& instruction, const ptx::Operand& operan
     for (const unsigned lane : LanesOf{lanes}) {
         const std::size_t at = from.place(lane, offset);
         std::memcpy(&to.registers[destination][lane], from.bytes.data() + at, size);
-        const std::span states(from.states.data() + at, size);
-        if (size != 0 && std::ranges::count(states, holds_value) == 0)
-            unset = {unset.lanes | lane_bit(lane), states.front()};
+        const std::span shadow(from.shadow.data() + at, size);
+        if (size != 0 && std::ranges::count(shadow, holds_value) == 0)
+            unset = {unset.lanes | lane_bit(lane), shadow.front()};
     }
     to.mark(destination, lanes, unset);
 }
@@ -99,7 +99,7 @@ void set_parameter(Frame& frame, const ptx::Variable& parameter, const void* val
     for (const unsigned lane : LanesOf{lanes}) {
         const std::size_t at = frame.place(lane, parameter.frame_offset);
         std::memcpy(frame.bytes.data() + at, value, parameter.size);
-        std::memset(frame.states.data() + at, holds_value, parameter.size);
+        std::memset(frame.shadow.data() + at, holds_value, parameter.size);
     }
 }
 

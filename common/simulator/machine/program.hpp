@@ -60,7 +60,7 @@ public:
 
     /// Decodes the function on first use.
     const Routine& routine(const ptx::Function& function);
-    /// If set, functions are decoded with no stretches, and no parameters in registers.
+    /// If set, functions are decoded with no fused blocks, and no parameters in registers.
     bool is_reference = false;
 
 private:

@@ -19,7 +19,7 @@ constexpr std::uint64_t warp_start_steps = 16;
 
 class Scheduler {
 public:
-    Scheduler(Execution& execution, const ptx::Function& kernel, void** arguments)
+    Scheduler(ExecutionState& execution, const ptx::Function& kernel, void** arguments)
         : execution_(execution),
           shape_(execution.launch.shape),
           routine_(execution.program.routine(kernel)),
@@ -114,7 +114,7 @@ private:
         for (std::size_t at = 0; at < kernel.parameters.size(); ++at)
             set_parameter(frame, kernel.variables[kernel.parameters[at]], arguments_[at],
                           warp.live);
-        warp.strands.push_back({&frame, 0, warp.live});
+        warp.splits.push_back({&frame, 0, warp.live});
         warp.started = true;
 
         execution_.hardware.steps += warp_start_steps;
@@ -124,8 +124,8 @@ private:
     }
 
     [[noreturn]] void abandon_at(Warp& warp, Stop::Reason reason) {
-        execution_.focus(warp, warp.strands.front());
-        execution_.abandon(warp.strands.front().op(), reason);
+        execution_.focus(warp, warp.splits.front());
+        execution_.abandon(warp.splits.front().op(), reason);
     }
 
     /// Returns true when the block has finished, and false when it yields.
@@ -139,7 +139,8 @@ private:
 
         Warp* stuck = nullptr;
         for (Warp& warp : block.warps) {
-            if (std::ranges::count(warp.strands, Strand::State::yielded, &Strand::state) != 0) {
+            if (std::ranges::count(warp.splits, WarpSplit::State::yielded, &WarpSplit::state) !=
+                0) {
                 return false;
             }
             if (warp.live != 0) stuck = &warp;
@@ -157,7 +158,7 @@ private:
         spare_ = std::move(block);
     }
 
-    Execution& execution_;
+    ExecutionState& execution_;
     const Shape& shape_;
     const Routine& routine_;
     void** arguments_;
@@ -174,7 +175,7 @@ Outcome run_launch(Hardware& hardware, Program& program, const ptx::Function& ke
     launch.program = &program;
     launch.function = &kernel;
     program.is_reference = hardware.is_reference;
-    Execution execution(hardware, program, launch);
+    ExecutionState execution(hardware, program, launch);
     if (program.shared_slots()[Program::dynamic_shared_slot] != nullptr) {
         execution.extern_arrays = program.shared_variables(kernel);
         std::erase_if(execution.extern_arrays,

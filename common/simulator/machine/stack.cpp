@@ -70,7 +70,7 @@ StackUse stack_below(const Frame& frame) {
 
 }  // namespace
 
-bool reserve_stack(Execution& execution, const Op& call, Frame& frame) {
+bool reserve_stack(ExecutionState& execution, const Op& call, Frame& frame) {
     frame.stack = stack_below(frame);
     if (frame.stack.recursion == Tail::yes) return true;
 
@@ -92,7 +92,7 @@ bool reserve_stack(Execution& execution, const Op& call, Frame& frame) {
     return true;
 }
 
-void report_doubtful_stack(const Execution& execution) {
+void report_doubtful_stack(const ExecutionState& execution) {
     if (!execution.doubtful_stack || execution.outcome != Outcome::finished) return;
     execution.announce(
         &Observer::stopped,

@@ -13,9 +13,9 @@ namespace cudalab::sim {
 /// Works out the stack below a frame that `call` has just entered.
 /// @return False if it overflows, in which case the frame's lanes have faulted.
 /// @throws Abandoned If it fits, but is deeper than the simulator can go.
-bool reserve_stack(Execution& execution, const Op& call, Frame& frame);
+bool reserve_stack(ExecutionState& execution, const Op& call, Frame& frame);
 
 /// For a launch that has ended. Says so if its stack lay between the two estimates.
-void report_doubtful_stack(const Execution& execution);
+void report_doubtful_stack(const ExecutionState& execution);
 
 }  // namespace cudalab::sim

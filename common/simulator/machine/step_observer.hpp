@@ -9,7 +9,7 @@ namespace cudalab::sim {
 class StepObserver : public Observer {
 public:
     /// The focused lanes are about to run an Op. Its guard has not yet been applied.
-    virtual void stepping(const Execution& execution, const Op& op) = 0;
+    virtual void stepping(const ExecutionState& execution, const Op& op) = 0;
 };
 
 /// The step from which a StepObserver is told. Watched steps are several times slower.

@@ -1,8 +1,8 @@
 /// @file
 /// The state of running threads.
 ///
-/// A warp is a set of strands: groups of lanes that are at the same instruction of the same call.
-/// A branch can split a strand, and strands that meet again merge.
+/// A warp is a set of warp splits: groups of lanes at the same instruction of the same call.
+/// A branch can divide a split, and splits that reconverge are merged.
 #pragma once
 
 #include "simulator/machine/op.hpp"
@@ -40,12 +40,12 @@ struct Frame {
     LineId call_line = 0;  ///< The innermost line of the learner's among the callers.
     LaneMask lanes = 0;    ///< Those that have not yet returned.
     StackUse stack;        ///< Of its callers.
-    std::vector<Row> registers;
+    std::vector<WarpRegister> registers;
     std::vector<Unset> unset;
     /// Parameters and locals: `stride` bytes for lane 0, then as many for lane 1, and so on.
     std::uint32_t stride = 0;
     std::vector<std::uint8_t> bytes;
-    std::vector<std::uint8_t> states;
+    std::vector<std::uint8_t> shadow;
 
     /// Records which of some lanes of a register now hold no value.
     void mark(std::uint32_t reg, LaneMask written, Unset now) {
@@ -59,7 +59,7 @@ struct Frame {
     }
 };
 
-struct Strand {
+struct WarpSplit {
     enum class State : std::uint8_t { ready, yielded, at_barrier, at_collective };
 
     Frame* frame = nullptr;
@@ -78,8 +78,8 @@ struct Warp {
     LaneMask live = 0;
     bool started = false;
     std::uint64_t global_accesses = 0;
-    std::vector<Strand> strands;
-    std::array<Row, special_count> specials;
+    std::vector<WarpSplit> splits;
+    std::array<WarpRegister, special_count> specials;
 };
 
 struct Block {

@@ -65,10 +65,10 @@ WRITTEN_AS_JSON(Launch, number, kernel, shape, line, has_findings, arrays, sites
                 races)
 WRITTEN_AS_JSON(Hazard, message, work)
 WRITTEN_AS_JSON(Ordering, calls, calls_left_out, hazards, stream_names, event_names)
-WRITTEN_AS_JSON(Conduct, lines, launch_count, launches, ordering)
+WRITTEN_AS_JSON(AccessRecording, lines, launch_count, launches, ordering)
 WRITTEN_AS_JSON(Request, kernel, shape, line, writes, shared, array, dimensions, size, element_size,
                 first_thread, offsets, cost, requests, total_cost)
-WRITTEN_AS_JSON(Costs, lines, traffic, requests)
+WRITTEN_AS_JSON(TrafficRecording, lines, traffic, requests)
 
 namespace {
 
@@ -78,11 +78,11 @@ std::string dump(const Json& json) {
 
 }  // namespace
 
-std::string as_json(const Conduct& conduct) {
-    return dump(conduct);
+std::string as_json(const AccessRecording& recording) {
+    return dump(recording);
 }
-std::string as_json(const Costs& costs) {
-    return dump(costs);
+std::string as_json(const TrafficRecording& recording) {
+    return dump(recording);
 }
 
 }  // namespace cudalab::sim::picture

@@ -38,10 +38,10 @@ Ordering ordering_of(const Trace& trace, const FindingLog& findings) {
 std::string Recorder::as_json(const Trace& trace) const {
     const std::vector<Location>& lines = findings_.lines().all();
     if (!counts_traffic_) {
-        return picture::as_json(Conduct{lines, launches_.launch_count(), launches_.launches(),
-                                        ordering_of(trace, findings_)});
+        return picture::as_json(AccessRecording{
+            lines, launches_.launch_count(), launches_.launches(), ordering_of(trace, findings_)});
     }
-    Costs costs{.lines = lines, .requests = requests_.requests()};
+    TrafficRecording costs{.lines = lines, .requests = requests_.requests()};
     for (const LaunchRecord& launch : trace.launches) {
         for (const auto& [line, traffic] : launch.traffic_by_line) {
             for (std::size_t counter = 0; counter < traffic.size(); ++counter)

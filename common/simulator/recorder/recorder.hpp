@@ -18,7 +18,8 @@ public:
     /// To be added after the checkers.
     Observer& observer() { return counts_traffic_ ? static_cast<Observer&>(requests_) : launches_; }
 
-    /// Conduct as JSON, or Costs if traffic was counted. Call it before the findings are taken.
+    /// AccessRecording as JSON, or TrafficRecording if traffic was counted. Call it before the
+    /// findings are taken.
     std::string as_json(const Trace& trace) const;
 
 private:

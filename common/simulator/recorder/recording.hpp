@@ -122,7 +122,7 @@ struct Ordering {
 };
 
 /// From a run that is checked.
-struct Conduct {
+struct AccessRecording {
     std::vector<Location> lines;
     std::uint64_t launch_count = 0;
     std::vector<Launch> launches;
@@ -149,13 +149,13 @@ struct Request {
 };
 
 /// From a run of optimised code, whose traffic is counted.
-struct Costs {
+struct TrafficRecording {
     std::vector<Location> lines;
     std::map<LineId, std::map<std::string, std::uint64_t>> traffic;  ///< By the counters' names.
     std::vector<Request> requests;
 };
 
-std::string as_json(const Conduct& conduct);
-std::string as_json(const Costs& costs);
+std::string as_json(const AccessRecording& recording);
+std::string as_json(const TrafficRecording& recording);
 
 }  // namespace cudalab::sim::picture

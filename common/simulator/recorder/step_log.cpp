@@ -19,7 +19,8 @@ bool StepLog::is_full() const {
     return size_ >= most_steps;
 }
 
-void StepLog::add(const Actors& actors, const Site& site, const Row* offsets, std::int64_t offset) {
+void StepLog::add(const Actors& actors, const Site& site, const WarpRegister* offsets,
+                  std::int64_t offset) {
     const bool has_room = !is_full() || std::ranges::count(landmarks(), actors.block) != 0;
     if (!has_room && !blocks_.contains(actors.block)) return;
 

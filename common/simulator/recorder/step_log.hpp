@@ -28,7 +28,8 @@ public:
     explicit StepLog(const Shape& shape) : shape_(shape) {}
 
     /// @param offsets Null for a step in which every lane has the same `offset`.
-    void add(const Actors& actors, const Site& site, const Row* offsets, std::int64_t offset = 0);
+    void add(const Actors& actors, const Site& site, const WarpRegister* offsets,
+             std::int64_t offset = 0);
 
     /// The blocks that stand for a large grid. They are kept even when the log is full.
     std::array<std::uint64_t, 4> landmarks() const;

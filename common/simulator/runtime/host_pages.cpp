@@ -87,7 +87,7 @@ void map_for_host(Region& region, Residence residence) {
         munmap(second, size);
         munmap(host, size);
     });
-    std::memset(region.states.get(), holds_value, size);
+    std::memset(region.shadow.get(), holds_value, size);
     region.residence = residence;
 }
 

@@ -64,7 +64,7 @@ void Simulator::begin(Settings new_settings, std::function<void(const Trace&)> l
         region->element_size = array.element_size;
         // An empty array is allocated with one byte, so that its pointer is not null.
         region->size = array.elements * array.element_size;
-        if (!array.holds_values) std::memset(region->states.get(), never_written, region->size);
+        if (!array.holds_values) std::memset(region->shadow.get(), never_written, region->size);
     }
     recording = true;
     watch_host(settings.host_seconds);

@@ -35,7 +35,7 @@ struct End {
         return region != nullptr ? region->bytes.get() + (at - region->base)
                                  : reinterpret_cast<std::uint8_t*>(at);
     }
-    std::uint8_t* states(Address at) const { return region->states.get() + (at - region->base); }
+    std::uint8_t* shadow(Address at) const { return region->shadow.get() + (at - region->base); }
 };
 
 /// A pitch of 0 means that there is only one row or slice.
@@ -193,9 +193,9 @@ void copy_row(const Call& call, const End& to, Address to_row, const End& from, 
               std::size_t size) {
     std::memmove(to.bytes(to_row), from.bytes(from_row), size);
     if (to.on_device() && from.on_device()) {
-        std::memmove(to.states(to_row), from.states(from_row), size);
+        std::memmove(to.shadow(to_row), from.shadow(from_row), size);
     } else if (to.region != nullptr) {
-        std::memset(to.states(to_row), holds_value, size);
+        std::memset(to.shadow(to_row), holds_value, size);
     }
     touch(call, from, from_row, size, AccessKind::read);
     touch(call, to, to_row, size, AccessKind::write);
@@ -250,7 +250,7 @@ cudaError_t fill(const char* name, Layout destination, int value, Box box, cudaS
         queue_rows(call, stream, Call::Role::fill, box, [&](std::size_t y, std::size_t z) {
             const Address row = to.row(y, z);
             std::memset(to.bytes(row), value, box.width);
-            std::memset(to.states(row), holds_value, box.width);
+            std::memset(to.shadow(row), holds_value, box.width);
             touch(call, to, row, box.width, AccessKind::write);
             call.simulator.provenance.copied(row, 0, box.width);
         });

@@ -63,7 +63,7 @@ private:
         DeferredRead(const Access& read, Time now)
             : offsets(*read.offsets), access(read), time(now) {}
 
-        Row offsets;
+        WarpRegister offsets;
         Access access;
         Time time;
     };
@@ -183,7 +183,7 @@ private:
 
     /// For one cell a lane.
     [[gnu::flatten]] void remember_lanes(ShadowMemory& shadow, LaneAccess turn) {
-        const Row& offsets = *turn.access.offsets;
+        const WarpRegister& offsets = *turn.access.offsets;
         const unsigned cell_shift = shadow.cell_shift;
         const auto kind =
             turn.site.writes ? &ShadowMemory::Lines::writes : &ShadowMemory::Lines::reads;

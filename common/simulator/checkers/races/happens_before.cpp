@@ -105,15 +105,15 @@ void HappensBefore::barrier(std::uint64_t block) {
     if (!state.threads.empty()) state.threads.clear();
 }
 
-void HappensBefore::meet(Meetings& meetings, LaneMask members) {
+void HappensBefore::meet(SyncTimes& times, LaneMask members) {
     std::array<Time, warp_size> pooled{};
     ++now_;
     for (const unsigned member : LanesOf{members}) {
-        meetings[member][member] = now_;
+        times[member][member] = now_;
         for (unsigned other = 0; other < warp_size; ++other)
-            pooled[other] = std::max(pooled[other], meetings[member][other]);
+            pooled[other] = std::max(pooled[other], times[member][other]);
     }
-    for (const unsigned member : LanesOf{members}) meetings[member] = pooled;
+    for (const unsigned member : LanesOf{members}) times[member] = pooled;
 }
 
 void HappensBefore::share_clocks(BlockState& block, std::span<const Actors> groups) {
@@ -136,7 +136,7 @@ void HappensBefore::share_clocks(BlockState& block, std::span<const Actors> grou
 
 void HappensBefore::counted_barrier(std::span<const Actors> groups) {
     BlockState& block = blocks_[groups.front().block];
-    if (!block.warps) block.warps = std::make_unique<Meetings>();
+    if (!block.warps) block.warps = std::make_unique<SyncTimes>();
     LaneMask warps = 0;
     for (const Actors& group : groups)
         warps |= lane_bit(group.first_thread % block_size_ / warp_size);
@@ -157,7 +157,7 @@ HappensBefore::Clock HappensBefore::snapshot(const BlockState& block, ThreadId t
         if (time > block.barrier_time) advance(clock, {kind, id}, time);
     };
     const ThreadId in_block = thread % block_size_;
-    const Meetings* lanes = find_in(block.lanes, warp_of(thread));
+    const SyncTimes* lanes = find_in(block.lanes, warp_of(thread));
     for (ThreadId other = 0; other < warp_size; ++other) {
         if (lanes != nullptr)
             add(Source::Kind::thread, warp_of(thread) + other, (*lanes)[lane_of(thread)][other]);

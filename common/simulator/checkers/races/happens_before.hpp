@@ -35,7 +35,7 @@ struct FlagAddress {
 class HappensBefore {
 public:
     /// For each of 32 lanes or warps, when it last synchronised with each of the others.
-    using Meetings = std::array<std::array<Time, warp_size>, warp_size>;
+    using SyncTimes = std::array<std::array<Time, warp_size>, warp_size>;
 
     /// What barriers and `__syncwarp` put before a warp's next access, looked up once for all
     /// lanes.
@@ -44,8 +44,8 @@ public:
         ThreadId block_start = 0;
         std::uint64_t block_size = 0;
         Time barrier_time = 0;
-        const Meetings* lanes = nullptr;
-        const Meetings* warps = nullptr;
+        const SyncTimes* lanes = nullptr;
+        const SyncTimes* warps = nullptr;
 
         bool in_block(ThreadId thread) const { return thread - block_start < block_size; }
         Distance distance(ThreadId thread, unsigned lane) const {
@@ -136,13 +136,13 @@ private:
         Time barrier_time = 0;
         Clocks common;
         std::unordered_map<ThreadId, Clocks> threads;
-        std::unordered_map<ThreadId, Meetings> lanes;  ///< By each warp's first thread.
-        std::unique_ptr<Meetings> warps;
+        std::unordered_map<ThreadId, SyncTimes> lanes;  ///< By each warp's first thread.
+        std::unique_ptr<SyncTimes> warps;
     };
 
     unsigned lane_of(ThreadId thread) const { return thread % block_size_ % warp_size; }
     ThreadId warp_of(ThreadId thread) const { return thread - lane_of(thread); }
-    void meet(Meetings& meetings, LaneMask members);
+    void meet(SyncTimes& times, LaneMask members);
     static void share_clocks(BlockState& block, std::span<const Actors> groups);
     Clock snapshot(const BlockState& block, ThreadId thread);
 

@@ -23,7 +23,7 @@ bool watches_flag(const Site& reader, const Site& writer, ptx::Space space) {
     //     if (*found) return;             // found is volatile
     //     if (matches(i)) *found = 1;
     return reader.uses.repeats ||
-           (reader.uses.is_compared && !reader.uses.escapes() && !writer.stores_a_row);
+           (reader.uses.is_compared && !reader.uses.escapes() && !writer.is_scattered_store);
 }
 
 /// For a read that is not atomic, beside a write that is.

@@ -14,18 +14,18 @@ bool spreads(const Access& access) {
 }  // namespace
 
 const Site& Sites::site_of(const Access& access, bool writes) {
-    const bool stores_a_row = access.ordering.is_volatile && writes && spreads(access);
+    const bool is_scattered_store = access.ordering.is_volatile && writes && spreads(access);
     std::vector<const Site*>& known = by_instruction_[access.instruction];
     for (const Site* site : known) {
         if (site->line == access.actors.line && site->writes == writes &&
-            site->stores_a_row == stores_a_row)
+            site->is_scattered_store == is_scattered_store)
             return *site;
     }
-    sites_.push_back(std::make_unique<Site>(describe(access, writes, stores_a_row)));
+    sites_.push_back(std::make_unique<Site>(describe(access, writes, is_scattered_store)));
     return *known.emplace_back(sites_.back().get());
 }
 
-Site Sites::describe(const Access& access, bool writes, bool stores_a_row) {
+Site Sites::describe(const Access& access, bool writes, bool is_scattered_store) {
     const ptx::Instruction& instruction = *access.instruction;
     Behaviour behaviour{
         .writes = writes,
@@ -33,7 +33,7 @@ Site Sites::describe(const Access& access, bool writes, bool stores_a_row) {
         .is_idempotent = is_idempotent_atomic(instruction),
         .exchanges = instruction.has("cas") || instruction.has("exch"),
         .is_library_volatile = access.ordering.is_volatile && access.actors.in_library,
-        .stores_a_row = stores_a_row,
+        .is_scattered_store = is_scattered_store,
         .ordering = access.ordering};
     const bool is_strong = behaviour.is_strong();
     if (access.kind != AccessKind::write &&

@@ -17,8 +17,8 @@ struct Behaviour {
     bool is_idempotent = false;
     bool exchanges = false;  ///< A compare-and-swap or exchange.
     bool is_library_volatile = false;
-    bool stores_a_row = false;  ///< A volatile store whose lanes write different places.
-    std::uint32_t size = 0;     ///< Of an atomic or volatile access.
+    bool is_scattered_store = false;  ///< A volatile store whose lanes write different places.
+    std::uint32_t size = 0;           ///< Of an atomic or volatile access.
     Ordering ordering;
     ValueUses uses;  ///< Of what it reads, where that can matter.
 
@@ -58,7 +58,7 @@ public:
     const Site& site_of(const Access& access, bool writes);
 
 private:
-    Site describe(const Access& access, bool writes, bool stores_a_row);
+    Site describe(const Access& access, bool writes, bool is_scattered_store);
 
     KernelCode code_;
     ValueFlow flow_{code_};

@@ -12,9 +12,9 @@ namespace cudalab::sim {
 /// What a global or shared access costs against the step limit, since checkers examine it.
 inline constexpr u64 checked_access_steps = 16;
 
-/// The state bytes of a T, all saying `state`.
+/// The shadow bytes of a T, all saying `state`.
 template <typename T>
-constexpr T states_of(std::uint8_t state) {
+constexpr T shadow_of(std::uint8_t state) {
     return static_cast<T>(0x0101'0101'0101'0101 * u64{state});
 }
 
@@ -33,16 +33,16 @@ void write_as(std::uint8_t* to, T value) {
 /// Whether none of a T's bytes is set. A partly set word counts as set, because compilers copy a
 /// small member and the padding after it as one word.
 template <typename T>
-bool is_unset(const std::uint8_t* states) {
-    return read_as<T>(states) != states_of<T>(holds_value) &&
-           std::count(states, states + sizeof(T), holds_value) == 0;
+bool is_unset(const std::uint8_t* shadow) {
+    return read_as<T>(shadow) != shadow_of<T>(holds_value) &&
+           std::count(shadow, shadow + sizeof(T), holds_value) == 0;
 }
 
 /// Some lanes' valid accesses to one storage.
-struct Reach {
+struct AccessGroup {
     Storage storage;
     LaneMask lanes = 0;
-    const Row& offsets;
+    const WarpRegister& offsets;
     bool is_consecutive = false;
 
     /// Whether a whole warp accesses one unbroken range of a region.
@@ -50,7 +50,7 @@ struct Reach {
         return is_consecutive && lanes == all_lanes && storage.region != nullptr;
     }
 
-    Access access(const Execution& execution, const Op& op, AccessKind kind, u32 size) const {
+    Access access(const ExecutionState& execution, const Op& op, AccessKind kind, u32 size) const {
         return {execution.actors(op, lanes),
                 kind,
                 op.ordering,
@@ -62,11 +62,12 @@ struct Reach {
     }
 };
 
-/// Calls `visit(reach)` for each storage that some active lanes validly access. The other lanes are
+/// Calls `visit(group)` for each storage that some active lanes validly access. The other lanes are
 /// announced as strays.
 template <typename Visit>
-void for_each_storage(Execution& execution, const Op& op, AccessKind kind, u32 size, Visit visit) {
-    const Row& pointers = execution.input(op, 0);
+void for_each_storage(ExecutionState& execution, const Op& op, AccessKind kind, u32 size,
+                      Visit visit) {
+    const WarpRegister& pointers = execution.input(op, 0);
     const bool shared = op.space == ptx::Space::shared;
     const u64 kept_bits = shared ? UINT32_MAX : UINT64_MAX;
     const Address window = shared ? shared_window.base : 0;
@@ -74,9 +75,9 @@ void for_each_storage(Execution& execution, const Op& op, AccessKind kind, u32 s
     for (LaneMask rest = execution.lanes; rest != 0;) {
         const unsigned leader = first_lane(rest);
         const Address address = window + ((pointers[leader] + op.offset) & kept_bits);
-        Row offsets;
-        Reach reach{storage_near(execution, address), rest, offsets};
-        const Storage& storage = reach.storage;
+        WarpRegister offsets;
+        AccessGroup group{storage_near(execution, address), rest, offsets};
+        const Storage& storage = group.storage;
         if (!storage.holds(address, size) || (address & (size - 1)) != 0 ||
             (kind == AccessKind::atomic && !storage.takes_atomics())) [[unlikely]] {
             stray(execution, op, leader, kind, address, size);
@@ -86,31 +87,32 @@ void for_each_storage(Execution& execution, const Op& op, AccessKind kind, u32 s
         const OffsetRule rule{static_cast<u64>(op.offset), kept_bits, storage.base - window, size,
                               storage.size - size};
         const Spacing spacing = find_offsets(offsets, pointers, rest, rule);
-        reach.is_consecutive = spacing == Spacing::consecutive;
+        group.is_consecutive = spacing == Spacing::consecutive;
         if (spacing == Spacing::partly_invalid) [[unlikely]] {
             for (const unsigned lane : LanesOf{rest}) {
                 if (offsets[lane] > rule.last || (storage.base + offsets[lane]) % size != 0)
-                    reach.lanes &= ~lane_bit(lane);
+                    group.lanes &= ~lane_bit(lane);
             }
         }
         if (storage.region != nullptr) execution.hardware.steps += checked_access_steps;
         if (storage.region != nullptr && storage.region->space == ptx::Space::global) {
             execution.stalls |= ++execution.warp->global_accesses == execution.hardware.stall_after;
         }
-        visit(reach);
-        rest &= ~reach.lanes;
+        visit(group);
+        rest &= ~group.lanes;
     }
 }
 
 /// Records that some lanes fetched bytes that were never set, and returns that origin's id.
-inline std::uint8_t note_unset_fetch(Execution& execution, const Op& op, const Reach& reach) {
-    const Storage& storage = reach.storage;
+inline std::uint8_t note_unset_fetch(ExecutionState& execution, const Op& op,
+                                     const AccessGroup& group) {
+    const Storage& storage = group.storage;
     const auto [id, origin] = execution.origin_at(op, UnsetOrigin::Source::memory);
     origin->region = storage.region;
     origin->array = storage.array;
     origin->space = storage.region != nullptr ? storage.region->space : ptx::Space::local;
     origin->size = op.type.bytes();
-    origin->where = reach.offsets;
+    origin->where = group.offsets;
     return id;
 }
 

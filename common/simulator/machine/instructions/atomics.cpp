@@ -1,7 +1,7 @@
 // Atomic read-modify-write instructions. The lanes of a warp take their turns in order.
 
 #include "simulator/machine/instructions/access.hpp"
-#include "simulator/machine/instructions/halves.hpp"
+#include "simulator/machine/instructions/half_precision.hpp"
 
 namespace cudalab::sim {
 namespace {
@@ -9,8 +9,8 @@ namespace {
 /// Makes an AtomicFunction for a T in memory out of a lambda `(old, b, c)`.
 template <typename T, typename Lambda>
 AtomicFunction in_turn(Lambda /*lambda*/) {
-    return [](Row& old, std::uint8_t* bytes, const Row& places, LaneMask lanes, const Row& b,
-              const Row& c) {
+    return [](WarpRegister& old, std::uint8_t* bytes, const WarpRegister& places, LaneMask lanes,
+              const WarpRegister& b, const WarpRegister& c) {
         for_each_lane(lanes, [&](unsigned lane) {
             std::uint8_t* place = bytes + places[lane];
             const u64 found = old[lane] = read_as<T>(place);
@@ -21,36 +21,36 @@ AtomicFunction in_turn(Lambda /*lambda*/) {
 
 /// Marks each lane's T as set, and returns the lanes that were the first to find one unset.
 template <typename T>
-LaneMask claim_unset(std::uint8_t* states, const Row& places, LaneMask lanes) {
+LaneMask claim_unset(std::uint8_t* shadow, const WarpRegister& places, LaneMask lanes) {
     T doubts = 0;
     for_each_lane(lanes, [&](unsigned lane) {
-        doubts |= read_as<T>(states + places[lane]) ^ states_of<T>(holds_value);
+        doubts |= read_as<T>(shadow + places[lane]) ^ shadow_of<T>(holds_value);
     });
     LaneMask missing = 0;
     for (const unsigned lane : LanesOf{doubts == 0 ? 0 : lanes}) {
-        if (is_unset<T>(states + places[lane])) missing |= lane_bit(lane);
-        write_as(states + places[lane], states_of<T>(holds_value));
+        if (is_unset<T>(shadow + places[lane])) missing |= lane_bit(lane);
+        write_as(shadow + places[lane], shadow_of<T>(holds_value));
     }
     return missing;
 }
 
 /// An exchange only copies the old value, so it need not be set.
 template <typename T, bool Exchanges>
-void run_atomic(Execution& execution, const Op& op) {
-    const Row& b = execution.input(op, 1);
-    Row old_values;
+void run_atomic(ExecutionState& execution, const Op& op) {
+    const WarpRegister& b = execution.input(op, 1);
+    WarpRegister old_values;
     fill_lanes(old_values, 0);
     Unset unset;
-    for_each_storage(execution, op, AccessKind::atomic, sizeof(T), [&](const Reach& reach) {
-        const Storage& storage = reach.storage;
-        Row local_places;
-        for (const unsigned lane : LanesOf{storage.region == nullptr ? reach.lanes : 0})
-            local_places[lane] = storage.place(lane, reach.offsets[lane]);
-        const Row& places = storage.region == nullptr ? local_places : reach.offsets;
+    for_each_storage(execution, op, AccessKind::atomic, sizeof(T), [&](const AccessGroup& group) {
+        const Storage& storage = group.storage;
+        WarpRegister local_places;
+        for (const unsigned lane : LanesOf{storage.region == nullptr ? group.lanes : 0})
+            local_places[lane] = storage.place(lane, group.offsets[lane]);
+        const WarpRegister& places = storage.region == nullptr ? local_places : group.offsets;
 
-        op.atomic(old_values, storage.bytes, places, reach.lanes, b, execution.input(op, 2));
-        if (const LaneMask missing = claim_unset<T>(storage.states, places, reach.lanes)) {
-            const Unset fetched{missing, note_unset_fetch(execution, op, reach)};
+        op.atomic(old_values, storage.bytes, places, group.lanes, b, execution.input(op, 2));
+        if (const LaneMask missing = claim_unset<T>(storage.shadow, places, group.lanes)) {
+            const Unset fetched{missing, note_unset_fetch(execution, op, group)};
             if constexpr (Exchanges) {
                 unset = {unset.lanes | missing, fetched.origin};
             } else {
@@ -58,8 +58,8 @@ void run_atomic(Execution& execution, const Op& op) {
             }
         }
         if (storage.region == nullptr) return;
-        Access access = reach.access(execution, op, AccessKind::atomic, sizeof(T));
-        for (const unsigned lane : LanesOf{op.ordering.swaps ? reach.lanes : 0}) {
+        Access access = group.access(execution, op, AccessKind::atomic, sizeof(T));
+        for (const unsigned lane : LanesOf{op.ordering.swaps ? group.lanes : 0}) {
             if (old_values[lane] != from_bits<T>(b[lane])) access.only_read |= lane_bit(lane);
         }
         execution.announce_access(access);

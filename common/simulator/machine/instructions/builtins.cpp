@@ -12,7 +12,7 @@ constexpr u64 print_steps = 64;
 constexpr u64 allocation_steps = 512;
 constexpr std::size_t most_assert_messages = 1024;
 
-u64 argument(const Execution& execution, const Op& op, std::size_t index, unsigned lane) {
+u64 argument(const ExecutionState& execution, const Op& op, std::size_t index, unsigned lane) {
     const ptx::Variable& variable = *op.detail->arguments[index];
     u64 value = 0;
     std::memcpy(&value,
@@ -21,19 +21,19 @@ u64 argument(const Execution& execution, const Op& op, std::size_t index, unsign
     return value;
 }
 
-void set_result(const Execution& execution, const Op& op, unsigned lane, u64 value) {
+void set_result(const ExecutionState& execution, const Op& op, unsigned lane, u64 value) {
     for (const ptx::Variable* variable : op.detail->results) {
         const std::size_t at = execution.frame->place(lane, variable->frame_offset);
         const std::size_t size = std::min<u64>(variable->size, sizeof value);
         std::memcpy(execution.frame->bytes.data() + at, &value, size);
-        std::memset(execution.frame->states.data() + at, holds_value, size);
+        std::memset(execution.frame->shadow.data() + at, holds_value, size);
     }
 }
 
 /// Reads printf's arguments as a GPU does: by the format's sizes, whatever was really passed.
 class ArgumentReader {
 public:
-    ArgumentReader(Execution& execution, const Op& op, unsigned lane)
+    ArgumentReader(ExecutionState& execution, const Op& op, unsigned lane)
         : execution_(execution), op_(op), lane_(lane), next_(argument(execution, op, 1, lane)) {}
 
     u64 read(u32 size) {
@@ -50,8 +50,8 @@ public:
         if (!storage.holds(address, size)) return 0;
         const std::size_t at = storage.place(lane_, address - storage.base);
         // After a mismatch the bytes read may be padding, which is the format's fault.
-        if (aligned_with_format_ && storage.states[at] != holds_value) {
-            execution_.announce_use(op_, {lane_bit(lane_), storage.states[at]});
+        if (aligned_with_format_ && storage.shadow[at] != holds_value) {
+            execution_.announce_use(op_, {lane_bit(lane_), storage.shadow[at]});
         }
         return size == 8 ? read_as<u64>(storage.bytes + at) : read_as<u32>(storage.bytes + at);
     }
@@ -60,7 +60,7 @@ public:
     bool aligned_with_format() const { return aligned_with_format_; }
 
 private:
-    Execution& execution_;
+    ExecutionState& execution_;
     const Op& op_;
     unsigned lane_;
     Address next_;
@@ -68,7 +68,7 @@ private:
     bool aligned_with_format_ = true;
 };
 
-void print_for_lane(Execution& execution, const Op& op, unsigned lane) {
+void print_for_lane(ExecutionState& execution, const Op& op, unsigned lane) {
     const std::string format = read_string(execution, op, lane, argument(execution, op, 0, lane));
     const std::vector<Conversion> conversions = find_conversions(format);
     ArgumentReader arguments(execution, op, lane);
@@ -94,12 +94,12 @@ void print_for_lane(Execution& execution, const Op& op, unsigned lane) {
     execution.hardware.steps += print_steps + text.size();
 }
 
-void run_printf(Execution& execution, const Op& op) {
+void run_printf(ExecutionState& execution, const Op& op) {
     for (const unsigned lane : LanesOf{execution.lanes}) print_for_lane(execution, op, lane);
 }
 
 // __assertfail(condition, file, line, function, character size)
-void run_failed_assert(Execution& execution, const Op& op) {
+void run_failed_assert(ExecutionState& execution, const Op& op) {
     const Shape& shape = execution.launch.shape;
     for (const unsigned lane : LanesOf{execution.lanes}) {
         const auto text = [&](std::size_t index) {
@@ -118,7 +118,7 @@ void run_failed_assert(Execution& execution, const Op& op) {
     execution.fault(execution.lanes, Outcome::assertion);
 }
 
-void run_malloc(Execution& execution, const Op& op) {
+void run_malloc(ExecutionState& execution, const Op& op) {
     Hardware& hardware = execution.hardware;
     for (const unsigned lane : LanesOf{execution.lanes}) {
         const u64 size = argument(execution, op, 0, lane);
@@ -135,7 +135,7 @@ void run_malloc(Execution& execution, const Op& op) {
     }
 }
 
-void run_free(Execution& execution, const Op& op) {
+void run_free(ExecutionState& execution, const Op& op) {
     for (const unsigned lane : LanesOf{execution.lanes}) {
         const Address address = argument(execution, op, 0, lane);
         const Actors actors = execution.actors(op, lane_bit(lane));
@@ -150,7 +150,7 @@ void run_free(Execution& execution, const Op& op) {
     }
 }
 
-void run_undefined(Execution& execution, const Op& op) {
+void run_undefined(ExecutionState& execution, const Op& op) {
     execution.abandon(op, Stop::Reason::undefined_function, op.detail->feature);
 }
 

@@ -1,5 +1,5 @@
 // Comparisons, and selection by their results.
-#include "simulator/machine/instructions/halves.hpp"
+#include "simulator/machine/instructions/half_precision.hpp"
 
 namespace cudalab::sim {
 namespace {
@@ -72,8 +72,8 @@ void set_value(Emitter& e) {
 }
 
 // Only the chosen value passes on being unset.
-void run_select(Execution& execution, const Op& op) {
-    Row chosen;
+void run_select(ExecutionState& execution, const Op& op) {
+    WarpRegister chosen;
     op.compute(chosen, execution.banks(), op.inputs.data());
     const LaneMask takes_a = true_lanes(execution.input(op, 0));
     const Unset unset_a = execution.unset_of(op.inputs[1]);

@@ -54,7 +54,7 @@ void call(Emitter& e) {
     op.detail = std::move(detail);
 }
 
-void run_trap(Execution& execution, const Op& op) {
+void run_trap(ExecutionState& execution, const Op& op) {
     execution.announce(&Observer::stopped,
                        Stop{execution.actors(op, execution.lanes), Stop::Reason::trap});
     execution.fault(execution.lanes, Outcome::trap);

@@ -1,7 +1,7 @@
 // Conversions between number types, and between address spaces.
 #include <limits>
 
-#include "simulator/machine/instructions/halves.hpp"
+#include "simulator/machine/instructions/half_precision.hpp"
 
 namespace cudalab::sim {
 namespace {

@@ -1,8 +1,8 @@
 #include "simulator/machine/instructions/decoder.hpp"
 
+#include "simulator/machine/fusion.hpp"
 #include "simulator/machine/instructions/emitter.hpp"
 #include "simulator/machine/parameters.hpp"
-#include "simulator/machine/stretches.hpp"
 #include "simulator/ptx/layout.hpp"
 
 namespace cudalab::sim {
@@ -29,7 +29,7 @@ struct InstructionSet {
     }
 };
 
-void report_unsupported(Execution& execution, const Op& op) {
+void report_unsupported(ExecutionState& execution, const Op& op) {
     execution.abandon(op, Stop::Reason::unsupported, op.detail->feature);
 }
 
@@ -104,7 +104,7 @@ Routine decode(const ptx::Function& function, const Program& program) {
         if (op.flow != Flow::branch_table) continue;
         for (std::uint32_t& target : op.detail->targets) target = starts[target];
     }
-    if (!program.is_reference) find_stretches(routine);
+    if (!program.is_reference) fuse_arithmetic(routine);
     return routine;
 }
 

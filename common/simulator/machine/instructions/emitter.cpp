@@ -8,39 +8,39 @@ namespace {
 
 using OperandKind = ptx::Operand::Kind;
 
-void evaluate(Execution& execution, const Op& op, Unset unset) {
-    Row result;
+void evaluate(ExecutionState& execution, const Op& op, Unset unset) {
+    WarpRegister result;
     op.compute(result, execution.banks(), op.inputs.data());
     execution.write(op.outputs[0], result, unset);
 }
 
-void run_computation(Execution& execution, const Op& op) {
+void run_computation(ExecutionState& execution, const Op& op) {
     evaluate(execution, op, {});
 }
 
-void run_rounded_computation(Execution& execution, const Op& op) {
+void run_rounded_computation(ExecutionState& execution, const Op& op) {
     std::fesetround(op.rounding);
     evaluate(execution, op, {});
     std::fesetround(FE_TONEAREST);
 }
 
-void run_carry_over(Execution& execution, const Op& op) {
+void run_carry_over(ExecutionState& execution, const Op& op) {
     Unset unset = execution.unset_of(op.inputs[0]);
     if (op.input_count == 3) unset.lanes &= execution.unset_of(op.inputs[1]).lanes;
     evaluate(execution, op, unset);
 }
 
-void write_to_all(Execution& execution, const Op& op, std::uint64_t value) {
-    Row row;
-    fill_lanes(row, value);
-    execution.write(op.outputs[0], row);
+void write_to_all(ExecutionState& execution, const Op& op, std::uint64_t value) {
+    WarpRegister values;
+    fill_lanes(values, value);
+    execution.write(op.outputs[0], values);
 }
 
-void run_frame_address(Execution& execution, const Op& op) {
+void run_frame_address(ExecutionState& execution, const Op& op) {
     write_to_all(execution, op, execution.frame->base() + op.offset);
 }
 
-void run_clock(Execution& execution, const Op& op) {
+void run_clock(ExecutionState& execution, const Op& op) {
     write_to_all(execution, op, execution.hardware.steps);
 }
 
@@ -111,17 +111,17 @@ Slot Emitter::source(const ptx::Operand& operand, ptx::Type type) {
     }
 }
 
-Slot Emitter::constant(const Row& row) {
-    routine_.constants.push_back(row);
+Slot Emitter::constant(const WarpRegister& values) {
+    routine_.constants.push_back(values);
     return {Slot::constants, static_cast<std::uint32_t>(routine_.constants.size() - 1)};
 }
 
 Slot Emitter::constant(std::uint64_t bits) {
     const auto [entry, is_new] = constants_.try_emplace(bits);
     if (is_new) {
-        Row row;
-        row.fill(bits);
-        entry->second = constant(row);
+        WarpRegister values;
+        values.fill(bits);
+        entry->second = constant(values);
     }
     return entry->second;
 }
@@ -141,10 +141,10 @@ Slot Emitter::special(const std::string& name) {
         return {Slot::registers, emit(run_clock).outputs[0] = temporary()};
     }
     if (!lane_constant(name, 0)) throw Unsupported{"the special register " + name};
-    Row row;
+    WarpRegister values;
     for (unsigned lane = 0; lane < warp_size; ++lane)
-        row[lane] = lane_constant(name, lane).value_or(0);
-    return constant(row);
+        values[lane] = lane_constant(name, lane).value_or(0);
+    return constant(values);
 }
 
 Slot Emitter::frame_address(const ptx::Operand& variable) {

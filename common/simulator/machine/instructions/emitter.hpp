@@ -73,7 +73,7 @@ public:
     Op& emit_access(Handler run, const ptx::Operand& address, std::span<const Slot> values);
 
 private:
-    Slot constant(const Row& row);
+    Slot constant(const WarpRegister& values);
     Slot special(const std::string& name);
     Slot frame_address(const ptx::Operand& variable);
 

@@ -2,7 +2,7 @@
 // GPU's bits. Approximate instructions give the correctly rounded result instead.
 #include <limits>
 
-#include "simulator/machine/instructions/halves.hpp"
+#include "simulator/machine/instructions/half_precision.hpp"
 
 namespace cudalab::sim {
 namespace {

@@ -49,20 +49,21 @@ struct LaneLoop;
 
 template <typename Lambda, std::size_t... Index, typename... Arguments>
 struct LaneLoop<Lambda, std::index_sequence<Index...>, Arguments...> {
-    [[gnu::always_inline]] static void run(Row& result, const Banks& banks, const Slot* inputs) {
-        const std::array rows{banks[inputs[Index].bank][inputs[Index].index].data()...};
-        // Rows never overlap in part, so no lane depends on another.
+    [[gnu::always_inline]] static void run(WarpRegister& result, const Banks& banks,
+                                           const Slot* inputs) {
+        const std::array operands{banks[inputs[Index].bank][inputs[Index].index].data()...};
+        // Registers never overlap in part, so no lane depends on another.
 #ifndef __clang__
 #pragma GCC ivdep
 #endif
 #pragma GCC unroll 8
         for (unsigned lane = 0; lane < warp_size; ++lane) {
-            result[lane] = to_bits(Lambda{}(from_bits<Arguments>(rows[Index][lane])...));
+            result[lane] = to_bits(Lambda{}(from_bits<Arguments>(operands[Index][lane])...));
         }
     }
 
 #ifdef __x86_64__
-    [[gnu::target("avx2")]] static void run_with_avx2(Row& result, const Banks& banks,
+    [[gnu::target("avx2")]] static void run_with_avx2(WarpRegister& result, const Banks& banks,
                                                       const Slot* inputs) {
         run(result, banks, inputs);
     }

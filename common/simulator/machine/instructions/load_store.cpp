@@ -5,11 +5,11 @@ namespace cudalab::sim {
 namespace {
 
 /// What an Op reaches when it names a parameter in the instruction itself.
-Reach parameter_of(const Execution& execution, const Op& op) {
-    static constexpr Row no_offsets{};
+AccessGroup parameter_of(const ExecutionState& execution, const Op& op) {
+    static constexpr WarpRegister no_offsets{};
     Frame& frame = *execution.frame;
     return {{.bytes = frame.bytes.data() + op.offset,
-             .states = frame.states.data() + op.offset,
+             .shadow = frame.shadow.data() + op.offset,
              .lane_stride = frame.stride},
             execution.lanes,
             no_offsets};
@@ -23,76 +23,76 @@ void prefetch_later_range(const Storage& storage, std::size_t start) {
     const std::size_t end = later + sizeof(T) * warp_size;
     for (std::size_t at = later; at < end && end <= storage.size; at += cache_line) {
         __builtin_prefetch(storage.bytes + at);
-        __builtin_prefetch(storage.states + at);
+        __builtin_prefetch(storage.shadow + at);
     }
 }
 
 /// Calls `visit(lane, place)` for one T of each lane's access, by the simplest loop that will do.
 template <typename T, bool Parameter, typename Visit>
-void for_each_place(const Reach& reach, unsigned part, unsigned parts, Visit visit) {
+void for_each_place(const AccessGroup& group, unsigned part, unsigned parts, Visit visit) {
     const std::size_t shift = part * sizeof(T);
-    const std::size_t stride = reach.storage.lane_stride;
-    const u64* offsets = reach.offsets.data();
+    const std::size_t stride = group.storage.lane_stride;
+    const u64* offsets = group.offsets.data();
     if constexpr (Parameter) {
-        for_each_lane(reach.lanes, [=](unsigned lane) { visit(lane, lane * stride + shift); });
-    } else if (parts == 1 && reach.is_one_range()) {
+        for_each_lane(group.lanes, [=](unsigned lane) { visit(lane, lane * stride + shift); });
+    } else if (parts == 1 && group.is_one_range()) {
         const std::size_t start = offsets[0];
-        prefetch_later_range<T>(reach.storage, start);
+        prefetch_later_range<T>(group.storage, start);
 #ifndef __clang__
 #pragma GCC ivdep
 #endif
 #pragma GCC unroll 8
         for (std::size_t lane = 0; lane < warp_size; ++lane) visit(lane, start + lane * sizeof(T));
     } else if (stride == 0 && shift == 0) {
-        for_each_lane(reach.lanes, [=](unsigned lane) { visit(lane, offsets[lane]); });
+        for_each_lane(group.lanes, [=](unsigned lane) { visit(lane, offsets[lane]); });
     } else {
-        for (const unsigned lane : LanesOf{reach.lanes})
+        for (const unsigned lane : LanesOf{group.lanes})
             visit(lane, lane * stride + offsets[lane] + shift);
     }
 }
 
 /// Adds the lanes that loaded a T with no value to `unset`.
 template <typename T>
-void find_unset(Execution& execution, const Op& op, const Reach& reach, unsigned part,
+void find_unset(ExecutionState& execution, const Op& op, const AccessGroup& group, unsigned part,
                 bool is_parameter, Unset& unset) {
     LaneMask missing = 0;
     std::uint8_t copied_from = never_written;
-    for (const unsigned lane : LanesOf{reach.lanes}) {
-        const std::uint8_t* states =
-            reach.storage.states +
-            reach.storage.place(lane, reach.offsets[lane] + part * sizeof(T));
-        if (!is_unset<T>(states)) continue;
+    for (const unsigned lane : LanesOf{group.lanes}) {
+        const std::uint8_t* shadow =
+            group.storage.shadow +
+            group.storage.place(lane, group.offsets[lane] + part * sizeof(T));
+        if (!is_unset<T>(shadow)) continue;
         missing |= lane_bit(lane);
-        copied_from = *states;
+        copied_from = *shadow;
     }
     if (missing == 0) return;
     unset.lanes |= missing;
     unset.origin = copied_from > holds_value ? copied_from
                    : is_parameter            ? 0
-                                             : note_unset_fetch(execution, op, reach);
+                                             : note_unset_fetch(execution, op, group);
 }
 
 template <typename T, bool Parameter>
-void run_load(Execution& execution, const Op& op) {
-    using States = std::make_unsigned_t<T>;
+void run_load(ExecutionState& execution, const Op& op) {
+    using Shadow = std::make_unsigned_t<T>;
     const u32 size = sizeof(T) * op.output_count;
-    std::array<Row, 4> values;
+    std::array<WarpRegister, 4> values;
     std::array<Unset, 4> unset{};
     LaneMask loaded = 0;
-    const auto load = [&](const Reach& reach) {
-        if (reach.storage.region != nullptr)
-            execution.announce_access(reach.access(execution, op, AccessKind::read, size));
-        loaded |= reach.lanes;
+    const auto load = [&](const AccessGroup& group) {
+        if (group.storage.region != nullptr)
+            execution.announce_access(group.access(execution, op, AccessKind::read, size));
+        loaded |= group.lanes;
         for (unsigned part = 0; part < op.output_count; ++part) {
-            States doubts = 0;
+            Shadow doubts = 0;
             for_each_place<T, Parameter>(
-                reach, part, op.output_count,
-                [&doubts, to = values[part].data(), bytes = reach.storage.bytes,
-                 states = reach.storage.states](std::size_t lane, std::size_t at) {
+                group, part, op.output_count,
+                [&doubts, to = values[part].data(), bytes = group.storage.bytes,
+                 shadow = group.storage.shadow](std::size_t lane, std::size_t at) {
                     to[lane] = to_bits(read_as<T>(bytes + at));
-                    doubts |= read_as<States>(states + at) ^ states_of<States>(holds_value);
+                    doubts |= read_as<Shadow>(shadow + at) ^ shadow_of<Shadow>(holds_value);
                 });
-            if (doubts != 0) find_unset<States>(execution, op, reach, part, Parameter, unset[part]);
+            if (doubts != 0) find_unset<Shadow>(execution, op, group, part, Parameter, unset[part]);
         }
     };
     if constexpr (Parameter) {
@@ -108,11 +108,11 @@ void run_load(Execution& execution, const Op& op) {
 }
 
 template <typename T>
-void announce_store(Execution& execution, const Op& op, const Reach& reach) {
+void announce_store(ExecutionState& execution, const Op& op, const AccessGroup& group) {
     const unsigned parts = op.input_count - 1;
     std::array<T, std::size_t{4} * warp_size> new_values;
     for (unsigned part = 0; part < parts; ++part) {
-        const Row& values = execution.input(op, part + 1);
+        const WarpRegister& values = execution.input(op, part + 1);
         if (parts == 1) {
             std::ranges::copy(values, new_values.begin());
             break;
@@ -121,48 +121,48 @@ void announce_store(Execution& execution, const Op& op, const Reach& reach) {
             new_values[lane * parts + part] = static_cast<T>(values[lane]);
         }
     }
-    Access access = reach.access(execution, op, AccessKind::write, parts * sizeof(T));
+    Access access = group.access(execution, op, AccessKind::write, parts * sizeof(T));
     access.new_bytes = reinterpret_cast<const std::uint8_t*>(new_values.data());
     execution.announce_access(access);
 }
 
 /// Deals with the lanes that have just stored a T with no value.
 template <typename T>
-void pass_on_unset(Execution& execution, const Op& op, const Reach& reach, unsigned part,
+void pass_on_unset(ExecutionState& execution, const Op& op, const AccessGroup& group, unsigned part,
                    Unset unset) {
-    const Storage& storage = reach.storage;
+    const Storage& storage = group.storage;
     // Origins last for one launch, as only local memory does.
     std::uint8_t state = never_written;
     if (storage.region == nullptr) {
         state = execution.pass_on(op, unset.origin);
     } else if (execution.came_from_memory(unset)) {
-        execution.announce_copy(op, unset, *storage.region, reach.offsets, part * sizeof(T));
+        execution.announce_copy(op, unset, *storage.region, group.offsets, part * sizeof(T));
     } else {
         return execution.announce_use(op, unset);
     }
     // Where lanes store to one place, the last decides.
-    for (const unsigned lane : LanesOf{reach.lanes}) {
-        write_as(storage.states + storage.place(lane, reach.offsets[lane] + part * sizeof(T)),
-                 states_of<T>(has_lane(unset.lanes, lane) ? state : holds_value));
+    for (const unsigned lane : LanesOf{group.lanes}) {
+        write_as(storage.shadow + storage.place(lane, group.offsets[lane] + part * sizeof(T)),
+                 shadow_of<T>(has_lane(unset.lanes, lane) ? state : holds_value));
     }
 }
 
 template <typename T, bool Parameter>
-void run_store(Execution& execution, const Op& op) {
+void run_store(ExecutionState& execution, const Op& op) {
     const unsigned parts = op.input_count - 1;
-    const auto store = [&](const Reach& reach) {
-        if (reach.storage.region != nullptr) announce_store<T>(execution, op, reach);
+    const auto store = [&](const AccessGroup& group) {
+        if (group.storage.region != nullptr) announce_store<T>(execution, op, group);
         for (unsigned part = 0; part < parts; ++part) {
             for_each_place<T, Parameter>(
-                reach, part, parts,
-                [from = execution.input(op, part + 1).data(), bytes = reach.storage.bytes,
-                 states = reach.storage.states](std::size_t lane, std::size_t at) {
+                group, part, parts,
+                [from = execution.input(op, part + 1).data(), bytes = group.storage.bytes,
+                 shadow = group.storage.shadow](std::size_t lane, std::size_t at) {
                     write_as(bytes + at, static_cast<T>(from[lane]));
-                    write_as(states + at, states_of<T>(holds_value));
+                    write_as(shadow + at, shadow_of<T>(holds_value));
                 });
             Unset unset = execution.unset_of(op.inputs[part + 1]);
-            unset.lanes &= reach.lanes;
-            if (unset.lanes != 0) pass_on_unset<T>(execution, op, reach, part, unset);
+            unset.lanes &= group.lanes;
+            if (unset.lanes != 0) pass_on_unset<T>(execution, op, group, part, unset);
         }
     };
     if constexpr (Parameter) {
@@ -173,7 +173,7 @@ void run_store(Execution& execution, const Op& op) {
 }
 
 /// A store to a parameter that lives in a register.
-void run_store_to_register(Execution& execution, const Op& op) {
+void run_store_to_register(ExecutionState& execution, const Op& op) {
     Unset unset = execution.unset_of(op.inputs[0]);
     if (unset.lanes != 0) unset.origin = execution.pass_on(op, unset.origin);
     execution.write(op.outputs[0], execution.input(op, 0), unset);

@@ -71,14 +71,14 @@ void barrier(Emitter& e) {
     op.outputs[0] = e.target(e.operand(0));
 }
 
-void run_fence(Execution& execution, const Op& op) {
+void run_fence(ExecutionState& execution, const Op& op) {
     execution.announce(&Observer::fenced, execution.actors(op, execution.lanes),
                        op.ordering.block_scope);
 }
 
-void run_active_mask(Execution& execution, const Op& op) {
+void run_active_mask(ExecutionState& execution, const Op& op) {
     execution.hardware.read_active_mask = true;
-    Row mask;
+    WarpRegister mask;
     mask.fill(execution.lanes);
     if (execution.hardware.splits_warps) {
         // As if the upper half of the lanes had arrived a moment after the lower half.
@@ -90,7 +90,7 @@ void run_active_mask(Execution& execution, const Op& op) {
     execution.write(op.outputs[0], mask);
 }
 
-void run_sleep(Execution& execution, const Op& /*op*/) {
+void run_sleep(ExecutionState& execution, const Op& /*op*/) {
     execution.polled = true;
 }
 

@@ -1,4 +1,4 @@
-#include "simulator/machine/instructions/halves.hpp"
+#include "simulator/machine/instructions/half_precision.hpp"
 
 namespace cudalab::sim {
 namespace {

@@ -1,4 +1,4 @@
-#include "simulator/machine/stretches.hpp"
+#include "simulator/machine/fusion.hpp"
 
 #include <ranges>
 #include <set>
@@ -11,7 +11,7 @@ namespace {
 using Registers = std::set<std::uint32_t>;
 
 /// Keeps decoding quick for long unrolled code.
-constexpr std::uint32_t longest_stretch = 128;
+constexpr std::uint32_t longest_fused_block = 128;
 
 bool is_arithmetic(const Op& op) {
     return op.compute != nullptr && !op.guarded && op.rounding == FE_TONEAREST;
@@ -21,7 +21,7 @@ bool only_goes_on(const Op& op, std::size_t pc) {
     return op.flow == Flow::branch && !op.guarded && op.target == pc + 1;
 }
 
-/// The Ops that lanes can jump to. Lanes may wait there, so no stretch runs across one.
+/// The Ops that lanes can jump to. Lanes may wait there, so no fused block runs across one.
 std::vector<bool> jump_targets(const std::vector<Op>& code) {
     std::vector<bool> is_target(code.size());
     for (std::size_t pc = 0; pc < code.size(); ++pc) {
@@ -48,39 +48,39 @@ Registers inputs_of(std::span<const Op> ops) {
 
 class Simplifier {
 public:
-    /// @param lasting The registers that carry a value out of any stretch.
+    /// @param lasting The registers that carry a value out of any fused block.
     Simplifier(Routine& routine, Registers lasting)
         : constants_(routine.constants), lasting_(std::move(lasting)) {}
 
-    Stretch stretch_of(std::span<const Op> ops) {
+    FusedBlock fuse(std::span<const Op> ops) {
         const Registers inputs = inputs_of(ops);
-        std::vector<Stretch::Step> steps = forwarded(ops);
+        std::vector<FusedBlock::Step> steps = forwarded(ops);
         Registers wanted;
-        for (const Stretch::Step& step : steps) {
-            if (step.outlives_stretch) wanted.insert(step.output);
+        for (const FusedBlock::Step& step : steps) {
+            if (step.is_live_out) wanted.insert(step.output);
         }
-        Stretch stretch{.length = static_cast<std::uint32_t>(ops.size()),
-                        .inputs = {inputs.begin(), inputs.end()},
-                        .outputs = {wanted.begin(), wanted.end()}};
-        for (const Stretch::Step& step : steps | std::views::reverse) {
+        FusedBlock fused{.length = static_cast<std::uint32_t>(ops.size()),
+                         .inputs = {inputs.begin(), inputs.end()},
+                         .outputs = {wanted.begin(), wanted.end()}};
+        for (const FusedBlock::Step& step : steps | std::views::reverse) {
             if (wanted.erase(step.output) == 0) continue;
-            stretch.steps.push_back(step);
+            fused.steps.push_back(step);
             for (const Slot input : step.inputs) {
                 if (input.bank == Slot::registers) wanted.insert(input.index);
             }
         }
-        std::ranges::reverse(stretch.steps);
-        return stretch;
+        std::ranges::reverse(fused.steps);
+        return fused;
     }
 
 private:
     /// A step for each Op, which reads originals in place of their copies.
-    std::vector<Stretch::Step> forwarded(std::span<const Op> ops) {
-        std::vector<Stretch::Step> steps;
+    std::vector<FusedBlock::Step> forwarded(std::span<const Op> ops) {
+        std::vector<FusedBlock::Step> steps;
         std::map<std::uint32_t, Slot> originals;
         for (const Op& op : ops) {
             if (!is_arithmetic(op)) continue;
-            Stretch::Step step{op.compute, {}, op.outputs[0], lasting_.contains(op.outputs[0])};
+            FusedBlock::Step step{op.compute, {}, op.outputs[0], lasting_.contains(op.outputs[0])};
             step.inputs.fill({Slot::constants});
             for (unsigned at = 0; at < op.input_count; ++at) {
                 const Slot input = op.inputs[at];
@@ -101,10 +101,10 @@ private:
     }
 
     /// Turns arithmetic on constants into a copy of its result.
-    void fold_constants(Stretch::Step& step) {
+    void fold_constants(FusedBlock::Step& step) {
         const auto is_constant = [](Slot input) { return input.bank == Slot::constants; };
         if (step.compute == plain_copy() || !std::ranges::all_of(step.inputs, is_constant)) return;
-        Row result;
+        WarpRegister result;
         step.compute(result, {nullptr, constants_.data(), nullptr}, step.inputs.data());
         const auto [entry, is_new] = folded_.try_emplace(result, constants_.size());
         if (is_new) constants_.push_back(result);
@@ -112,24 +112,23 @@ private:
         step.inputs[0].index = entry->second;
     }
 
-    std::vector<Row>& constants_;
+    std::vector<WarpRegister>& constants_;
     const Registers lasting_;
-    std::map<Row, std::uint32_t> folded_;
+    std::map<WarpRegister, std::uint32_t> folded_;
 };
 
 }  // namespace
 
-void run_steps_in_some_lanes(const Execution& execution, const Stretch& stretch) {
-    for (const Stretch::Step& step : stretch.steps) {
-        Row& output = execution.frame->registers[step.output];
-        Row result;
-        step.compute(step.outlives_stretch ? result : output, execution.banks(),
-                     step.inputs.data());
-        if (step.outlives_stretch) copy_lanes(output, result, execution.lanes);
+void run_steps_in_some_lanes(const ExecutionState& execution, const FusedBlock& fused) {
+    for (const FusedBlock::Step& step : fused.steps) {
+        WarpRegister& output = execution.frame->registers[step.output];
+        WarpRegister result;
+        step.compute(step.is_live_out ? result : output, execution.banks(), step.inputs.data());
+        if (step.is_live_out) copy_lanes(output, result, execution.lanes);
     }
 }
 
-void find_stretches(Routine& routine) {
+void fuse_arithmetic(Routine& routine) {
     std::vector<Op>& code = routine.code;
     const std::vector<bool> is_target = jump_targets(code);
     const auto fits = [&](std::size_t pc) {
@@ -141,7 +140,7 @@ void find_stretches(Routine& routine) {
     for (std::size_t start = 0, end = 1; start < code.size(); start = end++) {
         if (fits(start)) {
             // The code ends with a return, which does not fit.
-            while (fits(end) && !is_target[end] && end - start < longest_stretch) ++end;
+            while (fits(end) && !is_target[end] && end - start < longest_fused_block) ++end;
             found.emplace_back(&code[start], end - start);
         }
         lasting.merge(inputs_of({&code[start], end - start}));
@@ -149,7 +148,7 @@ void find_stretches(Routine& routine) {
 
     Simplifier simplifier(routine, std::move(lasting));
     for (const std::span<Op> ops : found)
-        ops.front().stretch = std::make_unique<Stretch>(simplifier.stretch_of(ops));
+        ops.front().fused = std::make_unique<FusedBlock>(simplifier.fuse(ops));
 }
 
 }  // namespace cudalab::sim
