@@ -2,7 +2,7 @@ add_library(trespasser MODULE answer/trespasser.cpp)
 target_link_libraries(trespasser PRIVATE cudalab_common Threads::Threads)
 
 add_executable(sandbox_tests cell.cpp guards.cpp)
-target_link_libraries(sandbox_tests PRIVATE test_support cudalab_sandbox)
+target_link_libraries(sandbox_tests PRIVATE test_support cudalab_packaging)
 add_dependencies(sandbox_tests trespasser)
 target_compile_definitions(sandbox_tests PRIVATE TRESPASSER="$<TARGET_FILE:trespasser>")
 finish_test_program(sandbox_tests)

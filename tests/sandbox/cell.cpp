@@ -13,8 +13,6 @@
 namespace cudalab::testing {
 namespace {
 
-using Isolation;
-using Sandbox;
 
 bool is_meant_for(std::string_view user) {
     const char* wanted = std::getenv("CUDALAB_TEST_AS");
@@ -35,9 +33,9 @@ void become_ordinary(const fs::path& home) {
 Site::Site() {
     const Installation& built = testing::installation();
     const fs::path data = root / "workbook/share/cudalab";
-    copy_programs(built, root / "workbook");
-    copy_into_place(built.tests_of("01-indexing"), installation.tests_of("01-indexing"));
-    copy_into_place(TRESPASSER, trespasser);
+    grading::copy_programs(built, root / "workbook");
+    grading::copy_into_place(built.tests_of("01-indexing"), installation.tests_of("01-indexing"));
+    grading::copy_into_place(TRESPASSER, trespasser);
     for (const fs::path& course : {built.labs(), built.solutions()}) {
         fs::create_directories(data / course.filename());
         fs::copy(course / "01-indexing", data / course.filename() / "01-indexing",
@@ -46,9 +44,9 @@ Site::Site() {
     // Root's own may be out of an ordinary user's reach.
     const fs::path bubblewrap = find_program("bwrap", Toolchain(built).search_path());
     if (is_meant_for("ordinary") && geteuid() == 0 && !bubblewrap.empty()) {
-        copy_into_place(bubblewrap, data / "toolchain/bwrap");
+        grading::copy_into_place(bubblewrap, data / "toolchain/bwrap");
         for (const fs::path& library : libraries_of({bubblewrap}))
-            copy_into_place(library, data / "lib" / library.filename());
+            grading::copy_into_place(library, data / "lib" / library.filename());
     } else {
         fs::create_directory_symlink(built.toolchain(), data / "toolchain");
     }
