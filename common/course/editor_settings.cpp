@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/errors.hpp"
+#include "simulator/card.hpp"
 #include "toolchain/toolchain.hpp"
 
 namespace cudalab {
@@ -65,7 +66,7 @@ void write_clangd_flags(const fs::path& folder, const fs::path& toolkit_headers,
                 fmt::format(R"(-xcuda
 -std=c++17
 --cuda-host-only
---cuda-gpu-arch=sm_75
+--cuda-gpu-arch=sm_{2}
 -nocudainc
 -nocudalib
 -Wno-unknown-cuda-version
@@ -80,7 +81,8 @@ void write_clangd_flags(const fs::path& folder, const fs::path& toolkit_headers,
 -idirafterabsent
 {1}
 )",
-                            toolkit_headers.string(), fmt::join(includes, "\n")));
+                            toolkit_headers.string(), fmt::join(includes, "\n"),
+                            sim::simulated_card.architecture));
 }
 
 void write_nvcc_commands(const fs::path& folder, const fs::path& nvcc,

@@ -18,11 +18,6 @@ inline std::string limit_advice(bool whole_program, const std::string& option) {
 inline constexpr const char* endless_host_advice =
     "Look for a loop that never ends. Nothing in this one is getting closer to an end.";
 
-/// The simulated card's memory. Each byte of it needs a second one, which says whether it is set.
-inline std::uint64_t card_memory(std::uint64_t memory_limit) {
-    return std::max(std::uint64_t{4} << 30, memory_limit / 2);
-}
-
 /// Ends the message about a kernel that was stopped with no evidence either way.
 inline constexpr std::string_view undecided_kernel =
     "The simulator cannot tell whether this loop would end, so no GPU may run it.";

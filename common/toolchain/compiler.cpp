@@ -9,6 +9,7 @@
 
 #include "base/cache.hpp"
 #include "base/errors.hpp"
+#include "simulator/card.hpp"
 #include "simulator/control.hpp"
 #include "toolchain/compile_failures.hpp"
 #include "toolchain/compile_inputs.hpp"
@@ -17,6 +18,11 @@
 
 namespace cudalab {
 namespace {
+
+/// PTX for the simulated card, and no machine code.
+std::string simulator_gencode() {
+    return fmt::format("arch=compute_{0},code=compute_{0}", sim::simulated_card.architecture);
+}
 
 constexpr const char* library_name = "answer.so";
 constexpr const char* lean_flag = "-D_GLIBCXX_BITS_SPECFUN_H";
@@ -123,7 +129,7 @@ std::vector<std::string> Compiler::simulator_flags() {
     // Falling off the end of a function then traps, where it would return rubbish that may be
     // right.
     return {"-gencode",
-            "arch=compute_75,code=compute_75",
+            simulator_gencode(),
             "--no-compress",
             "-G",
             "-g",
@@ -132,7 +138,7 @@ std::vector<std::string> Compiler::simulator_flags() {
 }
 
 std::vector<std::string> Compiler::traffic_flags() {
-    return {"-gencode", "arch=compute_75,code=compute_75", "--no-compress", "-lineinfo", "-g"};
+    return {"-gencode", simulator_gencode(), "--no-compress", "-lineinfo", "-g"};
 }
 
 std::vector<std::string> Compiler::gpu_flags(const GpuTarget& target) {

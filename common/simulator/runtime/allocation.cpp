@@ -33,7 +33,7 @@ std::string name_allocated_by(const Call& call) {
 }
 
 std::uint64_t available_memory(const Call& call) {
-    const std::uint64_t total = card_memory(call.simulator.settings.memory_limit);
+    const std::uint64_t total = simulated_card.memory(call.simulator.settings.memory_limit);
     return total - std::min(call.simulator.hardware.memory.bytes_in_use(), total);
 }
 
@@ -314,7 +314,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
 
 cudaError_t cudaMemGetInfo(std::size_t* available, std::size_t* total) {
     return run_call(__func__, Needs::context, [&](Call& call) {
-        if (total != nullptr) *total = card_memory(call.simulator.settings.memory_limit);
+        if (total != nullptr) *total = simulated_card.memory(call.simulator.settings.memory_limit);
         if (available != nullptr) *available = available_memory(call);
         return cudaSuccess;
     });

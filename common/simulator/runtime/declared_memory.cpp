@@ -36,7 +36,7 @@ Demand shared_demand(Kernel& kernel) {
             "shared",
             kernel.program->shared_variables(*kernel.function),
             kernel.static_shared_bytes(),
-            card::shared_bytes_per_block,
+            simulated_card.shared_bytes_per_block,
             "Each block has its own copy, so it need only hold that block's part of the data."};
 }
 
@@ -44,7 +44,7 @@ Demand shared_demand(Kernel& kernel) {
 
 std::optional<FindingLog::Description> excess_declared(Kernel& kernel, SourceLines& lines) {
     const ptx::Module& module = kernel.program->module();
-    if (kernel.static_shared_bytes() > card::shared_bytes_per_block)
+    if (kernel.static_shared_bytes() > simulated_card.shared_bytes_per_block)
         return describe(shared_demand(kernel), module, lines);
 
     Variables constants;
@@ -54,10 +54,11 @@ std::optional<FindingLog::Description> excess_declared(Kernel& kernel, SourceLin
         constants.push_back(&variable);
         bytes += variable.size;
     }
-    if (bytes <= card::constant_bytes) return std::nullopt;
-    return describe({kernel.name + "'s file", "constant", constants, bytes, card::constant_bytes,
-                     "A larger table belongs in global memory, from __device__ or cudaMalloc."},
-                    module, lines);
+    if (bytes <= simulated_card.constant_bytes) return std::nullopt;
+    return describe(
+        {kernel.name + "'s file", "constant", constants, bytes, simulated_card.constant_bytes,
+         "A larger table belongs in global memory, from __device__ or cudaMalloc."},
+        module, lines);
 }
 
 }  // namespace cudalab::sim

@@ -1,7 +1,6 @@
 // Choosing, describing, waiting for and resetting the device.
 #include <fmt/format.h>
 
-#include "simulator/limits.hpp"
 #include "simulator/runtime/call.hpp"
 #include "simulator/runtime/device_limits.hpp"
 
@@ -9,30 +8,32 @@ using namespace cudalab::sim;
 
 namespace {
 
-cudaDeviceProp describe_card() {
-    cudaDeviceProp card{};
-    std::ranges::copy(std::string_view("cudalab simulator"), card.name);
-    card.major = 7;
-    card.minor = 5;
-    card.totalGlobalMem = card_memory(Simulator::instance().settings.memory_limit);
-    card.totalConstMem = card::constant_bytes;
-    card.sharedMemPerBlock = card::shared_bytes_per_block;
-    card.sharedMemPerMultiprocessor = card.sharedMemPerBlockOptin =
-        card::shared_bytes_per_multiprocessor;
-    card.regsPerBlock = card.regsPerMultiprocessor = 1 << 16;
-    card.warpSize = warp_size;
-    card.maxThreadsPerBlock = card.maxThreadsPerMultiProcessor = card::threads_per_block;
-    std::ranges::copy(card::block_extent, card.maxThreadsDim);
-    std::ranges::copy(card::grid_extent, card.maxGridSize);
-    card.multiProcessorCount = 4;
-    card.maxBlocksPerMultiProcessor = card::blocks_per_multiprocessor;
-    card.l2CacheSize = 4 << 20;
-    card.memPitch = INT32_MAX;
-    card.memoryBusWidth = 256;
-    card.asyncEngineCount = 2;
-    card.unifiedAddressing = card.managedMemory = card.concurrentManagedAccess = 1;
-    card.canMapHostMemory = card.concurrentKernels = card.memoryPoolsSupported = 1;
-    return card;
+cudaDeviceProp properties_of(const Card& card, std::uint64_t memory_limit) {
+    cudaDeviceProp result{};
+    std::ranges::copy(card.name, result.name);
+    result.major = card.architecture / 10;
+    result.minor = card.architecture % 10;
+    result.totalGlobalMem = card.memory(memory_limit);
+    result.totalConstMem = card.constant_bytes;
+    result.sharedMemPerBlock = card.shared_bytes_per_block;
+    result.sharedMemPerBlockOptin = card.opt_in_shared_bytes_per_block;
+    result.sharedMemPerMultiprocessor = card.shared_bytes_per_multiprocessor;
+    result.regsPerBlock = card.registers_per_block;
+    result.regsPerMultiprocessor = card.registers_per_multiprocessor;
+    result.warpSize = warp_size;
+    result.maxThreadsPerBlock = static_cast<int>(card.threads_per_block);
+    result.maxThreadsPerMultiProcessor = static_cast<int>(card.threads_per_multiprocessor);
+    std::ranges::copy(card.block_extent, result.maxThreadsDim);
+    std::ranges::copy(card.grid_extent, result.maxGridSize);
+    result.multiProcessorCount = card.multiprocessors;
+    result.maxBlocksPerMultiProcessor = static_cast<int>(card.blocks_per_multiprocessor);
+    result.l2CacheSize = card.l2_cache_bytes;
+    result.memPitch = INT32_MAX;
+    result.memoryBusWidth = card.memory_bus_bits;
+    result.asyncEngineCount = card.copy_engines;
+    result.unifiedAddressing = result.managedMemory = result.concurrentManagedAccess = 1;
+    result.canMapHostMemory = result.concurrentKernels = result.memoryPoolsSupported = 1;
+    return result;
 }
 
 std::uint64_t attribute_of(const cudaDeviceProp& card, cudaDeviceAttr attribute) {
@@ -124,8 +125,10 @@ cudaError_t cudaSetDevice(int device) {
 }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
-    return on_device("cudaGetDeviceProperties", device,
-                     [&](Call& call) { return call.give(properties, describe_card()); });
+    return on_device("cudaGetDeviceProperties", device, [&](Call& call) {
+        return call.give(properties,
+                         properties_of(simulated_card, call.simulator.settings.memory_limit));
+    });
 }
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
@@ -134,7 +137,9 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int dev
             return call.failure(cudaErrorInvalidValue, "there is no such attribute");
         if (attribute == cudaDevAttrConcurrentManagedAccess)
             call.simulator.pages.allow_concurrent_access();
-        return call.give(value, attribute_of(describe_card(), attribute));
+        return call.give(
+            value, attribute_of(properties_of(simulated_card, call.simulator.settings.memory_limit),
+                                attribute));
     });
 }
 

@@ -36,10 +36,10 @@ bool has_launched_caller_of(const Simulator& simulator, std::string_view functio
 }
 
 cudaError_t set_stack_size(const Call& call, std::size_t bytes) {
-    if (bytes > card::stack_bytes_per_thread) {
-        return call.failure(
-            cudaErrorInvalidValue,
-            fmt::format("a thread's stack is at most {} bytes", card::stack_bytes_per_thread));
+    if (bytes > simulated_card.stack_bytes_per_thread) {
+        return call.failure(cudaErrorInvalidValue,
+                            fmt::format("a thread's stack is at most {} bytes",
+                                        simulated_card.stack_bytes_per_thread));
     }
     call.simulator.hardware.stack_limit = round_up(bytes, 16);
     return call.simulator.synchronise();
@@ -52,7 +52,7 @@ cudaError_t set_heap_size(const Call& call, std::size_t bytes) {
                             "the heap cannot be resized after the launch of a kernel that uses it");
     }
     call.simulator.hardware.heap_limit =
-        round_up(std::clamp<std::uint64_t>(bytes, 4 << 20, card::memory_bytes), 64 << 10);
+        round_up(std::clamp<std::uint64_t>(bytes, 4 << 20, simulated_card.least_memory), 64 << 10);
     return cudaSuccess;
 }
 

@@ -1,4 +1,6 @@
 // What the runtime says about kernels: their attributes, and how many blocks fit at once.
+#include <fmt/format.h>
+
 #include "simulator/runtime/call.hpp"
 
 using namespace cudalab::sim;
@@ -26,9 +28,10 @@ cudaError_t occupancy(const char* name, int* blocks, const void* stub, int threa
         const std::uint64_t shared =
             std::max<std::uint64_t>(kernel.static_shared_bytes() + dynamic_shared, 1);
         if (shared > kernel.shared_limit) return call.give(blocks, 0);
-        return call.give(blocks, std::min({card::blocks_per_multiprocessor,
-                                           card::threads_per_block / padded_threads,
-                                           card::shared_bytes_per_multiprocessor / shared}));
+        return call.give(blocks, std::min<std::uint64_t>(
+                                     {simulated_card.blocks_per_multiprocessor,
+                                      simulated_card.threads_per_multiprocessor / padded_threads,
+                                      simulated_card.shared_bytes_per_multiprocessor / shared}));
     });
 }
 
@@ -47,7 +50,7 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* st
         found.maxDynamicSharedSizeBytes = static_cast<int>(
             kernel.shared_limit - std::min(kernel.shared_limit, kernel.static_shared_bytes()));
         found.numRegs = nominal_registers;
-        found.ptxVersion = found.binaryVersion = 75;
+        found.ptxVersion = found.binaryVersion = simulated_card.architecture;
         found.preferredShmemCarveout = cudaSharedmemCarveoutDefault;
         return call.give(attributes, found);
     });
@@ -63,10 +66,11 @@ cudaError_t cudaFuncSetAttribute(const void* stub, cudaFuncAttribute attribute, 
             return call.failure(cudaErrorInvalidValue, "the carveout is a percentage, or -1");
         if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return cudaSuccess;
         if (value < 0 ||
-            kernel.static_shared_bytes() + value > card::shared_bytes_per_multiprocessor) {
+            kernel.static_shared_bytes() + value > simulated_card.opt_in_shared_bytes_per_block) {
             return call.failure(
                 cudaErrorInvalidValue,
-                "a block of the simulated card has at most 64 KiB of shared memory");
+                fmt::format("a block of the simulated card has at most {} KiB of shared memory",
+                            simulated_card.opt_in_shared_bytes_per_block >> 10));
         }
         kernel.shared_limit = kernel.static_shared_bytes() + value;
         return cudaSuccess;

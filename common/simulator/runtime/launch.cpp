@@ -48,10 +48,11 @@ std::string extent_problem(const char* what, Dim size, const std::array<std::uin
 std::string shape_problem(const Shape& shape) {
     if (shape.grid.count() == 0) return "it has no blocks";
     if (shape.block.count() == 0) return "its blocks have no threads";
-    if (shape.block.count() > card::threads_per_block)
-        return too_many_threads(shape, card::threads_per_block);
-    const std::string problem = extent_problem("block", shape.block, card::block_extent);
-    return problem.empty() ? extent_problem("grid", shape.grid, card::grid_extent) : problem;
+    if (shape.block.count() > simulated_card.threads_per_block)
+        return too_many_threads(shape, simulated_card.threads_per_block);
+    const std::string problem = extent_problem("block", shape.block, simulated_card.block_extent);
+    return problem.empty() ? extent_problem("grid", shape.grid, simulated_card.grid_extent)
+                           : problem;
 }
 
 /// Why this kernel could not, or "".

@@ -6,6 +6,7 @@
 
 #include <mutex>
 
+#include "simulator/card.hpp"
 #include "simulator/checkers/provenance.hpp"
 #include "simulator/checkers/traffic_counter.hpp"
 #include "simulator/checkers/workload_counter.hpp"
@@ -17,32 +18,19 @@
 
 namespace cudalab::sim {
 
-/// The simulated card: compute capability 7.5, with the limits that all such cards share.
-namespace card {
-inline constexpr std::uint64_t memory_bytes = std::uint64_t{4} << 30;
-inline constexpr std::uint32_t threads_per_block = 1024;
-inline constexpr std::array<std::uint32_t, 3> block_extent{1024, 1024, 64};
-inline constexpr std::array<std::uint32_t, 3> grid_extent{INT32_MAX, 65535, 65535};
-inline constexpr std::uint64_t constant_bytes = 64 << 10;
-inline constexpr std::uint64_t shared_bytes_per_block = 48 << 10;
-inline constexpr std::uint64_t shared_bytes_per_multiprocessor = 64 << 10;
-inline constexpr std::uint64_t blocks_per_multiprocessor = 16;
-inline constexpr std::uint64_t stack_bytes_per_thread = 512 << 10;
-inline constexpr int greatest_stream_priority = -5;
-}  // namespace card
-
 /// A kernel that a program has registered.
 struct Kernel {
     Program* program = nullptr;  ///< Null if its module could not be loaded.
     const ptx::Function* function = nullptr;
     std::string name;
     std::string load_problem;
-    std::uint64_t shared_limit = card::shared_bytes_per_block;
+    std::uint64_t shared_limit = simulated_card.shared_bytes_per_block;
     std::optional<std::uint64_t> known_shared_bytes;
     bool was_launched = false;  ///< Since the last reset.
 
     std::uint64_t most_threads() const {
-        return function->max_threads != 0 ? function->max_threads : card::threads_per_block;
+        return function->max_threads != 0 ? function->max_threads
+                                          : simulated_card.threads_per_block;
     }
     std::uint64_t static_shared_bytes() {
         if (!known_shared_bytes) known_shared_bytes = program->static_shared_bytes(*function);

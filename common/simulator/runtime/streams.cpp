@@ -32,7 +32,7 @@ cudaError_t create_stream(const char* name, cudaStream_t* handle, unsigned flags
         if ((flags & ~cudaStreamNonBlocking) != 0) return call.bad_flags(flags);
         Timeline& timeline = call.simulator.timeline;
         cudaStream_t created = timeline.create_stream(
-            flags, std::clamp(priority, card::greatest_stream_priority, 0), call.line);
+            flags, std::clamp(priority, simulated_card.greatest_stream_priority, 0), call.line);
         call.traced.stream = static_cast<int>(timeline.find(created)->id);
         return call.give(handle, created);
     });
@@ -117,7 +117,7 @@ cudaError_t cudaStreamGetPriority(cudaStream_t handle, int* priority) {
 cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
     return run_call(__func__, Needs::context, [&](Call&) {
         if (least != nullptr) *least = 0;
-        if (greatest != nullptr) *greatest = card::greatest_stream_priority;
+        if (greatest != nullptr) *greatest = simulated_card.greatest_stream_priority;
         return cudaSuccess;
     });
 }
