@@ -123,5 +123,5 @@ int main(int argc, char** argv) try {
     return run(parse({argv + 1, argv + argc}));
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
-    return machine_fault_status;
+    return cudalab::machine_fault_status;
 }
