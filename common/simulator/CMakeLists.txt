@@ -18,7 +18,7 @@ add_part(checkers SOURCES checkers/*.cpp PUBLIC cudalab_machine cudalab_races PR
 add_part(recorder SOURCES recorder/*.cpp PUBLIC cudalab_checkers PRIVATE nlohmann_json::nlohmann_json)
 set_target_properties(cudalab_recorder PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
-file(GLOB sources CONFIGURE_DEPENDS runtime/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS runtime/*.cpp)
 list(FILTER sources EXCLUDE REGEX "list_errors\\.cpp$")
 add_library(cudalab_simulator SHARED ${sources})
 compile_as_one(cudalab_simulator)

@@ -62,8 +62,8 @@ public:
     virtual ~Control() = default;
 
     /// Starts recording. If the program cannot go on (a crash, a limit, an unsupported feature),
-    /// `last_words` receives the trace, and then the process ends.
-    virtual void begin(Settings settings, std::function<void(const Trace&)> last_words) = 0;
+    /// `on_fatal` receives the trace, and then the process ends.
+    virtual void begin(const Settings& settings, std::function<void(const Trace&)> on_fatal) = 0;
 
     /// Stops recording. What was allocated since begin() and not freed is a leak.
     virtual Trace end() = 0;

@@ -1,178 +1,70 @@
-// Choosing, describing, waiting for and resetting the device.
-#include <fmt/format.h>
+#include "simulator/runtime/device.hpp"
 
-#include "simulator/runtime/call.hpp"
-#include "simulator/runtime/device_limits.hpp"
+#include <cstdio>
 
-using namespace cudalab::sim;
+namespace cudalab::sim {
 
-namespace {
-
-cudaDeviceProp properties_of(const Card& card, std::uint64_t memory_limit) {
-    cudaDeviceProp result{};
-    std::ranges::copy(card.name, result.name);
-    result.major = card.architecture / 10;
-    result.minor = card.architecture % 10;
-    result.totalGlobalMem = card.memory(memory_limit);
-    result.totalConstMem = card.constant_bytes;
-    result.sharedMemPerBlock = card.shared_bytes_per_block;
-    result.sharedMemPerBlockOptin = card.opt_in_shared_bytes_per_block;
-    result.sharedMemPerMultiprocessor = card.shared_bytes_per_multiprocessor;
-    result.regsPerBlock = card.registers_per_block;
-    result.regsPerMultiprocessor = card.registers_per_multiprocessor;
-    result.warpSize = warp_size;
-    result.maxThreadsPerBlock = static_cast<int>(card.threads_per_block);
-    result.maxThreadsPerMultiProcessor = static_cast<int>(card.threads_per_multiprocessor);
-    std::ranges::copy(card.block_extent, result.maxThreadsDim);
-    std::ranges::copy(card.grid_extent, result.maxGridSize);
-    result.multiProcessorCount = card.multiprocessors;
-    result.maxBlocksPerMultiProcessor = static_cast<int>(card.blocks_per_multiprocessor);
-    result.l2CacheSize = card.l2_cache_bytes;
-    result.memPitch = INT32_MAX;
-    result.memoryBusWidth = card.memory_bus_bits;
-    result.asyncEngineCount = card.copy_engines;
-    result.unifiedAddressing = result.managedMemory = result.concurrentManagedAccess = 1;
-    result.canMapHostMemory = result.concurrentKernels = result.memoryPoolsSupported = 1;
-    return result;
+Device::Device(const Card& card, Hardware& hardware, Session& session)
+    : card(card),
+      hardware(hardware),
+      prints(session.log, session.trace, session.settings),
+      pages(queued_, session.log, session.host_lines),
+      session_(session),
+      queued_(session.log) {
+    hardware.stack_limit = Hardware::default_stack_limit;
+    hardware.heap_limit = Hardware::default_heap_limit;
+    hardware.heap_used = 0;
 }
 
-std::uint64_t attribute_of(const cudaDeviceProp& card, cudaDeviceAttr attribute) {
-    switch (attribute) {
-        case cudaDevAttrMaxThreadsPerBlock: return card.maxThreadsPerBlock;
-        case cudaDevAttrMaxBlockDimX:
-        case cudaDevAttrMaxBlockDimY:
-        case cudaDevAttrMaxBlockDimZ:
-            return card.maxThreadsDim[attribute - cudaDevAttrMaxBlockDimX];
-        case cudaDevAttrMaxGridDimX:
-        case cudaDevAttrMaxGridDimY:
-        case cudaDevAttrMaxGridDimZ: return card.maxGridSize[attribute - cudaDevAttrMaxGridDimX];
-        case cudaDevAttrMaxSharedMemoryPerBlock: return card.sharedMemPerBlock;
-        case cudaDevAttrWarpSize: return card.warpSize;
-        case cudaDevAttrMultiProcessorCount: return card.multiProcessorCount;
-        case cudaDevAttrMaxThreadsPerMultiProcessor: return card.maxThreadsPerMultiProcessor;
-        case cudaDevAttrComputeCapabilityMajor: return card.major;
-        case cudaDevAttrComputeCapabilityMinor: return card.minor;
-        case cudaDevAttrTotalConstantMemory: return card.totalConstMem;
-        case cudaDevAttrMaxRegistersPerBlock: return card.regsPerBlock;
-        case cudaDevAttrMaxRegistersPerMultiprocessor: return card.regsPerMultiprocessor;
-        case cudaDevAttrMaxSharedMemoryPerMultiprocessor: return card.sharedMemPerMultiprocessor;
-        case cudaDevAttrMaxSharedMemoryPerBlockOptin: return card.sharedMemPerBlockOptin;
-        case cudaDevAttrReservedSharedMemoryPerBlock: return card.reservedSharedMemPerBlock;
-        case cudaDevAttrMaxBlocksPerMultiprocessor: return card.maxBlocksPerMultiProcessor;
-        case cudaDevAttrL2CacheSize: return card.l2CacheSize;
-        case cudaDevAttrGlobalMemoryBusWidth: return card.memoryBusWidth;
-        case cudaDevAttrAsyncEngineCount: return card.asyncEngineCount;
-        case cudaDevAttrUnifiedAddressing: return card.unifiedAddressing;
-        case cudaDevAttrManagedMemory: return card.managedMemory;
-        case cudaDevAttrConcurrentManagedAccess: return card.concurrentManagedAccess;
-        case cudaDevAttrCanMapHostMemory: return card.canMapHostMemory;
-        case cudaDevAttrConcurrentKernels: return card.concurrentKernels;
-        case cudaDevAttrMemoryPoolsSupported: return card.memoryPoolsSupported;
-        case cudaDevAttrCooperativeLaunch: return card.cooperativeLaunch;
-        case cudaDevAttrIntegrated: return card.integrated;
-        case cudaDevAttrEccEnabled: return card.ECCEnabled;
-        // In kHz. A step of the simulated clock is one nanosecond.
-        case cudaDevAttrClockRate:
-        case cudaDevAttrMemoryClockRate: return 1'000'000;
-        case cudaDevAttrGpuOverlap: return 1;
-        case cudaDevAttrMaxPitch: return card.memPitch;
-        // The rest describe features that this card lacks, or modes that it is not in.
-        default: return 0;
+cudaError_t Device::wait_for(const StreamClock& clock) {
+    timeline.host.join(clock);
+    pages.host_waited(timeline.host, queued_.retire(timeline.host));
+    prints.flush();
+    for (const std::string& message : std::exchange(hardware.assert_messages, {})) {
+        std::fputs(message.c_str(), stderr);
     }
+    if (sticky_error_ == cudaSuccess) sticky_error_ = std::exchange(pending_fault_, cudaSuccess);
+    return sticky_error_;
 }
 
-cudaError_t on_device(const char* name, int device, const std::function<cudaError_t(Call&)>& body) {
-    return run_call(name, Needs::driver, [&](Call& call) {
-        if (device == 0) return body(call);
-        return call.failure(cudaErrorInvalidDevice,
-                            fmt::format("there is no device {}, only device 0", device));
+bool Device::has_launched_caller_of(std::string_view function) const {
+    return std::ranges::any_of(launched_, [&](const Kernel* kernel) {
+        return kernel->program->calls(*kernel->function, function);
     });
 }
 
-cudaError_t reset(Call& call) {
-    Simulator& simulator = call.simulator;
-    // On an H100, a process that resets after a fault does not get the device back.
-    if (simulator.synchronise() != cudaSuccess)
-        simulator.sticky_error = cudaErrorDevicesUnavailable;
-    simulator.timeline.reset();
-    reset_limits(simulator);
-    auto& regions = simulator.hardware.memory.regions();
+Region* Device::live_region_at(const void* pointer) {
+    const auto address = reinterpret_cast<Address>(pointer);
+    Region* region = hardware.memory.nearest(address);
+    // The runtime knows nothing of what a kernel allocated.
+    const bool is_live =
+        region != nullptr && !region->freed && region->residence != Region::Residence::heap;
+    return is_live && region->contains(address, 1) ? region : nullptr;
+}
+
+void Device::release(Region& region, LineId line) {
+    pages.remove(region);
+    if (region.residence == Region::Residence::registered) {
+        hardware.memory.regions().erase(Address{region.base});
+    } else {
+        hardware.memory.free(region, line);
+    }
+}
+
+std::unique_ptr<Device> Device::shut_down(LineId line) {
+    synchronise();
+    auto& regions = hardware.memory.regions();
     for (auto next = regions.begin(); next != regions.end();) {
         Region& region = (next++)->second;
-        if (region.residence == Region::Residence::registered) {
-            simulator.unregister(region);
-        } else if (!region.is_variable && !region.freed && !region.is_stream_ordered) {
-            simulator.free(region, call.line);
-        }
+        if (!region.is_variable && !region.freed && !region.is_stream_ordered)
+            release(region, line);
     }
-    simulator.hardware.heap_used = 0;
-    for (Program* program : simulator.programs) program->set_initial_values();
-    return cudaSuccess;
+    auto successor = std::make_unique<Device>(card, hardware, session_);
+    successor->timeline = timeline.successor();
+    successor->pages.inherit(pages);
+    // On an H100, a process that resets after a fault does not get the device back.
+    if (has_faulted()) successor->sticky_error_ = cudaErrorDevicesUnavailable;
+    return successor;
 }
 
-}  // namespace
-
-cudaError_t cudaGetDeviceCount(int* count) {
-    return run_call(__func__, Needs::driver, [&](Call& call) { return call.give(count, 1); });
-}
-
-cudaError_t cudaGetDevice(int* device) {
-    return run_call(__func__, Needs::driver, [&](Call& call) { return call.give(device, 0); });
-}
-
-cudaError_t cudaSetDevice(int device) {
-    return on_device(__func__, device, [](Call&) { return cudaSuccess; });
-}
-
-cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
-    return on_device("cudaGetDeviceProperties", device, [&](Call& call) {
-        return call.give(properties,
-                         properties_of(simulated_card, call.simulator.settings.memory_limit));
-    });
-}
-
-cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
-    return on_device(__func__, device, [&](Call& call) {
-        if (attribute <= 0 || attribute >= cudaDevAttrMax)
-            return call.failure(cudaErrorInvalidValue, "there is no such attribute");
-        if (attribute == cudaDevAttrConcurrentManagedAccess)
-            call.simulator.pages.allow_concurrent_access();
-        return call.give(
-            value, attribute_of(properties_of(simulated_card, call.simulator.settings.memory_limit),
-                                attribute));
-    });
-}
-
-cudaError_t cudaDeviceSynchronize() {
-    return run_call(__func__, Needs::context,
-                    [](Call& call) { return call.simulator.synchronise(); });
-}
-
-// These flags choose how the host waits, which changes only speed.
-cudaError_t cudaSetDeviceFlags(unsigned flags) {
-    return on_device(__func__, 0, [&](Call& call) {
-        const bool is_valid =
-            flags <= cudaDeviceMask && std::popcount(flags & cudaDeviceScheduleMask) <= 1;
-        return is_valid ? cudaSuccess : call.bad_flags(flags);
-    });
-}
-
-// No profiler is attached, so these do nothing, as they would on a GPU.
-extern "C" cudaError_t cudaProfilerStart() {
-    return cudaSuccess;
-}
-extern "C" cudaError_t cudaProfilerStop() {
-    return cudaSuccess;
-}
-
-cudaError_t cudaRuntimeGetVersion(int* version) {
-    return on_device(__func__, 0, [&](Call& call) { return call.give(version, CUDART_VERSION); });
-}
-
-cudaError_t cudaDriverGetVersion(int* version) {
-    return on_device(__func__, 0, [&](Call& call) { return call.give(version, CUDART_VERSION); });
-}
-
-cudaError_t cudaDeviceReset() {
-    return run_call(__func__, Needs::driver, reset);
-}
+}  // namespace cudalab::sim

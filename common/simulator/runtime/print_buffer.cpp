@@ -19,6 +19,7 @@ void PrintBuffer::flush() {
     for (const std::string& text : waiting_) all += text;
     std::fwrite(all.data(), 1, all.size(), stdout);
     waiting_.clear();
+    trace_.prints_waiting = 0;
 }
 
 void PrintBuffer::report_unflushed() {
@@ -31,16 +32,13 @@ void PrintBuffer::report_unflushed() {
          "A kernel's output is only sure to appear once the host has synchronised."});
 }
 
-void PrintBuffer::reset() {
-    size_ = default_size;
-}
-
 void PrintBuffer::printed(const Print& print) {
     waiting_.emplace_back(print.text);
     if (waiting_.size() > size_ / bytes_per_call) {
         waiting_.pop_front();
         ++overwritten_;
     }
+    trace_.prints_waiting = waiting_.size();
     latest_line_ = print.actors.line;
     latest_launch_line_ = log_.launch().line;
     if (settings_.whole_program) return;

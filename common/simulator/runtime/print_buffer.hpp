@@ -18,25 +18,20 @@ public:
         : log_(log), trace_(trace), settings_(settings) {}
 
     std::uint64_t size() const { return size_; }
-    std::uint64_t waiting() const { return waiting_.size(); }
     void resize(std::uint64_t bytes);
     /// Writes what is waiting to stdout.
     void flush();
     /// For a program that is ending: what is still waiting will never appear.
     void report_unflushed();
-    /// Goes back to how it was when the program started.
-    void reset();
 
     void printed(const Print& print) override;
     void launch_finished() override;
 
 private:
-    static constexpr std::uint64_t default_size = 8'650'752;
-
     FindingLog& log_;
     Trace& trace_;
     const Settings& settings_;
-    std::uint64_t size_ = default_size;
+    std::uint64_t size_ = 8'650'752;
     std::deque<std::string> waiting_;
     std::uint64_t overwritten_ = 0;  ///< In the current launch.
     LineId latest_line_ = 0;

@@ -7,22 +7,28 @@ bool is_blocking(const Stream& stream) {
     return (stream.flags & cudaStreamNonBlocking) == 0;
 }
 
+bool covers_all(const StreamClock& known, const StreamClock& clock) {
+    return std::ranges::all_of(
+        clock, [&](const auto& entry) { return known.covers(entry.first, entry.second); });
+}
+
 }  // namespace
 
 cudaStream_t Timeline::create_stream(unsigned flags, int priority, LineId line) {
-    const std::uintptr_t id = streams_.size();
-    streams_.push_back({static_cast<std::uint32_t>(id), flags, priority, {}, false, line});
-    return reinterpret_cast<cudaStream_t>(id);
+    const std::uint32_t id = next_stream_++;
+    streams_[id] = {.id = id, .flags = flags, .priority = priority, .created_at = line};
+    return reinterpret_cast<cudaStream_t>(std::uintptr_t{id});
 }
 
 Stream* Timeline::find(cudaStream_t handle) {
     const auto id = reinterpret_cast<std::uintptr_t>(handle == cudaStreamLegacy ? nullptr : handle);
-    return id < streams_.size() && !streams_[id].destroyed ? &streams_[id] : nullptr;
+    const auto found = streams_.find(id);
+    return found == streams_.end() || found->second.destroyed ? nullptr : &found->second;
 }
 
 cudaEvent_t Timeline::create_event(unsigned flags, LineId line) {
+    auto* handle = reinterpret_cast<cudaEvent_t>(first_event_ + event_lines_.size());
     event_lines_.push_back(line);
-    auto* handle = reinterpret_cast<cudaEvent_t>(event_lines_.size());
     events_[handle] = {flags};
     return handle;
 }
@@ -32,27 +38,34 @@ Event* Timeline::find(cudaEvent_t handle) {
     return found == events_.end() ? nullptr : &found->second;
 }
 
-void Timeline::reset() {
-    for (Stream& stream : streams_) stream.destroyed = stream.id >= first_created;
-    events_.clear();
-    streams_at_reset_ = streams_.size();
-    events_at_reset_ = event_lines_.size();
+Timeline Timeline::successor() const {
+    Timeline next;
+    next.host = host;
+    next.first_stream_ = next.next_stream_ = next_stream_;
+    next.first_event_ = first_event_ + event_lines_.size();
+    return next;
 }
 
 bool Timeline::was_reset(cudaStream_t handle) const {
     const auto id = reinterpret_cast<std::uintptr_t>(handle);
-    return id >= first_created && id < streams_at_reset_;
+    return id >= first_created && id < first_stream_;
 }
 
 bool Timeline::was_reset(cudaEvent_t handle) const {
-    return handle != nullptr && reinterpret_cast<std::uintptr_t>(handle) <= events_at_reset_;
+    return handle != nullptr && reinterpret_cast<std::uintptr_t>(handle) < first_event_;
+}
+
+// A host function may have reset the device, and so destroyed its own stream.
+LineId Timeline::stream_created_at(int id) const {
+    return streams_.contains(id) ? streams_.at(id).created_at : 0;
 }
 
 // The default stream and the blocking streams wait for each other.
 StreamClock Timeline::end_of(const Stream& stream) const {
     StreamClock clock = stream.clock;
-    for (const Stream& other : streams_) {
-        if (stream.id == 0 && is_blocking(other)) clock.join(other.clock);
+    if (stream.id != 0) return clock;
+    for (const auto& [id, other] : streams_) {
+        if (is_blocking(other)) clock.join(other.clock);
     }
     return clock;
 }
@@ -60,7 +73,7 @@ StreamClock Timeline::end_of(const Stream& stream) const {
 const StreamClock& Timeline::advance(Stream& stream) {
     stream.clock = end_of(stream);
     stream.clock.join(host);
-    if (is_blocking(stream)) stream.clock.join(streams_.front().clock);
+    if (is_blocking(stream)) stream.clock.join(streams_.at(0).clock);
     ++stream.clock[stream.id];
     return stream.clock;
 }
@@ -73,16 +86,26 @@ std::optional<EventWait> Timeline::last_wait_of(const Stream& stream) {
 
 StreamClock Timeline::everything() const {
     StreamClock clock;
-    for (const Stream& stream : streams_) clock.join(stream.clock);
+    for (const auto& [id, stream] : streams_) clock.join(stream.clock);
     return clock;
 }
 
 std::vector<const StreamClock*> Timeline::clocks() const {
     std::vector<const StreamClock*> clocks;
     clocks.reserve(streams_.size() + events_.size());
-    for (const Stream& stream : streams_) clocks.push_back(&stream.clock);
+    for (const auto& [id, stream] : streams_) clocks.push_back(&stream.clock);
     for (const auto& [handle, event] : events_) clocks.push_back(&event.clock);
     return clocks;
+}
+
+bool Timeline::is_finished(const StreamClock& clock) const {
+    return covers_all(host, clock);
+}
+
+bool Timeline::query(const StreamClock& clock) {
+    const bool asked_before = covers_all(asked_about_, clock);
+    asked_about_.join(clock);
+    return asked_before || is_finished(clock);
 }
 
 }  // namespace cudalab::sim

@@ -6,6 +6,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include "simulator/api_call.hpp"
 #include "simulator/checkers/queued_work.hpp"
 
 namespace cudalab::sim {
@@ -33,6 +34,11 @@ inline int id_of(cudaEvent_t handle) {
     return static_cast<int>(reinterpret_cast<std::uintptr_t>(handle));
 }
 
+/// A clock as the trace holds it.
+inline StreamSteps steps_of(const StreamClock& clock) {
+    return {clock.begin(), clock.end()};
+}
+
 class Timeline {
 public:
     cudaStream_t create_stream(unsigned flags, int priority, LineId line);
@@ -44,18 +50,18 @@ public:
     Event* find(cudaEvent_t handle);
     void destroy(cudaEvent_t handle) { events_.erase(handle); }
 
-    /// Destroys every stream and event, for `cudaDeviceReset`.
-    void reset();
-    /// Whether a handle is from before the last reset.
+    /// The timeline after `cudaDeviceReset`. It has no streams or events, and reuses no handle.
+    Timeline successor() const;
+    /// Whether a handle is from an earlier timeline.
     /// @{
     bool was_reset(cudaStream_t handle) const;
     bool was_reset(cudaEvent_t handle) const;
     /// @}
 
-    /// The line that created a stream or event, or 0. An event's id is its handle.
+    /// The line that created a stream or event, or 0. Its id is its handle.
     /// @{
-    LineId stream_created_at(int id) const { return id < 0 ? 0 : streams_.at(id).created_at; }
-    LineId event_created_at(int id) const { return id < 0 ? 0 : event_lines_.at(id - 1); }
+    LineId stream_created_at(int id) const;
+    LineId event_created_at(int id) const { return event_lines_.at(id - first_event_); }
     /// @}
 
     /// Adds a step to a stream, after all that it must wait for, and returns the stream's clock.
@@ -68,10 +74,9 @@ public:
     /// The clock of every stream and event.
     std::vector<const StreamClock*> clocks() const;
 
-    bool is_finished(const StreamClock& clock) const {
-        return std::ranges::all_of(
-            clock, [&](const auto& entry) { return host.covers(entry.first, entry.second); });
-    }
+    bool is_finished(const StreamClock& clock) const;
+    /// Unfinished work is not ready the first time that anyone asks, and is the second time.
+    bool query(const StreamClock& clock);
 
     /// The handle of the first stream that a program creates.
     static constexpr std::uint32_t first_created = 3;
@@ -81,11 +86,13 @@ public:
 private:
     /// A handle is its stream's id. CUDA gives 0 and 1 to the default stream, and 2 to the
     /// thread's.
-    std::deque<Stream> streams_{{.id = 0}, {.id = 1}, {.id = 2}};
+    std::map<std::uintptr_t, Stream> streams_{{0, {.id = 0}}, {2, {.id = 2}}};
     std::map<cudaEvent_t, Event> events_;
     std::vector<LineId> event_lines_;
-    std::size_t streams_at_reset_ = 0;
-    std::size_t events_at_reset_ = 0;
+    std::uint32_t first_stream_ = first_created;
+    std::uint32_t next_stream_ = first_created;
+    std::uintptr_t first_event_ = 1;
+    StreamClock asked_about_;
 };
 
 }  // namespace cudalab::sim

@@ -1,0 +1,159 @@
+#include "simulator/runtime/api/call.hpp"
+
+#include <fmt/format.h>
+
+#include <cudalab/check/causes.hpp>
+
+#include "simulator/limits.hpp"
+#include "simulator/runtime/host/clock.hpp"
+#include "simulator/runtime/host/faults.hpp"
+#include "simulator/wording.hpp"
+
+namespace cudalab::sim {
+namespace {
+
+/// Returns what the program sees now.
+cudaError_t inject(Device& device, std::string_view name, cudaError_t error) {
+    if (!is_sticky(error)) return error;
+    device.fault(error);
+    return name == launch_call ? cudaSuccess : device.synchronise();
+}
+
+cudaError_t run_within_memory(Call& call, const std::function<cudaError_t(Call&)>& body) {
+    // Given up when memory runs out, so that there is room to say so.
+    static auto reserve = std::make_unique_for_overwrite<char[]>(std::size_t{64} << 20);
+    try {
+        return body(call);
+    } catch (const std::bad_alloc&) {
+        reserve.reset();
+        call.session.log.report(
+            {Kind::unsupported, call.line},
+            {.message = "The program needs more than its limit on memory.",
+             .advice = limit_advice(call.session.settings.whole_program, "--max-memory")});
+        call.session.give_up();
+    }
+}
+
+void record(Call& call, cudaError_t result, bool injected, const StreamClock& known_before) {
+    Session& session = call.session;
+    Device& device = call.device();
+    call.traced.result = result;
+    call.traced.injected = injected;
+    call.traced.location = session.lines[call.line];
+    if (device.timeline.host != known_before)
+        call.traced.waited_for = steps_of(device.timeline.host);
+    session.trace_call(std::move(call.traced), device.timeline);
+    if (!call.simulator.calls.count(call.name, session.settings, device.hardware)) return;
+    report_host_limit(call.line,
+                      fmt::format("Host code had made {} CUDA calls and was still going.",
+                                  session.settings.call_limit),
+                      "--max-calls");
+    session.give_up();
+}
+
+}  // namespace
+
+cudaError_t Call::mistake(cudaError_t error, Kind kind,
+                          const FindingLog::Description& description) const {
+    session.log.report({kind, line}, description);
+    return error;
+}
+
+cudaError_t Call::failure(cudaError_t error, const std::string& reason) const {
+    session.log.report(
+        {Kind::failed_call, line, error, Severity::warning},
+        {fmt::format("{} failed with {}: {}.", name, cudaGetErrorName(error), reason)});
+    return error;
+}
+
+cudaError_t Call::bad_flags(unsigned flags) const {
+    return failure(cudaErrorInvalidValue,
+                   fmt::format("{} is not a valid value for its flags", flags));
+}
+
+void Call::unsupported(const std::string& feature) const {
+    session.log.report({Kind::unsupported, line}, {not_covered(feature)});
+    session.give_up();
+}
+
+cudaError_t Call::with_event(cudaEvent_t handle, const std::function<cudaError_t(Event&)>& use) {
+    Event* event = device().timeline.find(handle);
+    if (event != nullptr) traced.event = id_of(handle);
+    if (device().timeline.was_reset(handle))
+        return failure(cudaErrorContextIsDestroyed, "cudaDeviceReset destroyed the event");
+    return event != nullptr ? use(*event)
+                            : failure(cudaErrorInvalidResourceHandle,
+                                      "the event was never created, or is already destroyed");
+}
+
+cudaError_t Call::with_kernel(const void* stub,
+                              const std::function<cudaError_t(Kernel&)>& use) const {
+    Kernel* found = simulator.modules.find_kernel(stub);
+    if (found == nullptr)
+        return failure(cudaErrorInvalidDeviceFunction, "the function is not a kernel");
+    Kernel& kernel = *found;
+    if (kernel.function != nullptr) return use(kernel);
+    unsupported(
+        fmt::format("the device code of {} ({})", kernel.name,
+                    kernel.load_problem.empty() ? "it has no readable PTX" : kernel.load_problem));
+}
+
+cudaError_t Call::submit(Stream& stream, const Command& command) {
+    device().submit(command, {stream, traced, line});
+    return cudaSuccess;
+}
+
+cudaError_t on_stream(const char* name, cudaStream_t handle,
+                      const std::function<cudaError_t(Call&, Stream&)>& body,
+                      std::optional<LineId> line) {
+    const auto find_and_run = [&](Call& call) {
+        Stream* stream = call.device().timeline.find(handle);
+        if (stream != nullptr) call.traced.stream = static_cast<int>(stream->id);
+        if (call.device().timeline.was_reset(handle))
+            return call.failure(cudaErrorContextIsDestroyed,
+                                "cudaDeviceReset destroyed the stream");
+        return stream != nullptr
+                   ? body(call, *stream)
+                   : call.failure(cudaErrorInvalidResourceHandle,
+                                  "the stream was never created, or is already destroyed");
+    };
+    return run_call(name, Needs::context, find_and_run, line);
+}
+
+cudaError_t& last_error() {
+    thread_local cudaError_t error = cudaSuccess;
+    return error;
+}
+
+cudaError_t run_call(const char* name, Needs needs, const std::function<cudaError_t(Call&)>& body,
+                     std::optional<LineId> line) {
+    Simulator& simulator = Simulator::instance();
+    const std::scoped_lock lock(simulator.mutex);
+    const InsideRuntime inside;
+    Call call(simulator, name, line ? *line : simulator.session.current_line());
+    const Session& session = call.session;
+    const StreamClock known_before = call.device().timeline.host;
+
+    const cudaError_t injected = session.is_recording() && needs != Needs::nothing
+                                     ? simulator.calls.injected_error(name, session.settings)
+                                     : cudaSuccess;
+    cudaError_t result = cudaSuccess;
+    if (needs == Needs::context && call.device().sticky_error() != cudaSuccess) {
+        result = call.device().sticky_error();
+    } else if (needs == Needs::context && is_in_host_function()) {
+        result = call.mistake(
+            cudaErrorNotPermitted, Kind::failed_call,
+            {fmt::format("{} was called from a stream's host function, which must not call CUDA.",
+                         name)});
+    } else {
+        result = injected != cudaSuccess ? inject(call.device(), name, injected)
+                                         : run_within_memory(call, body);
+    }
+    // Not being ready is an answer, and no failure.
+    if (result != cudaSuccess && result != cudaErrorNotReady && needs != Needs::nothing)
+        last_error() = result;
+    if (session.is_recording()) record(call, result, injected != cudaSuccess, known_before);
+    return result;
+}
+
+}  // namespace cudalab::sim

@@ -1,0 +1,91 @@
+/// @file
+/// The simulated device, from its first use until `cudaDeviceReset` replaces it.
+///
+/// A command runs as soon as it is submitted. Its output and its fault are held back until the host
+/// waits for it, so the program sees what it would on a GPU.
+#pragma once
+
+#include "simulator/machine/execution.hpp"
+#include "simulator/runtime/command.hpp"
+#include "simulator/runtime/host/pages.hpp"
+#include "simulator/runtime/print_buffer.hpp"
+#include "simulator/runtime/session.hpp"
+
+namespace cudalab::sim {
+
+/// Where a command goes, and the call that put it there.
+struct Submission {
+    Stream& stream;
+    ApiCall& call;  ///< Is told what the command did.
+    LineId line;
+};
+
+class Device {
+public:
+    Device(const Card& card, Hardware& hardware, Session& session);
+
+    /// The command must be valid: the runtime's functions check that.
+    void submit(const Command& command, const Submission& submission);
+    /// Waits for some of the device's work. Output appears, and so does a kernel's fault.
+    cudaError_t wait_for(const StreamClock& clock);
+    cudaError_t synchronise() { return wait_for(timeline.everything()); }
+    /// The same as wait_for(), if the work is ready.
+    cudaError_t query(const StreamClock& clock) {
+        return timeline.query(clock) ? wait_for(clock) : cudaErrorNotReady;
+    }
+    /// What the host has not yet waited for.
+    const std::deque<Work>& pending() const { return queued_.pending(); }
+
+    /// Fails as a kernel does. The host sees that when it next waits.
+    void fault(cudaError_t error) { pending_fault_ = error; }
+    /// The fault that the host has seen, which every later call returns.
+    cudaError_t sticky_error() const { return sticky_error_; }
+    bool has_faulted() const {
+        return pending_fault_ != cudaSuccess || sticky_error_ != cudaSuccess;
+    }
+    /// Whether a kernel that was launched could have called a function.
+    bool has_launched_caller_of(std::string_view function) const;
+
+    /// The allocation, variable or registered memory that holds an address, or null.
+    Region* live_region_at(const void* pointer);
+    /// Frees an allocation, or gives back memory that the host registered.
+    void release(Region& region, LineId line);
+
+    /// Waits for all work, releases what a reset releases, and returns the next device.
+    std::unique_ptr<Device> shut_down(LineId line);
+
+    const Card& card;
+    /// It outlives the device, so that no address is used twice and the clock never goes back.
+    Hardware& hardware;
+    Timeline timeline;
+    PrintBuffer prints;
+    HostPages pages;
+    std::map<cudaLimit, std::size_t> other_limits;  ///< Those set that change nothing here.
+
+private:
+    void execute(const KernelLaunch& launch, const Submission& submission);
+    void execute(const Copy& copy, const Submission& submission);
+    void execute(const Fill& fill, const Submission& submission);
+    void execute(const AsyncAllocation& allocation, const Submission& submission);
+    void execute(const AsyncFree& deallocation, const Submission& submission);
+    void execute(const RecordEvent& record, const Submission& submission);
+    void execute(const WaitForEvent& wait, const Submission& submission);
+    void execute(const HostFunction& host, const Submission& submission);
+
+    /// Takes the next place in a stream, and returns all that is then behind it.
+    const StreamClock& advance(const Submission& submission, ApiCall::Role role);
+    /// These go around a command that touches memory.
+    /// @{
+    void start(const Submission& submission, ApiCall::Role role);
+    void finish();
+    /// @}
+    void write_whole(Address base, const Submission& submission);
+
+    Session& session_;
+    QueuedWork queued_;
+    std::set<const Kernel*> launched_;
+    cudaError_t pending_fault_ = cudaSuccess;
+    cudaError_t sticky_error_ = cudaSuccess;
+};
+
+}  // namespace cudalab::sim

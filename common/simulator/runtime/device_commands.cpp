@@ -1,0 +1,184 @@
+// How the device carries out each kind of command.
+#include <cstring>
+
+#include "simulator/machine/scheduler.hpp"
+#include "simulator/runtime/device.hpp"
+#include "simulator/runtime/host/clock.hpp"
+
+namespace cudalab::sim {
+namespace {
+
+using Role = ApiCall::Role;
+
+constexpr std::uint64_t bytes_per_step = 128;
+
+cudaError_t error_for(Outcome outcome) {
+    switch (outcome) {
+        case Outcome::illegal_address: return cudaErrorIllegalAddress;
+        case Outcome::misaligned_address: return cudaErrorMisalignedAddress;
+        case Outcome::assertion: return cudaErrorAssert;
+        case Outcome::trap: return cudaErrorLaunchFailure;
+        default: return cudaSuccess;
+    }
+}
+
+/// `region` is null for ordinary host memory.
+std::uint8_t* bytes_at(const Region* region, Address address) {
+    return region != nullptr ? region->bytes.get() + (address - region->base)
+                             : reinterpret_cast<std::uint8_t*>(address);
+}
+
+std::uint8_t* shadow_at(const Region& region, Address address) {
+    return region.shadow.get() + (address - region.base);
+}
+
+bool is_on_device(const Region* region) {
+    return region != nullptr && !region->host_can_reach();
+}
+
+template <typename Visit>
+void for_each_row(Box box, Visit visit) {
+    for (std::size_t z = 0; z < box.depth; ++z) {
+        for (std::size_t y = 0; y < box.height; ++y) visit(y, z);
+    }
+}
+
+}  // namespace
+
+void Device::submit(const Command& command, const Submission& submission) {
+    std::visit([&](const auto& kind) { execute(kind, submission); }, command);
+}
+
+const StreamClock& Device::advance(const Submission& submission, Role role) {
+    submission.call.role = role;
+    submission.call.after = steps_of(timeline.advance(submission.stream));
+    return submission.stream.clock;
+}
+
+void Device::start(const Submission& submission, Role role) {
+    const auto& [stream, call, line] = submission;
+    queued_.start({role == Role::kernel ? "the kernel " + call.kernel : "the " + call.name, line,
+                   stream.id, advance(submission, role), timeline.last_wait_of(stream)});
+    pages.work_starts();
+}
+
+void Device::finish() {
+    pages.work_queued(queued_.finish());
+    if (queued_.is_crowded()) queued_.merge(timeline.clocks());
+}
+
+void Device::execute(const KernelLaunch& launch, const Submission& submission) {
+    // A GPU drops whatever is queued behind a kernel that faults.
+    if (has_faulted()) return;
+    const auto& [stream, call, line] = submission;
+    const Kernel& kernel = *launch.kernel;
+    call.kernel = kernel.name;
+    session_.trace.launches.push_back({kernel.name, launch.shape, session_.lines[line]});
+
+    start(submission, Role::kernel);
+    Outcome outcome = Outcome::finished;
+    if (!session_.settings.skips_kernels) {
+        std::vector<void*> arguments;
+        arguments.reserve(launch.arguments.size());
+        for (const auto& bytes : launch.arguments)
+            arguments.push_back(const_cast<std::uint8_t*>(bytes.data()));
+        hardware.observers = session_.observers(prints, queued_);
+        outcome = run_launch(hardware, *kernel.program, *kernel.function,
+                             {kernel.name, launch.shape, line}, arguments.data());
+    }
+    finish();
+
+    session_.trace.launches.back().read_active_mask =
+        std::exchange(hardware.read_active_mask, false);
+    if (outcome == Outcome::abandoned) session_.give_up();
+    launched_.insert(&kernel);
+    pages.kernel_queued({stream.id, stream.clock.at(stream.id)}, kernel.name, line);
+    fault(error_for(outcome));
+}
+
+void Device::execute(const Copy& copy, const Submission& submission) {
+    if (has_faulted()) return;
+    const Region* to = hardware.memory.nearest(copy.to.address());
+    const Region* from = hardware.memory.nearest(copy.from.address());
+    submission.call.from = session_.endpoint_of(from, copy.from.address());
+    submission.call.to = session_.endpoint_of(to, copy.to.address());
+    const std::size_t size = copy.box.width;
+
+    start(submission, Role::copy);
+    for_each_row(copy.box, [&](std::size_t y, std::size_t z) {
+        const Address to_row = copy.to.row(y, z);
+        const Address from_row = copy.from.row(y, z);
+        std::memmove(bytes_at(to, to_row), bytes_at(from, from_row), size);
+        if (is_on_device(to) && is_on_device(from)) {
+            std::memmove(shadow_at(*to, to_row), shadow_at(*from, from_row), size);
+        } else if (to != nullptr) {
+            std::memset(shadow_at(*to, to_row), holds_value, size);
+        }
+        if (from != nullptr) queued_.touch(*from, from_row - from->base, size, AccessKind::read);
+        if (to != nullptr) queued_.touch(*to, to_row - to->base, size, AccessKind::write);
+        session_.provenance.copied(to_row, from_row, size);
+    });
+    finish();
+    hardware.steps += copy.box.bytes() / bytes_per_step;
+}
+
+void Device::execute(const Fill& fill, const Submission& submission) {
+    const Region& to = *hardware.memory.nearest(fill.to.address());
+    submission.call.to = session_.endpoint_of(&to, fill.to.address());
+    const std::size_t size = fill.box.width;
+
+    start(submission, Role::fill);
+    for_each_row(fill.box, [&](std::size_t y, std::size_t z) {
+        const Address row = fill.to.row(y, z);
+        std::memset(bytes_at(&to, row), fill.value, size);
+        std::memset(shadow_at(to, row), holds_value, size);
+        queued_.touch(to, row - to.base, size, AccessKind::write);
+        session_.provenance.copied(row, 0, size);
+    });
+    finish();
+    hardware.steps += fill.box.bytes() / bytes_per_step;
+}
+
+void Device::write_whole(Address base, const Submission& submission) {
+    const Region& region = hardware.memory.regions().at(base);
+    start(submission, Role::release);
+    queued_.touch(region, 0, region.size, AccessKind::write);
+    finish();
+}
+
+void Device::execute(const AsyncAllocation& allocation, const Submission& submission) {
+    write_whole(allocation.base, submission);
+}
+
+void Device::execute(const AsyncFree& deallocation, const Submission& submission) {
+    write_whole(deallocation.base, submission);
+    release(hardware.memory.regions().at(deallocation.base), submission.line);
+}
+
+void Device::execute(const RecordEvent& record, const Submission& submission) {
+    Event& event = *timeline.find(record.event);
+    event.recorded = true;
+    event.clock = advance(submission, Role::record);
+    // A step of work counts as a nanosecond, which is not a GPU's time.
+    event.nanoseconds = ++hardware.steps + host_time().count();
+}
+
+// The wait is for the event's latest recording so far. With none, it waits for nothing.
+void Device::execute(const WaitForEvent& wait, const Submission& submission) {
+    const auto& [stream, call, line] = submission;
+    const Event& event = *timeline.find(wait.event);
+    stream.clock.join(event.clock);
+    stream.last_awaited = wait.event;
+    stream.last_waited_at = line;
+    call.role = Role::wait;
+    call.after = steps_of(event.clock);
+}
+
+// It may touch what the work before it in its stream has finished with. It may also reset the
+// device, so nothing can follow it here.
+void Device::execute(const HostFunction& host, const Submission& submission) {
+    const cudaError_t status = wait_for(advance(submission, Role::callback));
+    run_host_function([&] { host.function(status); });
+}
+
+}  // namespace cudalab::sim

@@ -1,0 +1,106 @@
+#include "simulator/runtime/host/clock.hpp"
+
+#include <sys/resource.h>
+#include <sys/time.h>
+
+#include <ctime>
+#include <optional>
+
+#include "simulator/runtime/host/progress.hpp"
+
+namespace cudalab::sim {
+namespace {
+
+using namespace std::chrono;
+
+constexpr milliseconds shortest_gap{1};
+
+struct ThreadUsage {
+    nanoseconds processor;
+    long sleeps;
+};
+
+ThreadUsage thread_usage() {
+    timespec processor{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &processor);
+    rusage usage{};
+    getrusage(RUSAGE_THREAD, &usage);
+    return {seconds(processor.tv_sec) + nanoseconds(processor.tv_nsec), usage.ru_nvcsw};
+}
+
+// The simulator's mutex guards these.
+nanoseconds total;
+steady_clock::time_point last_left;
+thread_local std::optional<ThreadUsage> usage_on_leaving;
+
+bool in_host_function = false;
+/// What the host had left when the simulator last stopped its clock.
+itimerval time_left{};
+int pauses = 0;
+
+void stop_host_clock() {
+    if (pauses++ != 0) return;
+    host_progress::pause();
+    const itimerval stopped{};
+    setitimer(ITIMER_PROF, &stopped, &time_left);
+}
+
+void start_host_clock() {
+    if (--pauses != 0) return;
+    setitimer(ITIMER_PROF, &time_left, nullptr);
+    host_progress::resume();
+}
+
+void enter_runtime() {
+    stop_host_clock();
+    const nanoseconds gap = steady_clock::now() - last_left;
+    if (!usage_on_leaving || gap < shortest_gap) return;
+    // A thread that neither worked nor slept was only kept waiting by a busy machine.
+    const ThreadUsage now = thread_usage();
+    if (now.sleeps != usage_on_leaving->sleeps ||
+        now.processor - usage_on_leaving->processor >= shortest_gap)
+        total += gap;
+}
+
+void leave_runtime() {
+    usage_on_leaving = thread_usage();
+    last_left = steady_clock::now();
+    start_host_clock();
+}
+
+}  // namespace
+
+nanoseconds host_time() {
+    return total;
+}
+
+void set_host_timer(double seconds) {
+    constexpr suseconds_t million = 1'000'000;
+    const auto microseconds = static_cast<suseconds_t>(seconds * million);
+    const itimerval limit{{}, {microseconds / million, microseconds % million}};
+    setitimer(ITIMER_PROF, &limit, nullptr);
+}
+
+InsideRuntime::InsideRuntime() {
+    enter_runtime();
+}
+
+InsideRuntime::~InsideRuntime() {
+    leave_runtime();
+}
+
+void run_host_function(const std::function<void()>& function) {
+    // Its steps would be taken for the simulator's own.
+    host_progress::abandon();
+    in_host_function = true;
+    leave_runtime();
+    function();
+    enter_runtime();
+    in_host_function = false;
+}
+
+bool is_in_host_function() {
+    return in_host_function;
+}
+
+}  // namespace cudalab::sim

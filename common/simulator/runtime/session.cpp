@@ -1,0 +1,112 @@
+#include "simulator/runtime/session.hpp"
+
+#include "simulator/checkers/checkers.hpp"
+#include "simulator/checkers/step_limit.hpp"
+#include "simulator/recorder/recorder.hpp"
+#include "simulator/runtime/host/faults.hpp"
+#include "simulator/runtime/host/progress.hpp"
+
+namespace cudalab::sim {
+namespace {
+
+constexpr std::size_t most_calls_of_a_program = 1000;
+
+Memory memory_of(const Region& region) {
+    if (region.residence == Region::Residence::managed) return Memory::managed;
+    if (region.host_can_reach()) return Memory::pinned;
+    return region.space == ptx::Space::constant ? Memory::constant : Memory::device;
+}
+
+}  // namespace
+
+Session::Session(GlobalMemory& memory)
+    : provenance(memory, lines),
+      checkers_(make_checkers(log)),
+      stop_checker_(make_stop_checker(log)),
+      step_limit_checker_(
+          make_step_limit_checker(log, settings, host_progress::shows_no_sign_of_ending)) {}
+
+Session::~Session() = default;
+
+void Session::begin(const Settings& new_settings, std::function<void(const Trace&)> on_fatal) {
+    end();
+    if (new_settings.is_reference != settings.is_reference)
+        checkers_ = make_checkers(log, new_settings.is_reference);
+    settings = new_settings;
+    on_fatal_ = std::move(on_fatal);
+    if (settings.draws) recorder_ = std::make_unique<picture::Recorder>(log, settings);
+    provenance.watch(settings.arrays);
+    is_recording_ = true;
+}
+
+Trace Session::end() {
+    is_recording_ = false;
+    trace.arrays = provenance.histories();
+    if (recorder_) trace.recording = std::exchange(recorder_, {})->as_json(trace);
+    trace.findings = log.take();
+    trace.lines = lines.all();
+    return std::exchange(trace, {.prints_waiting = trace.prints_waiting});
+}
+
+void Session::end_fatally(LineId crash_line) {
+    if (!is_recording_) return;
+    watch_host(0);
+    trace.crash = lines[crash_line];
+    on_fatal_(end());
+}
+
+void Session::give_up() {
+    end_fatally();
+    std::_Exit(EXIT_FAILURE);
+}
+
+std::vector<Observer*> Session::observers(Observer& prints, Observer& queued) {
+    std::vector<Observer*> all{&log, &prints, step_limit_checker_.get()};
+    if (settings.counts_traffic) {
+        all.insert(all.end(), {&traffic_, stop_checker_.get()});
+    } else {
+        all.insert(all.end(), {&provenance, &queued});
+        if (!settings.whole_program) all.push_back(&workload_);
+        for (const auto& checker : checkers_) all.push_back(checker.get());
+    }
+    if (recorder_) all.push_back(&recorder_->observer());
+    return all;
+}
+
+Endpoint Session::endpoint_of(const Region* region, Address address) const {
+    const WatchedArray* array = provenance.watched_at(address);
+    const std::string name = array != nullptr ? array->name : region != nullptr ? region->name : "";
+    return {region != nullptr ? memory_of(*region) : Memory::pageable, name};
+}
+
+/// Takes the variable's name if it is known and not yet taken, and otherwise a number.
+void Session::name_handle(std::map<int, std::string>& taken, int id, const std::string& noun,
+                          LineId created_at) {
+    if (taken.contains(id)) return;
+    const std::string variable = names.of_handle(created_at);
+    const bool is_taken =
+        std::ranges::any_of(taken, [&](const auto& entry) { return entry.second == variable; });
+    const std::size_t number = taken.size() - taken.count(0) + 1;
+    taken[id] = variable.empty() || is_taken ? noun + " " + std::to_string(number) : variable;
+}
+
+void Session::trace_call(ApiCall call, const Timeline& timeline) {
+    if (settings.whole_program) {
+        if (call.role == ApiCall::Role::other && call.waited_for.empty()) return;
+        if (trace.calls.size() == most_calls_of_a_program) {
+            ++trace.calls_left_out;
+            return;
+        }
+    }
+    if (call.stream == 0) trace.stream_names[0] = "default stream";
+    if (call.stream > 0)
+        name_handle(trace.stream_names, call.stream, "stream",
+                    timeline.stream_created_at(call.stream));
+    for (const int event : {call.start_event, call.event}) {
+        if (event >= 0)
+            name_handle(trace.event_names, event, "event", timeline.event_created_at(event));
+    }
+    trace.calls.push_back(std::move(call));
+}
+
+}  // namespace cudalab::sim

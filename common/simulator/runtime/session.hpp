@@ -1,0 +1,67 @@
+/// @file
+/// What is recorded between Control::begin and Control::end: the findings and the trace.
+#pragma once
+
+#include "simulator/checkers/provenance.hpp"
+#include "simulator/checkers/traffic_counter.hpp"
+#include "simulator/checkers/workload_counter.hpp"
+#include "simulator/runtime/host/lines.hpp"
+#include "simulator/runtime/timeline.hpp"
+#include "simulator/runtime/variable_names.hpp"
+
+namespace cudalab::sim {
+
+namespace picture {
+class Recorder;
+}
+
+class Session {
+public:
+    explicit Session(GlobalMemory& memory);
+    ~Session();
+    Session(const Session&) = delete;
+    Session& operator=(const Session&) = delete;
+
+    void begin(const Settings& new_settings, std::function<void(const Trace&)> on_fatal);
+    Trace end();
+    bool is_recording() const { return is_recording_; }
+
+    /// Hands the trace to whoever began the recording, for a process that cannot go on.
+    void end_fatally(LineId crash_line = 0);
+    /// Ends the process, after a finding has said why.
+    [[noreturn]] void give_up();
+
+    /// The line of the learner's that is running, if a recording is under way.
+    LineId current_line() { return is_recording_ ? host_lines.current() : 0; }
+    /// Those that watch a launch, in order. The two arguments are the device's own.
+    std::vector<Observer*> observers(Observer& prints, Observer& queued);
+
+    /// One end of a transfer, or an allocation. `region` is null for ordinary host memory.
+    Endpoint endpoint_of(const Region* region, Address address) const;
+    /// Adds a finished call to the trace. Of a whole program's, only the first that bear on the
+    /// order of work are kept.
+    void trace_call(ApiCall call, const Timeline& timeline);
+
+    Settings settings;
+    Trace trace;
+    SourceLines lines;
+    HostLines host_lines{lines};
+    VariableNames names{lines, settings};
+    FindingLog log{lines};
+    Provenance provenance;
+
+private:
+    void name_handle(std::map<int, std::string>& taken, int id, const std::string& noun,
+                     LineId created_at);
+
+    bool is_recording_ = false;
+    std::function<void(const Trace&)> on_fatal_;
+    std::vector<std::unique_ptr<Observer>> checkers_;
+    std::unique_ptr<Observer> stop_checker_;
+    std::unique_ptr<Observer> step_limit_checker_;
+    TrafficCounter traffic_{trace};
+    WorkloadCounter workload_{trace};
+    std::unique_ptr<picture::Recorder> recorder_;  ///< Null unless Settings::draws.
+};
+
+}  // namespace cudalab::sim
