@@ -18,7 +18,7 @@ std::string bounded(std::string_view text, std::size_t most = 2000) {
 }
 
 /// What stays the same when an editor only opens and saves a file.
-std::string ink_of(std::string text) {
+std::string without_whitespace(std::string text) {
     if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
     std::erase_if(text, [](unsigned char letter) { return std::isspace(letter) != 0; });
     return text;
@@ -113,9 +113,9 @@ ExerciseMark at_a_glance(const Task& task, const HandedIn& answer) {
         settle(mark, State::not_graded, problem);
     } else if (answer.file.empty()) {
         settle(mark, State::missing, fmt::format("No {} was found.", task.exercise.file_name()));
-    } else if (const std::string ink = ink_of(text); ink.empty()) {
+    } else if (const std::string code = without_whitespace(text); code.empty()) {
         settle(mark, State::empty, "The file is empty.");
-    } else if (ink == ink_of(read_file(task.exercise.starter))) {
+    } else if (code == without_whitespace(read_file(task.exercise.starter))) {
         settle(mark, State::untouched, "The file is the starter, unchanged.");
     }
     if (mark.state != State::tested) set_score(mark);

@@ -71,7 +71,7 @@ public:
     }
 
     /// What the last array's first task said as it ended.
-    std::string last_words() const {
+    std::string output_tail() const {
         const fs::path log = logs() / (last_job_ + "_0.log");
         if (!fs::exists(log))
             return fmt::format("There is no {}. Can the nodes see that folder?", log.string());
@@ -129,7 +129,7 @@ std::string work_on_slurm(const JobArray& array, std::vector<Work> work, const S
     for (int fruitless = 0; submitter.undone() != 0;) {
         if (fruitless == most_fruitless_arrays) {
             return fmt::format("{} job arrays in a row returned nothing. {}", fruitless,
-                               submitter.last_words());
+                               submitter.output_tail());
         }
         const std::size_t before = submitter.undone();
         submitter.submit(array, tasks);

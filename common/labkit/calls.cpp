@@ -2,8 +2,8 @@
 
 #include <catch2/catch_test_macros.hpp>
 
-#include "labkit/judge/illustration.hpp"
-#include "labkit/judge/mishaps.hpp"
+#include "labkit/judge/abnormal_endings.hpp"
+#include "labkit/judge/drawn_call.hpp"
 #include "labkit/judge/session.hpp"
 #include "labkit/warp_splits.hpp"
 
@@ -98,8 +98,7 @@ void record_arrays(const std::vector<Passed>& arguments, Reply& reply, const Sce
     for (std::size_t at = 0; at < std::min(arguments.size(), reply.arguments.size()); ++at) {
         UntypedArray* array = arguments[at].array;
         if (array == nullptr) continue;
-        auto history =
-            traced ? std::move(reply.trace.arrays.at(watched++)) : cudalab::sim::ArrayHistory{};
+        auto history = traced ? reply.trace.arrays.at(watched++) : cudalab::sim::ArrayHistory{};
         if (reply.arguments[at].size() == array->as_argument().bytes.size()) {
             array->record(std::move(reply.arguments[at]), std::move(history), reply.trace);
         } else if (reply.device_error == cudaSuccess) {
@@ -135,7 +134,7 @@ Run call(const Callee& callee, std::optional<Shape> shape, std::vector<Passed> a
 
     Exchange exchange = exchange_with_worker(request, scenario);
     judge::note_call(request, scenario, exchange);
-    judge::end_test_on_mishap(exchange, scenario);
+    judge::end_test_if_abnormal(exchange, scenario);
     Reply reply = std::move(exchange.reply).value_or(Reply{});
     if (!scenario.counts_traffic) note_active_masks(reply.trace);
     record_arrays(arguments, reply, scenario);

@@ -13,7 +13,7 @@ function(embed_text target name)
     target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 endfunction()
 
-add_part(report PUBLIC cudalab_running PRIVATE nlohmann_json::nlohmann_json)
+add_part(report PUBLIC cudalab_running PRIVATE nlohmann_json::nlohmann_json utf8proc::utf8proc)
 embed_text(cudalab_report base.css page/base.css)
 embed_text(cudalab_report view.html page/view.html)
 embed_text(cudalab_report view.css page/view.css)

@@ -5,6 +5,8 @@
 #include <optional>
 #include <set>
 
+#include "report/lines.hpp"
+
 namespace cudalab::report {
 namespace {
 
@@ -141,7 +143,7 @@ std::string key_of(const ElementMap& map, const Style& style) {
     std::size_t column = text.size();
     for (const std::string& entry : key_entries(map)) {
         const bool has_mark = entry.front() != ElementMap::absent;
-        const std::size_t width = width_of(entry) + (has_mark ? 1 : 0);
+        const std::size_t width = columns_of(entry) + (has_mark ? 1 : 0);
         if (column > 2) {
             const bool fits = column + gap + width <= page_width;
             text += fits ? std::string(gap, ' ') : "\n  ";

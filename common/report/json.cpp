@@ -37,7 +37,7 @@ Json location_json(const labkit::Location& location) {
 Json finding_json(const labkit::Finding& finding) {
     return {{"kind", name_of(finding.kind)},
             {"severity", finding.severity == sim::Severity::error ? "error" : "warning"},
-            {"message", finding.message},
+            {"message", message_of(finding)},
             {"locations", array_of(finding.locations, location_json)},
             {"count", finding.count}};
 }

@@ -21,11 +21,11 @@ std::string findings_of(const ProgramResult& result, const Style& style) {
         const bool is_unjudged = finding.kind == sim::Kind::unsupported;
         const bool is_error = finding.severity == sim::Severity::error && !is_unjudged;
         const char* label = is_unjudged ? "not judged" : is_error ? "error" : "warning";
-        text += fmt::format(
-            "\n{}\n{}",
-            style.paint(is_error ? Style::red : Style::yellow,
-                        fmt::format("{}: {}", label, name_of(finding.kind))),
-            with_excerpts({finding.message, finding.locations}, result.source_lines, style));
+        text +=
+            fmt::format("\n{}\n{}",
+                        style.paint(is_error ? Style::red : Style::yellow,
+                                    fmt::format("{}: {}", label, name_of(finding.kind))),
+                        with_excerpts(labkit::failure_from(finding), result.source_lines, style));
     }
     if (findings.size() > most_findings)
         text += fmt::format("\n{} not shown.\n",

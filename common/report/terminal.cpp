@@ -4,6 +4,7 @@
 
 #include "report/element_map.hpp"
 #include "report/excerpts.hpp"
+#include "report/lines.hpp"
 #include "report/timings.hpp"
 #include "simulator/wording.hpp"
 
@@ -27,7 +28,7 @@ std::string headline(const CheckResult& result, const Style& style, std::size_t 
     const std::string name = fmt::format("{} {:{}}", mark, result.exercise->name, name_width);
     const std::string verdict = "   " + verdict_of(result);
     const std::string devices = devices_of(result);
-    const std::size_t used = width_of(name + verdict + devices);
+    const std::size_t used = columns_of(name + verdict + devices);
     const std::string gap(devices.empty() ? 0 : std::max(page_width, used + 2) - used, ' ');
     return style.paint(ink, name) + verdict + gap + style.paint(Style::dim, devices) + "\n";
 }
@@ -40,7 +41,7 @@ std::string failure_in_full(const CheckResult& result, const TestOutcome& test,
             wrapped(test.result.name, "  Test: ") + wrapped(test.result.call, "  Call: ") + "\n";
     }
     text += with_excerpts(test.result.failure, result.source_lines, style) +
-            element_map(test.result.map, style);
+            element_map(test.result.failure.map, style);
     if (test.result.status == Status::not_judged) {
         text += "\n" + wrapped(
                            "That is no verdict on your answer, which may well be right. The "
@@ -58,7 +59,7 @@ std::string failure_in_full(const CheckResult& result, const TestOutcome& test,
 std::string warnings(const CheckResult& result, const Style& style) {
     std::string text;
     for (const labkit::Finding& finding : result.findings()) {
-        text += "\n" + with_excerpts({"Warning: " + finding.message, finding.locations},
+        text += "\n" + with_excerpts({"Warning: " + message_of(finding), finding.locations},
                                      result.source_lines, style);
     }
     return text;
@@ -90,19 +91,14 @@ std::string brief_report(const CheckResult& result, const Style& style) {
     constexpr std::size_t name_width = 17;
     const TestOutcome* problem = result.first_problem();
     if (problem == nullptr) return headline(result, style, name_width);
-    const auto& [message, locations] = problem->result.failure;
-    const std::string place =
-        locations.empty() ? ""
-                          : fmt::format("{}:{}: ", fs::path(locations[0].file).filename().string(),
-                                        locations[0].line);
-    // A first line that ends in a colon only introduces the second.
-    const std::size_t first_end = message.find('\n');
-    const bool introduces =
-        first_end != std::string::npos && first_end > 0 && message[first_end - 1] == ':';
+    const labkit::Failure& failure = problem->result.failure;
+    std::string place;
+    if (!failure.locations.empty()) {
+        const auto& [file, line] = failure.locations.front();
+        place = fmt::format("{}:{}: ", fs::path(file).filename().string(), line);
+    }
     return headline(result, style, name_width) +
-           wrapped(place + message.substr(
-                               0, introduces ? message.find('\n', first_end + 1) : first_end),
-                   "    ");
+           wrapped(place + opening_of(failure.message), "    ");
 }
 
 std::string totals(const std::vector<CheckResult>& results, const Style& style) {

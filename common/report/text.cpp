@@ -2,24 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <sstream>
+#include "report/lines.hpp"
 
 namespace cudalab::report {
-namespace {
-
-/// Where to end a line of at most `room` bytes. A short bracket such as "(3, 1)" is kept whole.
-std::size_t line_end(std::string_view text, std::size_t room) {
-    constexpr std::size_t short_bracket = 16;
-    std::size_t end = text.rfind(' ', room);
-    const std::size_t opening = text.rfind('(', end);
-    if (opening < end && end - opening < short_bracket && text.find(')', opening) > end)
-        end = text.rfind(' ', opening);
-    return end == std::string_view::npos || end == 0 ? std::min(text.find(' ', 1), text.size())
-                                                     : end;
-}
-
-}  // namespace
 
 std::string Style::paint(Ink ink, const std::string& text) const {
     return colour ? fmt::format("\033[{}m{}\033[0m", static_cast<int>(ink), text) : text;
@@ -37,24 +22,20 @@ std::string printable(std::string_view text) {
     return safe;
 }
 
-std::size_t width_of(std::string_view text) {
-    return std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
+std::string wrapped(std::string_view text, const std::string& label) {
+    const std::string indent = repeated(" ", columns_of(label));
+    std::string page;
+    for (const std::string& line : lines_of(printable(text))) {
+        for (const std::string& part : folded(indent + line, page_width, indent, Words::whole))
+            page += part + "\n";
+    }
+    return page.empty() ? page : label + page.substr(indent.size());
 }
 
-std::string wrapped(std::string_view text, const std::string& label) {
-    const std::string indent(width_of(label), ' ');
-    std::string page;
-    std::istringstream lines(printable(text));
-    for (std::string line; std::getline(lines, line);) {
-        std::string_view rest = line;
-        do {
-            const bool fits = indent.size() + width_of(rest) <= page_width;
-            const std::size_t end = fits ? rest.size() : line_end(rest, page_width - indent.size());
-            page += (page.empty() ? label : indent) + std::string(rest.substr(0, end)) + "\n";
-            rest.remove_prefix(std::min(end + 1, rest.size()));
-        } while (!rest.empty());
-    }
-    return page;
+std::string opening_of(const std::string& text) {
+    const std::size_t end = text.find('\n');
+    const bool introduces = end != std::string::npos && text.substr(0, end).ends_with(':');
+    return text.substr(0, introduces ? text.find('\n', end + 1) : end);
 }
 
 std::string shown(const std::filesystem::path& path) {

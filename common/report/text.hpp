@@ -21,12 +21,12 @@ struct Style {
 /// Text with its control characters made harmless, so that a user's file cannot drive the terminal.
 std::string printable(std::string_view text);
 
-/// The columns that UTF-8 text takes, at one for each character.
-std::size_t width_of(std::string_view text);
-
 /// Wraps each line of a text, and ends each with a newline.
 /// @param label Opens the first line. The others are indented to match.
 std::string wrapped(std::string_view text, const std::string& label = "  ");
+
+/// The first line of a text, and the second too if the first ends in a colon.
+std::string opening_of(const std::string& text);
 
 /// A path as the user would type it: relative, if it lies below the current folder.
 std::string shown(const std::filesystem::path& path);

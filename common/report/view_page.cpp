@@ -43,11 +43,22 @@ std::string embeddable(std::string_view json) {
     return safe;
 }
 
-Json failure_json(const std::string& message, const std::vector<labkit::Location>& locations) {
+Json failure_json(const labkit::Failure& failure) {
     Json places = Json::array();
-    for (const auto& [file, line] : locations)
+    for (const auto& [file, line] : failure.locations)
         places.push_back({{"file", shown(file)}, {"line", line}});
-    return {{"message", message}, {"locations", places}};
+    return {{"message", failure.message}, {"locations", places}};
+}
+
+Json scene_finding(const labkit::Finding& finding, const labkit::Failure& failure) {
+    Json json = failure_json(labkit::failure_from(finding));
+    json["id"] = finding.id;
+    json["kind"] = name_of(finding.kind);
+    json["severity"] = finding.severity == sim::Severity::error ? "error" : "warning";
+    json["summary"] = finding.summary.text(finding.place());
+    json["is_cause"] =
+        failure.cause && failure.cause->id == finding.id && failure.cause->kind == finding.kind;
+    return json;
 }
 
 /// @param name What nvcc was told that it is called.
@@ -61,24 +72,22 @@ const char* state_of(bool passed, bool failed) {
     return passed ? "passed" : failed ? "failed" : "unsure";
 }
 
-std::string page_of(const std::string& title, Json scene, const labkit::Recording& recording) {
+std::string page_of(const std::string& title, Json scene, const labkit::Failure& failure,
+                    const labkit::Recording& recording) {
+    scene["failure"] = failure_json(failure);
     scene["output"] = recording.output.substr(0, labkit::Recording::output_limit);
     scene["output_is_cut"] = recording.output.size() > labkit::Recording::output_limit;
     scene["judgements"] = recording.judgements;
     scene["findings"] = Json::array();
-    for (const labkit::Finding& finding : recording.findings) {
-        Json& entry =
-            scene["findings"].emplace_back(failure_json(finding.message, finding.locations));
-        entry["kind"] = name_of(finding.kind);
-        entry["severity"] = finding.severity == sim::Severity::error ? "error" : "warning";
-    }
+    for (const labkit::Finding& finding : recording.findings)
+        scene["findings"].push_back(scene_finding(finding, failure));
     return fmt::format(
         fmt::runtime(page_template), fmt::arg("title", html_escaped(title)),
         fmt::arg("base_style", base_style()), fmt::arg("style", style_sheet),
         fmt::arg("toolkit", toolkit_script), fmt::arg("elements", elements_script),
         fmt::arg("views", views_script),
         fmt::arg("scene", embeddable(scene.dump(-1, ' ', false, Json::error_handler_t::replace))),
-        fmt::arg("conduct", embeddable(recording.conduct)),
+        fmt::arg("accesses", embeddable(recording.accesses)),
         fmt::arg("costs", embeddable(recording.costs)));
 }
 
@@ -103,10 +112,9 @@ std::string view_page(const CheckResult& result, const std::string& driver) {
                     {"verdict", verdict_of(result)},
                     {"test", described.name},
                     {"call", test.recording.call},
-                    {"failure", failure_json(failure.message, failure.locations)},
                     {"counts_traffic", test.recording.was_counted},
                     {"sources", sources}},
-                   test.recording);
+                   failure, test.recording);
 }
 
 std::string view_page(const ProgramResult& result) {
@@ -118,14 +126,13 @@ std::string view_page(const ProgramResult& result) {
     // Errors come first, and among those the cause.
     const auto cause = std::ranges::max_element(recording.findings, {}, &sim::Finding::severity);
     const labkit::Failure failure = cause != recording.findings.end()
-                                        ? labkit::Failure{cause->message, cause->locations}
+                                        ? labkit::failure_from(*cause)
                                         : crash_of(result).value_or(labkit::Failure{});
     return page_of(result.sources.front().second.path.filename(),
                    {{"state", state_of(result.passed(), result.failed())},
                     {"verdict", verdict_of(result)},
-                    {"failure", failure_json(failure.message, failure.locations)},
                     {"sources", sources}},
-                   recording);
+                   failure, recording);
 }
 
 bool is_view_page(std::string_view text) {

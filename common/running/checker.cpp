@@ -36,7 +36,7 @@ std::optional<TestResult> doubt_about(const Answer& answer, Builds& builds, bool
         return doubt;
     }
     if (const std::optional<labkit::Finding>& unsupported = builds.unsupported) {
-        doubt.failure = {unsupported->message, unsupported->locations};
+        doubt.failure = labkit::failure_from(*unsupported);
         doubt.findings = {*unsupported};
         return doubt;
     }
@@ -72,21 +72,27 @@ void add_gpu_verdicts(CheckResult& result, const std::vector<TestOutcome>& verdi
 
 /// Turns the plain names that nvcc saw back into the user's paths, and looks up the lines.
 void restore_paths(CheckResult& result, const Sources& sources) {
+    const auto is_unknown = [&](const labkit::Location& place) {
+        return !sources.files.contains(place.file);
+    };
+    const auto restore_place = [&](labkit::Location& place) {
+        if (is_unknown(place)) return;
+        const std::string text = line_of(sources.files.at(place.file), place.line);
+        place.file = place.file == result.exercise->file_name() ? result.answer.path
+                                                                : result.exercise->driver;
+        result.source_lines[{place.file, place.line}] = text;
+    };
     const auto restore = [&](std::vector<labkit::Location>& locations) {
-        std::erase_if(locations, [&](const labkit::Location& place) {
-            return !sources.files.contains(place.file);
-        });
-        for (labkit::Location& place : locations) {
-            const std::string text = line_of(sources.files.at(place.file), place.line);
-            place.file = place.file == result.exercise->file_name() ? result.answer.path
-                                                                    : result.exercise->driver;
-            result.source_lines[{place.file, place.line}] = text;
-        }
+        std::erase_if(locations, is_unknown);
+        std::ranges::for_each(locations, restore_place);
     };
     if (result.compiler_warning) restore(result.compiler_warning->locations);
     for (TestOutcome& test : result.tests) {
         restore(test.result.failure.locations);
-        for (labkit::Finding& finding : test.result.findings) restore(finding.locations);
+        for (labkit::Finding& finding : test.result.findings) {
+            std::erase_if(finding.locations, is_unknown);
+            for (labkit::Location* place : all_locations_in(finding)) restore_place(*place);
+        }
     }
 }
 

@@ -146,7 +146,7 @@ private:
     }
 
     void leave_unjudged(const std::string& message) {
-        result_.trace.findings.push_back({.kind = sim::Kind::unsupported, .message = message});
+        result_.trace.findings.push_back({.kind = sim::Kind::unsupported, .summary = message});
     }
 
     /// Once a static library is linked in, only the flags say where its functions came from.
@@ -221,7 +221,7 @@ private:
         const Reply& reply = execution.reply;
         take_status(execution);
         result_.trace = reply.trace;
-        result_.recording.conduct = std::move(result_.trace.recording);
+        result_.recording.accesses = std::move(result_.trace.recording);
         if (options_.draws) {
             result_.recording.output = execution.output;
             add_sources(reply.trace.lines);
@@ -247,12 +247,12 @@ private:
 
     void take_warnings(const Compiled& compiled) {
         const std::string advice =
-            "\nHost code reaches it with cudaMemcpyToSymbol and cudaMemcpyFromSymbol.";
+            "Host code reaches it with cudaMemcpyToSymbol and cudaMemcpyFromSymbol.";
         std::vector<sim::Finding> misuses;
         for (const labkit::Failure& warning : compile_warnings(compiled.diagnostics, sources_)) {
             if (is_about_device_variable_on_host(warning)) {
-                misuses.push_back({sim::Kind::symbol_misuse, sim::Severity::error,
-                                   warning.message + advice, warning.locations});
+                misuses.push_back({sim::Kind::symbol_misuse, sim::Severity::error, warning.message,
+                                   warning.locations, advice});
             } else if (!result_.compiler_warning) {
                 result_.compiler_warning = warning;
             }
@@ -325,7 +325,9 @@ private:
         sim::Trace& trace = result_.trace;
         if (result_.build_error) restore_all(result_.build_error->locations);
         if (result_.compiler_warning) restore_all(result_.compiler_warning->locations);
-        for (sim::Finding& finding : trace.findings) restore_all(finding.locations);
+        for (sim::Finding& finding : trace.findings) {
+            for (labkit::Location* place : all_locations_in(finding)) restore(*place);
+        }
         for (sim::LaunchRecord& launch : trace.launches) restore(launch.location);
         restore_all(trace.lines);
         restore(trace.crash);

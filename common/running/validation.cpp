@@ -76,11 +76,8 @@ std::string object_to_wrong(const CheckResult& result, const KnownAnswer& answer
         return fmt::format("Its message must say {:?}.", answer.says);
     if (!answer.test.empty() && shown.name != answer.test)
         return fmt::format("It must fail first in the test {:?}.", answer.test);
-    const auto is_the_reason = [&](const labkit::Finding& finding) {
-        return name_of(finding.kind) == answer.finding &&
-               shown.failure.message.ends_with(finding.message);
-    };
-    if (!answer.finding.empty() && std::ranges::none_of(shown.findings, is_the_reason))
+    const std::optional<labkit::Failure::Cause>& cause = shown.failure.cause;
+    if (!answer.finding.empty() && (!cause || name_of(cause->kind) != answer.finding))
         return fmt::format("Its message must come from a finding of the kind {}.", answer.finding);
     return "";
 }

@@ -18,14 +18,9 @@ inline std::string limit_advice(bool whole_program, const std::string& option) {
 inline constexpr const char* endless_host_advice =
     "Look for a loop that never ends. Nothing in this one is getting closer to an end.";
 
-/// Ends the message about a kernel that was stopped with no evidence either way.
-inline constexpr std::string_view undecided_kernel =
-    "The simulator cannot tell whether this loop would end, so no GPU may run it.";
-
 /// Whether a finding must keep a program off the GPU, where an endless kernel can freeze a display.
 inline bool may_be_endless(const Finding& finding) {
-    return finding.kind == Kind::timeout ||
-           (finding.kind == Kind::unsupported && finding.message.ends_with(undecided_kernel));
+    return finding.kind == Kind::timeout || finding.evidence.is_undecided_loop;
 }
 
 }  // namespace cudalab::sim

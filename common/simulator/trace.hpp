@@ -59,11 +59,13 @@ struct Toucher {
 
 /// Who touched each element of a watched array. Writers follow their bytes through copies.
 struct ArrayHistory {
+    std::string name;
+    std::uint64_t row_length = 0;  ///< See WatchedArray.
     std::vector<Toucher> writers;
     std::vector<Toucher> readers;
     std::vector<std::int64_t> strays;  ///< Indices out of bounds, in order: a few thousand at most.
     /// By element, where its writer only copied a value that nothing had set: a sentence on that.
-    std::map<std::uint64_t, std::string> unset_copies;
+    std::map<std::uint64_t, Phrase> unset_copies;
 };
 
 /// Everything recorded between Control::begin and Control::end.

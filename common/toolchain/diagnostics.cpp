@@ -135,7 +135,7 @@ std::optional<labkit::Finding> as_unsupported(const Compiled& compiled, const So
     if (compiled.why_not_judged.empty()) return std::nullopt;
     return labkit::Finding{
         .kind = sim::Kind::unsupported,
-        .message = compiled.why_not_judged,
+        .summary = compiled.why_not_judged,
         .locations = first_compile_error(compiled.diagnostics, sources).locations};
 }
 

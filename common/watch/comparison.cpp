@@ -3,6 +3,10 @@
 namespace cudalab::watch {
 namespace {
 
+using report::fitted;
+using report::folded;
+using report::Lines;
+using report::lines_of;
 using report::Style;
 
 /// Matching takes time in proportion to both lengths, and no answer needs more.

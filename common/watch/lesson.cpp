@@ -6,6 +6,13 @@
 namespace cudalab::watch {
 namespace {
 
+using report::append;
+using report::columns_of;
+using report::fitted;
+using report::folded;
+using report::Lines;
+using report::lines_of;
+using report::repeated;
 using report::Style;
 
 /// Where the `[` that opens a text is closed; `npos` if there is no such pair.

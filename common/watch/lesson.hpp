@@ -2,13 +2,13 @@
 /// A lesson's Markdown, laid out for reading in a terminal.
 #pragma once
 
+#include "report/lines.hpp"
 #include "report/text.hpp"
-#include "watch/lines.hpp"
 
 namespace cudalab::watch {
 
 struct LessonText {
-    Lines lines;
+    report::Lines lines;
     int start = 0;  ///< The first line of the sections that lead up to the exercise.
 };
 

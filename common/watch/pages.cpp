@@ -8,6 +8,8 @@
 namespace cudalab::watch {
 namespace {
 
+using report::fitted;
+using report::folded;
 using report::printable;
 using report::Style;
 using report::wrapped;

@@ -2,13 +2,13 @@
 /// What lies in the middle of the screen, for each page.
 #pragma once
 
-#include "watch/lines.hpp"
+#include "report/lines.hpp"
 #include "watch/state.hpp"
 
 namespace cudalab::watch {
 
 struct Body {
-    Lines lines;
+    report::Lines lines;
     int start = 0;             ///< Where a reader should begin.
     std::optional<int> focus;  ///< A line that must stay in view.
 };

@@ -8,6 +8,12 @@
 namespace cudalab::watch {
 namespace {
 
+using report::append;
+using report::columns_of;
+using report::fitted;
+using report::folded;
+using report::Lines;
+using report::repeated;
 using report::Style;
 
 Lines header(const State& state, int width, const Style& style) {

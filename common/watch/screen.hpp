@@ -8,7 +8,7 @@
 namespace cudalab::watch {
 
 struct Screen {
-    Lines rows;
+    report::Lines rows;
     int top = 0;        ///< The first line of the page that is in view.
     int page_rows = 0;  ///< How many are.
 };

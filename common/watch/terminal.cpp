@@ -13,6 +13,8 @@
 namespace cudalab::watch {
 namespace {
 
+using report::Lines;
+
 // The alternate screen, no cursor, no wrapping at the edge, and marks around pasted text.
 constexpr const char* screen_on = "\033[?1049h\033[?25l\033[?7l\033[?2004h";
 constexpr const char* screen_off = "\033[?2004l\033[?7h\033[?25h\033[?1049l";

@@ -6,7 +6,7 @@
 
 #include <chrono>
 
-#include "watch/lines.hpp"
+#include "report/lines.hpp"
 
 namespace cudalab::watch {
 
@@ -28,7 +28,7 @@ public:
     Terminal& operator=(const Terminal&) = delete;
 
     static Size size();
-    void draw(const Lines& rows);
+    void draw(const report::Lines& rows);
 
     /// Waits for keys, but no longer than `patience`, or than until one of `others` can be read.
     std::vector<Key> wait(const std::vector<int>& others, std::chrono::milliseconds patience);
@@ -41,7 +41,7 @@ private:
 
     int signals_ = -1;
     termios original_{};
-    Lines drawn_;
+    report::Lines drawn_;
     bool in_paste_ = false;
 };
 

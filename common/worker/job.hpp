@@ -15,9 +15,21 @@ using cudalab::sim::Location;
 
 /// Why something went wrong, in words for the learner.
 struct Failure {
+    /// The finding that the message tells of.
+    struct Cause {
+        cudalab::sim::FindingId id = 0;
+        Kind kind = Kind::unsupported;
+    };
+
     std::string message;
     std::vector<Location> locations;
+    std::optional<Cause> cause;
+    ElementMap map;  ///< Of the array that it is about, where that helps.
 };
+
+inline Failure failure_from(const Finding& finding) {
+    return {message_of(finding), finding.locations, Failure::Cause{finding.id, finding.kind}};
+}
 
 /// The name of the optimised build, whose traffic is counted.
 inline constexpr const char* traffic_build = "for traffic";
@@ -65,7 +77,6 @@ struct TestResult {
     Failure failure;
     std::vector<Finding> findings;  ///< Those that the test did not expect.
     int calls_made = 0;
-    ElementMap map;  ///< Of the array that the failure is about, where that helps.
     Recording recording;
     /// A clock, a signal or a lack of memory may have ended a call, so another run could differ.
     bool machine_had_a_part = false;

@@ -52,7 +52,7 @@ struct Recording {
     static constexpr std::size_t output_limit = 32 << 10;
 
     std::string call;          ///< As C++. Empty if this test's call was not the one recorded.
-    std::string conduct;       ///< sim::Trace::recording, from the checked run.
+    std::string accesses;      ///< sim::Trace::recording, from the checked run.
     std::string costs;         ///< The same from the optimised run, if there was one.
     std::string output;        ///< One byte longer than the limit, if there was more.
     bool was_counted = false;  ///< Whether the test was about its traffic.

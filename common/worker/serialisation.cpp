@@ -27,6 +27,16 @@ struct Packed {
 
 }  // namespace
 
+template <typename T>
+struct nlohmann::adl_serializer<std::optional<T>> {
+    static void to_json(Json& json, const std::optional<T>& value) {
+        json = value ? Json(*value) : Json();
+    }
+    static void from_json(const Json& json, std::optional<T>& value) {
+        value = json.is_null() ? std::nullopt : std::optional(json.get<T>());
+    }
+};
+
 template <>
 struct nlohmann::adl_serializer<labkit::Bytes> : Packed<std::uint8_t> {};
 template <>
@@ -66,7 +76,15 @@ struct nlohmann::adl_serializer<std::vector<cudalab::sim::PrintRecord>> {
 
 namespace cudalab::sim {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Location, file, line)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, severity, message, locations, count)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Phrase::Piece, words, place)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Phrase, pieces)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchThread, launch, id)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Element, name, array, array_address, index, size)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ThreadRace::Side, thread, location, writes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ThreadRace, sides, offset)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Evidence, element, race, work, is_undecided_loop)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, severity, summary, locations, advice, id, thread,
+                                   evidence, count, counts_threads)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dim, x, y, z)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape, grid, block, shared_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Endpoint, memory, name)
@@ -77,7 +95,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tally, count, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, shared_accesses, atomics, longest_run, busiest_thread)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchRecord, kernel, shape, location, traffic, traffic_by_line,
                                    workload, read_active_mask)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ArrayHistory, writers, readers, unset_copies, strays)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ArrayHistory, name, row_length, writers, readers, unset_copies,
+                                   strays)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trace, calls, launches, prints, arrays, findings, lines, crash,
                                    prints_waiting, calls_left_out, stream_names, event_names,
                                    recording)
@@ -97,14 +116,15 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ElementMap, array, row_length, width, height,
                                    before, after)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Judgement::Example, index, actual, expected)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Judgement, array, size, row_length, wrong, examples)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recording, call, conduct, costs, output, was_counted, findings,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recording, call, accesses, costs, output, was_counted, findings,
                                    judgements)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, message, locations)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure::Cause, id, kind)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, message, locations, cause, map)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, library, error)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, exercise, simulated, worker, runtime, source_folder, seed,
                                    builds, call_limits, launcher, draws)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TestResult, name, status, points, call, failure, findings,
-                                   calls_made, map, recording, machine_had_a_part)
+                                   calls_made, recording, machine_had_a_part)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Gpu, name, architecture, problem)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Argument, place, bytes, array)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, name, type, is_kernel, shape, arguments, result_size,

@@ -1,6 +1,7 @@
 // A program that meets a limit is blamed only if it shows no sign of ending.
 #include "simulator/limits.hpp"
 #include "cli/session.hpp"
+#include "running/program_runner.hpp"
 #include "support/programs.hpp"
 
 using namespace cudalab;
@@ -90,7 +91,6 @@ struct Stopped {
     int status;
     std::string kind;
     std::string message;
-    bool is_kept_off_gpu;
 };
 
 Stopped run_to_limit(const std::string& name, const std::string& option, const std::string& limit) {
@@ -99,19 +99,27 @@ Stopped run_to_limit(const std::string& name, const std::string& option, const s
     REQUIRE(!run.report["findings"].empty());
     CHECK(run.report["exit_code"].is_null());
     const nlohmann::json& last = run.report["findings"].back();
-    const sim::Kind kind = last["kind"] == "timeout" ? sim::Kind::timeout : sim::Kind::unsupported;
-    return {run.status, last["kind"], last["message"],
-            sim::may_be_endless({.kind = kind, .message = last["message"]})};
+    return {run.status, last["kind"], last["message"]};
 }
 
 void check_not_judged(const std::string& name, const std::string& option, const std::string& limit,
-                      bool is_kept_off_gpu = false) {
+                      bool is_undecided = false) {
     const Stopped stopped = run_to_limit(name, option, limit);
     INFO(name << ": " << stopped.message);
     CHECK(stopped.status == 3);
     CHECK(stopped.kind == "unsupported");
     CHECK_THAT(stopped.message, ContainsSubstring(option) && !ContainsSubstring("never ends"));
-    CHECK(stopped.is_kept_off_gpu == is_kept_off_gpu);
+    CHECK(stopped.message.ends_with("so no GPU may run it.") == is_undecided);
+    if (option != "--max-steps") return;
+
+    // The report has no field for what keeps a program off the GPU.
+    const ScratchFolder scratch;
+    ProgramOptions options{
+        .file = scratch.path() / "program.cu", .arguments = {name}, .devices = Devices::cpu};
+    options.limits.step_limit = std::stoull(limit);
+    replace_file(options.file, program);
+    CHECK(std::ranges::any_of(run_program(installation(), options).trace.findings,
+                              sim::may_be_endless) == is_undecided);
 }
 
 void check_endless(const std::string& name, const std::string& option, const std::string& limit) {

@@ -51,7 +51,7 @@ TEST_CASE("nothing is recorded unless a page is wanted") {
     const auto recordings = [&](Drawing drawing) {
         return std::ranges::count_if(
             checker.check(exercise, exercise.starter, {}, drawing).tests,
-            [](const TestOutcome& test) { return !test.result.recording.conduct.empty(); });
+            [](const TestOutcome& test) { return !test.result.recording.accesses.empty(); });
     };
     CHECK(recordings(Drawing::off) == 0);
     CHECK(recordings(Drawing::on) == 1);

@@ -2,6 +2,7 @@
 #include <sstream>
 
 #include "report/element_map.hpp"
+#include "report/lines.hpp"
 #include "report/terminal.hpp"
 #include "support/support.hpp"
 
@@ -20,7 +21,7 @@ std::string map_for(const std::string& name, const std::string& from = "",
                                 : replaced(read_file(exercise.solution), from, to));
     REQUIRE(result.failed());
     const labkit::TestResult& shown = result.first_problem()->result;
-    const std::string map = report::element_map(shown.map, {});
+    const std::string map = report::element_map(shown.failure.map, {});
     CHECK_THAT(report::full_report(result, {}), ContainsSubstring(map));
     CHECK_THAT(shown.failure.message, !ContainsSubstring("1 mark"));
     return map;
@@ -85,6 +86,6 @@ TEST_CASE("the widest maps fit in 80 columns") {
     table.rows = {marks + std::string(60, ElementMap::right)};
     for (const ElementMap& map : {line, table}) {
         std::istringstream lines(report::element_map(map, {}));
-        for (std::string text; std::getline(lines, text);) CHECK(report::width_of(text) <= 80);
+        for (std::string text; std::getline(lines, text);) CHECK(report::columns_of(text) <= 80);
     }
 }

@@ -5,6 +5,7 @@
 #include "watch/screen.hpp"
 
 using namespace cudalab;
+using namespace cudalab::report;
 using namespace cudalab::testing;
 using namespace cudalab::watch;
 

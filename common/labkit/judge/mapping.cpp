@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <set>
+#include <span>
 
 namespace labkit::judge {
 namespace {
@@ -66,10 +67,10 @@ bool is_telling(const ElementMap& map, std::uint64_t elements) {
 }  // namespace
 
 ElementMap map_of(const MapSubject& subject) {
-    const std::uint64_t elements = subject.array.elements;
-    if (elements == 0 || subject.history.writers.size() != elements) return {};
-    ElementMap map{subject.array.name};
-    map.row_length = subject.array.row_length < elements ? subject.array.row_length : 0;
+    const std::uint64_t elements = subject.history.writers.size();
+    if (elements == 0) return {};
+    ElementMap map{subject.history.name};
+    map.row_length = subject.row_length < elements ? subject.row_length : 0;
     const std::uint64_t length = map.row_length != 0 ? map.row_length : elements;
     const std::uint64_t rows = divided_up(elements, length);
     // Powers of two keep the edges of blocks between marks.

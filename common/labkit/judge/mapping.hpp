@@ -2,17 +2,15 @@
 /// Reduces who touched each element, and what came of it, to an ElementMap.
 #pragma once
 
-#include <span>
-
-#include "simulator/control.hpp"
+#include "simulator/trace.hpp"
 #include "worker/pictures.hpp"
 
 namespace labkit::judge {
 
 /// One array after one call.
 struct MapSubject {
-    const cudalab::sim::WatchedArray& array;
     const cudalab::sim::ArrayHistory& history;
+    std::uint64_t row_length;  ///< 0 for an array of one dimension.
     const std::vector<cudalab::sim::LaunchRecord>& launches;
     /// The wrong elements in order, or null if the values were never looked at.
     const std::vector<std::size_t>* wrong = nullptr;

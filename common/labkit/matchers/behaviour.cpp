@@ -4,7 +4,7 @@
 
 #include <catch2/catch_test_macros.hpp>
 
-#include "labkit/judge/mishaps.hpp"
+#include "labkit/judge/mistakes.hpp"
 #include "labkit/judge/session.hpp"
 
 namespace labkit {
@@ -19,8 +19,9 @@ Verdict judge_stopping(const Run& run, const std::vector<std::string>& allowed) 
     });
     if (next == calls.end()) return std::nullopt;
     return Failure{
-        fmt::format("The {} on line {} failed, but your code carried on to the {} on line {}.",
-                    failed->name, failed->location.line, next->name, next->location.line),
+        fmt::format("The {} on line {} failed, but your code carried on to the {} on {}.",
+                    failed->name, failed->location.line, next->name,
+                    line_name(next->location, failed->location)),
         {failed->location, next->location}};
 }
 
@@ -47,13 +48,13 @@ Expectation<Run> HasNo(Kind kind) {
                 const Finding* finding = cudalab::sim::find_kind(run.trace.findings, kind);
                 if (finding == nullptr) return std::nullopt;
                 judge::session().test.findings.push_back(*finding);
-                return Failure{finding->message, finding->locations};
+                return judge::mapped_failure(*finding, run.trace);
             }};
 }
 
 Expectation<Run> MakesNoMistakes() {
     return {"makes no mistakes",
-            [](const Run& run) { return judge::first_mistake(run.trace.findings, {}); }};
+            [](const Run& run) { return judge::first_mistake(run.trace, {}); }};
 }
 
 Expectation<Run> StopsAtTheFailure(std::vector<std::string> allowed_calls) {

@@ -61,12 +61,12 @@ Calls drivers_calls(const Run& run, const std::string& name) {
                        [&](const ApiCall& call) { return is_drivers(call) && call.name == name; });
 }
 
-std::string name_of(const ApiCall& call) {
+std::string name_of(const ApiCall& call, const Location& reader) {
     const std::string what = call.role == Role::kernel ? "kernel " + call.kernel
                              : call.is_upload()        ? "copy to the device"
                              : call.is_download()      ? "copy to the host"
                                                        : call.name;
-    return fmt::format("the {} on line {}", what, call.location.line);
+    return fmt::format("the {} on {}", what, line_name(call.location, reader));
 }
 
 Failure why_ordered(const Run& run, const ApiCall& earlier, const ApiCall& later) {
@@ -78,8 +78,9 @@ Failure why_ordered(const Run& run, const ApiCall& earlier, const ApiCall& later
     const std::span<const ApiCall> between(&earlier, &later);
     for (const ApiCall& call : between) {
         if (!earlier.is_within(call.waited_for)) continue;
-        return because_of(call, fmt::format("makes the host wait for {}, before it has queued {}",
-                                            name_of(earlier), name_of(later)));
+        return because_of(
+            call, fmt::format("makes the host wait for {}, before it has queued {}",
+                              name_of(earlier, call.location), name_of(later, call.location)));
     }
     if (earlier.stream == later.stream) {
         return {fmt::format("Both are in {}, and a stream does one thing at a time.",
@@ -89,8 +90,9 @@ Failure why_ordered(const Run& run, const ApiCall& earlier, const ApiCall& later
     for (const ApiCall& call : between) {
         if (call.role == Role::wait && call.stream == later.stream &&
             earlier.is_within(call.after)) {
-            return because_of(call, fmt::format("holds {} back until {} has finished",
-                                                stream_of(run, later), name_of(earlier)));
+            return because_of(
+                call, fmt::format("holds {} back until {} has finished", stream_of(run, later),
+                                  name_of(earlier, call.location)));
         }
     }
     for (const ApiCall& call : std::span(&earlier, &later + 1)) {
@@ -99,9 +101,9 @@ Failure why_ordered(const Run& run, const ApiCall& earlier, const ApiCall& later
                 call, "is in the default stream, which takes turns with every blocking stream");
         }
     }
-    return {
-        fmt::format("A chain of events makes {} wait for {}.", name_of(later), name_of(earlier)),
-        both};
+    return {fmt::format("A chain of events makes {} wait for {}.", name_of(later, earlier.location),
+                        name_of(earlier)),
+            both};
 }
 
 Expectation<Run> LetsOverlap(const ApiCall& first, const ApiCall& second, std::string subject) {

@@ -21,7 +21,8 @@ Calls launches_of(const Run& run, const std::string& kernel = "");
 Calls drivers_calls(const Run& run, const std::string& name);
 
 /// "the kernel scale on line 12" or "the copy to the device on line 9".
-std::string name_of(const ApiCall& call);
+/// @param reader Where the failure is shown. A call in another file is named with its file.
+std::string name_of(const ApiCall& call, const Location& reader = {});
 
 /// Why one step must finish before another starts, as a sentence and the lines that show it.
 Failure why_ordered(const Run& run, const ApiCall& earlier, const ApiCall& later);

@@ -3,7 +3,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <set>
 
-#include "labkit/judge/mishaps.hpp"
+#include "labkit/judge/mistakes.hpp"
 #include "labkit/matchers/behaviour.hpp"
 
 namespace labkit {
@@ -35,11 +35,12 @@ Expectation<Returned<cudaError_t>> ThrowsCleanly(const Scenario& scenario) {
                                        ".\nIts caller has no other way to learn what went wrong.",
                                    {failed->location}};
                 }
-                if (Verdict mistake = judge::first_mistake(run.trace.findings, {})) return mistake;
+                if (Verdict mistake = judge::first_mistake(run.trace, {})) return mistake;
                 const Finding* leak = cudalab::sim::find_kind(run.trace.findings, Kind::leak);
                 if (leak == nullptr) return std::nullopt;
-                return Failure{leak->message + "\nThe exception skipped whatever would free them.",
-                               leak->locations};
+                Failure failure = failure_from(*leak);
+                failure.message += "\nThe exception skipped whatever would free them.";
+                return failure;
             }};
 }
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "labkit/judge/illustration.hpp"
+#include "labkit/judge/drawn_call.hpp"
 #include "labkit/judge/mapping.hpp"
 #include "simulator/wording.hpp"
 
@@ -78,7 +78,8 @@ Failure detail::explain(const UntypedArray& array, const WrongElement& wrong) {
         message +=
             fmt::format("\n{} was the last to write it.", capitalised(array.name_of(writer)));
         const auto& unset_copies = array.history().unset_copies;
-        if (unset_copies.contains(wrong.index)) message += "\n" + unset_copies.at(wrong.index);
+        if (unset_copies.contains(wrong.index))
+            message += "\n" + unset_copies.at(wrong.index).text(array.place_of(writer));
     } else if (traced) {
         message +=
             array.on_host() ? "\nNo thread's result was copied into it." : "\nNo thread wrote it.";
@@ -92,15 +93,12 @@ Failure detail::explain(const UntypedArray& array, const WrongElement& wrong) {
     return writer ? Failure{message, {array.place_of(writer)}} : Failure{message};
 }
 
-void detail::illustrate(const UntypedArray& array, const std::vector<std::size_t>& wrong,
-                        std::size_t row_length,
-                        const std::function<Judgement::Example(std::size_t)>& describe) {
+ElementMap detail::illustrate(const UntypedArray& array, const std::vector<std::size_t>& wrong,
+                              std::size_t row_length,
+                              const std::function<Judgement::Example(std::size_t)>& describe) {
     judge::note_judgement([&] { return judgement_of(array, wrong, row_length, describe); });
-    if (wrong.empty()) return;
-    cudalab::sim::WatchedArray shaped = array.as_argument().array;
-    shaped.row_length = row_length;
-    judge::offer_map(judge::map_of({shaped, array.history(), array.launches(), &wrong}),
-                     element_name(array, wrong.front()));
+    if (wrong.empty()) return {};
+    return judge::map_of({array.history(), row_length, array.launches(), &wrong});
 }
 
 Expectation<UntypedArray> IsWrittenInParallel(std::size_t share) {

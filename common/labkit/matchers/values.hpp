@@ -25,11 +25,11 @@ struct WrongElement {
 
 Failure explain(const UntypedArray& array, const WrongElement& wrong);
 
-/// Passes a comparison on to the pictures.
+/// Passes a comparison on to the page, and returns its map for the terminal.
 /// @param describe Gives a wrong element's value and the expected one.
-void illustrate(const UntypedArray& array, const std::vector<std::size_t>& wrong,
-                std::size_t row_length,
-                const std::function<Judgement::Example(std::size_t)>& describe);
+ElementMap illustrate(const UntypedArray& array, const std::vector<std::size_t>& wrong,
+                      std::size_t row_length,
+                      const std::function<Judgement::Example(std::size_t)>& describe);
 
 }  // namespace detail
 /// @endcond
@@ -82,7 +82,7 @@ public:
             if (!is_right(actual[index], expected_[index])) wrong.push_back(index);
         }
         const std::size_t row_length = row_length_ != 0 ? row_length_ : array.row_length();
-        detail::illustrate(array, wrong, row_length, [&](std::size_t index) {
+        ElementMap map = detail::illustrate(array, wrong, row_length, [&](std::size_t index) {
             return Judgement::Example{index, show(actual[index]), show(expected_[index])};
         });
         if (wrong.empty()) return true;
@@ -91,9 +91,12 @@ public:
         const T initial = array.initial_values()[index];
         std::string input = array.has_initial_values() ? "it started as " + show(initial) : "";
         if (describe_input_) input = describe_input_(index);
-        return passes(detail::explain(array, {index, show(actual[index]), show(expected_[index]),
-                                              input, actual[index] == initial, wrong.size(),
-                                              row_length, gap(actual[index], expected_[index])}));
+        Failure failure =
+            detail::explain(array, {index, show(actual[index]), show(expected_[index]), input,
+                                    actual[index] == initial, wrong.size(), row_length,
+                                    gap(actual[index], expected_[index])});
+        failure.map = std::move(map);
+        return passes(std::move(failure));
     }
 
     std::string describe() const override { return "holds the expected values"; }

@@ -43,7 +43,7 @@ function threadDetails(launch, block, thread, steps) {
   }
   return [html("h3", capitalised(threadName(launch.shape, threadId(launch, block, thread)))),
           steps.length === 0 && html("p", "It touched no array."),
-          listed([...lines].map(([line, acts]) => () => [quotedLine(conduct.lines[line]), acts]), "line"),
+          listed([...lines].map(([line, acts]) => () => [quotedLine(accesses.lines[line]), acts]), "line"),
           cutShortNote(block)];
 }
 
@@ -94,7 +94,7 @@ function elementDetails(launch, cell, visits) {
   const writersFirst = [...distinct.values()].sort((a, b) => Math.sign(b.site.act) - Math.sign(a.site.act));
   const item = ({ block, thread, site }) => () => [
     capitalised(threadName(launch.shape, threadId(launch, block, thread))), " ",
-    html("b", VERBS[site.act]), " it, ", lineLink(conduct.lines[site.line])];
+    html("b", VERBS[site.act]), " it, ", lineLink(accesses.lines[site.line])];
   const isKnown = cell.panel.array.space === "shared" || (isWhole(launch) && cell.panel.array.space !== "result");
   return [html("h3", cell.panel.nameOf(cell)), verdictOn(cell), summaryNote(launch, cell),
           visits.length === 0 && isKnown && html("p", "No thread touched it."),

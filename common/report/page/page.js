@@ -19,7 +19,7 @@ function leadingView() {
   if (cause === "stream-race" || cause === "missing-sync") return "streams";
   if (cause || scene.judgements.some(({ wrong }) => wrong.length > 0)) return "threads";
   if (scene.counts_traffic && costs?.requests.some(isWasteful)) return "warp";
-  return conduct?.ordering.stream_names.length > 1 ? "streams" : "threads";
+  return accesses?.ordering.stream_names.length > 1 ? "streams" : "threads";
 }
 
 function drawPage() {
@@ -27,8 +27,8 @@ function drawPage() {
   views.sort((a, b) => (b.id === leadingView()) - (a.id === leadingView()));
   const links = views.map((node) => html("a", { href: `#${node.id}` }, node.querySelector("h2").textContent));
   document.querySelector("header").append(verdictNote(), html("nav", links));
-  if (!conduct?.launch_count) {
-    views.unshift(html("p.faint", conduct ? "No kernel ran, so there are no threads to draw."
+  if (!accesses?.launch_count) {
+    views.unshift(html("p.faint", accesses ? "No kernel ran, so there are no threads to draw."
                                           : "Nothing was recorded, so there are no threads to draw."));
   }
   document.querySelector("main").append(...views);

@@ -25,14 +25,14 @@ function raceTable(launch, racers) {
   const inOneBlock = Math.floor(racers[0].thread / size) === Math.floor(racers[1].thread / size);
   const target = racers[0].steps[racers[0].clash];
   const stepCell = (step) => !step ? html("td") : html(`td.step${isSameElement(step, target) ? ".contested" : ""}`,
-    html("div", stepText(launch, { site: step.site, first: step.element })), quotedLine(conduct.lines[step.site.line]));
+    html("div", stepText(launch, { site: step.site, first: step.element })), quotedLine(accesses.lines[step.site.line]));
   const row = (selector, cellOf, between = "") =>
     html(selector, cellOf(racers[0], 0), html("td.between", between), cellOf(racers[1], 1));
   const stepsAt = (offset) => row("tr", (racer) => stepCell(racer.steps[racer.clash + offset]));
   const leftOut = (field) => racers.some((racer) => racer[field] > 0) &&
     row("tr", (racer) => html("td.faint", racer[field] > 0 && `⋮ ${counted(racer[field], "more step")}`));
   const bar = (line, otherwise) => racers[0].complete && html("tr", html("td.bar", { colspan: 3 },
-    line ? ["Both wait for each other at ", quotedLine(conduct.lines[line])] : otherwise));
+    line ? ["Both wait for each other at ", quotedLine(accesses.lines[line])] : otherwise));
   const before = Math.max(...racers.map((racer) => racer.clash));
   const after = Math.max(...racers.map((racer) => racer.steps.length - racer.clash - 1));
   return html("table.race",
@@ -44,8 +44,8 @@ function raceTable(launch, racers) {
 }
 
 function raceView() {
-  const races = (conduct?.launches ?? []).flatMap((launch) =>
-    launch.races.map((race) => ({ launch, ...race, finding: findingFor(race.message) })))
+  const races = (accesses?.launches ?? []).flatMap((launch) =>
+    launch.races.map((race) => ({ launch, ...race, finding: findingFor(race.finding) })))
     .filter((race) => race.finding)
     .sort((a, b) => (b.finding.severity === "error") - (a.finding.severity === "error"));
   if (races.length === 0) return null;

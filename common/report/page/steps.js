@@ -73,7 +73,7 @@ function summaryAt(array, element) {
 function judgementOf(launch, array) {
   const writes = (other) =>
     other.arrays.some(({ name, cells }) => name === array.name && cells.some(([, cell]) => cell[1]));
-  if (conduct.launches.some((other) => other.number > launch.number && writes(other))) return undefined;
+  if (accesses.launches.some((other) => other.number > launch.number && writes(other))) return undefined;
   return scene.judgements.find((judged) => judged.array === array.name && judged.size === array.elements);
 }
 
@@ -81,7 +81,7 @@ function judgementOf(launch, array) {
 function mostTelling(launch) {
   const wrong = launch.arrays.map((array) => judgementOf(launch, array)?.wrong[0]?.[0]);
   const size = product(launch.shape.block);
-  const racer = launch.races.find((race) => findingFor(race.message)?.severity === "error")?.racers[1].thread;
+  const racer = launch.races.find((race) => findingFor(race.finding)?.severity === "error")?.racers[1].thread;
   // A thread a little way in shows how the indices add up, where thread 0 of block 0 would not.
   const typical = Math.min(size - 1, launch.shape.block[1] > 1 ? launch.shape.block[0] + 2 : 5);
   let best = { rank: -Infinity, block: launch.blocks[0] };

@@ -24,18 +24,18 @@ function boxesOf(ordering) {
                    title: own ? "waits for this call" : "waits here" });
     }
   }
-  for (const hazard of ordering.hazards.filter(({ message }) => findingFor(message))) {
+  for (const hazard of ordering.hazards) {
+    const finding = findingFor(hazard.finding);
     const sides = hazard.work.map(([stream, count]) => boxes.find((box) => box.lane === stream && box.count === count));
-    if (sides.includes(undefined)) continue;
+    if (!finding || sides.includes(undefined)) continue;
     if (sides.length === 1) {
-      const finding = findingFor(hazard.message);
       const wait = boxes.findIndex((box) => box.lane === HOST && isCovered(sides[0], box));
       sides.push({ call: { location: finding.locations[0], name: "host code" }, lane: HOST, role: "early", clock: [],
                    title: "uses the memory", floats: true });
       boxes.splice(wait < 0 ? boxes.length : boxes.indexOf(boxes[wait].partner || boxes[wait]), 0, sides[1]);
     }
     sides[1].rival = sides[0];
-    for (const side of sides) side.hazard = hazard.message;
+    for (const side of sides) side.hazard = finding.summary;
   }
   return boxes;
 }
@@ -101,7 +101,7 @@ function relationOf(other, box) {
 }
 
 function streamsView() {
-  const ordering = conduct?.ordering;
+  const ordering = accesses?.ordering;
   const boxes = ordering ? boxesOf(ordering) : [];
   if (boxes.length < 2) return null;
   order(boxes);

@@ -197,11 +197,11 @@ class LaunchView {
 }
 
 function threadsView() {
-  const launches = (conduct?.launches ?? []).filter((launch) => launch.blocks.length > 0);
+  const launches = (accesses?.launches ?? []).filter((launch) => launch.blocks.length > 0);
   if (launches.length === 0) return null;
   const stage = html("div");
   const [buttons, press] = chooser("Launches", launches.map((launch) => [
-    launch.has_findings && html("b.bad", "! "), conduct.launch_count > 1 && `${launch.number}. `,
+    launch.has_findings && html("b.bad", "! "), accesses.launch_count > 1 && `${launch.number}. `,
     html("code", launch.kernel.slice(0, 60) + launch.shape.text)]), (at) => {
     const shown = new LaunchView(launches[at]);
     refill(stage, shown.node);
@@ -212,8 +212,8 @@ function threadsView() {
   const node = view("threads", "Threads and elements",
     "Each square is one thread on the left, and one element on the right. Point at a block, thread or element to see " +
     "what it did; click to keep it. With the keyboard, use Tab and the arrow keys.", buttons,
-    launches.length < conduct.launch_count &&
-      html("p.faint", `${launches.length} of the ${conduct.launch_count} launches were kept.`), stage);
+    launches.length < accesses.launch_count &&
+      html("p.faint", `${launches.length} of the ${accesses.launch_count} launches were kept.`), stage);
   press(Math.max(0, faulty >= 0 ? faulty : wrong));
   return node;
 }

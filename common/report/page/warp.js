@@ -96,7 +96,7 @@ function requestPicture(request) {
   const { backdrop, placeOf, height } = (request.shared ? bankLayout : sectorLayout)(request);
   const laneInBlock = request.first_thread % product(request.shape.block);
   // Only the unoptimised build knows how an array was declared.
-  const array = conduct?.launches.filter(({ kernel }) => kernel === request.kernel).flatMap(({ arrays }) => arrays)
+  const array = accesses?.launches.filter(({ kernel }) => kernel === request.kernel).flatMap(({ arrays }) => arrays)
     .find(({ name, element_size }) => name === request.array && element_size === request.element_size) ?? { name: request.array };
   const lanes = range(WARP_SIZE).map((lane) => {
     const place = request.offsets[lane] >= 0 && placeOf(lane);

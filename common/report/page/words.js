@@ -4,7 +4,7 @@
 const readJson = (id) => JSON.parse(document.getElementById(id).textContent || "null");
 const scene = readJson("scene");
 // Their fields are described in simulator/recorder/recording.hpp. Either may be null.
-const conduct = readJson("conduct");
+const accesses = readJson("accesses");
 const costs = readJson("costs");
 
 const WARP_SIZE = 32;
@@ -62,7 +62,7 @@ function lineName(place) {
   return `line ${place.line}${source === scene.sources[0] ? "" : ` of ${source.title}`}`;
 }
 
-/** The finding whose message begins with this, unless it was dropped. */
-const findingFor = (message) => scene.findings.find((found) => found.message.startsWith(message));
-/** The finding that the test's failure quotes, if any. */
-const causeOfFailure = scene.findings.find(({ message }) => scene.failure.message.includes(message));
+/** The finding with this id, unless it was dropped. */
+const findingFor = (id) => scene.findings.find((found) => found.id === id);
+/** The finding that the test's failure tells of, if any. */
+const causeOfFailure = scene.findings.find(({ is_cause }) => is_cause);

@@ -27,7 +27,7 @@ public:
         log_.report({Kind::barrier_divergence, first.line, 0, Severity::warning},
                     first.block * size, [&] {
                         return FindingLog::Description{
-                            .message = fmt::format(
+                            .summary = fmt::format(
                                 "Only {} of the {} threads of block {} reached this "
                                 "barrier. The others returned early or went round it, and ended.",
                                 arrived, size, grid.join(grid.position(first.block))),
@@ -35,7 +35,7 @@ public:
                                 "A barrier stops waiting for threads that have ended, but their "
                                 "share of the work may be missing. Keep barriers out of branches, "
                                 "so that every thread of a block reaches each one.",
-                            .others = ""};
+                            .thread = first.thread(first_lane(first.lanes))};
                     });
     }
 
@@ -52,7 +52,7 @@ public:
         for (const unsigned lane : LanesOf{actors.lanes & ~mask}) {
             log_.report({Kind::shuffle_mask, actors.line, 1}, actors.thread(lane), [&] {
                 return FindingLog::Description{
-                    .message = fmt::format(
+                    .summary = fmt::format(
                         "{} is lane {} of its warp, but passed the mask {:#010x}, in which bit {} "
                         "is 0.",
                         capitalised(log_.thread_name(actors.thread(lane))), lane, mask, lane),
@@ -70,15 +70,15 @@ private:
         };
         log_.report({Kind::barrier_divergence, one.line, other.line}, thread_of(one), [&] {
             return FindingLog::Description{
-                fmt::format("{} waited at {} barrier{}, while {} waited at {}.",
-                            capitalised(log_.thread_name(thread_of(one))),
-                            one.line == other.line ? "one" : "the", on_line(one.line, log_.lines()),
-                            log_.thread_name(thread_of(other)),
-                            one.line == other.line ? "another on the same line"
-                                                   : "the one" + on_line(other.line, log_.lines())),
+                compose("{} waited at {} barrier{}, while {} waited at {}.",
+                        capitalised(log_.thread_name(thread_of(one))),
+                        one.line == other.line ? "one" : "the", on_line(one.line, log_.lines()),
+                        log_.thread_name(thread_of(other)),
+                        one.line == other.line ? "another on the same line"
+                                               : "the one" + on_line(other.line, log_.lines())),
                 {other.line},
-                "All the threads of a block must reach the same barrier, the same number of times.",
-                ""};
+                "All the threads of a block must reach the same barrier, the same number of "
+                "times."};
         });
     }
 

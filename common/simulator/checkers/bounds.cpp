@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "simulator/checkers/checkers.hpp"
 #include "simulator/checkers/naming.hpp"
@@ -51,8 +50,12 @@ private:
     static std::string extent(const Region& region, std::uint32_t access_size) {
         const bool is_dynamic = !region.extern_names.empty();
         if (is_dynamic && region.size == 0) return "0 bytes";
-        if (!is_dynamic && region.dimensions.size() > 1)
-            return fmt::format("{} elements", fmt::join(region.dimensions, " × "));
+        if (!is_dynamic && region.dimensions.size() > 1) {
+            std::string lengths;
+            for (const std::uint64_t length : region.dimensions)
+                lengths += (lengths.empty() ? "" : " × ") + std::to_string(length);
+            return lengths + " elements";
+        }
         const std::uint32_t size = element_size(region, access_size);
         const std::uint64_t elements = region.size / size;
         std::string text = counted(elements, "element");
@@ -83,41 +86,48 @@ private:
             // A wide access can start inside the array. Name the first element that is outside.
             const auto offset = static_cast<std::int64_t>(
                 region.contains(access.address, 0) ? region.size : access.address - region.base);
+            const Element element = element_of(region, offset, access.size, log_.lines());
             return FindingLog::Description{
-                fmt::format("{} {}, but {} has {}.", subject(access),
-                            element_name(region, offset, access.size, log_.lines()),
-                            region.name.empty() ? "it" : region.name, extent(region, access.size)),
+                compose("{} {}, but {} has {}.", subject(access), element.name,
+                        region.name.empty() ? "it" : region.name, extent(region, access.size)),
                 {region.allocated_at, log_.launch().line},
-                advice_for(region, offset / element_size(region, access.size))};
+                advice_for(region, offset / element.size),
+                {.element = element}};
         });
     }
 
     void report_misaligned(const StrayAccess& access) {
-        log_.report({Kind::misaligned_access, access.actors.line}, thread_of(access), [&] {
-            const Region* region = access.nearest;
-            const std::string place =
-                region == nullptr ? "an address"
-                                  : fmt::format("byte {} of {}", access.address - region->base,
-                                                buffer_name(*region, log_.lines()));
-            if (region != nullptr && (access.address - region->base) % access.size == 0) {
-                return FindingLog::Description{
-                    .message =
-                        fmt::format("{} {} bytes at {}, but {} does not start at a multiple of {}.",
-                                    subject(access), access.size, place,
-                                    buffer_name(*region, log_.lines()), access.size),
-                    .advice = fmt::format("{} An array is only aligned for its own elements, "
-                                          "unless it is declared with __align__({}).",
-                                          alignment_rule, access.size)};
-            }
-            return FindingLog::Description{
-                .message = fmt::format("{} {} bytes at {}, {} not a multiple of {}.",
-                                       subject(access), access.size, place,
-                                       region != nullptr && region->base % access.size != 0
-                                           ? "whose address is"
-                                           : "which is",
-                                       access.size),
-                .advice = alignment_rule};
-        });
+        log_.report({Kind::misaligned_access, access.actors.line}, thread_of(access),
+                    [&] { return describe_misaligned(access); });
+    }
+
+    FindingLog::Description describe_misaligned(const StrayAccess& access) const {
+        FindingLog::Description description{
+            .summary = compose("{} {} bytes at ", subject(access), access.size),
+            .advice = alignment_rule};
+        const Region* region = access.nearest;
+        if (region == nullptr) {
+            description.summary +=
+                compose("an address, which is not a multiple of {}.", access.size);
+            return description;
+        }
+        const auto offset = static_cast<std::int64_t>(access.address - region->base);
+        const Phrase buffer = buffer_name(*region, log_.lines());
+        description.evidence.element = element_of(*region, offset, access.size, log_.lines());
+        if (offset % access.size == 0) {
+            description.summary +=
+                compose("byte {} of {}, but {} does not start at a multiple of {}.", offset, buffer,
+                        buffer, access.size);
+            description.advice += compose(
+                " An array is only aligned for its own elements, unless it is declared with "
+                "__align__({}).",
+                access.size);
+        } else {
+            description.summary += compose(
+                "byte {} of {}, {} not a multiple of {}.", offset, buffer,
+                region->base % access.size != 0 ? "whose address is" : "which is", access.size);
+        }
+        return description;
     }
 
     void report_refused_atomic(const StrayAccess& access) {
@@ -125,7 +135,7 @@ private:
             const Region* region = access.nearest;
             const bool is_constant = region != nullptr && region->space == ptx::Space::constant;
             return FindingLog::Description{
-                .message = fmt::format("{} used an atomic on {}, which is in {} memory.",
+                .summary = fmt::format("{} used an atomic on {}, which is in {} memory.",
                                        capitalised(log_.thread_name(thread_of(access))),
                                        region != nullptr ? region->name : "a variable of its own",
                                        is_constant ? "constant" : "local"),

@@ -1,9 +1,5 @@
 #include "simulator/checkers/finding_log.hpp"
 
-#include <fmt/format.h>
-
-#include "simulator/wording.hpp"
-
 namespace cudalab::sim {
 namespace {
 
@@ -28,7 +24,7 @@ void put_races_before_early_reads(auto& entries) {
 
 FindingLog::Entry& FindingLog::entry_for(const Key& key) {
     const auto [position, is_new] = positions_.try_emplace(key, entries_.size());
-    if (is_new) entries_.push_back({.key = key});
+    if (is_new) entries_.push_back({.id = static_cast<FindingId>(entries_.size() + 1), .key = key});
     Entry& entry = entries_[position->second];
     if (entry.count == 0) entry.launch_number = launch_number_;
     return entry;
@@ -55,14 +51,18 @@ void FindingLog::launch_started(const Launch& launch) {
 }
 
 Finding FindingLog::finding_from(const Entry& entry) const {
-    Finding finding{entry.key.kind, entry.key.severity, entry.description.message, {}, entry.count};
-    if (entry.count > 1 && !entry.description.others.empty()) {
-        finding.message += entry.threads.empty()
-                               ? fmt::format("\nThis happened {} times.", entry.count)
-                               : fmt::format("\n{} {}.", counted(entry.count - 1, "more thread"),
-                                             entry.description.others);
-    }
-    if (!entry.description.advice.empty()) finding.message += "\n" + entry.description.advice;
+    const Description& description = entry.description;
+    Finding finding{.kind = entry.key.kind,
+                    .severity = entry.key.severity,
+                    .summary = description.summary,
+                    .advice = description.advice,
+                    .id = entry.id,
+                    .evidence = description.evidence,
+                    .count = entry.count,
+                    .counts_threads = !entry.threads.empty()};
+    if (description.thread || finding.counts_threads)
+        finding.thread =
+            LaunchThread{entry.launch_number - 1, description.thread.value_or(entry.example)};
 
     const auto add_location = [&](LineId line) {
         const bool known = std::ranges::count(finding.locations, lines_[line]) != 0;
@@ -71,7 +71,7 @@ Finding FindingLog::finding_from(const Entry& entry) const {
         }
     };
     add_location(entry.key.line);
-    std::ranges::for_each(entry.description.lines, add_location);
+    std::ranges::for_each(description.lines, add_location);
     return finding;
 }
 
@@ -91,6 +91,7 @@ std::vector<Finding> FindingLog::take() {
     }
     entries_.clear();
     positions_.clear();
+    launch_number_ = 0;
     return findings;
 }
 

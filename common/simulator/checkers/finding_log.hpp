@@ -3,7 +3,6 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <unordered_set>
 
 #include "simulator/machine/events.hpp"
@@ -22,36 +21,18 @@ public:
         auto operator<=>(const Key&) const = default;
     };
 
-    /// The two accesses that a race within a launch is between.
-    struct ThreadClash {
-        struct Side {
-            ThreadId thread;
-            LineId line;
-            bool writes;
-        };
-
-        std::array<Side, 2> sides;
-        Address region;  ///< Its base.
-        std::uint64_t offset;
-    };
-
-    /// A kernel, copy or fill: its stream, and its place there, counting from 1.
-    using WorkId = std::pair<std::uint32_t, std::uint64_t>;
-
+    /// What a checker says of a bug. See Finding.
     struct Description {
-        std::string message;
+        Phrase summary;
         std::vector<LineId> lines;  ///< The line of the key comes first, and is not repeated here.
-        std::string advice;         ///< Why it matters. It follows the count of other threads.
-        std::string others = "did the same";  ///< If empty, other threads are not counted.
-        /// For pictures: who raced, or which work was not waited for.
-        /// @{
-        std::optional<ThreadClash> thread_clash;
-        std::vector<WorkId> work;
-        /// @}
+        Phrase advice;
+        Evidence evidence;
+        std::optional<ThreadId> thread;  ///< The one to blame, if not the one that is counted.
     };
 
     /// One bug. With a count of 0, it is only a reserved place.
     struct Entry {
+        FindingId id = 0;
         Key key;
         Description description;
         std::uint64_t count = 0;

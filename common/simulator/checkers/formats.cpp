@@ -29,8 +29,8 @@ bool fits(const Conversion& conversion, PassedArgument argument) {
            (argument.type == PassedArgument::Type::real) == (conversion.takes == Takes::real);
 }
 
-/// What is wrong with a printf, or "" if nothing is.
-std::string mismatch_in(const Print& print) {
+/// What is wrong with a printf, if anything is.
+std::optional<std::string> mismatch_in(const Print& print) {
     std::size_t used = 0;
     for (const Conversion& conversion : print.conversions) {
         if (conversion.takes == Takes::unknown) {
@@ -53,7 +53,7 @@ std::string mismatch_in(const Print& print) {
                                conversion.text, wanted_by(conversion), used, describe(argument));
         }
     }
-    return "";
+    return std::nullopt;
 }
 
 class FormatChecker : public Observer {
@@ -61,18 +61,17 @@ public:
     explicit FormatChecker(FindingLog& log) : log_(log) {}
 
     void printed(const Print& print) override {
-        const std::string mismatch = mismatch_in(print);
-        if (mismatch.empty()) return;
+        const std::optional<std::string> mismatch = mismatch_in(print);
+        if (!mismatch) return;
         const ThreadId thread = print.actors.thread(first_lane(print.actors.lanes));
         log_.report({Kind::printf_format, print.actors.line}, thread, [&] {
             const std::string_view first_line = print.text.substr(0, print.text.find('\n'));
             return FindingLog::Description{
-                .message = fmt::format("{}\n{} printed \"{:.80}\".", mismatch,
+                .summary = fmt::format("{}\n{} printed \"{:.80}\".", *mismatch,
                                        capitalised(log_.thread_name(thread)), first_line),
                 .advice =
                     "printf trusts the format to say where each value lies, so one wrong "
-                    "conversion can garble those after it too.",
-                .others = "used the same format"};
+                    "conversion can garble those after it too."};
         });
     }
 

@@ -1,20 +1,9 @@
 #include "simulator/checkers/naming.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
-
-#include <regex>
 
 namespace cudalab::sim {
 namespace {
-
-/// The pattern's first group, if the pattern matches exactly once.
-std::string only_match(const std::string& source_line, const std::regex& pattern) {
-    constexpr std::size_t longest_line = 500;
-    if (source_line.size() > longest_line) return "";
-    const std::sregex_iterator first(source_line.begin(), source_line.end(), pattern);
-    return std::distance(first, std::sregex_iterator()) == 1 ? first->str(1) : "";
-}
 
 /// An address only gives a flat index, so any excess shows in the first subscript.
 std::string subscripts(std::int64_t index, std::span<const std::uint64_t> dimensions) {
@@ -25,29 +14,22 @@ std::string subscripts(std::int64_t index, std::span<const std::uint64_t> dimens
                        index - row * width);
 }
 
+/// The array that an unset value came from. A local one has no region, so one is made up in
+/// `local`.
+const Region* source_region(const UnsetOrigin& origin, Region& local) {
+    if (origin.array == nullptr) return origin.region;
+    local.declare(origin.array->name, origin.array->type);
+    return &local;
+}
+
 }  // namespace
 
-std::string allocated_variable(const std::string& source_line) {
-    static const std::regex allocation(R"(cuda\w*[Aa]lloc\w*\s*\([^&,]*&\s*([\w.>-]+)\s*\)?\s*,)");
-    return only_match(source_line, allocation);
-}
-
-std::string created_variable(const std::string& source_line) {
-    static const std::regex creation(R"(cuda\w+Create\w*\s*\(\s*&\s*([\w.>-]+(\[\d+\])?)\s*[,)])");
-    return only_match(source_line, creation);
-}
-
-std::string constructed_variable(const std::string& source_line) {
-    static const std::regex declaration(
-        R"(^\s*(?:(?:static|const)\s+)*[\w:]+(?:<[^()]*>)?\s+(\w+)[({](?:[^()]|sizeof\([^()]*\))*[)}];)");
-    static const std::regex statement(R"(^\s*(return|else|throw|delete|new|do)\b)");
-    return std::regex_search(source_line, statement) ? "" : only_match(source_line, declaration);
-}
-
-std::string buffer_name(const Region& region, const SourceLines& lines) {
+Phrase buffer_name(const Region& region, const SourceLines& lines) {
     if (!region.name.empty()) return region.name;
-    if (!region.extern_names.empty())
-        return fmt::format("the memory that {} share", fmt::join(region.extern_names, " and "));
+    std::string sharers;
+    for (const std::string& name : region.extern_names)
+        sharers += (sharers.empty() ? "" : " and ") + name;
+    if (!sharers.empty()) return "the memory that " + sharers + " share";
     if (region.allocated_at == 0) return "the buffer";
     return "the buffer allocated" + on_line(region.allocated_at, lines);
 }
@@ -65,25 +47,34 @@ bool is_scalar(const Region& region, std::uint32_t access_size) {
            region.size == element_size(region, access_size);
 }
 
-std::string element_name(const Region& region, std::int64_t offset, std::uint32_t access_size,
-                         const SourceLines& lines) {
-    const std::int64_t index = element_at(offset, element_size(region, access_size));
-    if (region.name.empty())
-        return fmt::format("element {} of {}", index, buffer_name(region, lines));
-    if (index == 0 && is_scalar(region, access_size)) return region.name;
-    return region.name + subscripts(index, region.dimensions);
+Element element_of(const Region& region, std::int64_t offset, std::uint32_t access_size,
+                   const SourceLines& lines) {
+    const std::uint32_t size = element_size(region, access_size);
+    const std::int64_t index = element_at(offset, size);
+    Element element{region.name, region.name, region.base, index, size};
+    if (region.name.empty()) {
+        element.name = compose("element {} of {}", index, buffer_name(region, lines));
+    } else if (index != 0 || !is_scalar(region, access_size)) {
+        element.name += subscripts(index, region.dimensions);
+    }
+    return element;
 }
 
-std::string unset_source(const UnsetOrigin& origin, const Actors& actors, unsigned lane,
-                         const SourceLines& lines) {
+std::optional<Element> unset_element(const UnsetOrigin& origin, const Actors& actors, unsigned lane,
+                                     const SourceLines& lines) {
     Region local;
-    if (origin.array != nullptr) local.declare(origin.array->name, origin.array->type);
-    const Region* region = origin.array != nullptr ? &local : origin.region;
-    if (region == nullptr)
-        return origin.space == ptx::Space::local ? "a local variable" : "a value from memory";
-    if (origin.first_thread != actors.first_thread)
+    const Region* region = source_region(origin, local);
+    if (region == nullptr || origin.first_thread != actors.first_thread) return std::nullopt;
+    return element_of(*region, static_cast<std::int64_t>(origin.where[lane]), origin.size, lines);
+}
+
+Phrase unset_source(const UnsetOrigin& origin, const Actors& actors, unsigned lane,
+                    const SourceLines& lines) {
+    if (const auto element = unset_element(origin, actors, lane, lines)) return element->name;
+    Region local;
+    if (const Region* region = source_region(origin, local))
         return "a value from " + buffer_name(*region, lines);
-    return element_name(*region, static_cast<std::int64_t>(origin.where[lane]), origin.size, lines);
+    return origin.space == ptx::Space::local ? "a local variable" : "a value from memory";
 }
 
 std::string verb_for(AccessKind kind) {
@@ -94,8 +85,20 @@ std::string verb_for(AccessKind kind) {
     }
 }
 
-std::string on_line(LineId line, const SourceLines& lines) {
-    return line == 0 ? "" : fmt::format(" on line {}", lines[line].line);
+Phrase on_line(LineId line, const SourceLines& lines) {
+    return line == 0 ? Phrase() : " on " + Phrase(lines[line]);
+}
+
+Phrase fill_in(std::string_view pattern, std::initializer_list<Phrase> parts) {
+    Phrase whole;
+    for (const Phrase& part : parts) {
+        const std::size_t gap = pattern.find("{}");
+        whole.append(pattern.substr(0, gap));
+        whole += part;
+        pattern.remove_prefix(gap + 2);
+    }
+    whole.append(pattern);
+    return whole;
 }
 
 }  // namespace cudalab::sim

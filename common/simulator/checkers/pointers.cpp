@@ -9,6 +9,8 @@ namespace {
 
 /// An address below this is a null pointer plus an index.
 constexpr Address near_null = Address{1} << 22;
+/// The host has no memory from here up.
+constexpr Address host_limit = Address{1} << 48;
 
 class PointerChecker : public Observer {
 public:
@@ -19,67 +21,65 @@ public:
         if (local_window.contains(access.address) || (region != nullptr && !region->freed)) return;
 
         const ThreadId thread = access.actors.thread(first_lane(access.actors.lanes));
-        const LineId launched_at = log_.launch().line;
-        const auto report = [&](Kind kind, const auto& describe_object, std::vector<LineId> lines,
-                                const char* advice) {
-            log_.report({kind, access.actors.line}, thread, [&] {
-                return FindingLog::Description{
-                    fmt::format("{} {} {}.", capitalised(log_.thread_name(thread)),
-                                verb_for(access.kind), describe_object()),
-                    lines, advice};
-            });
-        };
-
-        if (region != nullptr) {
-            const auto freed_element = [&] {
-                const auto offset = static_cast<std::int64_t>(access.address - region->base);
-                return element_name(*region, offset, access.size, log_.lines()) +
-                       " after it was freed" + on_line(region->freed_at, log_.lines());
-            };
-            report(Kind::use_after_free, freed_element, {region->freed_at, launched_at}, "");
-        } else if (access.stood_for != nullptr) {
-            report(
-                Kind::symbol_misuse,
-                [&] {
-                    return "through the address that " + access.stood_for->name +
-                           " has in host code";
-                },
-                {launched_at},
-                "That is not where the variable is. Name it in the kernel itself, or pass the "
-                "pointer that cudaGetSymbolAddress gives.");
-        } else if (access.address < near_null) {
-            report(
-                Kind::global_out_of_bounds, [] { return "through a null pointer"; }, {launched_at},
-                "The pointer was never allocated, or its allocation failed.");
-        } else if (is_host_address(access.address)) {
-            report(
-                Kind::host_pointer_on_device, [] { return "through a pointer to host memory"; },
-                {launched_at},
-                "A kernel cannot reach the host's arrays. It needs memory from cudaMalloc.");
-        } else {
-            const auto wild = [&] {
-                return fmt::format("address {:#x}, where there is no memory", access.address);
-            };
-            report(Kind::global_out_of_bounds, wild, {launched_at},
-                   "The pointer was never set, or the index is wildly out of range.");
-        }
+        log_.report({kind_of(access), access.actors.line}, thread, [&] {
+            FindingLog::Description description = describe_target(access);
+            description.summary = compose("{} {} {}.", capitalised(log_.thread_name(thread)),
+                                          verb_for(access.kind), description.summary);
+            description.lines.push_back(log_.launch().line);
+            return description;
+        });
     }
 
     void freed_badly(const Actors& actors, const Region* nearest) override {
         const ThreadId thread = actors.thread(first_lane(actors.lanes));
         const LineId freed_at = nearest != nullptr ? nearest->freed_at : 0;
         log_.report({Kind::invalid_free, actors.line}, thread, [&] {
-            const std::string what =
+            const Phrase what =
                 freed_at != 0 ? "memory that was already freed" + on_line(freed_at, log_.lines())
                               : "a pointer that did not come from malloc or new in a kernel";
             return FindingLog::Description{
-                fmt::format("{} freed {}.", capitalised(log_.thread_name(thread)), what),
-                {freed_at}};
+                compose("{} freed {}.", capitalised(log_.thread_name(thread)), what), {freed_at}};
         });
     }
 
 private:
-    static bool is_host_address(Address address) { return address < (Address{1} << 48); }
+    static Kind kind_of(const StrayAccess& access) {
+        if (access.nearest != nullptr) return Kind::use_after_free;
+        if (access.stood_for != nullptr) return Kind::symbol_misuse;
+        const bool is_host_address = access.address >= near_null && access.address < host_limit;
+        return is_host_address ? Kind::host_pointer_on_device : Kind::global_out_of_bounds;
+    }
+
+    /// Its summary is only what follows "Thread 3 of block 0 read".
+    FindingLog::Description describe_target(const StrayAccess& access) const {
+        if (const Region* region = access.nearest) {
+            const auto offset = static_cast<std::int64_t>(access.address - region->base);
+            const Element element = element_of(*region, offset, access.size, log_.lines());
+            return {.summary = element.name + " after it was freed" +
+                               on_line(region->freed_at, log_.lines()),
+                    .lines = {region->freed_at},
+                    .evidence = {.element = element}};
+        }
+        if (access.stood_for != nullptr) {
+            return {.summary = compose("through the address that {} has in host code",
+                                       access.stood_for->name),
+                    .advice =
+                        "That is not where the variable is. Name it in the kernel itself, or pass "
+                        "the pointer that cudaGetSymbolAddress gives."};
+        }
+        if (access.address < near_null) {
+            return {.summary = "through a null pointer",
+                    .advice = "The pointer was never allocated, or its allocation failed."};
+        }
+        if (access.address < host_limit) {
+            return {
+                .summary = "through a pointer to host memory",
+                .advice =
+                    "A kernel cannot reach the host's arrays. It needs memory from cudaMalloc."};
+        }
+        return {.summary = fmt::format("address {:#x}, where there is no memory", access.address),
+                .advice = "The pointer was never set, or the index is wildly out of range."};
+    }
 
     FindingLog& log_;
 };

@@ -32,12 +32,12 @@ std::string verb_of(const Work& work, AccessKind kind) {
 }
 
 /// Why two pieces of work race, with the slip behind it where one shows.
-std::string race_advice(const Work& earlier, const Work& later, const SourceLines& lines) {
+Phrase race_advice(const Work& earlier, const Work& later, const SourceLines& lines) {
     const char* advice =
         "This is a race: no event or synchronise makes either stream wait for the other.";
     const std::optional<EventWait>& wait = later.last_wait;
     if (wait && (!wait->is_recorded || earlier.is_covered_by(wait->latest))) {
-        return fmt::format(
+        return compose(
             "{}\nThe cudaStreamWaitEvent{} came before its event was recorded, and a wait does not "
             "see later recordings.",
             advice, on_line(wait->line, lines));
@@ -152,19 +152,18 @@ void QueuedWork::report_race(const Work& earlier, const Region& region, const Fo
         const std::optional<std::uint64_t> offset = now[second].first_shared_with(before[first]);
         if (!offset) continue;
         const std::uint32_t size = std::max(before.access_size, now.access_size);
-        const std::string place =
-            size == 1 && region.element_size == 0
-                ? fmt::format("byte {} of {}", *offset, buffer_name(region, lines))
-                : element_name(region, static_cast<std::int64_t>(*offset), size, lines);
+        Element element = element_of(region, static_cast<std::int64_t>(*offset), size, lines);
+        if (size == 1 && region.element_size == 0)
+            element.name = compose("byte {} of {}", *offset, buffer_name(region, lines));
         return log_.report(
             {Kind::stream_race, current_.line, earlier.line},
-            {.message = fmt::format("{}{} {} {}, and {}{} {} it, in another stream.",
-                                    capitalised(earlier.name), on_line(earlier.line, lines),
-                                    verb_of(earlier, first), place, current_.name,
-                                    on_line(current_.line, lines), verb_of(current_, second)),
+            {.summary = compose("{}{} {} {}, and {}{} {} it, in another stream.",
+                                capitalised(earlier.name), on_line(earlier.line, lines),
+                                verb_of(earlier, first), element.name, current_.name,
+                                on_line(current_.line, lines), verb_of(current_, second)),
              .lines = {earlier.line, now.line, before.line},
              .advice = race_advice(earlier, current_, lines),
-             .work = {earlier.id(), current_.id()}});
+             .evidence = {.element = element, .work = {earlier.id(), current_.id()}}});
     }
 }
 
@@ -183,9 +182,9 @@ const Work* QueuedWork::finish() {
 
 void QueuedWork::merge(const std::vector<const StreamClock*>& clocks) {
     // Later work can wait for a stream only up to a place that some clock holds now.
-    std::set<FindingLog::WorkId> cuts;
+    std::set<WorkId> cuts;
     for (const StreamClock* clock : clocks) cuts.insert(clock->begin(), clock->end());
-    std::map<std::tuple<FindingLog::WorkId, LineId, std::string>, Work*> latest;
+    std::map<std::tuple<WorkId, LineId, std::string>, Work*> latest;
     std::deque<Work> kept;
     for (; !pending_.empty(); pending_.pop_back()) {
         Work& work = pending_.back();

@@ -73,7 +73,7 @@ struct Work {
     std::map<Address, std::pair<const Region*, Footprint>> footprints;
     std::uint64_t place = clock.contains(stream) ? clock.at(stream) : 0;  ///< In its stream.
 
-    FindingLog::WorkId id() const { return {stream, place}; }
+    WorkId id() const { return {stream, place}; }
     bool is_covered_by(const StreamClock& known) const { return known.covers(stream, place); }
 };
 

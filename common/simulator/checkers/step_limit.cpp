@@ -34,7 +34,7 @@ public:
         if (found.outlook == Outlook::advancing && host_is_stuck_()) {
             return log_.report(
                 {Kind::timeout, launch.line},
-                {.message = fmt::format("Host code was still launching {} when the simulator "
+                {.summary = fmt::format("Host code was still launching {} when the simulator "
                                         "reached its limit on work.",
                                         kernel),
                  .advice = endless_host_advice});
@@ -42,20 +42,27 @@ public:
         if (found.outlook == Outlook::advancing) {
             return log_.report(
                 {Kind::unsupported, launch.line != 0 ? launch.line : stop.actors.line},
-                {.message = fmt::format("{} was still making progress when the simulator reached "
+                {.summary = fmt::format("{} was still making progress when the simulator reached "
                                         "its limit of {} steps of work.",
                                         kernel, settings_.step_limit),
                  .advice = advice});
         }
-        const bool is_undecided = found.outlook == Outlook::undecided;
-        log_.report(
-            {is_undecided ? Kind::unsupported : Kind::timeout, found.line},
-            {fmt::format("{} was still running when {} reached the simulator's limit on work.",
-                         capitalised(log_.thread_name(found.thread)), kernel),
-             {launch.line},
-             is_undecided ? fmt::format("{}\n{}", advice, undecided_kernel)
-                          : fmt::format("Look for a loop that never ends. {}",
-                                        evidence_for(found.outlook))});
+        FindingLog::Description description{
+            .summary =
+                fmt::format("{} was still running when {} reached the simulator's limit on work.",
+                            capitalised(log_.thread_name(found.thread)), kernel),
+            .lines = {launch.line},
+            .thread = found.thread};
+        if (found.outlook == Outlook::undecided) {
+            description.advice =
+                advice +
+                "\nThe simulator cannot tell whether this loop would end, so no GPU may run it.";
+            description.evidence.is_undecided_loop = true;
+            return log_.report({Kind::unsupported, found.line}, description);
+        }
+        description.advice =
+            fmt::format("Look for a loop that never ends. {}", evidence_for(found.outlook));
+        log_.report({Kind::timeout, found.line}, description);
     }
 
 private:

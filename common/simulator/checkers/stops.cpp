@@ -19,10 +19,12 @@ public:
             }
         };
         const auto once = [&](const std::string& predicate, const char* advice) {
+            const unsigned lane = first_lane(stop.actors.lanes);
             log_.report({Kind::timeout, stop.actors.line},
-                        {subject(stop, first_lane(stop.actors.lanes)) + predicate,
-                         {log_.launch().line},
-                         advice});
+                        {.summary = subject(stop, lane) + predicate,
+                         .lines = {log_.launch().line},
+                         .advice = advice,
+                         .thread = stop.actors.thread(lane)});
         };
 
         switch (stop.reason) {

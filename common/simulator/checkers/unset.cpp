@@ -62,27 +62,30 @@ private:
                     "A lane that has exited, or that the mask leaves out, has no value to give."};
         }
 
-        const std::string source = unset_source(origin, actors, lane, log_.lines());
+        const Phrase source = unset_source(origin, actors, lane, log_.lines());
+        const Evidence evidence{.element = unset_element(origin, actors, lane, log_.lines())};
         if (kind == Kind::uninitialized_local) {
-            return {fmt::format("{} used {}, which was never given a value.", thread, source),
+            return {compose("{} used {}, which was never given a value.", thread, source),
                     {actors.line},
-                    local_array_advice};
+                    local_array_advice,
+                    evidence};
         }
         const Region* region = origin.region;
         return {
-            fmt::format("{} used {}, which nothing had set.", thread, source),
+            compose("{} used {}, which nothing had set.", thread, source),
             {actors.line, region != nullptr ? region->allocated_at : 0},
             kind == Kind::uninitialized_shared
                 ? shared_advice(actors.block)
-                : "Device memory is not cleared when it is allocated, though it often looks so."};
+                : "Device memory is not cleared when it is allocated, though it often looks so.",
+            evidence};
     }
 
     /// A thread that leaves early is the usual reason for a slot that nobody filled.
-    std::string shared_advice(std::uint64_t block) const {
+    Phrase shared_advice(std::uint64_t block) const {
         const char* advice = "Shared memory starts with whatever an earlier block left in it.";
         const auto barrier = short_barriers_.find(block);
         if (barrier == short_barriers_.end()) return advice;
-        return fmt::format(
+        return compose(
             "{}\nSome threads of this block had ended before the barrier{}. Was one of "
             "them meant to set it?",
             advice, on_line(barrier->second, log_.lines()));

@@ -18,6 +18,10 @@ public:
 
     /// Its file is relative to the learner's source folder, and empty for id 0.
     const Location& operator[](LineId id) const { return locations_[id]; }
+    /// The id that a location of this table has.
+    LineId id_of(const Location& place) const {
+        return place.line == 0 ? 0 : ids_.at({place.file, place.line});
+    }
     const std::vector<Location>& all() const { return locations_; }
 
 private:

@@ -38,7 +38,7 @@ const char* name_of(ptx::Space space) {
 }  // namespace
 
 Coverage::Coverage(const Region& region, std::uint32_t access_size, const SourceLines& lines)
-    : array_{.name = buffer_name(region, lines),
+    : array_{.name = buffer_name(region, lines).text(),
              .space = name_of(region.space),
              .elements = region.size / element_size(region, access_size),
              .element_size = element_size(region, access_size),

@@ -60,10 +60,10 @@ WRITTEN_AS_JSON(Block, index, cut_short, warps)
 WRITTEN_AS_JSON(Racer::Step, site, element)
 WRITTEN_AS_JSON(Racer, thread, steps, clash, complete, steps_before, steps_after, barrier_before,
                 barrier_after)
-WRITTEN_AS_JSON(Race, message, racers)
+WRITTEN_AS_JSON(Race, finding, racers)
 WRITTEN_AS_JSON(Launch, number, kernel, shape, line, has_findings, arrays, sites, patterns, blocks,
                 races)
-WRITTEN_AS_JSON(Hazard, message, work)
+WRITTEN_AS_JSON(Hazard, finding, work)
 WRITTEN_AS_JSON(Ordering, calls, calls_left_out, hazards, stream_names, event_names)
 WRITTEN_AS_JSON(AccessRecording, lines, launch_count, launches, ordering)
 WRITTEN_AS_JSON(Request, kernel, shape, line, writes, shared, array, dimensions, size, element_size,

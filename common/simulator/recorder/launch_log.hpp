@@ -21,7 +21,8 @@ struct LaunchLog {
 std::uint64_t row_length_of(const LaunchLog& log, int array);
 
 /// The steps of the two threads around their clash.
-Race race_of(const LaunchLog& log, const FindingLog::ThreadClash& clash, std::string message);
+std::array<Racer, 2> racers_of(const LaunchLog& log, const ThreadRace& clash, int array,
+                               const SourceLines& lines);
 
 /// Fills in a launch's blocks, with their sites and patterns.
 /// @param wanted Blocks to keep before any others.

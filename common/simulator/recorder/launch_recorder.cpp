@@ -95,12 +95,13 @@ void LaunchRecorder::launch_finished() {
     for (const FindingLog::Entry& entry : found) {
         if (entry.threads.empty()) continue;
         culprits.push_back(entry.example / launch.shape.block.count());
-        const auto& clash = entry.description.thread_clash;
-        if (!clash || launch.races.size() == most_races ||
-            !log_.array_numbers.contains(clash->region))
-            continue;
-        launch.races.push_back(race_of(log_, *clash, entry.description.message));
-        culprits.push_back(clash->sides[0].thread / launch.shape.block.count());
+        const Evidence& evidence = entry.description.evidence;
+        if (!evidence.race || !evidence.element || launch.races.size() == most_races) continue;
+        const auto array = log_.array_numbers.find(evidence.element->array_address);
+        if (array == log_.array_numbers.end()) continue;
+        launch.races.push_back(
+            {entry.id, racers_of(log_, *evidence.race, array->second, findings_.lines())});
+        culprits.push_back(evidence.race->sides[0].thread / launch.shape.block.count());
     }
     spent_ += add_arrays(launch);
     spent_ += add_blocks(launch, log_, culprits,

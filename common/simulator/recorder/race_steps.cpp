@@ -15,16 +15,15 @@ bool holds_both(const Site& site, Act last_barrier) {
 }
 
 /// The first step that could be this side of the clash, by how many barriers came before it.
-std::map<std::size_t, std::size_t> candidates(const Steps& steps,
-                                              const FindingLog::ThreadClash::Side& side, int array,
+std::map<std::size_t, std::size_t> candidates(const Steps& steps, const Site& side,
                                               std::int64_t offset, Act last_barrier) {
     std::map<std::size_t, std::size_t> found;
     std::size_t barriers = 0;
     for (std::size_t at = 0; at < steps.size(); ++at) {
         const auto& [site, start] = steps[at];
         if (holds_both(site, last_barrier)) ++barriers;
-        const bool acts_alike = site.act == Act::atomic || (site.act == Act::write) == side.writes;
-        if (site.array == array && site.line == side.line && acts_alike && start <= offset &&
+        const bool acts_alike = site.act == Act::atomic || site.act == side.act;
+        if (site.array == side.array && site.line == side.line && acts_alike && start <= offset &&
             offset < start + site.size)
             found.try_emplace(barriers, at);
     }
@@ -61,33 +60,35 @@ Racer racer_around(const LaunchLog& log, ThreadId thread, const Steps& steps, st
 
 }  // namespace
 
-Race race_of(const LaunchLog& log, const FindingLog::ThreadClash& clash, std::string message) {
-    const int array = log.array_numbers.at(clash.region);
+std::array<Racer, 2> racers_of(const LaunchLog& log, const ThreadRace& clash, int array,
+                               const SourceLines& lines) {
     const auto offset = static_cast<std::int64_t>(clash.offset);
     const Act last_barrier =
         last_barrier_between(log.shape, clash.sides[0].thread, clash.sides[1].thread);
     std::array<Steps, 2> steps;
+    std::array<Site, 2> sites;
     std::array<std::map<std::size_t, std::size_t>, 2> found;
     for (const std::size_t side : {0, 1}) {
-        steps[side] = log.steps.steps_of(clash.sides[side].thread);
-        found[side] = candidates(steps[side], clash.sides[side], array, offset, last_barrier);
+        const auto& [thread, location, writes] = clash.sides[side];
+        sites[side] = {lines.id_of(location), writes ? Act::write : Act::read, array};
+        steps[side] = log.steps.steps_of(thread);
+        found[side] = candidates(steps[side], sites[side], offset, last_barrier);
     }
     // In a loop, each line runs many times. Only steps between the same barriers can clash.
     const auto meeting = std::ranges::find_if(
         found[0], [&](const auto& entry) { return found[1].contains(entry.first); });
 
-    Race race{std::move(message)};
+    std::array<Racer, 2> racers;
     for (const std::size_t side : {0, 1}) {
-        const auto& [thread, line, writes] = clash.sides[side];
+        const ThreadId thread = clash.sides[side].thread;
         if (meeting != found[0].end()) {
-            race.racers[side] =
+            racers[side] =
                 racer_around(log, thread, steps[side], found[side][meeting->first], last_barrier);
         } else {
-            const Site site{line, writes ? Act::write : Act::read, array};
-            race.racers[side] = {thread, {{site, log.arrays[array].element_at(offset)}}};
+            racers[side] = {thread, {{sites[side], log.arrays[array].element_at(offset)}}};
         }
     }
-    return race;
+    return racers;
 }
 
 }  // namespace cudalab::sim::picture

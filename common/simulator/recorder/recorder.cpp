@@ -8,8 +8,7 @@ constexpr std::size_t most_hazards = 8;
 
 bool has_part_in(const Hazard& hazard, const ApiCall& call) {
     return call.is_step() &&
-           std::ranges::count(hazard.work,
-                              FindingLog::WorkId(call.stream, call.after.at(call.stream))) != 0;
+           std::ranges::count(hazard.work, WorkId(call.stream, call.after.at(call.stream))) != 0;
 }
 
 Ordering ordering_of(const Trace& trace, const FindingLog& findings) {
@@ -17,8 +16,9 @@ Ordering ordering_of(const Trace& trace, const FindingLog& findings) {
                       .stream_names = trace.stream_names,
                       .event_names = trace.event_names};
     for (const FindingLog::Entry& entry : findings.entries()) {
-        if (!entry.description.work.empty() && ordering.hazards.size() < most_hazards)
-            ordering.hazards.push_back({entry.description.message, entry.description.work});
+        const std::vector<WorkId>& work = entry.description.evidence.work;
+        if (!work.empty() && ordering.hazards.size() < most_hazards)
+            ordering.hazards.push_back({entry.id, work});
     }
     for (const ApiCall& call : trace.calls) {
         if (call.role == ApiCall::Role::other && call.waited_for.empty()) continue;

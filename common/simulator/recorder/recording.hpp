@@ -88,7 +88,7 @@ struct Racer {
 };
 
 struct Race {
-    std::string message;  ///< How its finding begins.
+    FindingId finding = 0;
     std::array<Racer, 2> racers;
 };
 
@@ -108,8 +108,8 @@ struct Launch {
 
 /// Work in two streams that races, or one piece of work that the host did not wait for.
 struct Hazard {
-    std::string message;  ///< How its finding begins.
-    std::vector<FindingLog::WorkId> work;
+    FindingId finding = 0;
+    std::vector<WorkId> work;
 };
 
 /// The first calls that queued work or waited for some, and any later ones in a hazard.

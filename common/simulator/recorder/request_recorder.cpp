@@ -30,7 +30,7 @@ void RequestRecorder::accessed(const Access& access) {
         requests_.push_back({.line = access.actors.line,
                              .writes = access.kind == AccessKind::write,
                              .shared = shared,
-                             .array = buffer_name(region, findings_.lines()),
+                             .array = buffer_name(region, findings_.lines()).text(),
                              .dimensions = region.dimensions,
                              .size = access.size,
                              .element_size = element_size(region, access.size)});

@@ -116,7 +116,7 @@ void Device::execute(const Copy& copy, const Submission& submission) {
         }
         if (from != nullptr) queued_.touch(*from, from_row - from->base, size, AccessKind::read);
         if (to != nullptr) queued_.touch(*to, to_row - to->base, size, AccessKind::write);
-        session_.provenance.copied(to_row, from_row, size);
+        session_.array_watcher.copied(to_row, from_row, size);
     });
     finish();
     hardware.steps += copy.box.bytes() / bytes_per_step;
@@ -133,7 +133,7 @@ void Device::execute(const Fill& fill, const Submission& submission) {
         std::memset(bytes_at(&to, row), fill.value, size);
         std::memset(shadow_at(to, row), holds_value, size);
         queued_.touch(to, row - to.base, size, AccessKind::write);
-        session_.provenance.copied(row, 0, size);
+        session_.array_watcher.copied(row, 0, size);
     });
     finish();
     hardware.steps += fill.box.bytes() / bytes_per_step;

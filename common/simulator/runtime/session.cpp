@@ -20,7 +20,7 @@ Memory memory_of(const Region& region) {
 }  // namespace
 
 Session::Session(GlobalMemory& memory)
-    : provenance(memory, lines),
+    : array_watcher(memory, lines),
       checkers_(make_checkers(log)),
       stop_checker_(make_stop_checker(log)),
       step_limit_checker_(
@@ -35,13 +35,13 @@ void Session::begin(const Settings& new_settings, std::function<void(const Trace
     settings = new_settings;
     on_fatal_ = std::move(on_fatal);
     if (settings.draws) recorder_ = std::make_unique<picture::Recorder>(log, settings);
-    provenance.watch(settings.arrays);
+    array_watcher.watch(settings.arrays);
     is_recording_ = true;
 }
 
 Trace Session::end() {
     is_recording_ = false;
-    trace.arrays = provenance.histories();
+    trace.arrays = array_watcher.histories();
     if (recorder_) trace.recording = std::exchange(recorder_, {})->as_json(trace);
     trace.findings = log.take();
     trace.lines = lines.all();
@@ -65,7 +65,7 @@ std::vector<Observer*> Session::observers(Observer& prints, Observer& queued) {
     if (settings.counts_traffic) {
         all.insert(all.end(), {&traffic_, stop_checker_.get()});
     } else {
-        all.insert(all.end(), {&provenance, &queued});
+        all.insert(all.end(), {&array_watcher, &queued});
         if (!settings.whole_program) all.push_back(&workload_);
         for (const auto& checker : checkers_) all.push_back(checker.get());
     }
@@ -74,7 +74,7 @@ std::vector<Observer*> Session::observers(Observer& prints, Observer& queued) {
 }
 
 Endpoint Session::endpoint_of(const Region* region, Address address) const {
-    const WatchedArray* array = provenance.watched_at(address);
+    const WatchedArray* array = array_watcher.watched_at(address);
     const std::string name = array != nullptr ? array->name : region != nullptr ? region->name : "";
     return {region != nullptr ? memory_of(*region) : Memory::pageable, name};
 }
@@ -83,11 +83,11 @@ Endpoint Session::endpoint_of(const Region* region, Address address) const {
 void Session::name_handle(std::map<int, std::string>& taken, int id, const std::string& noun,
                           LineId created_at) {
     if (taken.contains(id)) return;
-    const std::string variable = names.of_handle(created_at);
+    const std::optional<std::string> variable = names.of_handle(created_at);
     const bool is_taken =
         std::ranges::any_of(taken, [&](const auto& entry) { return entry.second == variable; });
     const std::size_t number = taken.size() - taken.count(0) + 1;
-    taken[id] = variable.empty() || is_taken ? noun + " " + std::to_string(number) : variable;
+    taken[id] = !variable || is_taken ? noun + " " + std::to_string(number) : *variable;
 }
 
 void Session::trace_call(ApiCall call, const Timeline& timeline) {

@@ -2,7 +2,7 @@
 /// What is recorded between Control::begin and Control::end: the findings and the trace.
 #pragma once
 
-#include "simulator/checkers/provenance.hpp"
+#include "simulator/checkers/array_watcher.hpp"
 #include "simulator/checkers/traffic_counter.hpp"
 #include "simulator/checkers/workload_counter.hpp"
 #include "simulator/runtime/host/lines.hpp"
@@ -48,7 +48,7 @@ public:
     HostLines host_lines{lines};
     VariableNames names{lines, settings};
     FindingLog log{lines};
-    Provenance provenance;
+    ArrayWatcher array_watcher;
 
 private:
     void name_handle(std::map<int, std::string>& taken, int id, const std::string& noun,

@@ -3,21 +3,21 @@
 #include <filesystem>
 #include <fstream>
 
-#include "simulator/checkers/naming.hpp"
+#include "simulator/checkers/declarations.hpp"
 
 namespace cudalab::sim {
 
 const std::string& VariableNames::of_buffer(LineId line, LineId caller) {
     const auto [entry, is_new] = buffers_.try_emplace({line, caller});
     if (is_new) {
-        const std::string variable = allocated_variable(text_of(line));
-        const std::string owner = constructed_variable(text_of(caller));
-        entry->second = owner.empty() || variable.empty() ? variable : owner + "." + variable;
+        const auto variable = allocated_variable(text_of(line));
+        const auto owner = constructed_variable(text_of(caller));
+        if (variable) entry->second = owner ? *owner + "." + *variable : *variable;
     }
     return entry->second;
 }
 
-std::string VariableNames::of_handle(LineId line) {
+std::optional<std::string> VariableNames::of_handle(LineId line) {
     return created_variable(text_of(line));
 }
 

@@ -9,18 +9,17 @@
 
 namespace cudalab::sim {
 
-/// A name is empty if the line does not show it.
 class VariableNames {
 public:
     VariableNames(const SourceLines& lines, const Settings& settings)
         : lines_(lines), settings_(settings) {}
 
     /// A member takes its owner's name too, as in "bins.data_", since a class allocates all of its
-    /// buffers on one line.
+    /// buffers on one line. The name is empty if the line does not show it.
     /// @param caller The line that called the function which allocates.
     const std::string& of_buffer(LineId line, LineId caller);
     /// Of a stream or an event.
-    std::string of_handle(LineId line);
+    std::optional<std::string> of_handle(LineId line);
 
 private:
     const std::string& text_of(LineId line);

@@ -46,7 +46,7 @@ void write_reply(const Reply& reply) {
 void reply_dying(const cudalab::sim::Trace& trace) {
     Reply reply{.ending = Reply::Ending::dying, .trace = trace};
     if (!why_unjudged().empty()) {
-        reply.trace.findings.push_back({.kind = Kind::unsupported, .message = why_unjudged()});
+        reply.trace.findings.push_back({.kind = Kind::unsupported, .summary = why_unjudged()});
         if (trace.crash.line != 0) reply.trace.findings.back().locations = {trace.crash};
     }
     write_reply(reply);

@@ -1,6 +1,4 @@
 // Turns the races that a detector finds into findings.
-#include <fmt/format.h>
-
 #include <cstring>
 
 #include "simulator/checkers/checkers.hpp"
@@ -75,10 +73,11 @@ public:
     void ran_out_of_time(const Access& access) override {
         log_.report({Kind::unsupported}, 0, [&] {
             return FindingLog::Description{
-                .message =
+                .summary =
                     "This launch synchronises more than four billion times, which is more than "
                     "the simulator can check for races.",
-                .lines = {access.actors.line}};
+                .lines = {access.actors.line},
+                .thread = access.actors.thread(first_lane(access.actors.lanes))};
         });
     }
 
@@ -124,41 +123,41 @@ private:
         const LaneAccess& later = race.later;
         const Access& access = later.access;
         const Site& earlier_site = race.earlier_site;
-        const std::string element = element_name(
-            *access.region, static_cast<std::int64_t>(later.offset()), access.size, log_.lines());
-        const FindingLog::ThreadClash clash{
-            {{{race.earlier.thread, earlier_site.line, earlier_site.writes},
-              {later.thread(), later.site.line, later.site.writes}}},
-            access.region->base,
-            std::max(later.offset(), race.offset)};
+        const SourceLines& lines = log_.lines();
+        const Element element = element_of(
+            *access.region, static_cast<std::int64_t>(later.offset()), access.size, lines);
+        const Evidence evidence{
+            .element = element,
+            .race =
+                ThreadRace{{{{race.earlier.thread, lines[earlier_site.line], earlier_site.writes},
+                             {later.thread(), lines[later.site.line], later.site.writes}}},
+                           std::max(later.offset(), race.offset)}};
         if (harmless) {
-            return {.message = fmt::format("{} and {} both stored the same value in {}.",
-                                           capitalised(log_.thread_name(race.earlier.thread)),
-                                           log_.thread_name(later.thread()), element),
+            return {.summary = compose("{} and {} both stored the same value in {}.",
+                                       capitalised(log_.thread_name(race.earlier.thread)),
+                                       log_.thread_name(later.thread()), element.name),
                     .lines = {earlier_site.line},
                     .advice = "That is safe only while every thread stores exactly the same value.",
-                    .thread_clash = clash};
+                    .evidence = evidence};
         }
-        const auto action = [&](ThreadId thread, const Site& site, const std::string& object) {
+        const auto action = [&](ThreadId thread, const Site& site, const Phrase& object) {
             const AccessKind kind = !site.writes              ? AccessKind::read
                                     : site.ordering.is_atomic ? AccessKind::atomic
                                                               : AccessKind::write;
-            return fmt::format(
-                "{} {} {}{}", log_.thread_name(thread), verb_for(kind), object,
-                earlier_site.line == later.site.line ? "" : on_line(site.line, log_.lines()));
+            return compose("{} {} {}{}", log_.thread_name(thread), verb_for(kind), object,
+                           earlier_site.line == later.site.line ? "" : on_line(site.line, lines));
         };
         const bool both_write = earlier_site.writes && later.site.writes;
-        return {fmt::format("{}, and {}.",
-                            capitalised(action(race.earlier.thread, earlier_site, element)),
-                            action(later.thread(), later.site, both_write ? "it too" : "it")),
+        return {compose("{}, and {}.",
+                        capitalised(action(race.earlier.thread, earlier_site, element.name)),
+                        action(later.thread(), later.site, both_write ? "it too" : "it")),
                 {earlier_site.line, later.site.line},
-                fmt::format("This is a race: {}, so the result depends on which comes first.{}",
-                            later.view.in_block(race.earlier.thread)
-                                ? "nothing makes either thread wait for the other"
-                                : "blocks run in no particular order",
-                            note_on(race)),
-                "clashed here too",
-                clash};
+                compose("This is a race: {}, so the result depends on which comes first.{}",
+                        later.view.in_block(race.earlier.thread)
+                            ? "nothing makes either thread wait for the other"
+                            : "blocks run in no particular order",
+                        note_on(race)),
+                evidence};
     }
 
     FindingLog& log_;

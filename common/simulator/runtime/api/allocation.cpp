@@ -26,7 +26,7 @@ void stop_if_only_our_card_is_too_small(const Call& call, std::size_t size) {
     if (!call.session.settings.whole_program || size > largest_card) return;
     call.session.log.report(
         {Kind::unsupported, call.line},
-        {.message = fmt::format("{} asked for {} bytes, and the simulated card has {} free. A real "
+        {.summary = fmt::format("{} asked for {} bytes, and the simulated card has {} free. A real "
                                 "card may have more. This one gets half of the limit on memory.",
                                 call.name, size, available_memory(call)),
          .advice = limit_advice(true, "--max-memory")});

@@ -28,7 +28,7 @@ cudaError_t run_within_memory(Call& call, const std::function<cudaError_t(Call&)
         reserve.reset();
         call.session.log.report(
             {Kind::unsupported, call.line},
-            {.message = "The program needs more than its limit on memory.",
+            {.summary = "The program needs more than its limit on memory.",
              .advice = limit_advice(call.session.settings.whole_program, "--max-memory")});
         call.session.give_up();
     }

@@ -1,6 +1,4 @@
 // Freeing memory, and the pointers that cannot be freed.
-#include <fmt/format.h>
-
 #include "simulator/checkers/naming.hpp"
 #include "simulator/runtime/api/call.hpp"
 #include "simulator/wording.hpp"
@@ -13,35 +11,33 @@ namespace {
 Region* allocation_to_free(const Call& call, Address address, bool pinned) {
     const SourceLines& lines = call.session.lines;
     Region* region = call.memory().nearest(address);
-    const auto invalid = [&](const std::string& what, std::vector<LineId> places = {}) {
+    const auto invalid = [&](const Phrase& what, std::vector<LineId> places = {}) {
         call.mistake(cudaErrorInvalidValue, Kind::invalid_free,
-                     {fmt::format("{} was given {}.", call.name, what), std::move(places)});
+                     {compose("{} was given {}.", call.name, what), std::move(places)});
         return nullptr;
     };
     const char* allocator = pinned ? "cudaMallocHost" : "cudaMalloc";
     if (region == nullptr || region->is_variable ||
         region->residence == Region::Residence::registered ||
         region->residence == Region::Residence::heap) {
-        return invalid(fmt::format("a pointer that did not come from {}", allocator));
+        return invalid(compose("a pointer that did not come from {}", allocator));
     }
-    const std::string name = buffer_name(*region, lines);
+    const Phrase name = buffer_name(*region, lines);
     if (pinned != (region->residence == Region::Residence::pinned)) {
-        return invalid(
-            fmt::format("{}, which needs {}", name, pinned ? "cudaFree" : "cudaFreeHost"),
-            {region->allocated_at});
+        return invalid(compose("{}, which needs {}", name, pinned ? "cudaFree" : "cudaFreeHost"),
+                       {region->allocated_at});
     }
     if (address != region->base) {
         const std::uint64_t distance =
             std::max(address, region->base) - std::min(address, region->base);
         return invalid(
-            fmt::format("a pointer {} from the start of {}. It needs the very pointer that {} gave",
-                        cudalab::counted(distance, "byte"), name, allocator),
+            compose("a pointer {} from the start of {}. It needs the very pointer that {} gave",
+                    cudalab::counted(distance, "byte"), name, allocator),
             {region->allocated_at});
     }
     if (!region->freed) return region;
-    return invalid(
-        fmt::format("{}, which was already freed{}", name, on_line(region->freed_at, lines)),
-        {region->freed_at, region->allocated_at});
+    return invalid(compose("{}, which was already freed{}", name, on_line(region->freed_at, lines)),
+                   {region->freed_at, region->allocated_at});
 }
 
 /// cudaFree does not wait if the memory came from cudaMallocAsync.
@@ -49,14 +45,14 @@ void report_if_in_use(const Call& call, const Region& region) {
     const SourceLines& lines = call.session.lines;
     for (const Work& work : call.device().pending()) {
         if (work.name == async_allocation || !work.footprints.contains(region.base)) continue;
-        call.mistake(cudaSuccess, Kind::missing_sync,
-                     {.message = fmt::format("{} freed {} without waiting for {}{}, which uses it.",
-                                             call.name, buffer_name(region, lines), work.name,
-                                             on_line(work.line, lines)),
-                      .lines = {work.line},
-                      .advice = "For memory from cudaMallocAsync, cudaFree does not wait. "
-                                "Synchronise first, or use cudaFreeAsync.",
-                      .work = {work.id()}});
+        call.mistake(
+            cudaSuccess, Kind::missing_sync,
+            {.summary = compose("{} freed {} without waiting for {}{}, which uses it.", call.name,
+                                buffer_name(region, lines), work.name, on_line(work.line, lines)),
+             .lines = {work.line},
+             .advice = "For memory from cudaMallocAsync, cudaFree does not wait. "
+                       "Synchronise first, or use cudaFreeAsync.",
+             .evidence = {.work = {work.id()}}});
         return;
     }
 }

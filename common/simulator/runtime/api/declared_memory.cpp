@@ -21,7 +21,7 @@ FindingLog::Description describe(const Demand& demand, const ptx::Module& module
                                  SourceLines& lines) {
     const ptx::Variable& largest = *std::ranges::max(demand.variables, {}, &ptx::Variable::size);
     FindingLog::Description description{
-        .message = fmt::format(
+        .summary = fmt::format(
             "{} declares {} bytes of {} memory, and the limit is {}. {} takes {}.", demand.declarer,
             demand.bytes, demand.memory, demand.limit, plain_name(largest.name),
             largest.size == demand.bytes ? "all of them" : fmt::format("{} of them", largest.size)),

@@ -97,7 +97,7 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start_handle,
             // this.
             if (!call.device().timeline.is_finished(stop.clock)) {
                 return call.mistake(cudaErrorNotReady, Kind::missing_sync,
-                                    {.message = "cudaEventElapsedTime was called before anything "
+                                    {.summary = "cudaEventElapsedTime was called before anything "
                                                 "had waited for the stop event.",
                                      .advice = "Recording only queues an event. Until the GPU "
                                                "reaches it, the call fails and gives no time."});

@@ -70,7 +70,7 @@ cudaError_t launch(Call& call, Stream& stream, Kernel& kernel, const Shape& shap
     const auto refuse = [&](cudaError_t error, const std::string& problem) {
         return call.mistake(
             error, Kind::bad_launch_config,
-            {.message = fmt::format("{}{} never ran: {}.", kernel.name, shape.text(), problem),
+            {.summary = fmt::format("{}{} never ran: {}.", kernel.name, shape.text(), problem),
              .advice = "CUDA refuses such a launch silently, unless the program checks for it."});
     };
     if (const std::string problem = shape_problem(shape, card); !problem.empty())

@@ -15,7 +15,7 @@ cudaError_t with_symbol(const char* name, const void* symbol,
     return run_call(name, Needs::context, [](Call& call) {
         return call.mistake(
             cudaErrorInvalidSymbol, Kind::symbol_misuse,
-            {.message =
+            {.summary =
                  fmt::format("{} was not given a __device__ or __constant__ variable.", call.name),
              .advice = "It takes the variable itself, without & or quotes."});
     });
@@ -30,7 +30,7 @@ cudaError_t refuse_direction(const char* name, const char* role) {
     return run_call(name, Needs::context, [&](Call& call) {
         return call.mistake(
             cudaErrorInvalidMemcpyDirection, Kind::copy_direction,
-            {.message = fmt::format(
+            {.summary = fmt::format(
                  "{} was given the wrong direction: its {} is a variable on the device.", name,
                  role),
              .advice = "The call fails, and copies nothing."});

@@ -58,22 +58,22 @@ cudaError_t check_end(const Call& call, const End& end, Box box, ApiCall::Role r
         return error;
     const std::uint64_t span =
         end.layout.row(box.height - 1, box.depth - 1) - end.address + box.width;
-    const auto too_long = [&](const std::string& name, std::uint64_t size, std::uint64_t offset,
+    const auto too_long = [&](const Phrase& name, std::uint64_t size, std::uint64_t offset,
                               LineId allocated_at) {
         return call.mistake(
             cudaErrorInvalidValue, Kind::copy_size,
-            {fmt::format("{} was asked for {}{}, but its {}, {}, has only {}.", call.name,
-                         counted(span, "byte"),
-                         offset == 0
-                             ? ""
-                             : fmt::format(" from byte {} on", static_cast<std::int64_t>(offset)),
-                         end.role, name, counted(size, "byte")),
+            {compose("{} was asked for {}{}, but its {}, {}, has only {}.", call.name,
+                     counted(span, "byte"),
+                     offset == 0
+                         ? ""
+                         : fmt::format(" from byte {} on", static_cast<std::int64_t>(offset)),
+                     end.role, name, counted(size, "byte")),
              {allocated_at},
              "The call fails, and changes nothing. CUDA counts sizes in bytes, not in elements."});
     };
 
     if (end.region == nullptr) {
-        const WatchedArray* array = call.session.provenance.watched_at(end.address);
+        const WatchedArray* array = call.session.array_watcher.watched_at(end.address);
         if (array == nullptr) return cudaSuccess;
         const std::uint64_t size = array->elements * array->element_size;
         const std::uint64_t offset = end.address - array->address;
@@ -83,15 +83,15 @@ cudaError_t check_end(const Call& call, const End& end, Box box, ApiCall::Role r
     if (region.freed) {
         return call.mistake(
             cudaErrorInvalidValue, Kind::use_after_free,
-            {fmt::format("The {} of this {}, {}, was already freed{}.", end.role, call.name,
-                         buffer_name(region, lines), on_line(region.freed_at, lines)),
+            {compose("The {} of this {}, {}, was already freed{}.", end.role, call.name,
+                     buffer_name(region, lines), on_line(region.freed_at, lines)),
              {region.freed_at}});
     }
     if (region.residence == Region::Residence::heap) {
         return call.mistake(cudaErrorInvalidValue, Kind::failed_call,
-                            {fmt::format("The {} of this {} came from malloc or new in a kernel{}, "
-                                         "and only kernels can reach such memory.",
-                                         end.role, call.name, on_line(region.allocated_at, lines)),
+                            {compose("The {} of this {} came from malloc or new in a kernel{}, "
+                                     "and only kernels can reach such memory.",
+                                     end.role, call.name, on_line(region.allocated_at, lines)),
                              {region.allocated_at},
                              "The call fails, and changes nothing. Let a kernel copy the data to "
                              "or from memory that came from cudaMalloc."});
@@ -109,7 +109,7 @@ cudaError_t check_direction(const Call& call, const End& to, const End& from, cu
         if (variable == nullptr) continue;
         return call.mistake(
             kind == cudaMemcpyDefault ? cudaSuccess : cudaErrorInvalidValue, Kind::symbol_misuse,
-            {.message = fmt::format(
+            {.summary = fmt::format(
                  "The {} of this {} is the device variable {}, which host code cannot point to.",
                  end.role, call.name, variable->name),
              .advice =
@@ -136,7 +136,7 @@ cudaError_t check_direction(const Call& call, const End& to, const End& from, cu
     };
     return call.mistake(
         refused ? cudaErrorInvalidValue : cudaSuccess, Kind::copy_direction,
-        {.message = fmt::format(
+        {.summary = fmt::format(
              "{} was told {}, but its source is in {} memory and its destination is in {} memory.",
              call.name, names.at(kind), side(from), side(to)),
          .advice = fmt::format("{}{}", refused ? "The call fails, and copies nothing. " : "",

@@ -24,7 +24,7 @@ void report_device_pointer(Session& session, const Region& region, Address addre
     if (address == region.base - sizeof(std::size_t)) {
         return session.log.report(
             {Kind::invalid_free, line},
-            {fmt::format(
+            {compose(
                  "Host code gave {} to free or delete, but it came from CUDA, which must free it.",
                  buffer_name(region, session.lines)),
              {region.allocated_at},
@@ -32,20 +32,20 @@ void report_device_pointer(Session& session, const Region& region, Address addre
                                                            : "Use cudaFree."});
     }
     if (region.host_can_reach()) {
-        const std::string name = buffer_name(region, session.lines);
+        const Phrase name = buffer_name(region, session.lines);
         if (!region.freed)
             return session.log.report(
                 {Kind::global_out_of_bounds, line},
-                {fmt::format("Host code ran outside {}.", name), {region.allocated_at}});
+                {compose("Host code ran outside {}.", name), {region.allocated_at}});
         return session.log.report({Kind::use_after_free, line},
-                                  {fmt::format("Host code used {} after it was freed{}.", name,
-                                               on_line(region.freed_at, session.lines)),
+                                  {compose("Host code used {} after it was freed{}.", name,
+                                           on_line(region.freed_at, session.lines)),
                                    {region.freed_at}});
     }
     session.log.report(
         {Kind::device_pointer_on_host, line},
-        {fmt::format("Host code followed a pointer into {}, which is device memory.",
-                     buffer_name(region, session.lines)),
+        {compose("Host code followed a pointer into {}, which is device memory.",
+                 buffer_name(region, session.lines)),
          {region.allocated_at},
          "The host can only reach device memory by copying it with cudaMemcpy, and can only free "
          "it with cudaFree."});
@@ -136,7 +136,7 @@ void report_host_limit(LineId line, const std::string& message, const char* opti
     const bool is_endless = host_progress::shows_no_sign_of_ending();
     session.log.report(
         {is_endless ? Kind::timeout : Kind::unsupported, line},
-        {.message = message,
+        {.summary = message,
          .advice = is_endless ? endless_host_advice
                               : limit_advice(session.settings.whole_program, option)});
 }

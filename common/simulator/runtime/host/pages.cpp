@@ -174,7 +174,7 @@ void HostPages::protect_footprints(const Work& work) {
     }
 }
 
-void HostPages::kernel_queued(const FindingLog::WorkId& id, std::string name, LineId line) {
+void HostPages::kernel_queued(const WorkId& id, std::string name, LineId line) {
     const bool is_first = kernels_.empty();
     kernels_[id.first] = {id.second, std::move(name), line};
     if (is_first && warns_of_concurrency_) protect_managed();
@@ -193,14 +193,14 @@ void HostPages::report_early_access(const Region& region, const Work& rival, boo
     const SourceLines& lines = log_.lines();
     log_.report(
         {Kind::missing_sync, host_lines_.current()},
-        {.message =
-             fmt::format("Host code {} {} without waiting for {}{}, which {} it.",
-                         rival_writes ? "used" : "changed", buffer_name(region, lines), rival.name,
-                         on_line(rival.line, lines), rival_writes ? "writes" : "reads"),
+        {.summary =
+             compose("Host code {} {} without waiting for {}{}, which {} it.",
+                     rival_writes ? "used" : "changed", buffer_name(region, lines), rival.name,
+                     on_line(rival.line, lines), rival_writes ? "writes" : "reads"),
          .lines = {rival.line},
          .advice = "Launches, Async calls and copies from device to device return at once. The "
                    "host must synchronise before it touches their memory.",
-         .work = {rival.id()}});
+         .evidence = {.work = {rival.id()}}});
 }
 
 void HostPages::report_concurrent_access(const Region& region) {
@@ -208,7 +208,7 @@ void HostPages::report_concurrent_access(const Region& region) {
     const RunningKernel& kernel = kernels_.begin()->second;
     log_.report(
         {Kind::missing_sync, host_lines_.current(), 0, Severity::warning},
-        {.message = fmt::format(
+        {.summary = compose(
              "Host code used {}, which is managed memory, while the kernel {}{} could still be "
              "running.",
              buffer_name(region, lines), kernel.name, on_line(kernel.line, lines)),

@@ -39,7 +39,7 @@ public:
     /// Protects the pages that the work uses. It is null if it used no memory.
     void work_queued(const Work* work);
     /// Notes a kernel that runs until the host has waited for it.
-    void kernel_queued(const FindingLog::WorkId& id, std::string name, LineId line);
+    void kernel_queued(const WorkId& id, std::string name, LineId line);
     /// Lifts the protection that only finished work needed.
     void host_waited(const StreamClock& known, const std::vector<Work>& finished);
 

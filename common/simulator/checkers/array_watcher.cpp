@@ -1,32 +1,30 @@
-#include "simulator/checkers/provenance.hpp"
-
-#include <fmt/format.h>
+#include "simulator/checkers/array_watcher.hpp"
 
 #include "simulator/checkers/naming.hpp"
 
 namespace cudalab::sim {
 
-void Provenance::watch(std::vector<WatchedArray> arrays) {
+void ArrayWatcher::watch(std::vector<WatchedArray> arrays) {
     arrays_ = std::move(arrays);
     bytes_.clear();
     unset_copies_.clear();
     launch_number_ = 0;
 }
 
-const WatchedArray* Provenance::watched_at(Address address) const {
+const WatchedArray* ArrayWatcher::watched_at(Address address) const {
     const auto found = std::ranges::find_if(arrays_, [&](const WatchedArray& array) {
         return address - array.address < array.elements * array.element_size;
     });
     return found == arrays_.end() ? nullptr : &*found;
 }
 
-Address Provenance::owner_of(Address address) const {
+Address ArrayWatcher::owner_of(Address address) const {
     if (const Region* region = memory_.nearest(address)) return region->base;
     const WatchedArray* array = watched_at(address);
     return array == nullptr ? 0 : array->address;
 }
 
-void Provenance::accessed(const Access& access) {
+void ArrayWatcher::accessed(const Access& access) {
     if (arrays_.empty() || access.region->space != ptx::Space::global) return;
     Bytes& bytes = bytes_[access.region->base];
     for (const unsigned lane : LanesOf{access.actors.lanes}) {
@@ -49,14 +47,14 @@ void Provenance::accessed(const Access& access) {
     }
 }
 
-void Provenance::copied_unset(const Access& store, const UnsetOrigin& origin) {
+void ArrayWatcher::copied_unset(const Access& store, const UnsetOrigin& origin) {
     if (arrays_.empty() || store.region->space != ptx::Space::global) return;
     PagedArray<Writer>& writers = bytes_[store.region->base].writers;
     for (const unsigned lane : LanesOf{store.actors.lanes}) {
-        std::string story = fmt::format("It copied {}{}, which nothing had set.",
-                                        unset_source(origin, store.actors, lane, lines_),
-                                        on_line(origin.line, lines_));
-        if (origin.array != nullptr) story += fmt::format("\n{}", local_array_advice);
+        Phrase story =
+            compose("It copied {}{}, which nothing had set.",
+                    unset_source(origin, store.actors, lane, lines_), on_line(origin.line, lines_));
+        if (origin.array != nullptr) story += compose("\n{}", local_array_advice);
         unset_copies_.push_back(std::move(story));
         for (std::uint32_t byte = 0; byte < store.size; ++byte) {
             writers[(*store.offsets)[lane] + byte].unset_copy =
@@ -65,7 +63,7 @@ void Provenance::copied_unset(const Access& store, const UnsetOrigin& origin) {
     }
 }
 
-void Provenance::strayed(const StrayAccess& access) {
+void ArrayWatcher::strayed(const StrayAccess& access) {
     constexpr std::size_t most_strays = 4096;
     const Region* region = access.nearest;
     if (region == nullptr || region->freed || watched_at(region->base) == nullptr ||
@@ -81,7 +79,7 @@ void Provenance::strayed(const StrayAccess& access) {
     if (strays.size() > most_strays) strays.erase(std::prev(strays.end(), 2));
 }
 
-void Provenance::copied(Address to, Address from, std::uint64_t size) {
+void ArrayWatcher::copied(Address to, Address from, std::uint64_t size) {
     const Address to_owner = owner_of(to);
     const Address from_owner = owner_of(from);
     if (arrays_.empty() || to_owner == 0 ||
@@ -96,13 +94,13 @@ void Provenance::copied(Address to, Address from, std::uint64_t size) {
     }
 }
 
-std::vector<ArrayHistory> Provenance::histories() const {
+std::vector<ArrayHistory> ArrayWatcher::histories() const {
     static const Bytes untouched;
     std::vector<ArrayHistory> histories;
     for (const WatchedArray& array : arrays_) {
         const auto found = bytes_.find(array.address);
         const Bytes& bytes = found == bytes_.end() ? untouched : found->second;
-        ArrayHistory& history = histories.emplace_back();
+        ArrayHistory& history = histories.emplace_back(array.name, array.row_length);
         history.strays.assign(bytes.strays.begin(), bytes.strays.end());
         for (std::uint64_t element = 0; element < array.elements; ++element) {
             const Writer writer = bytes.writers.get(element * array.element_size);

@@ -1,11 +1,11 @@
-#include "watch/lines.hpp"
+#include "report/lines.hpp"
 
 #include <utf8proc.h>
 
 #include <span>
 #include <sstream>
 
-namespace cudalab::watch {
+namespace cudalab::report {
 namespace {
 
 constexpr std::string_view plain_ink = "\033[0m";
@@ -63,19 +63,34 @@ std::size_t how_many_fit(Cells cells, int room) {
     return count;
 }
 
-std::size_t leading_spaces(Cells cells) {
-    const auto is_space = [](const Cell& cell) { return cell.character == " "; };
-    return std::ranges::find_if_not(cells, is_space) - cells.begin();
+bool is_blank(const Cell& cell) {
+    return cell.character == " ";
 }
 
-/// Where to break a line. A word that would leave it half empty, such as a path, is cut instead.
-std::size_t break_in(Cells cells, int room) {
+std::size_t leading_spaces(Cells cells) {
+    return std::ranges::find_if_not(cells, is_blank) - cells.begin();
+}
+
+bool is_in_short_bracket(Cells cells, std::size_t at) {
+    constexpr std::size_t longest = 15;
+    for (std::size_t back = 1; back <= std::min(at, longest); ++back) {
+        const std::string& character = cells[at - back].character;
+        if (character == "(" || character == ")") return character == "(";
+    }
+    return false;
+}
+
+/// Where to end a line that has room for so many columns.
+std::size_t break_in(Cells cells, int room, Words words) {
     const std::size_t most = how_many_fit(cells, room);
     if (most == cells.size()) return most;
-    for (std::size_t at = most; at > std::max(most / 3, leading_spaces(cells)); --at) {
-        if (cells[at].character == " ") return at;
+    const bool may_cut = words == Words::cut;
+    const std::size_t least = std::max(may_cut ? most / 3 : 0, leading_spaces(cells));
+    for (std::size_t at = most; at > least; --at) {
+        if (is_blank(cells[at]) && (may_cut || !is_in_short_bracket(cells, at))) return at;
     }
-    return std::max<std::size_t>(most, 1);
+    if (may_cut) return std::max<std::size_t>(most, 1);
+    return std::ranges::find_if(cells.subspan(least), is_blank) - cells.begin();
 }
 
 }  // namespace
@@ -94,7 +109,8 @@ int columns_of(const std::string& line) {
     return columns;
 }
 
-Lines folded(const std::string& text, int width, const std::optional<std::string>& hanging) {
+Lines folded(const std::string& text, int width, const std::optional<std::string>& hanging,
+             Words words) {
     Lines lines;
     std::string ink;
     for (const std::string& line : lines_of(text)) {
@@ -103,7 +119,8 @@ Lines folded(const std::string& text, int width, const std::optional<std::string
         if (columns_of(opening) > width / 2) opening = repeated(" ", width / 2);
         Cells rest = cells;
         for (bool is_first = true; is_first || !rest.empty(); is_first = false) {
-            const std::size_t end = break_in(rest, width - (is_first ? 0 : columns_of(opening)));
+            const std::size_t end =
+                break_in(rest, width - (is_first ? 0 : columns_of(opening)), words);
             lines.push_back((is_first ? "" : opening) + joined(rest.first(end)));
             rest = rest.subspan(end + leading_spaces(rest.subspan(end)));
         }
@@ -125,4 +142,4 @@ std::string repeated(const std::string& piece, int times) {
     return text;
 }
 
-}  // namespace cudalab::watch
+}  // namespace cudalab::report

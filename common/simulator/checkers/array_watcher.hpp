@@ -11,9 +11,9 @@
 
 namespace cudalab::sim {
 
-class Provenance : public Observer {
+class ArrayWatcher : public Observer {
 public:
-    Provenance(GlobalMemory& memory, const SourceLines& lines) : memory_(memory), lines_(lines) {}
+    ArrayWatcher(GlobalMemory& memory, const SourceLines& lines) : memory_(memory), lines_(lines) {}
 
     /// Forgets everything, and follows these arrays. With none, nothing is tracked.
     void watch(std::vector<WatchedArray> arrays);
@@ -45,7 +45,7 @@ private:
 
     GlobalMemory& memory_;
     const SourceLines& lines_;
-    std::vector<std::string> unset_copies_;
+    std::vector<Phrase> unset_copies_;
     std::vector<WatchedArray> arrays_;
     std::unordered_map<Address, Bytes> bytes_;
     std::uint32_t launch_number_ = 0;

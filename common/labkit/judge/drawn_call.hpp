@@ -1,5 +1,6 @@
 /// @file
-/// Gives a failed test its map, and if Job::draws is set, keeps the call that is best to draw.
+/// Chooses the one call that `cudalab view` draws, and keeps its recording. It does nothing unless
+/// Job::draws is set.
 #pragma once
 
 #include "labkit/calls.hpp"
@@ -9,9 +10,6 @@ namespace labkit::judge {
 
 /// To be told of each call, before it is judged.
 void note_call(const Request& request, const Scenario& scenario, const Exchange& exchange);
-
-/// Offers a map, which the running test gets if its failure contains `words`.
-void offer_map(ElementMap map, std::string words);
 
 /// Adds to the recording of the latest call, if one is being made.
 void note_judgement(const std::function<Judgement()>& make);

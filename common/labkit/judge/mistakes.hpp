@@ -1,20 +1,19 @@
 /// @file
-/// Explains a call that went wrong before any expectation was looked at.
+/// Turns the simulator's findings into a test's failure.
 #pragma once
 
 #include "labkit/calls.hpp"
-#include "worker/worker_process.hpp"
 
 namespace labkit::judge {
-
-/// Ends the running test if the call went wrong in a way that its scenario does not allow.
-void end_test_on_mishap(const Exchange& exchange, const Scenario& scenario);
 
 /// Whether a finding is a warning that the scenario keeps from the learner.
 bool is_quiet(const Finding& finding, const Scenario& scenario);
 
+/// The failure that one of a trace's findings amounts to, with a map where one shows the mistake.
+Failure mapped_failure(const Finding& finding, const cudalab::sim::Trace& trace);
+
 /// The first error among the findings that is not of an expected kind, with its likely cause.
-std::optional<Failure> first_mistake(const std::vector<Finding>& findings,
+std::optional<Failure> first_mistake(const cudalab::sim::Trace& trace,
                                      const std::vector<Kind>& expected);
 
 }  // namespace labkit::judge

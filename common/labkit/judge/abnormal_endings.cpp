@@ -1,4 +1,4 @@
-#include "labkit/judge/mishaps.hpp"
+#include "labkit/judge/abnormal_endings.hpp"
 
 #include <fmt/format.h>
 
@@ -6,6 +6,7 @@
 #include <cudalab/check/causes.hpp>
 
 #include "base/exit_status.hpp"
+#include "labkit/judge/mistakes.hpp"
 #include "labkit/judge/session.hpp"
 #include "simulator/wording.hpp"
 
@@ -13,7 +14,6 @@ namespace labkit::judge {
 namespace {
 
 using cudalab::sim::find_kind;
-using cudalab::sim::Severity;
 using Cutoff = Exchange::Cutoff;
 
 std::string_view first_line(std::string_view text) {
@@ -44,10 +44,15 @@ std::string describe_signal(int signal, const std::string& errors) {
     }
 }
 
+/// Gives the running test a finding that the simulator could not make.
+Failure add_finding(Kind kind, const std::string& summary) {
+    return failure_from(
+        session().test.findings.emplace_back(Finding{.kind = kind, .summary = summary}));
+}
+
 /// Marks the test as one whose answer must be kept off the GPU, and ends it.
 [[noreturn]] void fail_as_endless(const std::string& message) {
-    session().test.findings.push_back({.kind = Kind::timeout, .message = message});
-    fail({message});
+    fail(add_finding(Kind::timeout, message));
 }
 
 bool may_be_the_machines_doing(const Exchange& exchange) {
@@ -94,11 +99,8 @@ void check_refusal(const Reply& reply) {
     if (reply.ending == Reply::Ending::unfit) fail({reply.detail});
     if (reply.ending == Reply::Ending::broken)
         give_no_verdict({"The test could not run: " + reply.detail + "."});
-    if (reply.ending == Reply::Ending::unsupported) {
-        const std::string message = cudalab::not_covered(reply.detail);
-        session().test.findings.push_back({.kind = Kind::unsupported, .message = message});
-        give_no_verdict({message});
-    }
+    if (reply.ending == Reply::Ending::unsupported)
+        give_no_verdict(add_finding(Kind::unsupported, cudalab::not_covered(reply.detail)));
 }
 
 void check_findings(const Reply& reply, const Scenario& scenario) {
@@ -110,12 +112,11 @@ void check_findings(const Reply& reply, const Scenario& scenario) {
                 std::ranges::count(scenario.expected, finding.kind) == 0)
                 session().test.findings.push_back(finding);
         }
-        const std::optional<Failure> mistake = first_mistake(findings, scenario.expected);
+        const std::optional<Failure> mistake = first_mistake(reply.trace, scenario.expected);
         if (mistake) fail(*mistake);
     }
-    if (const Finding* missing = find_kind(findings, Kind::unsupported)) {
-        give_no_verdict({missing->message, missing->locations});
-    }
+    if (const Finding* missing = find_kind(findings, Kind::unsupported))
+        give_no_verdict(failure_from(*missing));
 }
 
 void check_exit(const Exchange& exchange, int status, const Scenario& scenario) {
@@ -143,30 +144,7 @@ void check_exit(const Exchange& exchange, int status, const Scenario& scenario) 
 
 }  // namespace
 
-bool is_quiet(const Finding& finding, const Scenario& scenario) {
-    return finding.severity == Severity::warning &&
-           std::ranges::count(scenario.quiet_warnings, finding.kind) != 0;
-}
-
-std::optional<Failure> first_mistake(const std::vector<Finding>& findings,
-                                     const std::vector<Kind>& expected) {
-    const Finding* failed_call = nullptr;
-    for (const Finding& finding : findings) {
-        if (finding.kind == Kind::unsupported || std::ranges::count(expected, finding.kind) != 0)
-            continue;
-        if (finding.kind == Kind::failed_call && failed_call == nullptr) failed_call = &finding;
-        if (finding.severity != Severity::error) continue;
-        if (failed_call == nullptr) return Failure{finding.message, finding.locations};
-        Failure failure{failed_call->message + "\nAfter that:\n" + finding.message,
-                        failed_call->locations};
-        failure.locations.insert(failure.locations.end(), finding.locations.begin(),
-                                 finding.locations.end());
-        return failure;
-    }
-    return std::nullopt;
-}
-
-void end_test_on_mishap(const Exchange& exchange, const Scenario& scenario) {
+void end_test_if_abnormal(const Exchange& exchange, const Scenario& scenario) {
     session().test.machine_had_a_part |= may_be_the_machines_doing(exchange);
     check_cutoff(exchange, scenario);
     if (exchange.reply) {

@@ -1,0 +1,131 @@
+#include "simulator/checkers/declarations.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+
+namespace cudalab::sim {
+namespace {
+
+/// The part of a source line that has not been read yet.
+struct LineReader {
+    std::string_view rest;
+
+    std::string_view take(std::size_t length) {
+        const std::string_view taken = rest.substr(0, length);
+        rest.remove_prefix(taken.size());
+        return taken;
+    }
+    std::string_view take_until(std::string_view any_of) {
+        return take(rest.find_first_of(any_of));
+    }
+    bool skip_spaces() { return !take(rest.find_first_not_of(" \t\r")).empty(); }
+
+    /// Takes letters, digits and underscores, and these other characters.
+    std::string_view take_name(std::string_view others = {}) {
+        skip_spaces();
+        const auto end = std::ranges::find_if_not(rest, [&](char c) {
+            return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' ||
+                   others.find(c) != std::string_view::npos;
+        });
+        return take(end - rest.begin());
+    }
+
+    /// Takes the next character, if it is one of these.
+    bool accept(std::string_view any_of) {
+        skip_spaces();
+        return rest.find_first_of(any_of) == 0 && !take(1).empty();
+    }
+};
+
+constexpr std::string_view member_access = ".->";
+
+bool mentions(std::string_view name, std::string_view part) {
+    return name.find(part) != std::string_view::npos;
+}
+
+/// What `read_variable` finds in the CUDA calls of a line, if it finds just one variable.
+/// @param read_variable Is given the function's name, and the text after its `(`.
+std::optional<std::string> only_variable(
+    std::string_view line,
+    std::optional<std::string> (*read_variable)(std::string_view function, LineReader arguments)) {
+    std::optional<std::string> found;
+    for (LineReader reader{line}; mentions(reader.rest, "cuda");) {
+        reader.take(reader.rest.find("cuda"));
+        const std::string_view function = reader.take_name();
+        if (!reader.accept("(")) continue;
+        const std::optional<std::string> variable = read_variable(function, reader);
+        if (variable && found) return std::nullopt;
+        if (variable) found = variable;
+    }
+    return found;
+}
+
+std::optional<std::string> read_allocated(std::string_view function, LineReader arguments) {
+    if (!mentions(function, "alloc") && !mentions(function, "Alloc")) return std::nullopt;
+    // The address may be inside a cast.
+    arguments.take_until("&,");
+    if (!arguments.accept("&")) return std::nullopt;
+    const std::string variable(arguments.take_name(member_access));
+    arguments.accept(")");
+    if (variable.empty() || !arguments.accept(",")) return std::nullopt;
+    return variable;
+}
+
+std::optional<std::string> read_created(std::string_view function, LineReader arguments) {
+    if (!mentions(function, "StreamCreate") && !mentions(function, "EventCreate"))
+        return std::nullopt;
+    if (!arguments.accept("&")) return std::nullopt;
+    std::string variable(arguments.take_name(member_access));
+    if (variable.empty()) return std::nullopt;
+    // In a loop, `streams[i]` would be the name of them all.
+    if (arguments.accept("[")) {
+        const std::string index(arguments.take(arguments.rest.find_first_not_of("0123456789")));
+        if (index.empty() || !arguments.accept("]")) return std::nullopt;
+        variable += "[" + index + "]";
+    }
+    if (!arguments.accept(",)")) return std::nullopt;
+    return variable;
+}
+
+/// Whether a constructor's arguments end the statement, and call nothing but `sizeof`.
+bool has_plain_arguments(LineReader reader) {
+    while (true) {
+        const std::string_view plain = reader.take_until("()");
+        if (mentions(plain, "};") || reader.rest.starts_with(");")) return true;
+        if (!plain.ends_with("sizeof") || !reader.accept("(")) return false;
+        reader.take_until("()");
+        if (!reader.accept(")")) return false;
+    }
+}
+
+}  // namespace
+
+std::optional<std::string> allocated_variable(std::string_view source_line) {
+    return only_variable(source_line, read_allocated);
+}
+
+std::optional<std::string> created_variable(std::string_view source_line) {
+    return only_variable(source_line, read_created);
+}
+
+std::optional<std::string> constructed_variable(std::string_view source_line) {
+    static constexpr std::array statements{"", "return", "else", "throw", "delete", "new", "do"};
+    LineReader reader{source_line};
+    std::string_view type = reader.take_name(":");
+    while (type == "static" || type == "const") type = reader.take_name(":");
+    if (std::ranges::count(statements, type) != 0) return std::nullopt;
+    if (reader.rest.starts_with('<')) {
+        const std::size_t end = reader.rest.rfind('>', reader.rest.find_first_of("(){"));
+        if (end == std::string_view::npos) return std::nullopt;
+        reader.take(end + 1);
+    }
+    if (!reader.skip_spaces()) return std::nullopt;
+    const std::string object(reader.take_name());
+    const std::string_view bracket = reader.take(1);
+    if (object.empty() || (bracket != "(" && bracket != "{") || !has_plain_arguments(reader))
+        return std::nullopt;
+    return object;
+}
+
+}  // namespace cudalab::sim
