@@ -5,6 +5,8 @@
 #include <future>
 #include <string>
 
+#include "base/channel.hpp"
+
 namespace cudalab {
 
 class OutputCapture {
@@ -17,12 +19,12 @@ public:
     OutputCapture& operator=(const OutputCapture&) = delete;
 
     /// The descriptor for the program to write to.
-    int sink() const { return sink_; }
+    int sink() const { return channel_.theirs(); }
     /// Call it once, after the program has ended.
     std::string take();
 
 private:
-    int sink_ = -1;
+    Channel channel_;
     std::future<std::string> text_;
 };
 

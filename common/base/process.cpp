@@ -2,35 +2,77 @@
 
 #include <unistd.h>
 
-#include <reproc++/run.hpp>
+#include <reproc++/drain.hpp>
 
 #include "base/errors.hpp"
 
 namespace cudalab {
+namespace {
 
-Finished run(const Command& command) {
+void require_success(const Command& command, std::error_code error) {
+    if (error) throw ToolError("cannot run " + command.words.front() + ": " + error.message());
+}
+
+void start(reproc::process& process, const Command& command, reproc::options options) {
     // reproc would append to our environment, and the first of two equal names wins.
     std::map<std::string, std::string> environment = command.environment;
     for (char** entry = environ; *entry != nullptr; ++entry) {
         const std::string_view pair = *entry;
         environment.emplace(pair.substr(0, pair.find('=')), pair.substr(pair.find('=') + 1));
     }
-
-    reproc::options options;
     options.env.behavior = reproc::env::empty;
     options.env.extra = environment;
     options.working_directory = command.folder.empty() ? nullptr : command.folder.c_str();
+    options.stop.first = {reproc::stop::kill, reproc::infinite};
+    require_success(command, process.start(command.words, options));
+}
+
+reproc::redirect redirect_to(std::optional<int> descriptor) {
+    return {descriptor ? reproc::redirect::handle_ : reproc::redirect::parent,
+            descriptor.value_or(0), nullptr, nullptr};
+}
+
+}  // namespace
+
+Finished run(const Command& command) {
+    reproc::options options;
     options.redirect.err.type = reproc::redirect::pipe;
     options.input = {reinterpret_cast<const std::uint8_t*>(command.input.c_str()),
                      command.input.size()};
+    reproc::process process;
+    start(process, command, std::move(options));
 
     Finished finished;
-    const auto [status, error] =
-        reproc::run(command.words, options, reproc::sink::string(finished.output),
-                    reproc::sink::string(finished.errors));
-    if (error) throw ToolError("cannot run " + command.words.front() + ": " + error.message());
+    require_success(command, reproc::drain(process, reproc::sink::string(finished.output),
+                                           reproc::sink::string(finished.errors)));
+    const auto [status, error] = process.wait(reproc::infinite);
+    require_success(command, error);
     finished.status = status;
     return finished;
+}
+
+Process::Process(const Command& command, const Streams& streams)
+    : process_(std::make_unique<reproc::process>()) {
+    reproc::options options;
+    options.redirect.in = redirect_to(streams.input);
+    options.redirect.out = redirect_to(streams.output);
+    options.redirect.err = redirect_to(streams.errors);
+    start(*process_, command, std::move(options));
+}
+
+Process::~Process() = default;
+
+int Process::id() const {
+    return process_->pid().first;
+}
+
+std::optional<int> Process::wait_for(std::chrono::milliseconds time) {
+    const auto [status, still_running] = process_->wait(reproc::milliseconds(time));
+    return still_running ? std::nullopt : std::optional(status);
+}
+
+int Process::wait() {
+    return process_->wait(reproc::infinite).first;
 }
 
 }  // namespace cudalab

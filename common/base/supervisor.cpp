@@ -7,39 +7,25 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <fstream>
 #include <random>
-#include <sstream>
 
 #include "base/exit_status.hpp"
 #include "base/files.hpp"
+#include "base/fork.hpp"
+#include "base/process_table.hpp"
 
 namespace cudalab {
 namespace {
 
-void kill_children() {
-    for (const fs::path& process : fs::directory_iterator("/proc")) {
-        const pid_t id = std::atoi(process.filename().c_str());  // NOLINT(bugprone-unchecked-*)
-        std::string status;
-        if (id == 0 || !std::getline(std::ifstream(process / "stat"), status, '\0')) continue;
-        // It reads "id (name) state parent ...", and the name may hold anything.
-        char state = 0;
-        pid_t parent = 0;
-        std::istringstream(status.substr(status.rfind(')') + 1)) >> state >> parent;
-        if (parent == getpid()) kill(id, SIGKILL);
-    }
-}
-
-sigset_t awaited_signals() {
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGCHLD);
+/// `nohup` ignores SIGHUP, and that must hold.
+sigset_t block_awaited_signals() {
+    sigset_t signals = block_signals({SIGCHLD});
     for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) {
-        // `nohup` ignores one of them, and that must hold.
         struct sigaction action{};
         sigaction(signal, nullptr, &action);
         if (action.sa_handler != SIG_IGN) sigaddset(&signals, signal);
     }
+    sigprocmask(SIG_BLOCK, &signals, nullptr);
     return signals;
 }
 
@@ -87,30 +73,24 @@ const std::string& scratch_prefix() {
 
 void continue_under_supervisor() {
     const std::string& prefix = scratch_prefix();
-    const sigset_t signals = awaited_signals();
-    sigset_t before;
     std::signal(SIGCHLD, SIG_DFL);
-    sigprocmask(SIG_BLOCK, &signals, &before);
+    const sigset_t signals = block_awaited_signals();
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    const pid_t supervisor = getpid();
-    const pid_t child = fork();
-    if (child > 0) {
-        const int signal = await(child, signals);
-        end_descendants();
-        remove_scratch_folders(prefix);
-        end_by(signal);
-    }
-    if (child == 0) {
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-        if (getppid() != supervisor) _exit(EXIT_FAILURE);
-    }
-    sigprocmask(SIG_SETMASK, &before, nullptr);
+    const pid_t child = fork_child();
+    if (child == 0) return;
+
+    const int signal = await(child, signals);
+    end_descendants();
+    remove_scratch_folders(prefix);
+    end_by(signal);
 }
 
 // A killed process's orphans become our children, so each round reaches one level more.
 void end_descendants() {
     do {
-        kill_children();
+        for (const int process : all_processes()) {
+            if (parent_of(process) == getpid()) kill(process, SIGKILL);
+        }
     } while (wait(nullptr) > 0);
 }
 

@@ -1,5 +1,6 @@
 #include "running/replay.hpp"
 
+#include <fcntl.h>
 #include <poll.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
@@ -8,10 +9,11 @@
 #include <array>
 #include <csignal>
 #include <cstdio>
-#include <reproc++/reproc.hpp>
 
+#include "base/channel.hpp"
 #include "base/errors.hpp"
 #include "base/exit_status.hpp"
+#include "base/process.hpp"
 
 namespace cudalab {
 namespace {
@@ -53,24 +55,20 @@ void InputReplay::read_more() {
 }
 
 int InputReplay::run(const std::vector<std::string>& command, const std::optional<Sinks>& unseen) {
-    reproc::options options;
-    options.redirect.in.type = repeats_ ? reproc::redirect::pipe : reproc::redirect::parent;
-    options.redirect.out.type = options.redirect.err.type = reproc::redirect::parent;
-    if (unseen) {
-        options.redirect.out = {reproc::redirect::handle_, unseen->output, nullptr, nullptr};
-        options.redirect.err = {reproc::redirect::handle_, unseen->errors, nullptr, nullptr};
-    }
-    options.nonblocking = true;
-    reproc::process process;
-    if (const auto error = process.start(command, options))
-        throw ToolError("cannot run " + command.front() + ": " + error.message());
+    Channel input(Channel::Kind::input_pipe);
+    Streams streams;
+    if (repeats_) streams.input = input.theirs();
+    if (unseen) streams = {streams.input, unseen->output, unseen->errors};
+    Process process({command}, streams);
+    input.close_theirs();
+    fcntl(input.ours(), F_SETFL, O_NONBLOCK);
 
     // A program may close its stdin before it has read all that there is.
     const auto previous_handler = std::signal(SIGPIPE, SIG_IGN);
     const auto start = std::chrono::steady_clock::now();
     bool may_puzzle = unseen && recorded_.empty() && isatty(STDIN_FILENO) != 0;
     for (std::size_t sent = 0;
-         repeats_ && (sent < recorded_.size() || !ended_) && process.wait(0ms).second;) {
+         repeats_ && (sent < recorded_.size() || !ended_) && !process.wait_for(0ms);) {
         if (may_puzzle && std::chrono::steady_clock::now() - start > 2s) {
             std::fputs(
                 "The program is running unseen, on the simulator. If it wants input, type that "
@@ -82,15 +80,13 @@ int InputReplay::run(const std::vector<std::string>& command, const std::optiona
             read_more();
             continue;
         }
-        const auto [count, error] =
-            process.write(reinterpret_cast<const std::uint8_t*>(recorded_.data()) + sent,
-                          recorded_.size() - sent);
-        if (error) process.wait(2ms);
-        if (!error) sent += count;
+        const ssize_t count = write(input.ours(), recorded_.data() + sent, recorded_.size() - sent);
+        if (count < 0) process.wait_for(2ms);
+        if (count > 0) sent += count;
     }
-    std::ignore = process.close(reproc::stream::in);
+    input.close_ours();
     std::signal(SIGPIPE, previous_handler);
-    const int status = process.wait(reproc::infinite).first;
+    const int status = process.wait();
     if (!unseen) require_output_was_taken(status);
     return status;
 }

@@ -91,6 +91,7 @@ Sandbox::Sandbox(const Installation& installation, const SandboxOptions& options
 
     Paths shared = toolchain_paths(installation, toolchain_);
     append(shared, options.readable);
+    append(shared, libraries_of({installation.confiner()}));
     for_compiler_ = without_secrets(shared, options_.secrets);
     const Paths programs{installation.worker(), installation.simulator()};
     append(shared, programs);

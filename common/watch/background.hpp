@@ -8,10 +8,9 @@
 #include <optional>
 #include <string>
 
-namespace cudalab::watch {
+#include "base/channel.hpp"
 
-/// For a new process, which would otherwise inherit the signals that the Terminal has blocked.
-void unblock_signals();
+namespace cudalab::watch {
 
 /// The work runs below a keeper process. When the work ends, or is cancelled, or this program is
 /// killed, the keeper ends every process that the work started and removes its temporary files.
@@ -25,15 +24,15 @@ public:
     Background& operator=(const Background&) = delete;
 
     /// Becomes readable when it is worth asking for the result.
-    int descriptor() const { return pipe_; }
+    int descriptor() const { return channel_.ours(); }
 
     /// What the work returned, or nothing if it is still running.
     /// @throws ToolError if the work threw, or died.
     std::optional<std::string> result();
 
 private:
-    pid_t keeper_ = -1;
-    int pipe_ = -1;
+    Channel channel_;
+    pid_t keeper_;
     std::string received_;
 };
 

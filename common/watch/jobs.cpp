@@ -6,9 +6,9 @@
 #include <sstream>
 
 #include "base/errors.hpp"
+#include "base/fork.hpp"
 #include "course/explanations.hpp"
 #include "report/terminal.hpp"
-#include "watch/background.hpp"
 
 namespace cudalab::watch {
 namespace {
@@ -65,14 +65,13 @@ bool open_in_browser(const fs::path& page) {
         done
         exit 1)";
     // run() would wait for the browser as well.
-    const pid_t shell = fork();
+    const pid_t shell = fork_child();
     if (shell == 0) {
-        unblock_signals();
         execl("/bin/sh", "sh", "-c", script, page.c_str(), nullptr);
         _exit(1);
     }
     int status = 1;
-    return shell > 0 && waitpid(shell, &status, 0) == shell && status == 0;
+    return waitpid(shell, &status, 0) == shell && status == 0;
 }
 
 }  // namespace cudalab::watch

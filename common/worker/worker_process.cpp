@@ -7,10 +7,9 @@
 #include <csignal>
 #include <cstring>
 #include <filesystem>
-#include <reproc++/reproc.hpp>
 
 #include "base/exit_status.hpp"
-#include "base/process_usage.hpp"
+#include "base/process_table.hpp"
 
 namespace labkit {
 namespace {
@@ -59,25 +58,7 @@ int sender_of_next(int socket) {
     return sender.pid;
 }
 
-reproc::redirect to_socket(int socket) {
-    return {reproc::redirect::handle_, socket, nullptr, nullptr};
-}
-
 }  // namespace
-
-WorkerProcess::Connection::Connection() {
-    std::array<int, 2> ends{};
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-        throw std::system_error(errno, std::generic_category(), "cannot connect to a worker");
-    }
-    ours = ends[0];
-    theirs = ends[1];
-}
-
-WorkerProcess::Connection::~Connection() {
-    close(ours);
-    if (theirs >= 0) close(theirs);
-}
 
 WorkerProcess::Folder::Folder(const Job& job, const std::string& library)
     : path(job.source_folder + "-XXXXXX") {
@@ -93,46 +74,37 @@ WorkerProcess::Folder::~Folder() {
 }
 
 WorkerProcess::WorkerProcess(const Job& job, const std::string& library)
-    : process_(std::make_unique<reproc::process>()) {
-    const int on = 1;
-    setsockopt(channel_.ours, SOL_SOCKET, SO_PASSCRED, &on, sizeof on);
-    start(job, library);
-    for (Connection* connection : {&channel_, &output_, &errors_})
-        close(std::exchange(connection->theirs, -1));
+    : process_(start(job, library)), pid_(process_.id()) {
+    for (cudalab::Channel* channel : {&channel_, &output_, &errors_}) channel->close_theirs();
     await_greeting();
 }
 
 WorkerProcess::~WorkerProcess() {
     kill(-pid_, SIGKILL);
+    // A launcher ends by itself once it has cleared up after its worker.
+    if (folder_) process_.wait_for(10s);
 }
 
-void WorkerProcess::start(const Job& job, const std::string& library) {
-    reproc::options options;
-    options.working_directory = job.source_folder.c_str();
-    options.redirect.in = to_socket(channel_.theirs);
-    options.redirect.out = to_socket(output_.theirs);
-    options.redirect.err = to_socket(errors_.theirs);
-    options.stop.second = {reproc::stop::kill, reproc::infinite};
+cudalab::Process WorkerProcess::start(const Job& job, const std::string& library) {
+    const int on = 1;
+    setsockopt(channel_.ours(), SOL_SOCKET, SO_PASSCRED, &on, sizeof on);
 
-    std::vector<std::string> words = job.launcher;
-    if (!words.empty()) {
+    cudalab::Command command{job.launcher, job.source_folder};
+    if (!job.launcher.empty()) {
         const std::string& folder = folder_.emplace(job, library).path;
-        std::ranges::replace(words, std::string(worker_folder), folder);
-        options.working_directory = folder.c_str();
-        // A launcher ends by itself once it has cleared up after its worker.
-        options.stop.first = {reproc::stop::wait, 10s};
+        std::ranges::replace(command.words, std::string(worker_folder), folder);
+        command.folder = folder;
     }
-    words.insert(words.end(), {job.worker, job.runtime, folder_ ? copied_library : library});
-    if (const auto error = process_->start(words, options))
-        throw std::system_error(error, "cannot start " + words.front());
-    pid_ = process_->pid().first;
+    command.words.insert(command.words.end(),
+                         {job.worker, job.runtime, folder_ ? copied_library : library});
+    return {command, {channel_.theirs(), output_.theirs(), errors_.theirs()}};
 }
 
 void WorkerProcess::await_greeting() {
-    pollfd channel{channel_.ours, POLLIN, 0};
+    pollfd channel{channel_.ours(), POLLIN, 0};
     if (poll(&channel, 1, std::chrono::milliseconds(starting_time).count()) == 0)
         throw std::runtime_error("the worker did not start in time");
-    const int sender = sender_of_next(channel_.ours);
+    const int sender = sender_of_next(channel_.ours());
     if (sender > 0) pid_ = sender;
 
     const Exchange greeting = listen({1 << 20, starting_time, starting_time});
@@ -160,17 +132,17 @@ Exchange WorkerProcess::listen(const Limits& limits, std::span<const std::uint8_
     };
 
     std::array<pollfd, 3> sockets{
-        {{channel_.ours, POLLIN, 0}, {output_.ours, POLLIN, 0}, {errors_.ours, POLLIN, 0}}};
+        {{channel_.ours(), POLLIN, 0}, {output_.ours(), POLLIN, 0}, {errors_.ours(), POLLIN, 0}}};
     while (true) {
-        unsent = unsent.subspan(send_some(channel_.ours, unsent));
+        unsent = unsent.subspan(send_some(channel_.ours(), unsent));
         sockets[0].events = unsent.empty() ? POLLIN : POLLIN | POLLOUT;
         poll(sockets.data(), sockets.size(),
              sockets[0].fd < 0 ? 1 : cudalab::look_interval.count());
         // Asked first, so that all that it wrote before it ended is read below.
-        const auto [status, still_running] = process_->wait(0ms);
-        if (!drain(channel_.ours, received, largest_reply)) sockets[0].fd = -1;
-        if (!drain(output_.ours, exchange.output, limits.output_bytes)) sockets[1].fd = -1;
-        if (!drain(errors_.ours, exchange.errors, limits.output_bytes)) sockets[2].fd = -1;
+        const std::optional<int> status = process_.wait_for(0ms);
+        if (!drain(channel_.ours(), received, largest_reply)) sockets[0].fd = -1;
+        if (!drain(output_.ours(), exchange.output, limits.output_bytes)) sockets[1].fd = -1;
+        if (!drain(errors_.ours(), exchange.errors, limits.output_bytes)) sockets[2].fd = -1;
         if (std::max(exchange.output.size(), exchange.errors.size()) > limits.output_bytes) {
             return cut_off(Exchange::Cutoff::flooded);
         }
@@ -184,7 +156,7 @@ Exchange WorkerProcess::listen(const Limits& limits, std::span<const std::uint8_
             }
         }
         if (exchange.reply && exchange.reply->ending != Reply::Ending::dying) return exchange;
-        if (!still_running) {
+        if (status) {
             exchange.exit_status = status;
             return exchange;
         }

@@ -3,15 +3,12 @@
 #pragma once
 
 #include <chrono>
-#include <memory>
 #include <span>
 
+#include "base/channel.hpp"
+#include "base/process.hpp"
 #include "worker/job.hpp"
 #include "worker/protocol.hpp"
-
-namespace reproc {
-class process;
-}
 
 namespace labkit {
 
@@ -46,17 +43,6 @@ public:
     Exchange ask(const Request& request, const Limits& limits);
 
 private:
-    /// Both ends of a socket pair. The worker's end is closed once it has started.
-    struct Connection {
-        Connection();
-        ~Connection();
-        Connection(const Connection&) = delete;
-        Connection& operator=(const Connection&) = delete;
-
-        int ours;
-        int theirs;
-    };
-
     /// A confined worker's own folder, which no later worker sees.
     struct Folder {
         Folder(const Job& job, const std::string& library);
@@ -67,16 +53,15 @@ private:
         std::string path;
     };
 
-    void start(const Job& job, const std::string& library);
+    cudalab::Process start(const Job& job, const std::string& library);
     void await_greeting();
     Exchange listen(const Limits& limits, std::span<const std::uint8_t> unsent = {});
 
     std::optional<Folder> folder_;
-    Connection channel_;
-    Connection output_;
-    Connection errors_;
-    /// Its destructor kills the worker.
-    std::unique_ptr<reproc::process> process_;
+    cudalab::Channel channel_;
+    cudalab::Channel output_;
+    cudalab::Channel errors_;
+    cudalab::Process process_;
     int pid_ = 0;  ///< The worker's own, which is not its launcher's.
 };
 

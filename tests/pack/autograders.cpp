@@ -4,7 +4,7 @@
 #include <fstream>
 #include <iostream>
 
-#include "base/process_usage.hpp"
+#include "base/process_table.hpp"
 #include "pack/course.hpp"
 #include "packaging/platforms.hpp"
 #include "support/bare_machine.hpp"

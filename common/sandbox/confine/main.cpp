@@ -13,6 +13,7 @@
 #include <map>
 
 #include "base/exit_status.hpp"
+#include "base/fork.hpp"
 #include "sandbox/confine/plan.hpp"
 
 namespace cudalab::confine {
@@ -70,12 +71,7 @@ void become_command(Plan plan, pid_t watcher, const std::vector<int>& output) {
     checked(setsid(), "start a session");
     restrict_self(plan);
     // Only now, because a change of user clears it.
-    checked(prctl(PR_SET_PDEATHSIG, SIGKILL), "follow the watcher");
-    if (getppid() != watcher) throw std::runtime_error("the watcher has gone");
-
-    sigset_t no_signals;
-    sigemptyset(&no_signals);
-    sigprocmask(SIG_SETMASK, &no_signals, nullptr);
+    follow_parent(watcher, SIGKILL);
     if (plan.mechanism != Plan::Mechanism::none) filter_system_calls(plan);
     checked(execve(plan.command.front().c_str(), pointers_to(plan.command).data(),
                    pointers_to(plan.environment).data()),
@@ -89,8 +85,7 @@ void pass_on(int file, std::FILE* stream) {
 }
 
 int run(const Plan& plan) {
-    const sigset_t signals = watched_signals();
-    sigprocmask(SIG_BLOCK, &signals, nullptr);
+    const sigset_t signals = block_signals({SIGCHLD, SIGTERM, SIGINT, SIGHUP});
     std::signal(SIGCHLD, SIG_DFL);
     checked(prctl(PR_SET_PDEATHSIG, SIGTERM), "follow the grader");
     checked(prctl(PR_SET_CHILD_SUBREAPER, 1), "adopt orphans");
@@ -103,9 +98,9 @@ int run(const Plan& plan) {
         output.push_back(checked(memfd_create("output", MFD_CLOEXEC), "collect output"));
 
     const pid_t watcher = getpid();
-    const pid_t child = checked(fork(), "start a process");
+    const pid_t child = fork_child();
     if (child == 0) become_command(plan, watcher, output);
-    const Ending ending = watch(child, plan, output);
+    const Ending ending = watch(child, plan, output, signals);
     if (!output.empty()) {
         pass_on(output[0], stdout);
         pass_on(output[1], stderr);

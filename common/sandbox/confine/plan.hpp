@@ -56,9 +56,8 @@ struct Ending {
 
 /// Waits for a child, which leads a process group, and then ends the whole group.
 /// @param output Files that collect what it prints.
-Ending watch(pid_t child, const Plan& plan, const std::vector<int>& output);
-
-/// The signals that watch() waits for, which must be blocked before the child starts.
-sigset_t watched_signals();
+/// @param signals Those that end the wait, and SIGCHLD. Block them before the child starts.
+Ending watch(pid_t child, const Plan& plan, const std::vector<int>& output,
+             const sigset_t& signals);
 
 }  // namespace cudalab::confine

@@ -1,20 +1,19 @@
 // The seccomp filter: a list of the system calls that a confined process may make. Any other fails
 // as if the kernel were too old for it, which makes the C library fall back on one that is listed.
 #include <fcntl.h>
-#include <linux/audit.h>
-#include <linux/filter.h>
-#include <linux/seccomp.h>
 #include <sched.h>
+#include <seccomp.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <csignal>
-#include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <sstream>
 
+#include "base/exit_status.hpp"
 #include "sandbox/confine/plan.hpp"
 
 namespace cudalab::confine {
@@ -22,114 +21,88 @@ namespace {
 
 using Word = std::uint32_t;
 
-constexpr Word allowed = SECCOMP_RET_ALLOW;
-constexpr Word refused = SECCOMP_RET_ERRNO | EPERM;
+constexpr Word allowed = SCMP_ACT_ALLOW;
+constexpr Word refused = SCMP_ACT_ERRNO(EPERM);
 
-// Newer architectures have only the calls that replaced these.
-#if defined(__x86_64__)
-constexpr Word architecture = AUDIT_ARCH_X86_64;
-#define OLD_CALLS(...) __VA_ARGS__
-#elif defined(__aarch64__)
-constexpr Word architecture = AUDIT_ARCH_AARCH64;
-#define OLD_CALLS(...)
-#endif
+/// Compares only the bits of `mask`. The kernel ignores the upper half of an `int` argument.
+scmp_arg_cmp argument_is(unsigned argument, Word value, Word mask = ~Word{0}) {
+    return {argument, SCMP_CMP_MASKED_EQ, mask, value};
+}
 
-/// Gives a verdict if some bits of an argument have a value or, with `equal` false, any other.
-struct Case {
-    Word argument;
-    Word value;
-    Word verdict;
-    Word mask = ~Word{0};
-    bool equal = true;
-};
-
+/// libseccomp gives rules no order, so those for one call must not overlap.
 class Filter {
 public:
-    Filter() {
-        load(offsetof(seccomp_data, arch));
-        give_if(false, architecture, SECCOMP_RET_TRAP);
-        load(offsetof(seccomp_data, nr));
-    }
+    Filter() { require(seccomp_attr_set(context_, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_TRAP)); }
+    ~Filter() { seccomp_release(context_); }
+    Filter(const Filter&) = delete;
+    Filter& operator=(const Filter&) = delete;
 
-    void allow(std::initializer_list<Word> calls) {
-        for (const Word call : calls) give_if(true, call, allowed);
-    }
-
-    /// The first case that holds decides.
-    void decide(Word call, const std::vector<Case>& cases, Word otherwise) {
-        const std::size_t jump = code_.size();
-        code_.push_back({BPF_JMP | BPF_JEQ | BPF_K, 0, 0, call});
-        for (const Case& one : cases) {
-            load(offsetof(seccomp_data, args) + one.argument * sizeof(std::uint64_t));
-            code_.push_back({BPF_ALU | BPF_AND | BPF_K, 0, 0, one.mask});
-            give_if(one.equal, one.value, one.verdict);
+    /// @param calls Names with spaces between them. Those that this processor lacks do no harm.
+    void add(Word action, const char* calls, const std::vector<scmp_arg_cmp>& conditions = {}) {
+        std::istringstream names(calls);
+        for (std::string name; names >> name;) {
+            require(seccomp_rule_add_array(context_, action,
+                                           seccomp_syscall_resolve_name(name.c_str()),
+                                           conditions.size(), conditions.data()));
         }
-        give(otherwise);
-        code_[jump].jf = static_cast<std::uint8_t>(code_.size() - jump - 1);
     }
 
-    void allow_with(Word call, Word argument, const std::vector<Word>& values) {
-        std::vector<Case> cases;
-        cases.reserve(values.size());
-        for (const Word value : values) cases.push_back({argument, value, allowed});
-        decide(call, cases, refused);
+    void allow_values(const char* call, unsigned argument, std::initializer_list<Word> values) {
+        for (const Word value : values) add(allowed, call, {argument_is(argument, value)});
     }
 
-    void install() {
-        give(SECCOMP_RET_ERRNO | ENOSYS);
-        const sock_fprog program{static_cast<unsigned short>(code_.size()), code_.data()};
-        checked(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program), "filter system calls");
+    /// Adds a rule for each combination of the flags in `mask`.
+    void allow_flags(const char* call, unsigned argument, Word mask,
+                     const std::function<bool(Word)>& is_allowed) {
+        Word flags = 0;
+        do {
+            add(is_allowed(flags) ? allowed : refused, call, {argument_is(argument, flags, mask)});
+            flags = (flags - mask) & mask;
+        } while (flags != 0);
     }
+
+    void install() { require(seccomp_load(context_)); }
 
 private:
-    void load(std::size_t offset) {
-        code_.push_back({BPF_LD | BPF_W | BPF_ABS, 0, 0, static_cast<Word>(offset)});
-    }
-    void give(Word verdict) { code_.push_back({BPF_RET | BPF_K, 0, 0, verdict}); }
-    void give_if(bool equal, Word value, Word verdict) {
-        code_.push_back({BPF_JMP | BPF_JEQ | BPF_K, !equal, equal, value});
-        give(verdict);
+    static void require(int result) {
+        if (result < 0)
+            throw std::system_error(-result, std::generic_category(), "cannot filter system calls");
     }
 
-    std::vector<sock_filter> code_;
+    scmp_filter_ctx context_ = seccomp_init(SCMP_ACT_ERRNO(ENOSYS));
 };
 
 /// What can touch only the process itself, and files that it has been able to open.
 void allow_basics(Filter& filter) {
-    // clang-format off
-    filter.allow({
-        SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_lseek, SYS_close,
-        SYS_dup, SYS_dup3, SYS_pipe2, SYS_eventfd2, SYS_ppoll, SYS_pselect6, SYS_recvfrom,
-        SYS_ftruncate, SYS_fsync, SYS_fadvise64,
-        SYS_fstat, SYS_newfstatat, SYS_statx, SYS_statfs, SYS_fstatfs, SYS_faccessat,
-        SYS_readlinkat, SYS_getdents64, SYS_getcwd, SYS_umask,
-        SYS_brk, SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_mincore, SYS_msync,
-        SYS_futex, SYS_set_robust_list, SYS_set_tid_address, SYS_sched_yield, SYS_membarrier,
-        SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigsuspend,
-        SYS_rt_sigtimedwait, SYS_sigaltstack, SYS_restart_syscall, SYS_setitimer, SYS_getitimer,
-        SYS_nanosleep, SYS_clock_nanosleep, SYS_clock_gettime, SYS_clock_getres, SYS_gettimeofday,
-        SYS_getpid, SYS_gettid, SYS_getppid, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid,
-        SYS_getgroups, SYS_getrlimit, SYS_getrusage, SYS_times, SYS_sysinfo, SYS_uname, SYS_getcpu,
-        SYS_getrandom, SYS_sched_getaffinity, SYS_execve, SYS_exit, SYS_exit_group,
-        OLD_CALLS(SYS_dup2, SYS_pipe, SYS_poll, SYS_select, SYS_stat, SYS_lstat, SYS_access,
-                  SYS_readlink, SYS_getdents, SYS_alarm, SYS_pause, SYS_time, SYS_getpgrp,
-                  SYS_arch_prctl)});
-    // clang-format on
-    filter.allow_with(SYS_prlimit64, 0, {0});
-    filter.allow_with(SYS_prctl, 0, {PR_SET_NAME, PR_GET_NAME});
+    filter.add(allowed, R"(
+        read write readv writev pread64 pwrite64 lseek close dup dup2 dup3 pipe pipe2 eventfd2
+        poll ppoll select pselect6 recvfrom ftruncate fsync fadvise64
+        stat lstat fstat newfstatat statx statfs fstatfs access faccessat readlink readlinkat
+        getdents getdents64 getcwd umask
+        brk mmap munmap mremap mprotect madvise mincore msync
+        futex set_robust_list set_tid_address sched_yield membarrier arch_prctl
+        rt_sigaction rt_sigprocmask rt_sigreturn rt_sigsuspend rt_sigtimedwait sigaltstack
+        restart_syscall setitimer getitimer alarm pause
+        nanosleep clock_nanosleep clock_gettime clock_getres gettimeofday time
+        getpid gettid getppid getpgrp getuid geteuid getgid getegid getgroups getrlimit getrusage
+        times sysinfo uname getcpu getrandom sched_getaffinity execve exit exit_group)");
+    filter.allow_values("prlimit64", 0, {0});
+    filter.allow_values("prctl", 0, {PR_SET_NAME, PR_GET_NAME});
     // The others take locks and leases, or send signals.
-    filter.allow_with(SYS_fcntl, 1, {F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL});
+    filter.allow_values("fcntl", 1, {F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL});
     // With no address, so only to the test.
-    filter.allow_with(SYS_sendto, 5, {0});
+    filter.allow_values("sendto", 5, {0});
 }
 
 void allow_own_signals(Filter& filter) {
-    for (const auto& [call, signal] : {std::pair<Word, Word>{SYS_kill, 1}, {SYS_tgkill, 2}}) {
-        std::vector<Case> cases{{0, static_cast<Word>(getpid()), refused, ~Word{0}, false}};
-        // These must always mean that something outside has ended it.
-        for (const Word from_outside : {SIGKILL, SIGTERM, SIGINT, SIGHUP})
-            cases.push_back({signal, from_outside, SECCOMP_RET_TRAP});
-        filter.decide(call, cases, allowed);
+    const scmp_arg_cmp to_itself = argument_is(0, getpid());
+    for (Word signal = 0; signal < NSIG; ++signal) {
+        // Some must always mean that something outside has ended it.
+        const Word action = was_ended_from_outside(signal_base + static_cast<int>(signal))
+                                ? SCMP_ACT_TRAP
+                                : allowed;
+        filter.add(action, "kill", {to_itself, argument_is(1, signal)});
+        filter.add(action, "tgkill", {to_itself, argument_is(2, signal)});
     }
 }
 
@@ -138,54 +111,46 @@ void allow_opening(Filter& filter, const Plan& plan) {
     // driver must open files as if to create them, so there their size is limited instead.
     const bool read_only =
         plan.mechanism == Plan::Mechanism::user && plan.role == Plan::Role::simulator;
-    const auto cases_for = [&](Word flags) {
+    constexpr Word unnamed = O_TMPFILE & ~O_DIRECTORY;
+    const auto is_allowed = [&](Word flags) {
+        const Word mode = flags & O_ACCMODE;
         // Landlock misses the first two. The last makes a file that the watcher cannot see.
-        std::vector<Case> cases{{flags, O_ACCMODE, refused, O_ACCMODE},
-                                {flags, O_RDONLY | O_TRUNC, refused, O_ACCMODE | O_TRUNC},
-                                {flags, O_TMPFILE, refused, O_TMPFILE}};
-        if (read_only) cases.push_back({flags, 0, refused, O_CREAT | O_ACCMODE, false});
-        return cases;
+        if (mode == O_ACCMODE || (mode == O_RDONLY && (flags & O_TRUNC) != 0) ||
+            (flags & unnamed) != 0)
+            return false;
+        return !read_only || flags == O_RDONLY;
     };
-    filter.decide(SYS_openat, cases_for(2), allowed);
-    OLD_CALLS(filter.decide(SYS_open, cases_for(1), allowed));
+    constexpr Word mask = O_ACCMODE | O_CREAT | O_TRUNC | unnamed;
+    filter.allow_flags("open", 1, mask, is_allowed);
+    filter.allow_flags("openat", 2, mask, is_allowed);
 }
 
 void allow_compiling(Filter& filter) {
-    filter.allow({SYS_wait4, SYS_waitid, SYS_chdir, SYS_fchdir, SYS_unlinkat, SYS_mkdirat,
-                  SYS_renameat, OLD_CALLS(SYS_fork, SYS_vfork, SYS_unlink, SYS_mkdir, SYS_rename)});
+    filter.add(
+        allowed,
+        "fork vfork wait4 waitid chdir fchdir unlink unlinkat mkdir mkdirat rename renameat");
     constexpr Word ways_out = CLONE_PARENT | CLONE_NEWUSER;
-    filter.decide(SYS_clone, {{0, 0, allowed, ways_out}}, refused);
+    filter.allow_flags("clone", 0, ways_out, std::logical_not());
 }
 
 /// What NVIDIA's driver does besides. It listens on a socket of its own, but can do without
 /// connecting to any.
 void allow_driver(Filter& filter) {
-    filter.allow({SYS_bind, SYS_listen, SYS_setsockopt, SYS_getsockopt, SYS_getsockname,
-                  SYS_get_mempolicy, SYS_set_mempolicy, SYS_mbind, SYS_sched_get_priority_max,
-                  SYS_sched_get_priority_min, SYS_sched_getscheduler, SYS_sched_getparam,
-                  SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait, OLD_CALLS(SYS_epoll_wait)});
+    filter.add(allowed, R"(
+        bind listen setsockopt getsockopt getsockname get_mempolicy set_mempolicy mbind
+        sched_get_priority_max sched_get_priority_min sched_getscheduler sched_getparam
+        epoll_create1 epoll_ctl epoll_wait epoll_pwait)");
     constexpr Word type_bits = 0xf;
-    filter.decide(SYS_socket,
-                  {{0, AF_UNIX, refused, ~Word{0}, false},
-                   {1, SOCK_SEQPACKET, allowed, type_bits},
-                   {1, SOCK_STREAM, allowed, type_bits}},
-                  refused);
+    for (const Word type : {SOCK_SEQPACKET, SOCK_STREAM})
+        filter.add(allowed, "socket", {argument_is(0, AF_UNIX), argument_is(1, type, type_bits)});
     // It gives up unless these fail in ways that it expects.
-    for (const Word call : {SYS_connect, SYS_unlinkat, OLD_CALLS(SYS_unlink)})
-        filter.decide(call, {}, SECCOMP_RET_ERRNO | ENOENT);
-    for (const Word call : {SYS_mkdirat, SYS_symlinkat, OLD_CALLS(SYS_mkdir, SYS_symlink)})
-        filter.decide(call, {}, SECCOMP_RET_ERRNO | EACCES);
-}
+    filter.add(SCMP_ACT_ERRNO(ENOENT), "connect unlink unlinkat");
+    filter.add(SCMP_ACT_ERRNO(EACCES), "mkdir mkdirat symlink symlinkat");
 
-void allow_device_requests(Filter& filter, Plan::Role role) {
-    std::vector<Case> cases{{1, FIOCLEX, allowed}, {1, FIONREAD, allowed}, {1, FIONBIO, allowed}};
-    if (role == Plan::Role::gpu) {
-        // The families of NVIDIA's driver, of WSL's, and of managed memory's small numbers.
-        cases.insert(cases.end(), {{1, 'F' << 8, allowed, 0xff00},
-                                   {1, 'G' << 8, allowed, 0xff00},
-                                   {1, 0, allowed, 0xf800}});
-    }
-    filter.decide(SYS_ioctl, cases, SECCOMP_RET_ERRNO | ENOTTY);
+    // The requests of NVIDIA's driver, of WSL's, and managed memory's small numbers.
+    for (const Word family : {'F', 'G'})
+        filter.add(allowed, "ioctl", {argument_is(1, family << 8, 0xff00)});
+    filter.add(allowed, "ioctl", {argument_is(1, 0, 0xf800)});
 }
 
 }  // namespace
@@ -195,12 +160,13 @@ void filter_system_calls(const Plan& plan) {
     allow_basics(filter);
     allow_own_signals(filter);
     allow_opening(filter, plan);
-    allow_device_requests(filter, plan.role);
+    filter.allow_values("ioctl", 1, {FIOCLEX, FIONREAD, FIONBIO});
+    filter.add(SCMP_ACT_ERRNO(ENOTTY), "ioctl", {argument_is(1, TCGETS)});
     if (plan.role == Plan::Role::compiler) {
         allow_compiling(filter);
     } else {
         // Threads, but no processes, so that nothing can outlive the worker.
-        filter.decide(SYS_clone, {{0, CLONE_THREAD, allowed, CLONE_THREAD}}, refused);
+        filter.allow_flags("clone", 0, CLONE_THREAD, [](Word flags) { return flags != 0; });
     }
     if (plan.role == Plan::Role::gpu) allow_driver(filter);
     filter.install();

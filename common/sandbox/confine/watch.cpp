@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "base/exit_status.hpp"
-#include "base/process_usage.hpp"
+#include "base/process_table.hpp"
 #include "sandbox/confine/plan.hpp"
 
 namespace cudalab::confine {
@@ -22,9 +22,8 @@ constexpr int patience = 30;
 
 Usage usage_of_group(pid_t leader) {
     Usage usage;
-    for (const fs::path& entry : fs::directory_iterator("/proc")) {
-        const auto pid = static_cast<pid_t>(std::strtol(entry.filename().c_str(), nullptr, 10));
-        if (pid > 0 && getpgid(pid) == leader) usage += usage_of(pid);
+    for (const int process : all_processes()) {
+        if (getpgid(process) == leader) usage += usage_of(process);
     }
     return usage;
 }
@@ -81,16 +80,9 @@ int end_group(pid_t leader) {
 
 }  // namespace
 
-sigset_t watched_signals() {
-    sigset_t signals;
-    sigemptyset(&signals);
-    for (const int signal : {SIGCHLD, SIGTERM, SIGINT, SIGHUP}) sigaddset(&signals, signal);
-    return signals;
-}
-
-Ending watch(pid_t child, const Plan& plan, const std::vector<int>& output) {
+Ending watch(pid_t child, const Plan& plan, const std::vector<int>& output,
+             const sigset_t& signals) {
     const bool compiling = plan.role == Plan::Role::compiler;
-    const sigset_t signals = watched_signals();
     const timespec pause{0, interval.count()};
     std::chrono::nanoseconds watched{};
     std::chrono::nanoseconds asleep{};

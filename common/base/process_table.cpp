@@ -1,4 +1,4 @@
-#include "base/process_usage.hpp"
+#include "base/process_table.hpp"
 
 #include <unistd.h>
 
@@ -16,7 +16,14 @@ namespace {
 namespace fs = std::filesystem;
 
 /// The fields of /proc/PID/stat, counted from the one after the name.
-enum Field { state = 0, first_time = 11, last_time = 14, threads = 17, resident_pages = 21 };
+enum Field {
+    state = 0,
+    parent = 1,
+    first_time = 11,
+    last_time = 14,
+    threads = 17,
+    resident_pages = 21
+};
 
 std::vector<std::string> fields_of(const fs::path& task) {
     std::string text;
@@ -35,6 +42,20 @@ std::chrono::nanoseconds processor_time(int pid) {
 }
 
 }  // namespace
+
+std::vector<int> all_processes() {
+    std::vector<int> found;
+    for (const fs::path& entry : fs::directory_iterator("/proc")) {
+        const auto pid = static_cast<int>(std::strtol(entry.filename().c_str(), nullptr, 10));
+        if (pid > 0) found.push_back(pid);
+    }
+    return found;
+}
+
+int parent_of(int pid) {
+    const std::vector<std::string> fields = fields_of("/proc/" + std::to_string(pid));
+    return fields.size() > parent ? std::stoi(fields[parent]) : 0;
+}
 
 Usage& Usage::operator+=(const Usage& other) {
     time += other.time;

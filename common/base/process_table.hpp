@@ -1,10 +1,17 @@
 /// @file
-/// What a running process has used, in measures that a busy machine does not change.
+/// Reads /proc: which processes there are, and what each has used, in measures that a busy machine
+/// does not change.
 #pragma once
 
 #include <chrono>
+#include <vector>
 
 namespace cudalab {
+
+std::vector<int> all_processes();
+
+/// 0 if there is no such process.
+int parent_of(int pid);
 
 struct Usage {
     std::chrono::nanoseconds time{};  ///< On a processor, with the children that it has waited for.
