@@ -1,6 +1,9 @@
 # shellcheck shell=bash
 # Creates private conda-forge environments. Source this file, and call private_environment.
 
+# shellcheck source=.setup/progress.sh
+source "$(dirname "${BASH_SOURCE[0]}")/progress.sh"
+
 # Outside the checkout, because neither conda nor nvcc copes with every character in a path.
 cache=${XDG_CACHE_HOME:-${HOME-}/.cache}/cudalab
 
@@ -9,28 +12,8 @@ fail() {
     exit 3
 }
 
-has_nvcc() {
-    command -v nvcc >/dev/null || [[ -x ${CUDA_HOME:-/usr/local/cuda}/bin/nvcc ]]
-}
-
-# Prints the release of the nvcc that comes first, as in 13.0. $1 is a last folder to look in.
-# shellcheck disable=SC2120
-nvcc_release() {
-    local banner
-    banner=$(PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin${1:+:$1} nvcc --version 2>/dev/null) || return 0
-    [[ ! $banner =~ release\ ([0-9]+\.[0-9]+) ]] || echo "${BASH_REMATCH[1]}"
-}
-
-# CUDA 13 needs a driver from release 580 on, and a card of compute capability 7.5 or more.
-suitable_cuda_version() {
-    local card
-    card=$(nvidia-smi --query-gpu=driver_version,compute_cap --format=csv,noheader 2>/dev/null) || card=
-    if [[ $card =~ ^([0-9]+)[0-9.]*,\ ([0-9]+)\.([0-9]) ]] &&
-        ((BASH_REMATCH[1] < 580 || BASH_REMATCH[2] * 10 + BASH_REMATCH[3] < 75)); then
-        echo 12.9
-    else
-        echo 13.0
-    fi
+short_hash() {
+    sha256sum | cut -c1-12
 }
 
 download_micromamba() {
@@ -62,7 +45,7 @@ package_manager() {
 
 # Prints the folder of the environment for $1, the text of an environment.yml.
 environment_folder() {
-    echo "$cache/environment-$(sha256sum <<<"$1" | cut -c1-12)"
+    echo "$cache/environment-$(short_hash <<<"$1")"
 }
 
 # Prints that folder, after creating the environment if it is not complete.
@@ -75,11 +58,15 @@ private_environment() (
         manager=$(package_manager) || exit
         printf 'Installing tools in %s (once; no root needed)...\n' "$prefix" >&2
         # Without the marker, whatever is there was left by an interrupted run.
-        rm -rf "$prefix"
+        rm -rf "$prefix" "$prefix.log"
         printf '%s\n' "$1" >"$prefix.yml"
-        CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true \
-            "$manager" env create --prefix "$prefix" --file "$prefix.yml" >&2 8>&- ||
+        if ! CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true with_progress Installing "$prefix.log" \
+            "$manager" env create --prefix "$prefix" --file "$prefix.yml" 8>&-; then
+            ! grep -qE 'Could not solve|Unsatisfiable|PackagesNotFound|ResolvePackageNotFound' "$prefix.log" ||
+                fail "conda-forge has no packages that match the list in $prefix.yml." \
+                    "${CUDALAB_CUDA:+Try another release in CUDALAB_CUDA, which is $CUDALAB_CUDA.}"
             fail "installing failed. Check the network and the free disk space, then run this again."
+        fi
         touch "$prefix/.complete"
     fi
     echo "$prefix"

@@ -14,12 +14,15 @@ find_package(Threads REQUIRED)
 find_library(CUDALAB_SECCOMP seccomp REQUIRED)
 find_path(CUDALAB_SECCOMP_HEADERS seccomp.h REQUIRED)
 
-# The user's own nvcc comes first, because it matches their driver.
+# The private environment has an nvcc only if the machine's own will not do.
 set(cuda_home "$ENV{CUDA_HOME}")
 if(NOT cuda_home)
     set(cuda_home /usr/local/cuda)
 endif()
+if(CUDALAB_ENVIRONMENT)
+    set(private_programs "${CUDALAB_ENVIRONMENT}/bin")
+endif()
 find_program(CUDALAB_NVCC nvcc REQUIRED NO_CMAKE_PATH NO_CMAKE_SYSTEM_PATH
-    PATHS "${cuda_home}/bin" "${CUDALAB_ENVIRONMENT}/bin")
+    HINTS ${private_programs} PATHS "${cuda_home}/bin")
 set(CUDAToolkit_NVCC_EXECUTABLE "${CUDALAB_NVCC}")
 find_package(CUDAToolkit 12 REQUIRED)

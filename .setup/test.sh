@@ -12,5 +12,6 @@ fi
 
 "$root/.setup/build.sh" all >&2 || exit 3
 prefix=$("$root/.setup/environment.sh")
+[[ ! -x $prefix/bin/nvcc || -z $prefix ]] || PATH=$prefix/bin:$PATH
 "${prefix:+$prefix/bin/}ctest" --test-dir "$root/.build" --parallel "$(nproc)" \
     --output-on-failure --no-tests=error --timeout 900 "${selection[@]}" "$@" || exit 1

@@ -22,21 +22,14 @@ public:
         return Installation(fs::canonical("/proc/self/exe").parent_path().parent_path());
     }
 
-    fs::path labs() const { return fs::canonical(data_ / "labs"); }
-    fs::path solutions() const { return fs::weakly_canonical(data_ / "solutions"); }
+    fs::path labs() const { return fs::canonical(folder("labs")); }
+    fs::path solutions() const { return fs::weakly_canonical(folder("solutions")); }
     /// The source checkout; empty for an installed copy.
-    fs::path checkout() const {
-        return fs::exists(data_ / "checkout") ? fs::canonical(data_ / "checkout") : "";
-    }
+    fs::path checkout() const;
     /// What an answer or its driver may include.
-    std::vector<fs::path> include_folders() const { return {data_ / "check", data_ / "driver"}; }
+    std::vector<fs::path> include_folders() const { return {folder("check"), folder("driver")}; }
     /// The compilers that set-up chose, for a machine that has none on its PATH.
-    fs::path toolchain() const {
-        // Whoever installed this copy may have them in a folder that is closed to others.
-        std::error_code out_of_reach;
-        const fs::path folder = fs::canonical(data_ / "toolchain", out_of_reach);
-        return out_of_reach ? "/usr/bin" : folder;
-    }
+    fs::path toolchain() const;
     /// The manual's pages.
     fs::path manual() const { return checkout().empty() ? data_ / "docs" : checkout() / "docs"; }
 
@@ -52,8 +45,14 @@ public:
     /// What `cudalab new` copies by default.
     fs::path blank_lab() const { return labs() / "template/blank"; }
     fs::path tests_of(const std::string& lab) const { return programs_ / "tests" / lab; }
+    /// The same, after building it if the first start of a checkout has left it out.
+    /// @throws ToolError
+    fs::path built_tests_of(const std::string& lab) const;
 
 private:
+    /// A folder in share/cudalab, or the one that a file of that name gives the path of.
+    fs::path folder(const char* name) const;
+
     fs::path prefix_;
     fs::path program_;
     fs::path programs_;

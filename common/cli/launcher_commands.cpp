@@ -14,6 +14,8 @@ namespace {
 
 const Command book("book", "Build the lessons and the manual as a web site", Group::checkout,
                    [](Context& /*context*/) { return refuse("book"); });
+const Command build_command("build", "Build now what would be built when it is first needed",
+                            Group::checkout, [](Context& /*context*/) { return refuse("build"); });
 const Command test("test", "Run the workbook's own tests", Group::checkout,
                    [](Context& /*context*/) { return refuse("test"); });
 

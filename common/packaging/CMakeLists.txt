@@ -3,9 +3,11 @@ add_part(packaging PUBLIC cudalab_grading
 
 # The scripts that go into packages are compiled in, as a list of names and texts.
 file(GLOB templates CONFIGURE_DEPENDS templates/*)
-list(APPEND templates "${PROJECT_SOURCE_DIR}/.setup/conda.sh")
+foreach(script conda progress toolkit)
+    list(APPEND templates "${PROJECT_SOURCE_DIR}/.setup/${script}.sh")
+endforeach()
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${templates})
-set(entries "{\"cuda-version\", \"${CUDAToolkit_VERSION_MAJOR}.${CUDAToolkit_VERSION_MINOR}\"},\n")
+set(entries "{\"cuda-major\", \"${CUDAToolkit_VERSION_MAJOR}\"},\n")
 foreach(template IN LISTS templates)
     cmake_path(GET template FILENAME name)
     file(READ "${template}" text)

@@ -81,8 +81,8 @@ std::int64_t question_seconds(const Assignment& assignment) {
 }
 
 std::string question_info(const Assignment& assignment) {
-    const std::string image =
-        fmt::format("nvidia/cuda:{}.0-devel-ubuntu22.04", template_text("cuda-version"));
+    const std::string image = fmt::format("nvidia/cuda:{}.0-devel-ubuntu22.04",
+                                          template_text("cuda-major") == "12" ? "12.9" : "13.0");
     return text_of<toml::json_formatter>(toml::table{
         {"uuid", uuid_for(assignment)},
         {"title", assignment.title},

@@ -111,6 +111,8 @@ void lay_out_handout(const Installation& installation, const Catalogue& catalogu
     const fs::path checkout = installation.checkout();
     const fs::path draft = folder / ".workbook/draft";
     copy_programs(installation, draft);
+    replace_file(draft / "share/cudalab/checkout", "../../../..\n");
+    replace_file(draft / "share/cudalab/labs", "../../../../labs\n");
     copy_parts(
         checkout,
         {"cudalab", "CMakeLists.txt", "CMakePresets.json", "environment.yml", ".setup", "common"},

@@ -71,7 +71,7 @@ void copy_programs(const Installation& installation, const fs::path& prefix) {
                 copy_into_place(file, data / file.lexically_relative(folder.parent_path()));
         }
     }
-    for (const char* name : {"conda.sh", "toolchain.sh", "cuda-version"})
+    for (const char* name : {"conda.sh", "progress.sh", "toolkit.sh", "toolchain.sh", "cuda-major"})
         write_template(name, prefix / name);
 }
 

@@ -123,7 +123,7 @@ fs::path test_program(const Installation& installation, const Exercise& exercise
         exercise.is_instructors ||
         (fs::exists(exercise.tests) && fs::exists(installation.tests_of(name_for(exercise.tests))));
     return has_own_program ? test_program(installation, exercise.tests)
-                           : installation.tests_of(exercise.lab);
+                           : installation.built_tests_of(exercise.lab);
 }
 
 }  // namespace cudalab

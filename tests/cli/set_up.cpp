@@ -1,4 +1,6 @@
 // The set-up script, against a stand-in for the package manager.
+#include <catch2/generators/catch_generators.hpp>
+
 #include "cli/session.hpp"
 
 using namespace cudalab;
@@ -8,8 +10,9 @@ namespace {
 
 struct FreshMachine : UserSession {
     FreshMachine() {
-        for (const char* tool : {"bash", "cat", "chmod", "cut", "dirname", "flock", "mkdir",
-                                 "mktemp", "mv", "readlink", "rm", "sha256sum", "touch", "uname"}) {
+        for (const char* tool :
+             {"bash", "cat", "chmod", "cut", "dirname", "flock", "grep", "mkdir", "mktemp", "mv",
+              "readlink", "rm", "sha256sum", "tail", "tee", "touch", "uname"}) {
             const std::string path = run({{"sh", "-c", "command -v \"$0\"", tool}}).output;
             fs::create_directories(home / "bin");
             fs::create_symlink(path.substr(0, path.size() - 1), home / "bin" / tool);
@@ -19,6 +22,13 @@ struct FreshMachine : UserSession {
     void install(const std::string& name, const std::string& script) const {
         replace_file(home / "bin" / name, "#!/bin/sh\n" + script + "\n");
         fs::permissions(home / "bin" / name, fs::perms::owner_all);
+    }
+
+    /// @param compile What it does when it is asked for anything but its version.
+    void install_nvcc(const std::string& release, const std::string& compile = "") const {
+        install("g++", "");
+        install("nvcc", "[ \"$1\" != --version ] || { echo release " + release + ", V; exit; }\n" +
+                            compile);
     }
 
     Finished set_up(const std::string& may_download = "", const std::string& toolkit = "") const {
@@ -69,23 +79,48 @@ TEST_CASE_METHOD(FreshMachine,
     set_up();
     CHECK_THAT(read_file(home / "packages"), ContainsSubstring("cuda-version=12.9"));
 
-    install("nvcc", "");
+    install_nvcc("13.0");
     set_up();
     CHECK_THAT(read_file(home / "packages"), !ContainsSubstring("cuda-nvcc"));
 }
 
-TEST_CASE_METHOD(FreshMachine, "an unsupported toolkit is refused, and another can be asked for") {
+TEST_CASE_METHOD(FreshMachine, "an nvcc that will not do is replaced, with the reason") {
     install("mamba", working_manager);
-    install("nvcc", "echo Cuda compilation tools, release 11.5, V11.5.119");
-    const Finished refused = set_up();
-    CHECK(refused.status == 3);
-    CHECK_THAT(refused.errors,
-               ContainsSubstring("from CUDA 11.5") && ContainsSubstring("CUDALAB_CUDA=13.0"));
-    CHECK(!fs::exists(home / "packages"));
+    const auto [release, compile, reason] = GENERATE(table<std::string, std::string, std::string>(
+        {{"11.5", "", "from CUDA 11.5"},
+         {"12.2", "exit 1", "cannot compile with this machine's g++"},
+         {"12.0", "echo null.o : /dev/null /usr/include/cuda_runtime.h", "/usr/include"}}));
+    install_nvcc(release, compile);
+    const Finished finished = set_up();
+    CHECK(finished.status == 0);
+    CHECK_THAT(finished.errors,
+               ContainsSubstring(reason) && ContainsSubstring("private CUDA 13.0"));
+    CHECK_THAT(read_file(home / "packages"), ContainsSubstring("cuda-version=13.0"));
+    CHECK(set_up().errors.empty());
+}
 
-    CHECK(set_up("", "12.9").status == 0);
-    CHECK_THAT(read_file(home / "packages"), ContainsSubstring("cuda-version=12.9"));
+TEST_CASE_METHOD(FreshMachine, "a toolkit can be asked for, and gets a g++ that suits it") {
+    install("mamba", working_manager);
+    install_nvcc("13.0");
+    for (const auto& [release, compiler] :
+         {std::pair("12.0", "gxx=12"), {"12.5", "gxx=12"}, {"12.6", "gxx=13"}, {"13", "gxx=13"}}) {
+        CHECK(set_up("", release).status == 0);
+        CHECK_THAT(read_file(home / "packages"),
+                   ContainsSubstring(std::string("cuda-version=") + release) &&
+                       ContainsSubstring(compiler));
+    }
     CHECK_THAT(set_up("", "11.8").errors, ContainsSubstring("works with CUDA 12 and 13"));
+}
+
+TEST_CASE_METHOD(FreshMachine, "a failed install names its cause, and its log") {
+    install("mamba", "echo Could not solve for environment specs; exit 1");
+    CHECK_THAT(set_up("", "12.7").errors, ContainsSubstring("no packages that match") &&
+                                              ContainsSubstring("which is 12.7") &&
+                                              !ContainsSubstring("network"));
+    install("mamba", "echo Download error; exit 1");
+    CHECK_THAT(set_up().errors, ContainsSubstring("Download error") &&
+                                    ContainsSubstring("network") &&
+                                    ContainsSubstring("The whole log is"));
 }
 
 TEST_CASE_METHOD(FreshMachine, "micromamba is downloaded only with permission") {

@@ -54,6 +54,11 @@ TEST_CASE_METHOD(Handout, "a handout has no secrets, and next week's extends its
     replace_file(folder / "my-labs/week-2/doubles.cu", partly_right);
     CHECK_THAT(student({"check", "doubles"}).output, ContainsSubstring("passed, 1 point"));
 
+    // Whatever zips the folder would follow a link.
+    for (const fs::path& file : fs::recursive_directory_iterator(folder)) {
+        if (fs::is_symlink(file)) FAIL_CHECK(file << " is a link");
+    }
+
     fs::remove_all(folder / "my-labs");
     check_nothing_leaks();
 

@@ -7,13 +7,8 @@ tool=$root/.workbook/$(<"$root/.workbook/current")
 # shellcheck source=common/packaging/templates/toolchain.sh
 source "$tool/toolchain.sh"
 
-# Links are made here, because not every way of unzipping keeps them.
-link() {
-    [[ -L $2 ]] || ln -sfn "$1" "$2"
-}
-
 ready_programs_suit() {
-    local lab driver_wants
+    local lab
     # An earlier handout's lab may have come with other programs than these.
     for lab in "$root"/{labs,course-labs}/*/lab.toml; do
         lab=${lab%/*}
@@ -21,17 +16,25 @@ ready_programs_suit() {
     done
     "$tool/bin/cudalab" --version &>/dev/null || return
     nvcc_suits && return
-    driver_wants=$(suitable_cuda_version)
-    if has_nvcc || ((${driver_wants%%.*} < ${cuda_version%%.*})); then return 1; fi
+    # A working nvcc of the other major release is kept, and so is an old driver.
+    if { nvcc_works && [[ $(nvcc_release) != "$cuda_major".* ]]; } || (($(newest_major_for_gpu) < cuda_major)); then
+        return 1
+    fi
     use_own_tools
 }
 
+# It is built outside the handout, which a student may zip and hand in.
 run_from_source() {
-    local source=$tool/source labs
-    [[ -d $source ]] || fail "this handout's programs do not suit this machine, and it has no source."
-    [[ -x $source/cudalab ]] || chmod +x "$source/cudalab" "$source"/.setup/*.sh
-    link ../../../labs "$source/labs"
-    link ../../../my-labs "$source/my-labs"
+    local source labs
+    source=$cache/handout-$(short_hash <<<"$tool")
+    [[ -d $tool/source ]] || fail "this handout's programs do not suit this machine, and it has no source."
+    if [[ ! -e $source/labs.sum ]]; then
+        mkdir -p "$source"
+        cp -R "$tool/source/." "$source"
+        chmod +x "$source/cudalab" "$source"/.setup/*.sh
+        ln -sfn "$root/labs" "$source/labs"
+        ln -sfn "$root/my-labs" "$source/my-labs"
+    fi
     mkdir -p "$root/my-labs"
     # A new handout's files can be dated before the last build.
     labs=$(find "$root/labs" -type f -exec cksum {} + | sort | cksum)
@@ -49,7 +52,5 @@ run_from_source() {
 [[ ! -d $root/course-labs ]] || export CUDALAB_LABS=${CUDALAB_LABS:-$root/course-labs}
 
 revive_programs
-link ../../../.. "$tool/share/cudalab/checkout"
-link ../../../../labs "$tool/share/cudalab/labs"
 ready_programs_suit || run_from_source "$@"
 exec "$tool/bin/cudalab" "$@"

@@ -18,5 +18,5 @@ tool=/grade/tests/workbook
 # shellcheck source=common/packaging/templates/autograder.sh
 source "$tool/autograder.sh"
 
-nvcc_suits || fail "the question's image needs g++, and the nvcc of CUDA ${cuda_version%%.*}."
+nvcc_suits || fail "the question's image needs g++, and the nvcc of CUDA $cuda_major."
 autograde_in_time prairielearn /grade/student --results /grade/results/results.json

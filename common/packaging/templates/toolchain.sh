@@ -4,10 +4,12 @@
 
 # shellcheck source=.setup/conda.sh
 source "$tool/conda.sh"
+# shellcheck source=.setup/toolkit.sh
+source "$tool/toolkit.sh"
 
-cuda_version=$(<"$tool/cuda-version")
+cuda_major=$(<"$tool/cuda-major")
 wanted_tools="channels: [conda-forge, nodefaults]
-dependencies: [gxx=13, bubblewrap, cuda-nvcc, cuda-cudart-dev, cuda-version=$cuda_version]"
+dependencies: [gxx=13, bubblewrap, cuda-nvcc, cuda-cudart-dev, cuda-version=$(tested_release "$cuda_major")]"
 own_tools=$(environment_folder "$wanted_tools")
 
 # A zip or a repository may have lost the programs' permissions.
@@ -17,7 +19,7 @@ revive_programs() {
 
 # The simulator stands in for the runtime of one major release of CUDA.
 nvcc_suits() {
-    [[ $(nvcc_release) == "${cuda_version%%.*}".* ]] && command -v g++ >/dev/null
+    [[ $(nvcc_release) == "$cuda_major".* ]] && command -v g++ >/dev/null && nvcc_works
 }
 
 use_own_tools() {

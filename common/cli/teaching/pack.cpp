@@ -2,6 +2,7 @@
 
 #include "base/errors.hpp"
 #include "cli/command.hpp"
+#include "cli/teaching/summaries.hpp"
 #include "grading/assignment_file.hpp"
 #include "grading/identity.hpp"
 #include "packaging/package.hpp"
@@ -115,8 +116,7 @@ std::vector<Option> describe(PackOptions& options) {
     };
 }
 
-const Command pack_command("pack", "Build a student handout, or an autograder for a platform",
-                           Group::teaching, describe, pack);
+const Command pack_command("pack", pack_summary, Group::teaching, describe, pack);
 
 }  // namespace
 }  // namespace cudalab::cli

@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "cli/command.hpp"
+#include "cli/teaching/summaries.hpp"
 #include "grading/assignment_file.hpp"
 #include "grading/changes.hpp"
 #include "grading/identity.hpp"
@@ -282,8 +283,7 @@ std::vector<Option> describe(GradeOptions& options) {
     };
 }
 
-const Command grade_command("grade", "Grade a class's submissions", Group::teaching, describe,
-                            grade);
+const Command grade_command("grade", grade_summary, Group::teaching, describe, grade);
 
 }  // namespace
 }  // namespace cudalab::cli

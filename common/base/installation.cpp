@@ -1,0 +1,43 @@
+#include "base/installation.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "base/errors.hpp"
+#include "base/process.hpp"
+
+namespace cudalab {
+
+fs::path Installation::checkout() const {
+    return fs::exists(data_ / "checkout") ? fs::canonical(folder("checkout")) : "";
+}
+
+fs::path Installation::toolchain() const {
+    // Whoever installed this copy may have them in a folder that is closed to others.
+    std::error_code out_of_reach;
+    const fs::path found = fs::canonical(folder("toolchain"), out_of_reach);
+    return out_of_reach ? "/usr/bin" : found;
+}
+
+fs::path Installation::built_tests_of(const std::string& lab) const {
+    const std::string target = "lab_" + lab;
+    const fs::path partial = prefix_ / "partial";
+    if (fs::exists(partial) && !fs::exists(partial / target)) {
+        const Command command{{checkout() / ".setup/build-more.sh", target, "the tests of " + lab}};
+        if (Process(command, {.output = STDERR_FILENO}).wait() != 0) {
+            throw ToolError(fmt::format(
+                "the tests of {} could not be built. Run `./cudalab build` in {} to see why.", lab,
+                checkout().string()));
+        }
+    }
+    return tests_of(lab);
+}
+
+fs::path Installation::folder(const char* name) const {
+    const fs::path entry = data_ / name;
+    if (!fs::is_regular_file(entry)) return entry;
+    const std::string line = read_file(entry);
+    return (data_ / line.substr(0, line.find('\n'))).lexically_normal();
+}
+
+}  // namespace cudalab
