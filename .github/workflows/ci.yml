@@ -25,6 +25,14 @@ jobs:
       - run: apt-get update && apt-get install --yes ca-certificates curl git procps unzip
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - uses: actions/cache@v4
+        with:
+          path: |
+            ~/.cache/cudalab/ccache
+            ~/.cache/cudalab/compiled
+            ~/.cache/cudalab/tidy
+          key: caches-${{ github.sha }}
+          restore-keys: caches-
       - run: .ci/run
       - run: .ci/sanitizers
 
@@ -34,7 +42,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        toolkit: ["12.9", "13", none]
+        toolkit: ["12.0", "12.9", "13", none]
     steps:
       - uses: actions/checkout@v4
       - name: Let bubblewrap make namespaces

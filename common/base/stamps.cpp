@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <set>
 
 namespace cudalab {
 namespace {
@@ -31,6 +32,19 @@ State state_of(const std::string& path) {
             since_epoch(file.st_ctim) + rounding};
 }
 
+/// Of a file's bytes, or of the names in a folder. It outlasts a new clone, or a new install.
+std::string content_hash(const std::string& path) try {
+    const std::hash<std::string> hash;
+    if (fs::is_regular_file(path)) return fmt::format("file {:x}", hash(read_file(path)));
+    if (!fs::is_directory(path)) return "none";
+    std::string names;
+    for (const fs::path& entry : std::set<fs::path>(fs::directory_iterator(path), {}))
+        names += entry.filename().string() + '/';
+    return fmt::format("folder {:x}", hash(names));
+} catch (const std::runtime_error&) {
+    return "unreadable";
+}
+
 }  // namespace
 
 std::string stamp_of(const fs::path& file) {
@@ -39,14 +53,19 @@ std::string stamp_of(const fs::path& file) {
 
 bool Stamps::add(const std::string& path, nanoseconds time) {
     if (by_path.contains(path)) return true;
+    // Read first, so that a change while it is read shows in the dates.
+    const std::string content = content_hash(path);
     const State state = state_of(path);
-    by_path[path] = state.stamp;
+    by_path[path] = state.stamp + '\n' + content;
     return state.changed < time;
 }
 
 bool Stamps::are_current() const {
-    return std::ranges::all_of(
-        by_path, [](const auto& entry) { return state_of(entry.first).stamp == entry.second; });
+    return std::ranges::all_of(by_path, [](const auto& entry) {
+        const auto& [path, stamp] = entry;
+        return stamp.starts_with(state_of(path).stamp + '\n') ||
+               stamp.ends_with('\n' + content_hash(path));
+    });
 }
 
 nanoseconds file_clock_now() {

@@ -1,5 +1,5 @@
 /// @file
-/// Tells whether files have changed, without reading them.
+/// Tells whether files have changed. As in git's index, one is read only if its dates have changed.
 #pragma once
 
 #include <map>

@@ -55,6 +55,9 @@ TEST_CASE("a cache entry lasts until an input changes or appears, whatever its d
     replace_file(header, "2");
     fs::last_write_time(header, date);
     CHECK_FALSE(cache.find("key"));
+    store();
+    replace_file(header, "2");
+    CHECK(cache.find("key"));
 
     const auto before_the_edit = file_clock_now();
     replace_file(header, "3");
