@@ -136,7 +136,7 @@ TEST_CASE_METHOD(Editing, "an unchanged answer is run again only if the machine 
     CHECK_FALSE(runs_again("++n;"));
     CHECK(runs_again("std::raise(SIGKILL);"));
     CHECK(runs_again("throw std::bad_alloc();"));
-    CHECK(runs_again("std::raise(SIGPROF);"));
+    CHECK(runs_again("std::signal(SIGPROF, SIG_DFL); std::raise(SIGPROF);"));
 }
 
 TEST_CASE_METHOD(Editing, "one command asks nvcc about its toolkit once") {
