@@ -1,7 +1,7 @@
 # A command registers itself, so nothing refers to its file, and a static library would drop it.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(cudalab_cli OBJECT ${sources})
-target_link_libraries(cudalab_cli PUBLIC cudalab_watch PRIVATE re2::re2 CLI11::CLI11)
+target_link_libraries(cudalab_cli PUBLIC cudalab_watch PRIVATE CLI11::CLI11)
 target_compile_definitions(cudalab_cli PRIVATE CUDALAB_VERSION="${PROJECT_VERSION}")
 
 add_executable(cudalab teaching/autograde.cpp teaching/grade.cpp teaching/pack.cpp)

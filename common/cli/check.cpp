@@ -84,8 +84,7 @@ ExitStatus check(Context& context, const CheckOptions& options) {
     std::vector<CheckResult> results;
     const auto report_on = tasks.size() == 1 ? report::full_report : report::brief_report;
     const Checker checker(context.installation, context.options.devices);
-    checker.check_all(tasks, [&](CheckResult result) {
-        checker.add_timings(result);
+    checker.check_all(tasks, {.times = true}, [&](CheckResult result) {
         if (options.uses_workspace() && (result.passed() || result.failed())) {
             context.workspace().record_verdict(*result.exercise, result.answer.text,
                                                result.passed());

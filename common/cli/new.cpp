@@ -1,11 +1,10 @@
 #include <fmt/format.h>
 
-#include <regex>
-
 #include "base/errors.hpp"
 #include "cli/command.hpp"
 #include "course/authoring/scaffold.hpp"
 #include "course/lab_file.hpp"
+#include "toolchain/pattern.hpp"
 
 namespace cudalab::cli {
 namespace {
@@ -23,7 +22,7 @@ void require_free_names(const NewOptions& options, const Catalogue& catalogue) {
                         "and _, and start with a letter.",
                         options.name));
     }
-    if (!std::regex_match(options.lab, std::regex(R"(\w[\w-]{0,63})"))) {
+    if (!Pattern(R"(\w[\w-]{0,63})").is_all_of(options.lab)) {
         throw UsageError(
             fmt::format("{:?} cannot name a lab. Use letters, digits, - and _.", options.lab));
     }

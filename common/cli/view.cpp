@@ -1,13 +1,12 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <regex>
-
 #include "base/errors.hpp"
 #include "cli/command.hpp"
 #include "report/program_report.hpp"
 #include "report/view_page.hpp"
 #include "running/program_runner.hpp"
+#include "toolchain/pattern.hpp"
 
 namespace cudalab::cli {
 namespace {
@@ -50,7 +49,7 @@ ExitStatus view_answer(Context& context, const ViewOptions& options, Exercise ex
         options, answer, (in_workspace ? answer : answer.filename()).replace_extension(".html"));
     exercise.counts_traffic = true;
     const CheckResult result =
-        Checker(context.installation, Devices::cpu).check(exercise, answer, {}, Drawing::on);
+        Checker(context.installation, Devices::cpu).check(exercise, answer, {.draws = true});
     const std::string driver = exercise.driver.empty() ? "" : read_file(exercise.driver);
     if (result.compiled) return deliver(page, report::view_page(result, driver));
     fmt::print(stderr, "{}", report::full_report(result, context.style));
@@ -75,8 +74,7 @@ ExitStatus view_program(Context& context, const ViewOptions& options) {
 const Exercise* exercise_answered_by(const Context& context, const fs::path& file) {
     const std::vector<Exercise>& exercises = context.catalogue.exercises();
     const auto found = std::ranges::find(exercises, file.filename().string(), &Exercise::file_name);
-    const bool has_main =
-        std::regex_search(read_answer(file).text, std::regex(R"(\bint\s{1,9}main\s{0,9}\()"));
+    const bool has_main = Pattern(R"(\bint\s+main\s*\()").is_in(read_answer(file).text);
     return found == exercises.end() || has_main ? nullptr : &*found;
 }
 

@@ -1,2 +1,2 @@
 add_part(course PUBLIC cudalab_toolchain
-    PRIVATE cudalab::check cudalab_error_text nlohmann_json::nlohmann_json re2::re2 tomlplusplus::tomlplusplus)
+    PRIVATE cudalab::check cudalab_error_text nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)

@@ -2,10 +2,10 @@
 
 #include <fmt/ranges.h>
 
-#include <regex>
 #include <sstream>
 
 #include "base/toml_reading.hpp"
+#include "toolchain/pattern.hpp"
 
 namespace cudalab {
 namespace {
@@ -16,8 +16,8 @@ constexpr int lab_format = 1;
 
 // Names and macros reach nvcc's command line, which nvcc hands to a shell.
 void require_plain(const toml::node& node, const std::string& text, bool is_macro) {
-    static const std::regex macro(R"([A-Za-z_]\w{0,63}(=[\w.-]{1,64})?)");
-    if (is_macro ? std::regex_match(text, macro) : is_plain_name(text)) return;
+    constexpr Pattern macro(R"([A-Za-z_]\w*(=[\w.-]+)?)");
+    if (is_macro ? macro.is_all_of(text) : is_plain_name(text)) return;
     refuse(node.source(), fmt::format("'{}' must be {}", text,
                                       is_macro ? "NAME or NAME=VALUE, in letters, digits and _"
                                                : "lower-case letters, digits and _"));
@@ -119,8 +119,8 @@ void add_to_lab_file(const fs::path& file, const Exercise& exercise) {
 }
 
 bool is_plain_name(const std::string& word) {
-    static const std::regex name("[a-z][a-z0-9_]{0,63}");
-    return std::regex_match(word, name);
+    // Files are named after it, and their names have a limit.
+    return Pattern("[a-z][a-z0-9_]{0,63}").is_all_of(word);
 }
 
 }  // namespace cudalab

@@ -6,6 +6,7 @@
 #include "grading/identity.hpp"
 #include "grading/intake/outline.hpp"
 #include "grading/names.hpp"
+#include "running/score.hpp"
 
 namespace cudalab::grading {
 namespace {
@@ -80,8 +81,7 @@ void record(const CheckResult& result, ExerciseMark& mark) {
         settle(mark, excuse.empty() ? State::uncompilable : State::not_graded,
                trimmed(message + "\n" + excuse));
         mark.tests.clear();
-    } else if (unjudged != mark.tests.end() &&
-               std::ranges::none_of(mark.tests, &TestMark::breaks_guard)) {
+    } else if (unjudged != mark.tests.end() && !score(mark.tests).broke_guard) {
         settle(mark, State::not_graded, "A test could not judge this answer.",
                fmt::format("{}: {}", unjudged->name, unjudged->message));
     }
@@ -123,14 +123,8 @@ ExerciseMark at_a_glance(const Task& task, const HandedIn& answer) {
 }
 
 void set_score(ExerciseMark& mark) {
-    int earned = 0;
-    int possible = 0;
-    for (const TestMark& test : mark.tests) {
-        possible += test.points;
-        if (test.status == Status::passed) earned += test.points;
-    }
-    const bool earns = earned > 0 && std::ranges::none_of(mark.tests, &TestMark::breaks_guard);
-    mark.score = earns ? rounded(mark.max_score * earned / possible) : 0;
+    const Points points = score(mark.tests);
+    mark.score = points.earned > 0 ? rounded(mark.max_score * points.earned / points.possible) : 0;
     if (mark.state == State::not_graded) mark.score.reset();
 }
 
@@ -154,7 +148,7 @@ ExerciseMark Marker::test(const Task& task, ExerciseMark mark) const {
     settle(mark, State::tested, "");
     mark.made_with = made_with_;
     try {
-        record(checker_.check(task.exercise, mark.file, {task.hidden_tests, task.hidden_files}),
+        record(checker_.check(task.exercise, mark.file, {{task.hidden_tests, task.hidden_files}}),
                mark);
     } catch (const UsageError&) {
         throw;

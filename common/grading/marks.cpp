@@ -5,6 +5,8 @@
 #include <cmath>
 #include <functional>
 
+#include "running/score.hpp"
+
 namespace cudalab::grading {
 
 using labkit::Status;
@@ -12,25 +14,20 @@ using labkit::Status;
 ExerciseMark as_shown_to_student(ExerciseMark mark) {
     mark.detail.clear();
     if (std::ranges::none_of(mark.tests, &TestMark::hidden)) return mark;
-    TestMark together{.name = "Hidden tests", .status = Status::passed, .hidden = true};
-    int earned = 0;
-    bool broke_guard = false;
-    for (const TestMark& test : mark.tests) {
-        if (!test.hidden) continue;
-        together.points += test.points;
-        if (test.status == Status::passed) {
-            earned += test.points;
-        } else if (together.status != Status::not_judged) {
+    std::vector<TestMark> hidden = mark.tests;
+    std::erase_if(hidden, std::not_fn(&TestMark::hidden));
+    const Points points = score(hidden);
+    TestMark together{"Hidden tests", Status::passed, points.possible, true};
+    for (const TestMark& test : hidden) {
+        if (test.status != Status::passed && together.status != Status::not_judged)
             together.status = test.status;
-        }
-        broke_guard |= test.breaks_guard();
     }
     if (together.status == Status::failed) {
         together.message =
-            broke_guard ? "The answer breaks something that the starter got right."
+            points.broke_guard ? "The answer breaks something that the starter got right."
             : together.points == 1
                 ? "Their one point was not earned."
-                : fmt::format("{} of their {} points were earned.", earned, together.points);
+                : fmt::format("{} of their {} points were earned.", points.passed, together.points);
     }
     std::erase_if(mark.tests, std::mem_fn(&TestMark::hidden));
     mark.tests.push_back(together);

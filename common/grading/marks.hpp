@@ -21,8 +21,6 @@ struct TestMark {
     std::string kind;     ///< The finding behind that, such as `global-race`; may be empty.
     int line = 0;         ///< In the answer; 0 if no line is to blame.
     std::string source;   ///< The text of that line.
-
-    bool breaks_guard() const { return status == labkit::Status::failed && points == 0; }
 };
 
 enum class State { tested, missing, empty, untouched, uncompilable, not_graded };

@@ -17,9 +17,9 @@ bool on_simulator() {
 
 namespace {
 
-Build find_build(const std::string& name) {
+const Binary& find_build(const std::string& name) {
     const auto& builds = session().job.builds;
-    if (const Build& ordinary = builds.at(""); ordinary.library.empty())
+    if (const Binary& ordinary = builds.at(ordinary_build); !ordinary.exists())
         judge::fail(ordinary.error);
     const auto found = builds.find(name);
     if (found == builds.end())
@@ -32,7 +32,10 @@ Build find_build(const std::string& name) {
 Build build_named(const std::string& name) {
     // What fails next is about this build, and not about an earlier call.
     session().test.call.clear();
-    return find_build(name);
+    const Binary& binary = find_build(name);
+    if (!binary.exists()) return {"", binary.error};
+    const auto& [host, ptx] = binary.artifacts.front();
+    return {host.value_or(ptx.value_or(""))};
 }
 
 namespace detail {
@@ -77,12 +80,12 @@ Limits limits_for(const Scenario& scenario) {
 Exchange exchange_with_worker(const Request& request, const Scenario& scenario) {
     const std::string build_name =
         scenario.counts_traffic && on_simulator() ? traffic_build : scenario.build;
-    const Build build = find_build(build_name);
-    if (build.library.empty()) judge::fail(build.error);
+    const Binary& build = find_build(build_name);
+    if (!build.exists()) judge::fail(build.error);
 
     std::unique_ptr<WorkerProcess>& worker = session().workers[build_name];
     if (scenario.fresh_process) worker.reset();
-    if (!worker) worker = std::make_unique<WorkerProcess>(session().job, build.library);
+    if (!worker) worker = std::make_unique<WorkerProcess>(session().job, build.artifacts);
     Exchange exchange = worker->ask(request, limits_for(scenario));
 
     const bool healthy =

@@ -70,6 +70,12 @@ struct Returned : Run {
 /// Whether the tests are running on the simulator.
 bool on_simulator();
 
+/// One way of compiling the answer.
+struct Build {
+    std::string library;  ///< Empty if it did not compile.
+    Failure error;
+};
+
 /// One of the exercise's further builds. It need not have compiled.
 Build build_named(const std::string& name);
 

@@ -2,11 +2,10 @@
 // contents: no file of an older version is ever mistaken for one of this.
 #include <fmt/format.h>
 
-#include <regex>
-
 #include "grading/identity.hpp"
 #include "packaging/lab_copies.hpp"
 #include "packaging/package.hpp"
+#include "toolchain/pattern.hpp"
 
 namespace cudalab::grading {
 namespace {
@@ -36,23 +35,23 @@ std::string name_after_contents(const fs::path& folder) {
 
 /// Copies a page and the pictures that it shows. A link to what students lack becomes plain text.
 void copy_page(const fs::path& page, const fs::path& place, const std::set<fs::path>& present) {
-    static const std::regex link(
-        R"((!?)\[([^\[\]]{1,200})\]\(([^():#\s]{1,300}\.\w+)(#[\w-]*)?\))");
+    constexpr Pattern link(R"((!?)\[([^\[\]]+)\]\(([^():#\s]+\.\w+)(#[\w-]*)?\))");
     const std::string text = read_file(page);
     std::string kept;
     std::size_t done = 0;
-    for (std::sregex_iterator match(text.begin(), text.end(), link), end; match != end; ++match) {
-        const fs::path target = fs::path(match->str(3)).lexically_normal();
+    for (const Pattern::Match& match : link.all_in(text)) {
+        const fs::path target = fs::path(match[3]).lexically_normal();
         const fs::path copy = (place.parent_path() / target).lexically_normal();
-        const bool is_picture = match->length(1) != 0 && target.is_relative() &&
+        const bool is_picture = !match[1].empty() && target.is_relative() &&
                                 *target.begin() != ".." && fs::exists(page.parent_path() / target);
         if (is_picture) copy_into_place(page.parent_path() / target, copy);
         // Inside a code block, `table[i](thread.x)` is no link.
         const bool leads_somewhere = fs::exists(page.parent_path() / target);
         const bool stays = fs::exists(copy) || present.contains(copy) || !leads_somewhere ||
                            target.filename() == "README.md";
-        kept += match->prefix().str() + match->str(stays ? 0 : 2);
-        done = match->position() + match->length();
+        const std::size_t start = match[0].data() - text.data();
+        kept.append(text, done, start - done) += match[stays ? 0 : 2];
+        done = start + match[0].size();
     }
     replace_file(place, kept + text.substr(done));
 }

@@ -1,6 +1,5 @@
 #include "packaging/lab_copies.hpp"
 
-#include <regex>
 #include <sstream>
 
 #include "base/errors.hpp"
@@ -11,6 +10,7 @@
 #include "packaging/package.hpp"
 #include "packaging/test_cases.hpp"
 #include "running/test_program.hpp"
+#include "toolchain/pattern.hpp"
 
 namespace cudalab::grading {
 namespace {
@@ -70,10 +70,9 @@ fs::path copy_with_headers(const fs::path& source, const fs::path& folder) {
     if (source.extension() == ".cpp") refuse_data_files(source);
     copy_into_place(source, copy);
     const std::string text = read_file(source);
-    static const std::regex included(R"(#\s*include\s*"([^"/\n]+\.(h|hpp|cuh))\")");
-    for (std::sregex_iterator match(text.begin(), text.end(), included), end; match != end;
-         ++match) {
-        const fs::path header = source.parent_path() / match->str(1);
+    constexpr Pattern included(R"(#\s*include\s*"([^"/\n]+\.(h|hpp|cuh))\")");
+    for (const Pattern::Match& match : included.all_in(text)) {
+        const fs::path header = source.parent_path() / match[1];
         if (fs::exists(header)) copy_with_headers(header, folder);
     }
     return copy;
@@ -110,9 +109,8 @@ void remove_tests(const Exercise& copied, const std::set<std::string>& names) {
     for (auto test = tests.rbegin(); test != tests.rend(); ++test) {
         if (!names.contains(test->name)) continue;
         source.erase(test->start, test->end - test->start);
-        static const std::regex tag(R"(\[points=(\d{1,6})\])");
-        if (std::smatch match; std::regex_search(test->tags, match, tag))
-            points += std::stoi(match[1]);
+        if (const auto tag = Pattern(R"(\[points=(\d{1,6})\])").first_in(test->tags))
+            points += std::stoi(std::string(tag->at(1)));
     }
     if (points >= copied.points) {
         throw UsageError(

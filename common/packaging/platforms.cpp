@@ -7,6 +7,7 @@
 
 #include "grading/names.hpp"
 #include "report/html.hpp"
+#include "running/score.hpp"
 
 namespace cudalab::grading {
 namespace {
@@ -38,8 +39,7 @@ std::vector<Row> rows_of(const ExerciseMark& whole) {
         return {{mark.exercise + (mark.score ? "" : ": NOT GRADED"), mark.score, mark.max_score,
                  false, mark.reason}};
     }
-    int possible = 0;
-    for (const TestMark& test : mark.tests) possible += test.points;
+    const int possible = score(mark.tests).possible;
 
     // Running totals are rounded, and not the parts, so that the parts add up.
     std::vector<Row> rows;

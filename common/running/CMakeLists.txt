@@ -1,1 +1,1 @@
-add_part(running PUBLIC cudalab_course PRIVATE cudalab::check cudalab_error_text re2::re2)
+add_part(running PUBLIC cudalab_course PRIVATE cudalab::check cudalab_error_text)

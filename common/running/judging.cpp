@@ -5,14 +5,14 @@
 #include "base/errors.hpp"
 #include "base/process.hpp"
 #include "base/spelling.hpp"
+#include "running/score.hpp"
 #include "running/test_program.hpp"
 
 namespace cudalab {
 namespace {
 
 void require_points_add_up(const Exercise& exercise, const std::vector<TestOutcome>& outcomes) {
-    int points = 0;
-    for (const TestOutcome& outcome : outcomes) points += outcome.result.points;
+    const int points = score(outcomes, &TestOutcome::result).possible;
     if (!outcomes.empty() && points == exercise.points) return;
     const std::string problem =
         fmt::format("lab.toml gives {} {} points, but its {} tests carry {}", exercise.name,
@@ -55,7 +55,7 @@ std::vector<TestOutcome> judge(const Installation& installation, const Exercise&
     require_names_exist(exercise, hidden.names, outcomes);
     require_points_add_up(exercise, outcomes);
 
-    job.exercise.clear();
+    job.exercise.reset();
     for (const fs::path& file : hidden.files) {
         const std::size_t count_before = outcomes.size();
         run_batch(test_program(installation, file), "except", {}, true);

@@ -12,7 +12,7 @@ namespace {
 using labkit::TestResult;
 
 std::string key_for(const Installation& installation, const Exercise& exercise, labkit::Job job) {
-    // A library's name stands for all that it was made from.
+    // An artifact's name stands for all that it was made from.
     job.source_folder.clear();
     return fmt::format("verdict {} {}{}{}{}", exercise.points, stamp_of(job.worker),
                        stamp_of(job.runtime), stamp_of(test_program(installation, exercise)),

@@ -23,7 +23,7 @@ struct ProgramResult {
     /// nvcc saw. The program itself is the first.
     /// @{
     labkit::Recording recording;
-    std::vector<std::pair<std::string, Answer>> sources;
+    std::vector<std::pair<std::string, SourceFile>> sources;
     /// @}
 
     /// Whether the program is known to be wrong.

@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <csignal>
-#include <regex>
 #include <set>
 
 #include "base/errors.hpp"
@@ -13,8 +12,8 @@
 #include "running/replay.hpp"
 #include "simulator/limits.hpp"
 #include "simulator/wording.hpp"
-#include "toolchain/diagnostics.hpp"
 #include "toolchain/flag_paths.hpp"
+#include "toolchain/pattern.hpp"
 #include "worker/cuda_libraries.hpp"
 #include "worker/protocol.hpp"
 
@@ -61,130 +60,118 @@ void show_held_output(const Execution& execution) {
     if (is_cut) fmt::print(stderr, "\nOnly the first {} MiB of output is shown.\n", most_held_mib);
 }
 
-/// Such an access only reaches a harmless stand-in, so the compiler is the one witness.
-bool is_about_device_variable_on_host(const labkit::Failure& warning) {
-    return warning.message.find("cannot be directly") != std::string::npos &&
-           warning.message.ends_with("host function");
+Plan plan_for(const ProgramOptions& options) {
+    const Answer program = read_answer(options.file);
+    if (!program.problem.empty()) throw UsageError(options.file.string() + ": " + program.problem);
+    Plan plan{.subject = Plan::Subject::program,
+              .counts_traffic = options.counts_traffic,
+              .default_architecture = options.default_architecture};
+    // A plain name is kept, since it shows in __FILE__ and in asserts. nvcc's own files add to it.
+    std::string name = program.path.filename();
+    if (!Pattern(R"(\w[\w-]{0,60}\.cu)").is_all_of(name)) name = "program.cu";
+    plan.sources = {{{name, {program.path, program.text}}}, {name}};
+
+    const auto link = [&](const fs::path& folder) { return plan.sources.add_folder(folder); };
+    if (Pattern(R"(#[ \t]*include[ \t]*")").is_in(program.text))
+        plan.flags = {"-Xcompiler", "-iquote," + link(program.path.parent_path())};
+    for (const std::string& flag : with_folders_renamed(options.nvcc_flags, link)) {
+        // The runner supplies the runtime, and a second one would go to the driver.
+        if (flag != "-lcudart" && flag != "-lcudart_static") plan.flags.push_back(flag);
+    }
+    return plan;
 }
 
-class ProgramRunner {
+/// Runs one program, with the user's own input and output.
+class ProgramRunner : public Runner {
 public:
-    ProgramRunner(const Installation& installation, const ProgramOptions& options)
-        : installation_(installation), options_(options), program_(read_answer(options.file)) {
-        if (!program_.problem.empty())
-            throw UsageError(options.file.string() + ": " + program_.problem);
-        // A plain name is kept, since it shows in __FILE__ and in asserts.
-        const std::string name = program_.path.filename();
-        sources_.main =
-            std::regex_match(name, std::regex(R"(\w[\w-]{0,60}\.cu)")) ? name : "program.cu";
-        sources_.files[sources_.main] = program_.text;
-        if (std::regex_search(program_.text, std::regex(R"(#[ \t]{0,9}include[ \t]{0,9}")"))) {
-            flags_.insert(flags_.end(),
-                          {"-Xcompiler", "-iquote," + link_to(program_.path.parent_path())});
+    ProgramRunner(const Pipeline& pipeline, const ProgramOptions& options, const SourceMap& sources)
+        : pipeline_(pipeline), options_(options), sources_(sources) {}
+
+    Simulation on_simulator(const Builds& builds, const std::string& runtime) override {
+        const BuildResult& for_checks = builds.at(labkit::ordinary_build);
+        if (built(for_checks) && !calls_cuda_library(for_checks.binary)) {
+            const Output output = options_.draws               ? Output::recorded
+                                  : pipeline_.gpu() != nullptr ? Output::held
+                                                               : Output::shown;
+            Execution checked = execute(runtime, for_checks.binary, output);
+            take_checked_run(checked);
+            take_warnings(for_checks.warnings);
+            if (output == Output::held) held_ = std::move(checked);
         }
-        const auto link = [this](const fs::path& folder) { return link_to(folder); };
-        std::ranges::copy(with_folders_renamed(options.nvcc_flags, link),
-                          std::back_inserter(flags_));
+        if (options_.counts_traffic && !result_.build_error && !found(sim::Kind::timeout) &&
+            !found(sim::Kind::unsupported))
+            count_traffic(runtime, builds.at(labkit::traffic_build));
+        return {result_.build_error.has_value(), result_.trace.findings,
+                !found(sim::Kind::unsupported)};
     }
 
-    ProgramResult run() {
-        const std::optional<GpuTarget> gpu = usable_gpu();
-        auto for_gpu = std::async(std::launch::async, [&] {
-            if (!gpu) return Compiled{};
-            return compile(options_.default_architecture ? std::vector<std::string>{}
-                                                         : Compiler::gpu_flags(*gpu));
-        });
-        auto for_traffic = std::async(std::launch::async, [&] {
-            return options_.counts_traffic ? compile(Compiler::traffic_flags()) : Compiled{};
-        });
-        const Compiled for_checks = compile(Compiler::simulator_flags());
-        InputReplay input(gpu || options_.counts_traffic);
+    std::optional<std::string> on_gpu(const Builds& builds, const std::string& runtime) override {
+        const BuildResult& build = builds.at(labkit::ordinary_build);
+        if (!built(build)) return "the program does not build for it";
+        const Execution execution = execute(runtime, build.binary, Output::shown);
+        if (execution.reply.ending == Reply::Ending::unsupported)
+            return "the program cannot load " + execution.reply.detail;
+        take_status(execution);
+        held_.reset();
+        return std::nullopt;
+    }
 
-        Execution checked;
-        if (built(for_checks) && !calls_cuda_library(for_checks)) {
-            const Output output = options_.draws ? Output::recorded
-                                  : gpu          ? Output::held
-                                                 : Output::shown;
-            checked = execute(input, installation_.simulator(), for_checks, output);
-            take_checked_run(checked);
-            take_warnings(for_checks);
-        }
-        if (options_.counts_traffic && reason_not_to_run_again().empty() &&
-            !found(sim::Kind::unsupported))
-            count_traffic(input, for_traffic.get());
-        const Compiled compiled_for_gpu = for_gpu.get();
-        if (gpu) run_on_gpu(input, *gpu, compiled_for_gpu);
-        if (gpu && result_.gpu_name.empty() && !options_.draws) show_held_output(checked);
-        restore_paths();
+    /// Shows the simulator's output, if no GPU's took its place.
+    ProgramResult finish(const GpuUse& gpu) && {
+        if (held_) show_held_output(*held_);
+        result_.gpu_name = gpu.name;
+        result_.why_no_gpu = gpu.why_not;
+        const auto restore = [&](auto& value) {
+            value = sources_.restored(value, result_.source_lines);
+        };
+        if (result_.build_error) restore(*result_.build_error);
+        if (result_.compiler_warning) restore(*result_.compiler_warning);
+        std::ranges::for_each(result_.trace.findings, restore);
+        std::ranges::for_each(result_.trace.lines, restore);
+        for (sim::LaunchRecord& launch : result_.trace.launches) restore(launch.location);
+        restore(result_.trace.crash);
         return std::move(result_);
     }
 
 private:
-    /// The name under which nvcc sees one of the user's folders.
-    std::string link_to(const fs::path& folder) {
-        const std::string name = "folder" + std::to_string(sources_.folders.size());
-        sources_.folders[name] = fs::absolute(folder);
-        return name;
-    }
-
-    std::optional<GpuTarget> usable_gpu() {
-        if (options_.devices == Devices::cpu) return std::nullopt;
-        GpuTarget target = find_gpu(installation_, toolchain_);
-        if (target.usable()) return target;
-        if (options_.devices == Devices::gpu) target.require_usable();
-        result_.why_no_gpu = target.gpu.problem;
-        return std::nullopt;
-    }
-
-    Compiled compile(std::vector<std::string> flags) const {
-        flags.insert(flags.end(), flags_.begin(), flags_.end());
-        // The runner supplies the runtime, and a second one would go to the driver.
-        std::erase_if(flags, [](const std::string& flag) {
-            return flag == "-lcudart" || flag == "-lcudart_static";
-        });
-        return compiler_.compile(sources_, flags);
-    }
-
     void leave_unjudged(const std::string& message) {
         result_.trace.findings.push_back({.kind = sim::Kind::unsupported, .summary = message});
     }
 
     /// Once a static library is linked in, only the flags say where its functions came from.
-    bool calls_cuda_library(const Compiled& compiled) {
+    bool calls_cuda_library(const labkit::Binary& binary) {
         std::string flags = fmt::to_string(fmt::join(options_.nvcc_flags, " "));
         for (const char* name : {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"}) {
             if (const char* more = std::getenv(name)) flags += std::string(" ") + more;
         }
         if (!labkit::cuda_library_linked_in(flags)) return false;
-        const auto library = labkit::cuda_library_called_by(read_file(compiled.library), flags);
+        std::string compiled;
+        for (const labkit::Artifact& artifact : binary.artifacts) {
+            if (artifact.host) compiled += read_file(*artifact.host);
+        }
+        const auto library = labkit::cuda_library_called_by(compiled, flags);
         if (library) leave_unjudged(not_covered(*library));
         return library.has_value();
     }
 
-    bool built(const Compiled& compiled) {
-        if (const std::optional<sim::Finding> unsupported = as_unsupported(compiled, sources_)) {
-            if (!found(sim::Kind::unsupported)) result_.trace.findings.push_back(*unsupported);
-        } else if (compiled.library.empty()) {
-            result_.build_error = first_compile_error(compiled.diagnostics, sources_);
+    bool built(const BuildResult& build) {
+        if (build.unsupported) {
+            if (!found(sim::Kind::unsupported))
+                result_.trace.findings.push_back(*build.unsupported);
+        } else if (!build.binary.exists()) {
+            result_.build_error = build.binary.error;
         }
-        return !compiled.library.empty();
+        return build.binary.exists();
     }
 
     bool found(sim::Kind kind) const {
         return sim::find_kind(result_.trace.findings, kind) != nullptr;
     }
 
-    std::string reason_not_to_run_again() const {
-        if (result_.build_error) return "the program does not build";
-        return std::ranges::any_of(result_.trace.findings, sim::may_be_endless)
-                   ? "the program might never end"
-                   : "";
-    }
-
-    Execution execute(InputReplay& input, const std::string& runtime, const Compiled& compiled,
-                      Output output, bool counts_traffic = false) const {
+    Execution execute(const std::string& runtime, const labkit::Binary& binary, Output output,
+                      bool counts_traffic = false) {
         const ScratchFolder scratch;
-        labkit::Request request{.settings = options_.limits};
+        labkit::Request request{.settings = options_.limits, .code = binary.artifacts};
         request.settings.whole_program = true;
         request.settings.counts_traffic = counts_traffic;
         request.settings.draws = options_.draws;
@@ -193,11 +180,11 @@ private:
         const labkit::Bytes encoded = labkit::encode(request);
         replace_file(message, std::string(encoded.begin(), encoded.end()));
 
-        std::vector<std::string> command{installation_.runner(), runtime, compiled.library, message,
+        std::vector<std::string> command{pipeline_.installation().runner(), runtime, message,
                                          options_.file};
         command.insert(command.end(), options_.arguments.begin(), options_.arguments.end());
-        Execution execution = output == Output::shown ? Execution{input.run(command, std::nullopt)}
-                                                      : run_unseen(input, command, output);
+        Execution execution = output == Output::shown ? Execution{input_.run(command, std::nullopt)}
+                                                      : run_unseen(input_, command, output);
         if (fs::exists(message)) {
             const std::string reply = read_file(message);
             execution.reply = labkit::decode_reply({reply.begin(), reply.end()});
@@ -245,12 +232,12 @@ private:
         }
     }
 
-    void take_warnings(const Compiled& compiled) {
+    void take_warnings(const std::vector<CompileWarning>& warnings) {
         const std::string advice =
             "Host code reaches it with cudaMemcpyToSymbol and cudaMemcpyFromSymbol.";
         std::vector<sim::Finding> misuses;
-        for (const labkit::Failure& warning : compile_warnings(compiled.diagnostics, sources_)) {
-            if (is_about_device_variable_on_host(warning)) {
+        for (const auto& [warning, is_symbol_misuse] : warnings) {
+            if (is_symbol_misuse) {
                 misuses.push_back({sim::Kind::symbol_misuse, sim::Severity::error, warning.message,
                                    warning.locations, advice});
             } else if (!result_.compiler_warning) {
@@ -261,27 +248,9 @@ private:
         findings.insert(findings.begin(), misuses.begin(), misuses.end());
     }
 
-    void run_on_gpu(InputReplay& input, const GpuTarget& gpu, const Compiled& compiled) {
-        result_.why_no_gpu = reason_not_to_run_again();
-        if (!result_.why_no_gpu.empty()) return;
-        if (!built(compiled)) {
-            result_.why_no_gpu = "the program does not build for it";
-            return;
-        }
-        const Execution execution =
-            execute(input, toolchain_.runtime_library(), compiled, Output::shown);
-        if (execution.reply.ending == Reply::Ending::unsupported) {
-            result_.why_no_gpu = "the program cannot load " + execution.reply.detail;
-            return;
-        }
-        take_status(execution);
-        result_.gpu_name = gpu.gpu.name;
-    }
-
-    void count_traffic(InputReplay& input, const Compiled& compiled) {
-        if (!built(compiled)) return;
-        sim::Trace counted =
-            execute(input, installation_.simulator(), compiled, Output::recorded, true).reply.trace;
+    void count_traffic(const std::string& runtime, const BuildResult& build) {
+        if (!built(build)) return;
+        sim::Trace counted = execute(runtime, build.binary, Output::recorded, true).reply.trace;
         if (const sim::Finding* missing = sim::find_kind(counted.findings, sim::Kind::unsupported))
             result_.trace.findings.push_back(*missing);
         result_.recording.costs = std::move(counted.recording);
@@ -290,63 +259,33 @@ private:
         result_.counted_traffic = true;
     }
 
-    /// The user's own path for the name that nvcc saw.
-    fs::path path_of(const std::string& file) const {
-        const std::size_t slash = file.find('/');
-        const auto folder = sources_.folders.find(file.substr(0, slash));
-        return folder == sources_.folders.end()
-                   ? program_.path
-                   : (folder->second / file.substr(slash + 1)).lexically_normal();
-    }
-
     void add_sources(const std::vector<labkit::Location>& lines) {
-        result_.sources = {{sources_.main, program_}};
-        std::set<std::string> headers;
-        for (const labkit::Location& place : lines) {
-            if (path_of(place.file) != program_.path && headers.insert(place.file).second)
-                result_.sources.emplace_back(place.file, read_answer(path_of(place.file)));
-        }
-    }
-
-    void restore(labkit::Location& place) {
-        if (place.line == 0) return;
-        place.file = path_of(place.file);
-        const bool is_header = place.file != program_.path;
-        const auto [entry, is_new] = result_.source_lines.try_emplace({place.file, place.line});
-        if (is_new)
-            entry->second =
-                line_of(is_header ? read_answer(place.file).text : program_.text, place.line);
-    }
-
-    void restore_paths() {
-        const auto restore_all = [&](std::vector<labkit::Location>& places) {
-            for (labkit::Location& place : places) restore(place);
+        std::set<std::string> seen;
+        const auto add = [&](const std::string& name) {
+            const std::optional<fs::path> path = sources_.path_of(name);
+            if (path && seen.insert(name).second)
+                result_.sources.emplace_back(name, SourceFile{*path, sources_.text_of(name)});
         };
-        sim::Trace& trace = result_.trace;
-        if (result_.build_error) restore_all(result_.build_error->locations);
-        if (result_.compiler_warning) restore_all(result_.compiler_warning->locations);
-        for (sim::Finding& finding : trace.findings) {
-            for (labkit::Location* place : all_locations_in(finding)) restore(*place);
-        }
-        for (sim::LaunchRecord& launch : trace.launches) restore(launch.location);
-        restore_all(trace.lines);
-        restore(trace.crash);
+        std::ranges::for_each(sources_.units, add);
+        std::ranges::for_each(lines, add, &labkit::Location::file);
     }
 
-    const Installation& installation_;
+    const Pipeline& pipeline_;
     const ProgramOptions& options_;
-    const Answer program_;
-    const Toolchain toolchain_{installation_};
-    const Compiler compiler_{installation_, toolchain_};
-    Sources sources_;
-    std::vector<std::string> flags_;
+    const SourceMap& sources_;
+    InputReplay input_{pipeline_.gpu() != nullptr || options_.counts_traffic};
+    std::optional<Execution> held_;
     ProgramResult result_;
 };
 
 }  // namespace
 
 ProgramResult run_program(const Installation& installation, const ProgramOptions& options) {
-    return ProgramRunner(installation, options).run();
+    const Plan plan = plan_for(options);
+    const Pipeline pipeline(installation, options.devices);
+    ProgramRunner runner(pipeline, options, plan.sources);
+    const GpuUse gpu = pipeline.run(plan, runner);
+    return std::move(runner).finish(gpu);
 }
 
 }  // namespace cudalab

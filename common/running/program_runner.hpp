@@ -2,7 +2,7 @@
 /// Runs any single-file CUDA program under the checkers, and on a GPU if there is one.
 #pragma once
 
-#include "running/checker.hpp"
+#include "running/pipeline.hpp"
 #include "running/program_result.hpp"
 #include "simulator/control.hpp"
 

@@ -1,5 +1,7 @@
 #include "running/result.hpp"
 
+#include "running/score.hpp"
+
 namespace cudalab {
 
 using labkit::Status;
@@ -15,15 +17,7 @@ const TestOutcome* CheckResult::first_problem() const {
 }
 
 int CheckResult::points() const {
-    int earned = 0;
-    for (const TestOutcome& test : tests) {
-        if (test.result.status == Status::passed) {
-            earned += test.result.points;
-        } else if (test.result.points == 0) {
-            return 0;
-        }
-    }
-    return earned;
+    return score(tests, &TestOutcome::result).earned;
 }
 
 std::vector<labkit::Finding> CheckResult::findings() const {

@@ -4,12 +4,9 @@
 
 #include "course/answer.hpp"
 #include "labkit/driver/labkit_measurement.hpp"
-#include "worker/job.hpp"
+#include "toolchain/source_map.hpp"
 
 namespace cudalab {
-
-/// The text of the lines that locations name, by file and number.
-using SourceLines = std::map<std::pair<std::string, int>, std::string>;
 
 /// One test, on every device that ran it. Locations are absolute paths.
 struct TestOutcome {
@@ -37,7 +34,7 @@ struct CheckResult {
     std::string why_no_gpu;  ///< Empty if one did, or none was wanted.
     std::optional<labkit::Failure> compiler_warning;
     SourceLines source_lines;
-    std::vector<Timing> timings;  ///< Empty unless Checker::add_timings found something to time.
+    std::vector<Timing> timings;  ///< See CheckSettings::times.
 
     std::size_t count(labkit::Status status) const {
         return std::ranges::count(tests, status,

@@ -11,9 +11,9 @@ namespace {
 using namespace std::chrono_literals;
 using labkit::Measurement;
 
-Timing measure(const std::string& subject, const Compiled& compiled, const labkit::Job& job) {
-    if (compiled.library.empty()) return {subject, "it does not compile with the timing code"};
-    const labkit::Exchange exchange = labkit::WorkerProcess(job, compiled.library)
+Timing measure(const std::string& subject, const labkit::Binary& binary, const labkit::Job& job) {
+    if (!binary.exists()) return {subject, "it does not compile with the timing code"};
+    const labkit::Exchange exchange = labkit::WorkerProcess(job, binary.artifacts)
                                           .ask({.name = "labkit_measure",
                                                 .type = typeid(Measurement()).name(),
                                                 .result_size = sizeof(Measurement)},
@@ -43,27 +43,30 @@ bool is_worth_timing(const CheckResult& result) {
            std::ranges::all_of(result.tests, is_sound);
 }
 
-std::vector<Timing> time_on_gpu(const CheckResult& result, const Compiler& compiler,
-                                const GpuTarget& gpu, labkit::Job job) {
-    const Exercise& exercise = *result.exercise;
-    std::vector<std::pair<std::string, std::future<Compiled>>> builds;
+std::vector<Timing> time_on_gpu(const Pipeline& pipeline, const Exercise& exercise,
+                                const Answer& answer) {
+    const auto alone = pipeline.reserve_gpu();
+    std::vector<std::pair<std::string, std::future<Builds>>> builds;
     const auto add = [&](const char* subject, const std::string& text) {
-        const std::string main = exercise.timing.filename();
-        const Sources sources{{{exercise.file_name(), text}, {main, read_file(exercise.timing)}},
-                              main};
-        builds.emplace_back(subject, std::async(std::launch::async, [&, sources] {
-                                return compiler.compile(sources, Compiler::gpu_flags(gpu));
+        const std::string unit = exercise.timing.filename();
+        const SourceMap sources{{{exercise.file_name(), {.text = text}},
+                                 {unit, {exercise.timing, read_file(exercise.timing)}}},
+                                {unit}};
+        builds.emplace_back(subject, std::async(std::launch::async, [&pipeline, sources] {
+                                return pipeline.build({.sources = sources}, pipeline.gpu());
                             }));
     };
     add("starter", read_file(exercise.starter));
-    add("answer", result.answer.text);
+    add("answer", answer.text);
     if (fs::exists(exercise.solution)) add("reference", read_file(exercise.solution));
 
     const ScratchFolder scratch;
-    job.source_folder = scratch.path();
+    const labkit::Job job{exercise.name, false, pipeline.installation().worker(),
+                          pipeline.gpu_runtime(), scratch.path()};
     std::vector<Timing> timings;
     timings.reserve(builds.size());
-    for (auto& [subject, build] : builds) timings.push_back(measure(subject, build.get(), job));
+    for (auto& [subject, build] : builds)
+        timings.push_back(measure(subject, build.get().at(labkit::ordinary_build).binary, job));
     return timings;
 }
 

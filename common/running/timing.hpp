@@ -2,8 +2,8 @@
 /// Times an answer on a GPU, beside the starter and the reference. Time never affects a mark.
 #pragma once
 
+#include "running/pipeline.hpp"
 #include "running/result.hpp"
-#include "toolchain/compiler.hpp"
 
 namespace cudalab {
 
@@ -12,8 +12,8 @@ namespace cudalab {
 bool is_worth_timing(const CheckResult& result);
 
 /// Runs the exercise's timing file on the starter, the answer and, if it is here, the reference.
-/// @param job Names the worker and the GPU's runtime.
-std::vector<Timing> time_on_gpu(const CheckResult& result, const Compiler& compiler,
-                                const GpuTarget& gpu, labkit::Job job);
+/// @param pipeline It must have a GPU.
+std::vector<Timing> time_on_gpu(const Pipeline& pipeline, const Exercise& exercise,
+                                const Answer& answer);
 
 }  // namespace cudalab

@@ -106,7 +106,7 @@ void try_all(const Checker& checker, const Exercise& exercise,
         tasks.emplace_back(&exercise, file);
     }
     auto candidate = candidates.begin();
-    checker.check_all(tasks, [&](CheckResult result) {
+    checker.check_all(tasks, {}, [&](CheckResult result) {
         std::string objection = candidate->object(result);
         on_trial({candidate->role, candidate->name, std::move(result), std::move(objection)});
         ++candidate;

@@ -2,12 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <sstream>
-
 #include "base/errors.hpp"
 #include "base/exit_status.hpp"
 #include "base/text.hpp"
 #include "sandbox/paths.hpp"
+#include "toolchain/messages.hpp"
 #include "worker/worker_process.hpp"
 
 namespace cudalab {
@@ -27,11 +26,9 @@ void append(Items& to, const Items& more) {
 }
 
 bool ran_out_of_memory(const Finished& finished) {
-    // Each of the compiler's programs has its own words for it, and some just crash.
-    return std::ranges::any_of(
-        std::array{"out of memory", "Out of memory", "memory exhausted", "MiB of memory",
-                   "bad_alloc", "Memory allocation failure", "died due to signal"},
-        [&](const char* words) { return finished.errors.find(words) != std::string::npos; });
+    // The second is what the confiner says.
+    return messages::crash_or_lack_of_memory.is_in(finished.errors) ||
+           finished.errors.find("MiB of memory") != std::string::npos;
 }
 
 /// Copies the worker and what it loads to where any user can run them.
@@ -50,19 +47,8 @@ void copy_worker(const Installation& installation, const fs::path& prefix) {
 
 /// Whether the sandbox did not start, or the machine ended one of the compiler's programs.
 bool machine_is_to_blame(const Finished& finished) {
-    if (was_ended_from_outside(finished.status)) return true;
-    std::istringstream lines(finished.errors);
-    for (std::string line; std::getline(lines, line);) {
-        const auto says = [&](const char* start, const char* words) {
-            return line.starts_with(start) && line.find(words) != std::string::npos;
-        };
-        if (line.starts_with("bwrap: ") || line == "Killed" || line == "Terminated" ||
-            says("nvcc error", "signal 9") || says("nvcc error", "signal 15") ||
-            line.ends_with(": fatal error: Killed signal terminated program cc1plus") ||
-            line.ends_with(": fatal error: Terminated signal terminated program cc1plus"))
-            return true;
-    }
-    return false;
+    return was_ended_from_outside(finished.status) || Pattern("^bwrap: ").is_in(finished.errors) ||
+           messages::killed_from_outside.is_in(finished.errors);
 }
 
 }  // namespace
@@ -145,15 +131,14 @@ void Sandbox::try_compiling() const {
 
 void Sandbox::try_worker(bool simulated) const {
     const ScratchFolder scratch;
-    const fs::path unused_library = scratch.path() / "source/empty";
-    replace_file(unused_library, "");
+    fs::create_directory(scratch.path() / "source");
     labkit::Job job{
         .simulated = simulated,
         .worker = installation_.worker(),
         .runtime = simulated ? installation_.simulator().string() : toolchain_.runtime_library(),
-        .source_folder = unused_library.parent_path()};
+        .source_folder = scratch.path() / "source"};
     confine(job);
-    const labkit::WorkerProcess worker(job, unused_library);
+    const labkit::WorkerProcess worker(job, {});
 }
 
 Finished Sandbox::compile(const Command& command, const fs::path& scratch) const {

@@ -12,8 +12,8 @@ namespace cudalab {
 /// @throws ToolError if the disk was full, or something outside ended the compiler.
 void require_sound_machine(const Finished& finished, const fs::path& scratch);
 
-/// The limit that stopped nvcc, or the library of NVIDIA's that is not installed. Otherwise "".
-std::string why_failure_proves_nothing(const Finished& finished);
+/// The limit that stopped nvcc, or the library of NVIDIA's that is not installed.
+std::optional<std::string> why_failure_proves_nothing(const Finished& finished);
 
 /// The header that the preprocessor could not find, as the code names it.
 std::optional<std::string> missing_header(const std::string& diagnostics);

@@ -5,6 +5,8 @@
 #include <sstream>
 #include <utility>
 
+#include "toolchain/messages.hpp"
+
 namespace cudalab {
 namespace {
 
@@ -26,14 +28,12 @@ std::vector<std::string> words_of_rule(std::string_view line) {
 }
 
 void read_rules_and_links(const std::string& output, InputReport& report) {
-    constexpr std::string_view attempt = "ttempt to open ";
     std::istringstream lines(output);
     bool is_continued = false;
     for (std::string line; std::getline(lines, line);) {
         const std::size_t target_end = line.find(".o: ");
-        if (const std::size_t at = line.find(attempt); at != std::string::npos) {
-            const std::size_t start = at + attempt.size();
-            report.linked.push_back(line.substr(start, line.rfind(' ') - start));
+        if (const auto tried = messages::file_tried_by_linker.first_in(line)) {
+            report.linked.emplace_back(tried->at(1));
         } else if (is_continued || (target_end != std::string::npos && report.linked.empty())) {
             if (!is_continued) {
                 report.passes.emplace_back();
@@ -56,17 +56,15 @@ std::string read_search_path(const std::string& errors, InputReport& report) {
             report.search_path.push_back(folder);
     };
     for (std::string line; std::getline(lines, line);) {
-        if (line.starts_with("#include ") && line.ends_with("search starts here:")) {
+        if (messages::search_list_start.is_in(line)) {
             is_in_list = true;
-        } else if (line == "End of search list.") {
+        } else if (messages::search_list_end.is_in(line)) {
             is_in_list = false;
         } else if (is_in_list && line.starts_with(' ')) {
             add(line.substr(1));
-        } else if (line.starts_with("ignoring ") && line.ends_with('"')) {
-            const std::size_t start = line.find('"') + 1;
-            add(line.substr(start, line.size() - 1 - start));
-        } else if (!line.starts_with("  as it is a non-system directory") &&
-                   !line.starts_with("clang -cc1 version")) {
+        } else if (const auto folder = messages::folder_not_searched.first_in(line)) {
+            add(std::string(folder->at(1)));
+        } else if (!messages::remark.is_in(line)) {
             rest += line + "\n";
         }
     }

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <regex>
 #include <set>
 #include <sstream>
 
@@ -13,8 +12,9 @@
 #include "simulator/control.hpp"
 #include "toolchain/compile_failures.hpp"
 #include "toolchain/compile_inputs.hpp"
+#include "toolchain/messages.hpp"
 #include "toolchain/newer_cards.hpp"
-#include "toolchain/source_text.hpp"
+#include "toolchain/tokens.hpp"
 
 namespace cudalab {
 namespace {
@@ -24,11 +24,11 @@ std::string simulator_gencode() {
     return fmt::format("arch=compute_{0},code=compute_{0}", sim::simulated_card.architecture);
 }
 
-constexpr const char* library_name = "answer.so";
+constexpr const char* product_name = "answer.so";
 constexpr const char* lean_flag = "-D_GLIBCXX_BITS_SPECFUN_H";
 
 /// Replaces the names that nvcc saw by paths that outlive the compile, and drops its own files.
-void make_absolute(InputReport& report, const Sources& sources, const fs::path& scratch) {
+void make_absolute(InputReport& report, const SourceMap& sources, const fs::path& scratch) {
     const std::string ours = scratch.string() + "/";
     const std::string really_ours = fs::canonical(scratch).string() + "/";
     const auto lasting_path = [&](const std::string& name) -> std::string {
@@ -50,8 +50,7 @@ void make_absolute(InputReport& report, const Sources& sources, const fs::path& 
 }
 
 /// The absolute paths that the user gave, in flags or in the environment.
-std::set<std::string> paths_named(const Sources& sources, std::vector<std::string> flags,
-                                  const Toolkit& toolkit) {
+std::set<std::string> paths_named(const SourceMap& sources, Flags flags, const Toolkit& toolkit) {
     std::set<std::string> paths;
     for (const auto& [name, folder] : sources.folders) paths.insert(folder);
     for (const auto& [name, value] : Toolchain::settings()) flags.push_back(value);
@@ -80,7 +79,7 @@ bool environment_defines_macros() {
     });
 }
 
-bool opens_with_source(const std::string& diagnostics, const Sources& sources,
+bool opens_with_source(const std::string& diagnostics, const SourceMap& sources,
                        const char* separator) {
     return std::ranges::any_of(sources.files, [&](const auto& file) {
         return diagnostics.starts_with(file.first + separator);
@@ -88,29 +87,29 @@ bool opens_with_source(const std::string& diagnostics, const Sources& sources,
 }
 
 /// Only the front end's last words show that the text alone is at fault, and always will be.
-bool will_always_fail(const std::string& diagnostics, const Sources& sources) {
+bool will_always_fail(const std::string& diagnostics, const SourceMap& sources) {
     return opens_with_source(diagnostics, sources, "(") &&
-           diagnostics.find("detected in the compilation of") != std::string::npos &&
-           diagnostics.find("atastrophic") == std::string::npos;
+           messages::front_end_summary.is_in(diagnostics) &&
+           !messages::catastrophic_error.is_in(diagnostics);
+}
+
+std::optional<labkit::Artifact> artifact_in(const Cache::Entry& entry, Stage stage) {
+    if (entry.product.empty()) return std::nullopt;
+    labkit::Artifact artifact;
+    (stage == Stage::ptx ? artifact.ptx : artifact.host) = entry.product;
+    return artifact;
 }
 
 }  // namespace
 
-Headers leanest_headers(const Sources& sources) {
-    static const std::regex opening(R"(namespace\s{1,99}(::\s{0,99})?(std|__gnu_cxx)\b)");
+Headers leanest_headers(const SourceMap& sources) {
     const auto opens_std = [](const auto& file) {
-        return std::regex_search(code_only(file.second), opening);
+        return Pattern(R"(namespace\s+(::\s*)?(std|__gnu_cxx)\b)")
+            .is_in(code_only(file.second.text));
     };
     return !sources.folders.empty() || std::ranges::any_of(sources.files, opens_std)
                ? Headers::full
                : Headers::lean;
-}
-
-fs::path Sources::write_into(const fs::path& parent) const {
-    fs::path folder = parent / sim::own_source_folder;
-    for (const auto& [name, text] : files) replace_file(folder / name, text);
-    for (const auto& [name, target] : folders) fs::create_directory_symlink(target, folder / name);
-    return folder;
 }
 
 Compiler::Compiler(const Installation& installation, const Toolchain& toolchain)
@@ -125,7 +124,7 @@ Compiler::Compiler(const Installation& installation, const Toolchain& toolchain)
     environment_key_ = toolchain.identity() + "\n" + fingerprint(headers);
 }
 
-std::vector<std::string> Compiler::simulator_flags() {
+Flags Compiler::simulator_flags() {
     // Falling off the end of a function then traps, where it would return rubbish that may be
     // right.
     return {"-gencode",
@@ -137,16 +136,16 @@ std::vector<std::string> Compiler::simulator_flags() {
             "-fsanitize=return,-fsanitize-undefined-trap-on-error"};
 }
 
-std::vector<std::string> Compiler::traffic_flags() {
+Flags Compiler::traffic_flags() {
     return {"-gencode", simulator_gencode(), "--no-compress", "-lineinfo", "-g"};
 }
 
-std::vector<std::string> Compiler::gpu_flags(const GpuTarget& target) {
+Flags Compiler::gpu_flags(const GpuTarget& target) {
     return {"-gencode", target.gencode};
 }
 
-Finished Compiler::run_nvcc(const Sources& sources, std::vector<std::string> flags,
-                            const fs::path& scratch) const {
+Finished Compiler::run_nvcc(const Compilation& job, const fs::path& scratch) const {
+    Flags flags = job.flags;
     // Links keep the workbook's own path, which may hold any character, away from nvcc.
     for (const fs::path& folder : include_folders_) {
         fs::create_directory_symlink(fs::absolute(folder), scratch / folder.filename());
@@ -157,78 +156,80 @@ Finished Compiler::run_nvcc(const Sources& sources, std::vector<std::string> fla
     };
     if (std::ranges::none_of(flags, sets_standard)) flags.emplace_back("-std=c++17");
     // With no runtime linked in, CUDA calls bind to whichever one the worker has loaded.
-    flags.insert(flags.end(), {"-cudart", "none", "-shared", "-Xcompiler", "-fPIC", sources.main,
-                               "-o", fmt::format("../{}", library_name)});
+    flags.insert(flags.end(), {"-cudart", "none", "-shared", "-Xcompiler", "-fPIC", job.unit, "-o",
+                               fmt::format("../{}", product_name)});
     flags.insert(flags.begin(), toolchain_.path());
-    return toolchain_.compile({flags, sources.write_into(scratch)}, scratch);
+    return toolchain_.compile({flags, job.sources.write_into(scratch)}, scratch);
 }
 
-std::string Compiler::key_for(const Sources& sources, const std::vector<std::string>& flags) const {
-    std::string key =
-        fmt::format("{}\n{}\n{}\n{}", environment_key_, flags, sources.main, sources.files);
-    for (const auto& [name, folder] : sources.folders)
-        key += fmt::format("\n{} {:?}", name, folder.string());
+std::string Compiler::key_for(const Compilation& job) const {
+    std::string key = fmt::format("{}\n{}\n{}", environment_key_, job.flags, job.unit);
+    for (const auto& [name, file] : job.sources.files)
+        key += fmt::format("\n{} {:?}", name, file.text);
+    for (const auto& [name, folder] : job.sources.folders)
+        key += fmt::format("\n{}/ {:?}", name, folder.string());
     return key;
 }
 
-Compiled Compiler::compile(const Sources& sources, const std::vector<std::string>& flags,
-                           const fs::path& private_folder, Headers leanest) const {
-    const auto in_full = [&](const std::vector<std::string>& chosen) {
-        return attempt(sources, chosen, Headers::full, private_folder);
-    };
+Compiled Compiler::compile(const Compilation& job, Headers leanest) const {
+    const auto in_full = [&](const Compilation& chosen) { return attempt(chosen, Headers::full); };
     Compiled compiled;
-    if (leanest == Headers::lean && leanest_headers(sources) == Headers::lean)
-        compiled = attempt(sources, flags, Headers::lean, private_folder);
-    if (compiled.library.empty() && compiled.why_not_judged.empty()) compiled = in_full(flags);
+    if (leanest == Headers::lean && leanest_headers(job.sources) == Headers::lean)
+        compiled = attempt(job, Headers::lean);
+    if (compiled.was_refused()) compiled = in_full(job);
 
     const std::string& diagnostics = compiled.diagnostics;
-    if (compiled.library.empty() && compiled.why_not_judged.empty() &&
-        !opens_with_source(diagnostics, sources, "(") &&
-        !opens_with_source(diagnostics, sources, ":") &&
-        run_nvcc({{{"empty.cu", ""}}, "empty.cu", sources.folders}, flags, ScratchFolder().path())
-                .status != 0) {
+    const Compilation empty{{{{"empty.cu", {}}}, {}, job.sources.folders}, "empty.cu", job.flags};
+    if (compiled.was_refused() && !opens_with_source(diagnostics, job.sources, "(") &&
+        !opens_with_source(diagnostics, job.sources, ":") &&
+        run_nvcc(empty, ScratchFolder().path()).status != 0) {
         throw ToolError("nvcc cannot compile even an empty file on this machine:\n" +
                         diagnostics.substr(0, 2000));
     }
-    return with_newer_cards_tried(std::move(compiled), sources, flags, toolchain_, in_full);
+    return with_newer_cards_tried(std::move(compiled), job, toolchain_, in_full);
 }
 
-Compiled Compiler::attempt(const Sources& sources, std::vector<std::string> flags, Headers headers,
-                           const fs::path& private_folder) const {
-    if (headers == Headers::lean) flags.emplace_back(lean_flag);
-    const Cache cache = private_folder.empty() ? Cache() : Cache(private_folder);
-    const std::string key = key_for(sources, flags);
+Compiled Compiler::attempt(Compilation job, Headers headers, Stage stage) const {
+    const SourceMap& sources = job.sources;
+    if (stage == Stage::ptx) job.flags.emplace_back("-ptx");
+    if (headers == Headers::lean) job.flags.emplace_back(lean_flag);
+    const Cache cache = job.private_folder ? Cache(*job.private_folder) : Cache();
+    const std::string key = key_for(job);
     if (auto entry = cache.find(key))
-        return {entry->product, entry->notes, {}, std::move(entry->inputs)};
+        return {artifact_in(*entry, stage), entry->notes, {}, std::move(entry->inputs)};
 
-    const std::set<std::string> named = paths_named(sources, flags, toolchain_.toolkit());
-    const bool links = std::ranges::count(flags, "-ptx") == 0;
+    const std::set<std::string> named = paths_named(sources, job.flags, toolchain_.toolkit());
     // What is compiled in private is never used again.
-    if (private_folder.empty()) {
-        flags.insert(flags.end(), {"-Xcompiler", fmt::to_string(fmt::join(reporting_flags(), ",")),
-                                   "-Xlinker", linker_reporting_flag});
+    if (!job.private_folder) {
+        job.flags.insert(job.flags.end(),
+                         {"-Xcompiler", fmt::to_string(fmt::join(reporting_flags(), ",")),
+                          "-Xlinker", linker_reporting_flag});
     }
     const ScratchFolder scratch;
     const auto started = file_clock_now();
-    Finished finished = run_nvcc(sources, flags, scratch.path());
+    Finished finished = run_nvcc(job, scratch.path());
     InputReport report = take_input_report(finished);
     require_sound_machine(finished, scratch.path());
     const bool succeeded = finished.status == 0;
-    Compiled compiled{.diagnostics = finished.errors,
-                      .why_not_judged = succeeded ? "" : why_failure_proves_nothing(finished)};
-    if (!succeeded &&
-        (!compiled.why_not_judged.empty() || !will_always_fail(compiled.diagnostics, sources)))
+    Compiled compiled{.diagnostics = finished.errors};
+    if (!succeeded) compiled.why_not_judged = why_failure_proves_nothing(finished);
+    if (!succeeded && (compiled.why_not_judged || !will_always_fail(finished.errors, sources)))
         return compiled;
-    std::string product = succeeded ? read_file(scratch.path() / library_name) : "";
-    if (!private_folder.empty()) {
-        compiled.library = cache.store(key, product, compiled.diagnostics).product;
+    std::string product = succeeded ? read_file(scratch.path() / product_name) : "";
+    const auto stored = [&] {
+        const char* name = stage == Stage::ptx ? "device.ptx" : "";
+        compiled.artifact = artifact_in(
+            cache.store(key, product, compiled.diagnostics, compiled.inputs, name), stage);
         return compiled;
-    }
+    };
+    if (job.private_folder) return stored();
 
     make_absolute(report, sources, scratch.path());
     const CompileInputs inputs = inputs_of(report, named, started);
-    const auto is_unreported = [](const auto& file) { return has_unreported_inputs(file.second); };
-    const bool is_all_reported = !(succeeded && links && report.linked.empty()) &&
+    const auto is_unreported = [](const auto& file) {
+        return has_unreported_inputs(file.second.text);
+    };
+    const bool is_all_reported = !(succeeded && stage == Stage::library && report.linked.empty()) &&
                                  std::ranges::none_of(sources.files, is_unreported);
     compiled.inputs = is_all_reported ? inputs.stamps : Stamps::never_current();
     // The user's headers may open namespace std.
@@ -239,8 +240,7 @@ Compiled Compiler::attempt(const Sources& sources, std::vector<std::string> flag
         std::erase_if(*compiled.device_only_headers,
                       [&](const fs::path& header) { return header.extension() == ".hpp"; });
     }
-    compiled.library = cache.store(key, product, compiled.diagnostics, compiled.inputs).product;
-    return compiled;
+    return stored();
 }
 
 }  // namespace cudalab

@@ -1,33 +1,35 @@
 /// @file
-/// Compiles an answer into a library that a worker can load, and remembers the result.
+/// Compiles one translation unit into what a worker can load, and remembers the result.
 #pragma once
 
 #include "base/stamps.hpp"
+#include "toolchain/source_map.hpp"
 #include "toolchain/toolchain.hpp"
 
 namespace cudalab {
 
-/// Text to compile, by the plain file names that nvcc will see. nvcc hands file names to a shell,
-/// so a user's own name for a file never reaches it.
-struct Sources {
-    std::map<std::string, std::string> files;
-    std::string main;
-    /// The user's folders of headers, by the names that they are linked under.
-    std::map<std::string, fs::path> folders;
+using Flags = std::vector<std::string>;
 
-    /// Writes them to a new folder inside `parent`, and returns that folder.
-    fs::path write_into(const fs::path& parent) const;
+struct Compilation {
+    SourceMap sources;
+    std::string unit;  ///< The one of them to compile.
+    Flags flags;
+    /// If given, the artifact goes there, and the cache is left alone.
+    std::optional<fs::path> private_folder;
 };
 
 struct Compiled {
-    fs::path library;  ///< Empty if it did not compile.
+    std::optional<labkit::Artifact> artifact;
     std::string diagnostics;
-    /// Why the lack of a library is no evidence against the code. Empty if it is.
-    std::string why_not_judged;
-    Stamps inputs;  ///< The files that it depends on, besides the sources.
+    /// Set if the lack of an artifact is no evidence against the code.
+    std::optional<std::string> why_not_judged;
+    Stamps inputs;  ///< The files that nvcc says it read or looked for, besides the sources.
     /// The system's headers that only the device half saw. Known only just after a whole compile
     /// that took no code from the user, other than the sources.
     std::optional<std::vector<std::string>> device_only_headers;
+
+    /// Whether it failed, and the code may be to blame.
+    bool was_refused() const { return !artifact && !why_not_judged; }
 };
 
 /// Bessel functions and their kin, which <cmath> brings into every CUDA file, take a third of
@@ -35,33 +37,32 @@ struct Compiled {
 enum class Headers { lean, full };
 
 /// Leaving names out can only make code fail to compile, unless it opens their namespace.
-Headers leanest_headers(const Sources& sources);
+Headers leanest_headers(const SourceMap& sources);
 
+enum class Stage { ptx, library };
+
+/// Safe to use from several threads and processes at once.
 class Compiler {
 public:
     Compiler(const Installation& installation, const Toolchain& toolchain);
 
     /// Unoptimised PTX with line numbers: the optimiser erases some bugs before they can be seen.
-    static std::vector<std::string> simulator_flags();
+    static Flags simulator_flags();
     /// Optimised PTX with line numbers, since traffic depends on what the optimiser leaves.
-    static std::vector<std::string> traffic_flags();
-    static std::vector<std::string> gpu_flags(const GpuTarget& target);
+    static Flags traffic_flags();
+    static Flags gpu_flags(const GpuTarget& target);
 
-    /// Safe to call from several threads and processes at once.
-    /// @param private_folder If given, the library goes there, and the cache is left alone.
+    /// Compiles both halves into a library.
     /// @param leanest Headers::full saves a try, where lean ones are known to fail.
     /// @throws ToolError if the machine is to blame, or nvcc cannot compile anything at all.
-    Compiled compile(const Sources& sources, const std::vector<std::string>& flags,
-                     const fs::path& private_folder = {}, Headers leanest = Headers::lean) const;
-    /// One of the tries that compile() makes. A failure with lean headers proves nothing.
-    Compiled attempt(const Sources& sources, std::vector<std::string> flags, Headers headers,
-                     const fs::path& private_folder = {}) const;
+    Compiled compile(const Compilation& job, Headers leanest = Headers::lean) const;
+    /// One run of nvcc, up to a stage. A failure with lean headers proves nothing.
+    Compiled attempt(Compilation job, Headers headers, Stage stage = Stage::library) const;
     /// All that a compile's result depends on, besides its Compiled::inputs.
-    std::string key_for(const Sources& sources, const std::vector<std::string>& flags) const;
+    std::string key_for(const Compilation& job) const;
 
 private:
-    Finished run_nvcc(const Sources& sources, std::vector<std::string> flags,
-                      const fs::path& scratch) const;
+    Finished run_nvcc(const Compilation& job, const fs::path& scratch) const;
 
     const Toolchain& toolchain_;
     std::vector<fs::path> include_folders_;

@@ -1,27 +1,33 @@
 /// @file
-/// Picks out of nvcc's output the one error, or warning, that a learner should look at.
+/// Picks out of nvcc's output the error, or the warnings, that a learner should look at.
 #pragma once
 
-#include "toolchain/compiler.hpp"
-#include "worker/job.hpp"
+#include "toolchain/source_map.hpp"
 
 namespace cudalab {
 
-/// The first error in the learner's own code, or failing that the first of all, with advice.
-labkit::Failure first_compile_error(const std::string& diagnostics, const Sources& sources);
+struct Diagnostic {
+    enum class Severity { warning, unused_name, error };
 
-/// What to report in place of that error, if the failure is no evidence against the code.
-std::optional<labkit::Finding> as_unsupported(const Compiled& compiled, const Sources& sources);
+    Severity severity = Severity::error;
+    std::string text;
+    labkit::Location location;  ///< The first that it names in the user's files, if any.
+
+    bool operator==(const Diagnostic&) const = default;
+};
+
+std::vector<Diagnostic> diagnostics_in(const std::string& output, const SourceMap& sources);
+
+/// The first error in the learner's own code, or failing that the first of all, with advice.
+labkit::Failure first_compile_error(const std::string& output, const SourceMap& sources);
+
+struct CompileWarning {
+    labkit::Failure failure;
+    /// Host code uses a device variable. It reaches only a stand-in, so nvcc is the one witness.
+    bool is_symbol_misuse = false;
+};
 
 /// Each warning about the learner's own code, once, apart from those about unused names.
-std::vector<labkit::Failure> compile_warnings(const std::string& diagnostics,
-                                              const Sources& sources);
-
-/// The first of those.
-std::optional<labkit::Failure> first_compile_warning(const std::string& diagnostics,
-                                                     const Sources& sources);
-
-/// A line of a text, counting from 1, without its end. Empty if there is no such line.
-std::string line_of(const std::string& text, int number);
+std::vector<CompileWarning> compile_warnings(const std::string& output, const SourceMap& sources);
 
 }  // namespace cudalab

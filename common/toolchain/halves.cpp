@@ -1,227 +1,205 @@
 #include "toolchain/halves.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <map>
-#include <regex>
-#include <sstream>
-#include <utility>
 #include <vector>
 
-#include "toolchain/source_text.hpp"
+#include "toolchain/outline.hpp"
 #include "toolchain/tokens.hpp"
 
 namespace cudalab {
 namespace {
 
-/// std::regex recurses on each character, so it is never given more than this.
-constexpr std::size_t longest_piece = 1000;
-
-bool matches(const std::string& text, const std::regex& pattern) {
-    return text.size() <= longest_piece && std::regex_match(text, pattern);
+/// A line break inside a comment does not end a line.
+std::string_view take_line(std::string_view& text) {
+    const std::string_view start = text;
+    while (!text.empty() && take_token(text).text != "\n") {
+    }
+    return start.substr(0, start.size() - text.size());
 }
 
-bool mentions_any(const std::string& text, std::initializer_list<std::string_view> words) {
+bool holds_any(std::string_view text, std::initializer_list<std::string_view> pieces) {
     return std::ranges::any_of(
-        words, [&](std::string_view word) { return text.find(word) != std::string::npos; });
+        pieces, [&](std::string_view piece) { return text.find(piece) != std::string::npos; });
 }
 
-/// nvcc includes three headers by itself, but only for the device half. So a kernel that uses one
-/// without including it fails in the host half alone.
-bool leans_on_device_headers(std::string_view code) {
-    static const std::multimap<std::string_view, std::string_view> names_by_header{
-        {"stdio", "printf"}, {"stdio", "fprintf"}, {"stdio", "EOF"},
-        {"stdio", "BUFSIZ"}, {"stdio", "FILE"},    {"stdio", "stdout"},
-        {"stdio", "stderr"}, {"assert", "assert"}, {"new", "new"}};
-    auto undeclared = names_by_header;
-    for (int conditions = 0; !code.empty();) {
-        const std::string_view word = take_token(code).text;
-        conditions += word == "ifndef" ? 1 : word == "endif" ? -1 : 0;
-        if (word == "include") {
-            const std::string line(code.substr(0, code.find('\n')));
-            code.remove_prefix(line.size());
-            std::erase_if(undeclared, [&](const auto& entry) {
-                const std::string header(entry.first);
-                return conditions == 0 &&
-                       mentions_any(
-                           line, {"<" + header + ">", "<c" + header + ">", "<" + header + ".h>"});
-            });
-        } else if (std::ranges::any_of(undeclared,
-                                       [&](const auto& entry) { return entry.second == word; })) {
-            return true;
+/// Whether there are only names, numbers, literals and some signs.
+bool is_made_of(Words words, std::string_view signs) {
+    return std::ranges::all_of(words, [&](std::string_view word) {
+        std::string_view rest = word;
+        return take_token(rest).kind != Token::sign || signs.find(word) != std::string::npos;
+    });
+}
+
+/// Whether a directive cannot move a brace, bring in the user's code or treat the halves unalike.
+bool is_plain_directive(Words line) {
+    if (line.size() < 3) return line.size() == 2 && line[1] == "endif";
+    const bool names_macro = std::isupper(static_cast<unsigned char>(line[2].front())) != 0;
+    if (line[1] == "include") return line[2] == "<" && is_made_of(line.subspan(3), "./>");
+    if (line[1] == "pragma") return line[2] == "unroll" && is_made_of(line.subspan(3), "");
+    if (line[1] == "ifndef") return names_macro && line.size() == 3;
+    const bool has_parameters =
+        line.size() > 3 && line[3] == "(" && line[3].begin() == line[2].end();
+    return line[1] == "define" && names_macro && !has_parameters &&
+           is_made_of(line.subspan(3), "()*/+.-");
+}
+
+/// A source that the preprocessor hardly changes, so that its words mean what they seem to.
+struct PlainSource {
+    std::vector<std::string_view> code;        ///< The words outside directives.
+    std::vector<std::string_view> directives;  ///< The name of each, apart from pragmas.
+    std::multimap<std::string_view, std::string_view> macro_words;
+
+    /// The names among the words, with those of each macro in its place.
+    Names names_in(Words words) const {
+        Names names;
+        std::set<std::string_view> seen;
+        for (std::vector<std::string_view> left(words.begin(), words.end()); !left.empty();) {
+            const std::string_view word = left.back();
+            left.pop_back();
+            if (!is_identifier(word) || !seen.insert(word).second) continue;
+            const auto [first, last] = macro_words.equal_range(word);
+            if (first == last) names.emplace(word);
+            for (auto entry = first; entry != last; ++entry) left.push_back(entry->second);
         }
-    }
-    return false;
-}
-
-/// The code with spaces for its directives, or nothing if its braces may not be what they seem, or
-/// its halves may disagree.
-std::optional<std::string> plain_code(const std::string& source) {
-    static const std::regex plain(
-        R"(\s*#\s*(include\s*<[\w./]+>|pragma\s+unroll[\s\w]*|ifndef\s+[A-Z]\w*|endif|)"
-        R"(define\s+[A-Z]\w*\s[\s\w()*/+.-]*)\s*)");
-    const std::string whole = code_only(source);
-    if (leans_on_device_headers(whole) || mentions_any(source, {"R\"", "\\\n", "\\\r"}) ||
-        mentions_any(
-            whole, {"__CUDA_ARCH__", "__attribute__", "__COUNTER__", "_Pragma", "<%", "%>", "%:"}))
-        return std::nullopt;
-    std::string code;
-    std::istringstream lines(whole);
-    for (std::string line; std::getline(lines, line);) {
-        if (line.find('#') != std::string::npos) {
-            if (!matches(line, plain)) return std::nullopt;
-            line.assign(line.size(), ' ');
-        }
-        code += line + "\n";
-    }
-    return code;
-}
-
-/// Something declared outside all braces.
-struct Declaration {
-    std::string heading;
-    std::size_t body = 0;  ///< Just after its opening brace; 0 if it ends with a semicolon.
-    std::size_t body_end = 0;
-
-    bool is_device_function() const {
-        static const std::regex function(
-            R"((template\s*<[^<>]*>\s*)?((static|inline|__forceinline__)\s+)*__(global|device)__\s[^=]*\)\s*)");
-        return body_end != 0 && matches(heading, function) && !mentions_any(heading, {"__host__"});
-    }
-
-    bool is_constant() const {
-        static const std::regex constant(
-            R"(((static\s+)?(constexpr\s[^()]*=[^]*|const\s[\w\s]*=[\w\s*/+.-]*)|(using|namespace)\s[^]*)?)");
-        return body == 0 && matches(heading, constant);
+        return names;
     }
 };
 
-std::vector<Declaration> declarations_in(const std::string& code) {
-    std::vector<Declaration> found;
-    std::string heading;
-    int depth = 0;
-    for (std::size_t at = 0; at < code.size(); ++at) {
-        const char letter = code[at];
-        if (depth == 0 && (letter == '{' || letter == ';')) {
-            found.push_back({std::exchange(heading, ""), letter == '{' ? at + 1 : 0});
-        } else if (depth == 1 && letter == '}') {
-            found.back().body_end = at;
-        } else if (depth == 0 &&
-                   (!heading.empty() || std::isspace(static_cast<unsigned char>(letter)) == 0)) {
-            heading += letter;
+std::optional<PlainSource> read_plain(std::string_view source) {
+    if (holds_any(source, {"R\"", "\\\n", "\\\r"}) ||
+        holds_any(code_only(std::string(source)),
+                  {"__CUDA_ARCH__", "__attribute__", "__COUNTER__", "_Pragma", "<%", "%>", "%:"}))
+        return std::nullopt;
+    // nvcc includes three headers by itself, but only for the device half. So a kernel that uses
+    // one without including it fails in the host half alone.
+    std::map<std::string_view, std::string> header_needed{
+        {"printf", "stdio"}, {"fprintf", "stdio"}, {"EOF", "stdio"},
+        {"BUFSIZ", "stdio"}, {"FILE", "stdio"},    {"stdout", "stdio"},
+        {"stderr", "stdio"}, {"assert", "assert"}, {"new", "new"}};
+    const auto needs_header = [&](std::string_view word) { return header_needed.contains(word); };
+
+    PlainSource plain;
+    for (int conditions = 0; !source.empty();) {
+        const std::vector<std::string_view> line = words_of(take_line(source));
+        const bool is_directive = has_any(line, {"#"});
+        if (is_directive ? line[0] != "#" || !is_plain_directive(line)
+                         : conditions != 0 && !line.empty())
+            return std::nullopt;
+        const std::string_view directive = is_directive ? line[1] : "";
+        if (directive != "include" && std::ranges::any_of(line, needs_header)) return std::nullopt;
+
+        if (!is_directive) plain.code.insert(plain.code.end(), line.begin(), line.end());
+        if (is_directive && directive != "pragma") plain.directives.push_back(directive);
+        conditions += directive == "ifndef" ? 1 : directive == "endif" ? -1 : 0;
+        for (std::size_t at = 3; directive == "define" && at < line.size(); ++at)
+            plain.macro_words.emplace(line[2], line[at]);
+        if (directive == "include" && conditions == 0) {
+            std::erase_if(header_needed, [&](const auto& entry) {
+                const std::string& name = entry.second;
+                return is_one_of(text_of(Words(line).subspan(2)),
+                                 {"<" + name + ">", "<c" + name + ">", "<" + name + ".h>"});
+            });
         }
-        depth = std::max(0, depth + (letter == '{' ? 1 : letter == '}' ? -1 : 0));
     }
-    return found;
+    return plain;
 }
 
-Names words_in(std::string_view code) {
-    Names words;
-    while (!code.empty()) {
-        if (const Token token = take_token(code); token.kind == Token::word)
-            words.emplace(token.text);
-    }
+Words after_any(Words words, std::initializer_list<std::string_view> skipped) {
+    while (!words.empty() && is_one_of(words.front(), skipped)) words = words.subspan(1);
     return words;
 }
 
-/// The words in each macro that the code defines.
-std::map<std::string, Names> macros_in(const std::string& code) {
-    static const std::regex definition(R"(\s*#\s*define\s+(\w+)([^]*))");
-    std::map<std::string, Names> macros;
-    std::istringstream lines(code);
-    for (std::string line; std::getline(lines, line);) {
-        std::smatch match;
-        if (mentions_any(line, {"#"}) && std::regex_match(line, match, definition))
-            macros[match[1]].merge(words_in(match.str(2)));
-    }
-    return macros;
+bool is_device_function(const FunctionOutline& function) {
+    Words heading = function.heading;
+    if (function.is_nested || heading.back() != ")" || function.body.back() != "}") return false;
+    if (heading.front() == "template")
+        heading = after_any({std::ranges::find(heading, ">"), heading.end()}, {">"});
+    heading = after_any(heading, {"static", "inline", "__forceinline__"});
+    return !heading.empty() && is_one_of(heading.front(), {"__global__", "__device__"}) &&
+           !has_any(heading, {"=", "__host__"});
 }
 
-/// With the words of each macro in its place.
-Names expanded(Names words, std::map<std::string, Names> macros) {
-    const auto is_macro = [&](const std::string& word) { return macros.contains(word); };
-    for (auto word = std::ranges::find_if(words, is_macro); word != words.end();
-         word = std::ranges::find_if(words, is_macro)) {
-        Names replacement = std::move(macros.extract(*word).mapped());
-        words.erase(word);
-        words.merge(replacement);
-    }
-    return words;
-}
-
-/// Whether host code may run the body of a function with this word in its heading, or use a type or
+/// Whether host code may run the body of a function with this name in its heading, or use a type or
 /// a constant that the body decides.
-bool may_concern_host(const std::string& word) {
-    static const Names harmless{"__global__",   "__device__",   "__forceinline__",
-                                "__noinline__", "__restrict__", "__restrict",
-                                "__half",       "__half2",      "__launch_bounds__"};
-    return word == "auto" || word == "constexpr" || may_be_library_macro(word) ||
-           (word.starts_with('_') && !harmless.contains(word));
+bool may_concern_host(const std::string& name) {
+    return name == "auto" || name == "constexpr" || may_be_library_macro(name) ||
+           (name.starts_with('_') &&
+            !is_one_of(name, {"__device__", "__forceinline__", "__noinline__", "__restrict__",
+                              "__restrict", "__half", "__half2", "__launch_bounds__"}));
 }
 
-/// The functions whose bodies cannot change the host half.
-std::vector<Declaration> device_only_functions(const std::string& source,
-                                               const std::string& plain) {
-    const std::string code = code_only(source);
-    const std::map<std::string, Names> macros = macros_in(code);
-    // A kernel is never a host function, so a constant in its heading hides nothing.
-    const auto concerns_host = [&](const std::string& heading) {
-        const Names words = expanded(words_in(heading), macros);
-        return words.contains("__global__") ? words.contains("auto")
-                                            : std::ranges::any_of(words, may_concern_host);
+/// Whether a device function's body can change the host half.
+bool body_concerns_host(const FunctionOutline& function, const PlainSource& plain) {
+    // A body must see the same headers as every other, and set no macro for host code.
+    const auto interferes = [&](std::string_view directive) {
+        return directive.data() > function.heading.front().data() &&
+               (directive == "include" || directive.data() < function.body.back().data());
     };
-    std::vector<Declaration> functions = declarations_in(plain);
-    std::erase_if(functions, [&](const Declaration& function) {
-        if (!function.is_device_function() || concerns_host(function.heading)) return true;
-        const std::string before = code.substr(0, function.body);
-        const std::string body = code.substr(function.body, function.body_end - function.body);
-        const std::size_t condition = before.rfind("ifndef");
-        const bool may_be_skipped =
-            condition != std::string::npos && !mentions_any(before.substr(condition), {"endif"});
-        // A body must see the same headers as every other, and set no macro for host code.
-        return may_be_skipped || mentions_any(body, {"define", "ifndef", "endif"}) ||
-               words_in(code.substr(function.body)).contains("include");
-    });
-    return functions;
+    if (std::ranges::any_of(plain.directives, interferes)) return true;
+    // A kernel is never a host function, so a constant in its heading hides nothing.
+    const Names names = plain.names_in(function.heading);
+    return function.is_kernel ? names.contains("auto")
+                              : std::ranges::any_of(names, may_concern_host);
+}
+
+/// @param declaration Without its semicolon.
+bool is_constant(Words declaration) {
+    if (declaration.empty()) return true;
+    if (has_any(declaration, {"{", "__host__"})) return false;
+    if (is_one_of(declaration.front(), {"using", "namespace"})) return true;
+    const auto equals = std::ranges::find(declaration, "=");
+    const Words name = after_any({declaration.begin(), equals}, {"static"});
+    if (equals == declaration.end() || name.empty()) return false;
+    if (name.front() == "constexpr") return !has_any(name, {"("});
+    return name.front() == "const" && is_made_of(name, "") &&
+           is_made_of({equals + 1, declaration.end()}, "*/+.-");
+}
+
+bool has_only_constants(Words words) {
+    while (!words.empty()) {
+        const auto end = std::ranges::find(words, ";");
+        if (end == words.end() || !is_constant({words.begin(), end})) return false;
+        words = {end + 1, words.end()};
+    }
+    return true;
 }
 
 }  // namespace
 
-bool is_device_only(const std::string& source) {
-    const std::optional<std::string> code = plain_code(source);
-    return code && !mentions_any(*code, {"__host__"}) &&
-           std::ranges::all_of(declarations_in(*code), [](const Declaration& declaration) {
-               return declaration.is_device_function() || declaration.is_constant();
-           });
-}
+std::optional<Halves> split_into_halves(std::string_view source) {
+    const std::optional<PlainSource> plain = read_plain(source);
+    if (!plain) return std::nullopt;
+    const Words code = plain->code;
+    Halves halves{.is_device_only = true};
+    auto next_word = code.begin();
+    const char* next_letter = source.data();
+    for (const FunctionOutline& function : functions_in(code)) {
+        if (!is_device_function(function)) continue;
+        halves.is_device_only &= has_only_constants({next_word, function.heading.begin()});
+        next_word = function.body.end();
+        if (body_concerns_host(function, *plain)) continue;
 
-std::optional<std::string> host_outline(const std::string& source) {
-    const std::optional<std::string> code = plain_code(source);
-    if (!code) return std::nullopt;
-    std::string outline;
-    std::size_t done = 0;
-    for (const Declaration& function : device_only_functions(source, *code)) {
-        const std::string body = source.substr(function.body, function.body_end - function.body);
-        outline += source.substr(done, function.body - done);
-        outline.append(std::ranges::count(body, '\n'), '\n');
-        done = function.body_end;
+        const std::string_view body = text_of(function.body);
+        halves.host_text.append(next_letter, body.data() + 1);
+        halves.host_text.append(std::ranges::count(body, '\n'), '\n');
+        next_letter = &body.back();
+        halves.device_names.merge(plain->names_in(function.body));
     }
-    return outline + source.substr(done);
+    halves.is_device_only &= has_only_constants({next_word, code.end()});
+    halves.host_text += source.substr(next_letter - source.data());
+    return halves;
 }
 
-Names names_in_device_code(const std::string& source) {
-    const std::optional<std::string> code = plain_code(source);
-    if (!code) return {};
+Names names_in_header(std::string_view header) {
     Names names;
-    for (const Declaration& function : device_only_functions(source, *code))
-        names.merge(words_in(code->substr(function.body, function.body_end - function.body)));
-    return expanded(names, macros_in(code_only(source)));
-}
-
-Names names_in_header(const std::string& header) {
-    Names names;
-    std::istringstream lines(code_only(header));
-    for (std::string line; std::getline(lines, line);) {
-        if (!mentions_any(line, {"include"})) names.merge(words_in(line));
+    while (!header.empty()) {
+        const std::vector<std::string_view> line = words_of(take_line(header));
+        if (has_any(line, {"include", "include_next"})) continue;
+        for (const std::string_view word : line) {
+            if (is_identifier(word)) names.emplace(word);
+        }
     }
     for (const char* everywhere :
          {"bool",   "char",   "const",    "constexpr", "do",          "double",
@@ -252,19 +230,6 @@ std::string without_layout(std::string_view source) {
         }
     }
     return code;
-}
-
-std::string device_interface(std::string_view compiled) {
-    compiled.remove_prefix(std::min(compiled.find("\n.version "), compiled.size()));
-    std::istringstream lines(std::string(compiled.substr(0, compiled.find('\0'))));
-    std::string interface;
-    for (std::string line; std::getline(lines, line);) {
-        // Strings for printf and assert are the device half's own.
-        if (line.starts_with('.') && mentions_any(line, {".entry ", ".global ", ".const "}) &&
-            !mentions_any(line, {" $str", " __unnamed_"}))
-            interface += line.substr(0, line.find_first_of("=(;")) + "\n";
-    }
-    return interface;
 }
 
 }  // namespace cudalab

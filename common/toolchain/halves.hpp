@@ -1,5 +1,5 @@
 /// @file
-/// Tells a program's device half from its host half, which takes two thirds of nvcc's time.
+/// Tells a source's device half from its host half, which takes two thirds of nvcc's time.
 #pragma once
 
 #include <optional>
@@ -9,30 +9,29 @@
 
 namespace cudalab {
 
-/// Whether the source plainly holds nothing but kernels, device functions and constants, so that
-/// its host half has nothing to run. When in doubt, false.
-bool is_device_only(const std::string& source);
-
-/// The source with only the line breaks left in the bodies of its kernels and device functions.
-/// Two sources with the same outline have the same host half. When in doubt, nothing.
-std::optional<std::string> host_outline(const std::string& source);
-
 using Names = std::set<std::string>;
 
-/// The names in the bodies that host_outline() leaves out, and in the macros that they use.
-Names names_in_device_code(const std::string& source);
+struct Halves {
+    /// The source with only the line breaks left in the bodies of its kernels and device functions.
+    /// Two sources for which this is the same have the same host half.
+    std::string host_text;
+    /// The names in those bodies, and in the macros that they use.
+    Names device_names;
+    /// Whether it plainly holds nothing but kernels, device functions and constants, so that its
+    /// host half has nothing to run.
+    bool is_device_only = false;
+};
 
-/// Every name that a header may declare.
-Names names_in_header(const std::string& header);
+/// When in doubt, nothing.
+std::optional<Halves> split_into_halves(std::string_view source);
 
 /// Whether it is spelt like a macro of CUDA's headers, which can differ between the halves.
 bool may_be_library_macro(const std::string& name);
 
+/// Every name that a header may declare.
+Names names_in_header(std::string_view header);
+
 /// The same code, without its comments, blank lines and indents.
 std::string without_layout(std::string_view source);
-
-/// The lines of PTX that declare the kernels and variables to which a host half is tied.
-/// @param compiled PTX, or a library that holds it as text.
-std::string device_interface(std::string_view compiled);
 
 }  // namespace cudalab

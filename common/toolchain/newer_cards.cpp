@@ -3,15 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <sstream>
 
 #include "simulator/wording.hpp"
+#include "toolchain/diagnostics.hpp"
+#include "toolchain/messages.hpp"
 
 namespace cudalab {
 namespace {
-
-using Flags = std::vector<std::string>;
 
 constexpr std::string_view gencode_start = "arch=compute_";
 
@@ -22,18 +20,10 @@ struct Architecture {
     std::string capability() const { return fmt::format("{}.{}", number / 10, number % 10); }
 };
 
-bool holds(std::string_view text, std::string_view words) {
-    return text.find(words) != std::string_view::npos;
-}
-
 /// Oldest first.
 std::vector<Architecture> newer_than(Architecture card, const Toolchain& toolchain) {
-    std::set<int> numbers;
-    std::istringstream list(toolchain.nvcc({"--list-gpu-code"}).output);
-    for (std::string code; list >> code;)
-        numbers.insert(std::stoi(code.substr(code.find('_') + 1)));
     std::vector<Architecture> newer;
-    for (const int number : numbers) {
+    for (const int number : architectures_in(toolchain.nvcc({"--list-gpu-code"}).output)) {
         if (number > card.number) newer.push_back({number});
         if (number >= std::max(card.number, 90) && number % 10 == 0)
             newer.push_back({number, true});
@@ -42,30 +32,29 @@ std::vector<Architecture> newer_than(Architecture card, const Toolchain& toolcha
 }
 
 /// Otherwise what compiles for any card compiles for the newest, and one try settles it.
-bool may_ask_for_one_card(const Compiled& compiled, const Sources& sources) {
-    const auto in_errors = [&](const char* words) { return holds(compiled.diagnostics, words); };
-    const auto in_sources = [&](const char* words) {
-        return std::ranges::any_of(sources.files,
-                                   [&](const auto& file) { return holds(file.second, words); });
+bool may_ask_for_one_card(const Compiled& compiled, const SourceMap& sources) {
+    const auto asks = [](const auto& file) {
+        return Pattern("__CUDA_ARCH(__ ?==|_FEAT|_SPECIFIC|_HAS)").is_in(file.second.text);
     };
-    return !compiled.library.empty() ||
-           std::ranges::any_of(std::array{"#error", "static assertion", "ptxas"}, in_errors) ||
-           std::ranges::any_of(std::array{"__CUDA_ARCH__ ==", "__CUDA_ARCH__==", "__CUDA_ARCH_FEAT",
-                                          "__CUDA_ARCH_SPECIFIC", "__CUDA_ARCH_HAS"},
-                               in_sources);
+    return compiled.artifact || messages::refusal_of_card.is_in(compiled.diagnostics) ||
+           std::ranges::any_of(sources.files, asks);
 }
 
-std::set<std::string> undefined_in(const Compiled& compiled) {
-    if (compiled.library.empty()) return {};
-    return undefined_device_functions(read_file(compiled.library));
+bool calls_undefined_function(const Compiled& compiled) {
+    return compiled.artifact && compiled.artifact->host &&
+           !undefined_device_functions(read_file(*compiled.artifact->host)).empty();
 }
 
-std::string first_error_line(const std::string& diagnostics) {
-    std::istringstream lines(diagnostics);
-    for (std::string line; std::getline(lines, line);) {
-        if (holds(line, ": error")) return line;
-    }
-    return "";
+/// Whether the second failed without the error that the first begins with.
+bool fails_differently(const Compiled& first, const Compiled& second, const SourceMap& sources) {
+    const auto is_error = [](const Diagnostic& diagnostic) {
+        return diagnostic.severity == Diagnostic::Severity::error;
+    };
+    const std::vector<Diagnostic> before = diagnostics_in(first.diagnostics, sources);
+    const std::vector<Diagnostic> after = diagnostics_in(second.diagnostics, sources);
+    const auto error = std::ranges::find_if(before, is_error);
+    return error != before.end() && std::ranges::any_of(after, is_error) &&
+           std::ranges::find(after, *error) == after.end();
 }
 
 }  // namespace
@@ -83,34 +72,33 @@ std::set<std::string> undefined_device_functions(std::string_view compiled) {
     return names;
 }
 
-Compiled with_newer_cards_tried(Compiled compiled, const Sources& sources, const Flags& flags,
+Compiled with_newer_cards_tried(Compiled compiled, const Compilation& job,
                                 const Toolchain& toolchain,
-                                const std::function<Compiled(const Flags&)>& compile) {
+                                const std::function<Compiled(const Compilation&)>& compile) {
+    const Flags& flags = job.flags;
     const auto gencode = std::ranges::find_if(
         flags, [](const std::string& flag) { return flag.starts_with(gencode_start); });
-    const std::set<std::string> undefined = undefined_in(compiled);
-    if (gencode == flags.end() || !compiled.why_not_judged.empty() ||
-        (!compiled.library.empty() && undefined.empty()))
+    if (gencode == flags.end() || !(compiled.was_refused() || calls_undefined_function(compiled)))
         return compiled;
 
-    const bool is_machine_code = holds(*gencode, "code=sm_");
+    const bool is_machine_code = gencode->find("code=sm_") != std::string::npos;
     const auto compile_for = [&](Architecture card) {
-        Flags changed = flags;
-        changed.at(gencode - flags.begin()) =
+        Compilation changed = job;
+        changed.flags.at(gencode - flags.begin()) =
             fmt::format("{0}{1}{2},code={3}_{1}{2}", gencode_start, card.number,
                         card.is_specific ? "a" : "", is_machine_code ? "sm" : "compute");
         return compile(changed);
     };
     const auto is_better = [&](const Compiled& other) {
-        return !other.library.empty() && (compiled.library.empty() || undefined_in(other).empty());
+        return other.artifact && !(compiled.artifact && calls_undefined_function(other));
     };
     const Architecture ours{std::stoi(gencode->substr(gencode_start.size()))};
     const std::vector<Architecture> newer = newer_than(ours, toolchain);
     if (newer.empty()) return compiled;
 
     Compiled for_newest = compile_for({newer.back().number});
-    if (!for_newest.why_not_judged.empty()) return for_newest;
-    if (is_better(for_newest) || may_ask_for_one_card(compiled, sources)) {
+    if (for_newest.why_not_judged) return for_newest;
+    if (is_better(for_newest) || may_ask_for_one_card(compiled, job.sources)) {
         const auto needed = std::ranges::find_if(
             newer, [&](Architecture card) { return is_better(compile_for(card)); });
         if (needed != newer.end()) {
@@ -125,10 +113,7 @@ Compiled with_newer_cards_tried(Compiled compiled, const Sources& sources, const
         }
     }
     // The first error may only be about the card, and would send the learner the wrong way.
-    const bool has_other_error =
-        compiled.library.empty() && !first_error_line(for_newest.diagnostics).empty() &&
-        !holds(for_newest.diagnostics, first_error_line(compiled.diagnostics));
-    return has_other_error ? for_newest : compiled;
+    return fails_differently(compiled, for_newest, job.sources) ? for_newest : compiled;
 }
 
 }  // namespace cudalab

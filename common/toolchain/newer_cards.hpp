@@ -15,12 +15,10 @@ namespace cudalab {
 std::set<std::string> undefined_device_functions(std::string_view compiled);
 
 /// `compiled` itself, unless a newer card changes the outcome. If the code compiles for one, it
-/// has no library and is not judged. If it has another error there, that is the one to show.
-/// @param flags Those that `compiled` was made with.
-/// @param compile Compiles the same sources with other flags.
-Compiled with_newer_cards_tried(
-    Compiled compiled, const Sources& sources, const std::vector<std::string>& flags,
-    const Toolchain& toolchain,
-    const std::function<Compiled(const std::vector<std::string>&)>& compile);
+/// has no artifact and is not judged. If it has another error there, that is the one to show.
+/// @param job What `compiled` was made from.
+Compiled with_newer_cards_tried(Compiled compiled, const Compilation& job,
+                                const Toolchain& toolchain,
+                                const std::function<Compiled(const Compilation&)>& compile);
 
 }  // namespace cudalab

@@ -2,6 +2,7 @@
 /// Cuts C++ text into comments, literals, words and signs, whether or not it is valid.
 #pragma once
 
+#include <string>
 #include <string_view>
 
 namespace cudalab {
@@ -19,5 +20,8 @@ struct Token {
 /// Takes the first token off a text, which must not be empty. A space or a sign is one character.
 /// A quote that is never closed ends with its line, and a comment or raw string with the text.
 Token take_token(std::string_view& text);
+
+/// The source with spaces in place of its comments and literals.
+std::string code_only(std::string source);
 
 }  // namespace cudalab

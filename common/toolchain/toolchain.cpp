@@ -85,10 +85,10 @@ Toolkit Toolchain::ask_for_toolkit() const {
     Toolkit toolkit = toolkit_described_by(dry_run.errors);
     // One that cannot find its host compiler, or is too old for these options, still says this.
     if (toolkit.major == 0) toolkit = toolkit_named_by(nvcc({"--version"}).output);
-    if (const std::string reason = why_unsupported(toolkit, CUDALAB_CUDA_MAJOR);
-        toolkit.major != 0 && !reason.empty())
+    if (const auto reason = why_unsupported(toolkit, CUDALAB_CUDA_MAJOR);
+        toolkit.major != 0 && reason)
         throw ToolError(
-            fmt::format("{} is from CUDA {}, but {}.", nvcc_.string(), toolkit.version, reason));
+            fmt::format("{} is from CUDA {}, but {}.", nvcc_.string(), toolkit.version, *reason));
     if (toolkit.folder.empty()) {
         throw ToolError(fmt::format(
             "nvcc cannot compile even an empty file on this machine. It needs a g++ that it "
@@ -138,9 +138,7 @@ std::map<std::string, std::string> Toolchain::settings() {
 
 GpuTarget target_for(labkit::Gpu gpu, const std::string& architectures) {
     int best = 0;
-    std::istringstream list(architectures);
-    for (std::string code; list >> code;) {
-        const int architecture = std::stoi(code.substr(code.find('_') + 1));
+    for (const int architecture : architectures_in(architectures)) {
         if (architecture <= gpu.architecture) best = std::max(best, architecture);
     }
     if (best == 0) {

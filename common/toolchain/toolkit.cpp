@@ -2,25 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <cstdlib>
+#include "toolchain/messages.hpp"
 
 namespace cudalab {
 namespace {
 
 constexpr int oldest_major = 12;
 constexpr int newest_major = 13;
-
-/// What follows the first `start`, up to one of the letters in `ends`.
-std::string after(const std::string& text, std::string_view start, const char* ends) {
-    std::size_t at = text.find(start);
-    if (at == std::string::npos) return "";
-    at += start.size();
-    return text.substr(at, text.find_first_of(ends, at) - at);
-}
-
-int leading_number(const std::string& text) {
-    return static_cast<int>(std::strtol(text.c_str(), nullptr, 10));
-}
 
 std::string runtime_beside(const Toolkit& toolkit) {
     constexpr const char* name = "libcudart.so";
@@ -35,29 +23,35 @@ std::string runtime_beside(const Toolkit& toolkit) {
 }  // namespace
 
 Toolkit toolkit_described_by(const std::string& dry_run) {
-    const auto number = [&](const char* part) {
-        return leading_number(after(dry_run, fmt::format("-D__CUDACC_VER_{}__=", part), " \n"));
-    };
-    const fs::path programs = after(dry_run, "#$ _HERE_=", "\n");
-    if (programs.empty() || number("MAJOR") == 0) return {};
+    const auto version = messages::version_macros.first_in(dry_run);
+    const auto programs = messages::own_folder.first_in(dry_run);
+    if (!version || !programs) return {};
 
-    Toolkit toolkit{number("MAJOR"),
-                    fmt::format("{}.{}.{}", number("MAJOR"), number("MINOR"), number("BUILD")),
-                    fs::weakly_canonical(programs).parent_path()};
+    Toolkit toolkit{std::stoi(std::string(version->at(1))),
+                    fmt::format("{}.{}.{}", version->at(1), version->at(2), version->at(3)),
+                    fs::weakly_canonical(programs->at(1)).parent_path()};
     // A distribution's nvcc names none, since its headers are among the system's.
-    const std::string headers = after(dry_run, "#$ INCLUDES=\"-I", "\"\n");
-    toolkit.headers = fs::weakly_canonical(headers.empty() ? "/usr/include" : headers);
+    const auto headers = messages::header_folder.first_in(dry_run);
+    toolkit.headers = fs::weakly_canonical(headers ? headers->at(1) : "/usr/include");
     toolkit.runtime_library = runtime_beside(toolkit);
     return toolkit;
 }
 
 Toolkit toolkit_named_by(const std::string& banner) {
-    const std::string version = after(banner, ", V", " \n");
-    return {leading_number(version), version};
+    const auto version = messages::version.first_in(banner);
+    if (!version) return {};
+    return {std::stoi(std::string(version->at(2))), std::string(version->at(1))};
 }
 
-std::string why_unsupported(const Toolkit& toolkit, int built_for) {
-    if (toolkit.major == built_for) return "";
+std::set<int> architectures_in(const std::string& list) {
+    std::set<int> numbers;
+    for (const Pattern::Match& code : messages::architecture.all_in(list))
+        numbers.insert(std::stoi(std::string(code[1])));
+    return numbers;
+}
+
+std::optional<std::string> why_unsupported(const Toolkit& toolkit, int built_for) {
+    if (toolkit.major == built_for) return std::nullopt;
     if (toolkit.major < oldest_major || toolkit.major > newest_major) {
         return fmt::format(
             "cudalab works with CUDA {} and {}. Put a CUDA {} nvcc first on your PATH",

@@ -2,6 +2,9 @@
 /// The CUDA Toolkit behind an nvcc, which may be a link or a script far from the rest.
 #pragma once
 
+#include <optional>
+#include <set>
+
 #include "base/files.hpp"
 
 namespace cudalab {
@@ -21,7 +24,10 @@ Toolkit toolkit_described_by(const std::string& dry_run);
 /// Reads the release alone from what `nvcc --version` prints.
 Toolkit toolkit_named_by(const std::string& banner);
 
-/// Why a copy of cudalab that was built for one major release cannot use this toolkit, or "".
-std::string why_unsupported(const Toolkit& toolkit, int built_for);
+/// Reads what `nvcc --list-gpu-code` prints: 86 for `sm_86`.
+std::set<int> architectures_in(const std::string& list);
+
+/// Why a copy of cudalab that was built for one major release cannot use this toolkit.
+std::optional<std::string> why_unsupported(const Toolkit& toolkit, int built_for);
 
 }  // namespace cudalab

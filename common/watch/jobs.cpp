@@ -37,8 +37,8 @@ Verdict Verdict::unpacked(const std::string& text) {
 
 Verdict check_answer(const Course& course, const Exercise& exercise) {
     const Checker checker(course.installation, course.devices);
-    CheckResult result = checker.check(exercise, course.workspace.answer(exercise));
-    checker.add_timings(result);
+    const CheckResult result =
+        checker.check(exercise, course.workspace.answer(exercise), {.times = true});
     Verdict verdict{.report = report::full_report(result, course.style),
                     .answer = result.answer.text};
     if (result.passed()) verdict.outcome = Verdict::passed;

@@ -7,7 +7,7 @@ add_library(cudalab_loader OBJECT
     loader/answer.cpp loader/heap.cpp loader/library_guard.cpp loader/runtime.cpp)
 # One is on the path of every allocation, and the other needs a tail call.
 set_source_files_properties(loader/heap.cpp loader/library_guard.cpp PROPERTIES COMPILE_OPTIONS -O2)
-target_link_libraries(cudalab_loader PUBLIC cudalab_protocol cudalab::check re2::re2 ${CMAKE_DL_LIBS})
+target_link_libraries(cudalab_loader PUBLIC cudalab_protocol cudalab::check ${CMAKE_DL_LIBS})
 add_executable(cudalab_worker loader/arguments.cpp loader/main.cpp loader/probe.cpp)
 target_link_options(cudalab_worker PRIVATE -Wl,--export-dynamic-symbol=__cudaRegisterFunction)
 add_executable(cudalab_runner loader/runner.cpp)

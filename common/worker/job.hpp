@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "worker/pictures.hpp"
+#include "worker/protocol.hpp"
 
 namespace labkit {
 
@@ -31,30 +32,33 @@ inline Failure failure_from(const Finding& finding) {
     return {message_of(finding), finding.locations, Failure::Cause{finding.id, finding.kind}};
 }
 
+/// The name of the build that has no further macros.
+inline constexpr const char* ordinary_build = "";
 /// The name of the optimised build, whose traffic is counted.
 inline constexpr const char* traffic_build = "for traffic";
 
-/// One way of compiling the answer.
-struct Build {
-    std::string library;  ///< Empty if it did not compile.
-    Failure error;
-    std::optional<Failure> warning;  ///< Not sent to the tests.
+/// What one build of an answer or a program gave.
+struct Binary {
+    std::vector<Artifact> artifacts;  ///< One for each translation unit, or none at all.
+    Failure error;                    ///< Why there are none.
+
+    bool exists() const { return !artifacts.empty(); }
 };
 
 /// One exercise's tests, on one device.
 struct Job {
-    std::string exercise;
+    std::optional<std::string> exercise;  ///< With none, every test of the program runs.
     bool simulated = true;
     std::string worker;         ///< The worker program.
     std::string runtime;        ///< The simulator's library, or the real CUDA runtime.
     std::string source_folder;  ///< Holds a copy of the answer. The worker runs there.
     std::uint64_t seed = 1;
-    std::map<std::string, Build> builds;  ///< The ordinary build's name is "".
+    std::map<std::string, Binary> builds;
     /// By test: how many calls the simulator got through. A GPU makes no more than that, because
     /// a later one might never end.
     std::map<std::string, int> call_limits;
     /// Words to put before the worker's, to confine it. With any, each worker runs in a new folder
-    /// with copies of the source and its library, and `worker_folder` among the words stands for
+    /// with copies of the source and its artifacts, and `worker_folder` among the words stands for
     /// it.
     std::vector<std::string> launcher;
     bool draws = false;  ///< Whether one of the results is to have a recording.

@@ -2,11 +2,21 @@
 /// The messages between a test and its worker, the process in which the learner's code runs.
 #pragma once
 
+#include <optional>
+
 #include "simulator/control.hpp"
 
 namespace labkit {
 
 using Bytes = std::vector<std::uint8_t>;
+
+/// The files that one translation unit was compiled to. It has at least one of them.
+struct Artifact {
+    /// A shared library. The simulator can launch kernels without one.
+    std::optional<std::string> host;
+    /// Device code for the simulator, in place of what nvcc embedded in the library.
+    std::optional<std::string> ptx;
+};
 
 struct Argument {
     enum class Place { value, device_array, host_array, pinned_array };
@@ -25,6 +35,7 @@ struct Request {
     std::vector<Argument> arguments;
     std::uint32_t result_size = 0;
     cudalab::sim::Settings settings;
+    std::vector<Artifact> code;  ///< What to load, if this is the first request.
 };
 
 struct Reply {

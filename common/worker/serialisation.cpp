@@ -120,7 +120,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recording, call, accesses, costs, output, was
                                    judgements)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure::Cause, id, kind)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, message, locations, cause, map)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, library, error)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Artifact, host, ptx)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Binary, artifacts, error)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, exercise, simulated, worker, runtime, source_folder, seed,
                                    builds, call_limits, launcher, draws)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TestResult, name, status, points, call, failure, findings,
@@ -128,7 +129,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TestResult, name, status, points, call, failu
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Gpu, name, architecture, problem)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Argument, place, bytes, array)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, name, type, is_kernel, shape, arguments, result_size,
-                                   settings)
+                                   settings, code)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, ending, detail, result, arguments, last_error,
                                    device_error, exited, trace)
 

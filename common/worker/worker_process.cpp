@@ -18,7 +18,6 @@ namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
 constexpr std::size_t largest_reply = std::size_t{1} << 28;
-constexpr const char* copied_library = "./cudalab-answer.so";
 constexpr auto starting_time = 120s;
 /// How long a worker may be kept waiting for a processor before the test gives up without a
 /// verdict.
@@ -60,12 +59,19 @@ int sender_of_next(int socket) {
 
 }  // namespace
 
-WorkerProcess::Folder::Folder(const Job& job, const std::string& library)
+WorkerProcess::Folder::Folder(const Job& job, std::vector<Artifact>& code)
     : path(job.source_folder + "-XXXXXX") {
     if (mkdtemp(path.data()) == nullptr)
         throw std::system_error(errno, std::generic_category(), "cannot make a worker's folder");
     fs::copy(job.source_folder, path);
-    fs::copy_file(library, fs::path(path) / copied_library);
+    for (int count = 0; Artifact& artifact : code) {
+        for (std::optional<std::string>* file : {&artifact.host, &artifact.ptx}) {
+            if (!*file) continue;
+            const std::string copy = "./cudalab-artifact-" + std::to_string(count++);
+            fs::copy_file(**file, fs::path(path) / copy);
+            *file = copy;
+        }
+    }
 }
 
 WorkerProcess::Folder::~Folder() {
@@ -73,8 +79,8 @@ WorkerProcess::Folder::~Folder() {
     fs::remove_all(path, ignored);
 }
 
-WorkerProcess::WorkerProcess(const Job& job, const std::string& library)
-    : process_(start(job, library)), pid_(process_.id()) {
+WorkerProcess::WorkerProcess(const Job& job, std::vector<Artifact> code)
+    : code_(std::move(code)), process_(start(job)), pid_(process_.id()) {
     for (cudalab::Channel* channel : {&channel_, &output_, &errors_}) channel->close_theirs();
     await_greeting();
 }
@@ -85,18 +91,17 @@ WorkerProcess::~WorkerProcess() {
     if (folder_) process_.wait_for(10s);
 }
 
-cudalab::Process WorkerProcess::start(const Job& job, const std::string& library) {
+cudalab::Process WorkerProcess::start(const Job& job) {
     const int on = 1;
     setsockopt(channel_.ours(), SOL_SOCKET, SO_PASSCRED, &on, sizeof on);
 
     cudalab::Command command{job.launcher, job.source_folder};
     if (!job.launcher.empty()) {
-        const std::string& folder = folder_.emplace(job, library).path;
+        const std::string& folder = folder_.emplace(job, code_).path;
         std::ranges::replace(command.words, std::string(worker_folder), folder);
         command.folder = folder;
     }
-    command.words.insert(command.words.end(),
-                         {job.worker, job.runtime, folder_ ? copied_library : library});
+    command.words.insert(command.words.end(), {job.worker, job.runtime, "serve"});
     return {command, {channel_.theirs(), output_.theirs(), errors_.theirs()}};
 }
 
@@ -115,7 +120,8 @@ void WorkerProcess::await_greeting() {
     if (folder_ && sender <= 0) throw std::runtime_error("the worker's process cannot be found");
 }
 
-Exchange WorkerProcess::ask(const Request& request, const Limits& limits) {
+Exchange WorkerProcess::ask(Request request, const Limits& limits) {
+    request.code = code_;
     Exchange exchange = listen(limits, encode(request));
     if (folder_ && cudalab::was_ended_from_outside(exchange.exit_status.value_or(0)))
         throw std::runtime_error("something outside ended the worker, perhaps for lack of memory");

@@ -34,18 +34,19 @@ class WorkerProcess {
 public:
     /// Starts a worker, and waits until it is ready.
     /// @throws std::runtime_error
-    WorkerProcess(const Job& job, const std::string& library);
+    WorkerProcess(const Job& job, std::vector<Artifact> code);
     ~WorkerProcess();
     WorkerProcess(const WorkerProcess&) = delete;
     WorkerProcess& operator=(const WorkerProcess&) = delete;
 
     /// @throws std::runtime_error if the machine, and not the answer, kept it from replying.
-    Exchange ask(const Request& request, const Limits& limits);
+    Exchange ask(Request request, const Limits& limits);
 
 private:
     /// A confined worker's own folder, which no later worker sees.
     struct Folder {
-        Folder(const Job& job, const std::string& library);
+        /// Copies the code there, and points it to the copies.
+        Folder(const Job& job, std::vector<Artifact>& code);
         ~Folder();
         Folder(const Folder&) = delete;
         Folder& operator=(const Folder&) = delete;
@@ -53,10 +54,11 @@ private:
         std::string path;
     };
 
-    cudalab::Process start(const Job& job, const std::string& library);
+    cudalab::Process start(const Job& job);
     void await_greeting();
     Exchange listen(const Limits& limits, std::span<const std::uint8_t> unsent = {});
 
+    std::vector<Artifact> code_;
     std::optional<Folder> folder_;
     cudalab::Channel channel_;
     cudalab::Channel output_;

@@ -4,10 +4,10 @@
 //
 // A line that a finding must show as well is marked `// shown by global-out-of-bounds`.
 // Any other finding is a false alarm, so the same programs also hold the legal near misses.
-#include <regex>
 #include <sstream>
 
 #include "support/programs.hpp"
+#include "toolchain/pattern.hpp"
 
 using namespace cudalab;
 using namespace cudalab::testing;
@@ -15,18 +15,19 @@ using namespace cudalab::testing;
 namespace {
 
 void check_marks(const std::string& text, std::vector<nlohmann::json> findings) {
-    static const std::regex mark(R"(// (error|warning) ([a-z-]+): (.*))");
+    constexpr Pattern mark(R"(// (error|warning) ([a-z-]+): (.*))");
     std::istringstream lines(text);
     int number = 0;
     for (std::string line; std::getline(lines, line);) {
         ++number;
-        std::smatch match;
-        if (!std::regex_search(line, match, mark)) continue;
+        const auto match = mark.first_in(line);
+        if (!match) continue;
         // A mark on a line of its own is for the line below.
         const int marked = number + (line.find_first_not_of(' ') == line.find("//") ? 1 : 0);
         const auto is_marked = [&](const nlohmann::json& finding) {
-            return finding.at("severity") == match.str(1) && finding.at("kind") == match.str(2) &&
-                   finding.at("message").get<std::string>().find(match.str(3)) !=
+            return finding.at("severity") == std::string(match->at(1)) &&
+                   finding.at("kind") == std::string(match->at(2)) &&
+                   finding.at("message").get<std::string>().find(match->at(3)) !=
                        std::string::npos &&
                    finding.at("locations").at(0).at("line") == marked;
         };
@@ -37,15 +38,15 @@ void check_marks(const std::string& text, std::vector<nlohmann::json> findings) 
 }
 
 void check_shown_lines(const std::string& text, const nlohmann::json& findings) {
-    static const std::regex mark(R"(// shown by ([a-z-]+))");
-    for (std::sregex_iterator match(text.begin(), text.end(), mark), end; match != end; ++match) {
-        const auto marked = std::count(text.begin(), (*match)[0].first, '\n') + 1;
+    constexpr Pattern mark(R"(// shown by ([a-z-]+))");
+    for (const Pattern::Match& match : mark.all_in(text)) {
+        const auto marked = std::count(text.data(), match[0].data(), '\n') + 1;
         const auto is_marked = [&](const nlohmann::json& place) {
             return place.at("line") == marked;
         };
         INFO("line " << marked);
         CHECK(std::ranges::any_of(findings, [&](const nlohmann::json& finding) {
-            return finding.at("kind") == match->str(1) &&
+            return finding.at("kind") == std::string(match[1]) &&
                    std::ranges::any_of(finding.at("locations"), is_marked);
         }));
     }

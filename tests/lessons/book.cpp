@@ -1,8 +1,8 @@
 // The book builds without a warning, shows what the Markdown says, and has no broken link.
-#include <regex>
 #include <sstream>
 
 #include "support/support.hpp"
+#include "toolchain/pattern.hpp"
 
 using namespace cudalab;
 using namespace cudalab::testing;
@@ -79,7 +79,7 @@ void check_code_survives(const fs::path& markdown, const fs::path& page) {
         } else if (in_code) {
             pieces.push_back(line);
         } else if (!line.starts_with("<!--")) {
-            prose += std::regex_replace(line, std::regex(R"(\\\|)"), "|") + "\n";
+            prose += Pattern(R"(\\\|)").replaced_in(line, "|") + "\n";
         }
     }
     std::ranges::copy(between(prose, "`", "`"), std::back_inserter(pieces));

@@ -1,10 +1,10 @@
 // What a lesson shows must be what really happens, and its links must lead somewhere.
 // The failure messages that it quotes are checked along with the wrong answers that earn them.
-#include <regex>
 #include <set>
 #include <sstream>
 
 #include "support/programs.hpp"
+#include "toolchain/pattern.hpp"
 
 using namespace cudalab;
 using namespace cudalab::testing;
@@ -80,23 +80,22 @@ TEST_CASE("every link in the lessons and the manual leads to a file", "[links]")
     pages.insert(installation().checkout() / "README.md");
     for (const Exercise& exercise : catalogue().exercises()) pages.insert(exercise.lesson);
 
-    const std::regex link(R"(\]\(([\w./-]+)[#)])");
+    constexpr Pattern link(R"(\]\(([\w./-]+)[#)])");
     for (const fs::path& page : pages) {
         if (page.extension() != ".md") continue;
         const std::string text = read_file(page);
-        for (std::sregex_iterator match(text.begin(), text.end(), link), end; match != end;
-             ++match) {
-            INFO(page << " links to " << match->str(1));
-            CHECK(fs::exists(page.parent_path() / match->str(1)));
+        for (const Pattern::Match& match : link.all_in(text)) {
+            INFO(page << " links to " << match[1]);
+            CHECK(fs::exists(page.parent_path() / match[1]));
         }
     }
 }
 
 TEST_CASE("each symptom leads to an exercise of the lesson that it links to", "[links]") {
     const std::string text = read_file(installation().checkout() / "docs/impossible.md");
-    const std::regex link(R"(\[`(\w+)`\]\(\.\./labs/([\w-]+)/)");
-    const std::vector<std::smatch> links(std::sregex_iterator(text.begin(), text.end(), link), {});
+    constexpr Pattern link(R"(\[`(\w+)`\]\(\.\./labs/([\w-]+)/)");
+    const std::vector<Pattern::Match> links = link.all_in(text);
     CHECK(!links.empty());
-    for (const std::smatch& match : links)
-        CHECK(catalogue().exercise(match[1]).lab == match.str(2));
+    for (const Pattern::Match& match : links)
+        CHECK(catalogue().exercise(std::string(match[1])).lab == match[2]);
 }

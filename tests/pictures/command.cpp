@@ -48,11 +48,11 @@ TEST_CASE("code that does not compile gets its error, and no page") {
 TEST_CASE("nothing is recorded unless a page is wanted") {
     const Exercise& exercise = catalogue().exercise("bounds_guard");
     const Checker checker(installation(), Devices::cpu);
-    const auto recordings = [&](Drawing drawing) {
+    const auto recordings = [&](bool draws) {
         return std::ranges::count_if(
-            checker.check(exercise, exercise.starter, {}, drawing).tests,
+            checker.check(exercise, exercise.starter, {.draws = draws}).tests,
             [](const TestOutcome& test) { return !test.result.recording.accesses.empty(); });
     };
-    CHECK(recordings(Drawing::off) == 0);
-    CHECK(recordings(Drawing::on) == 1);
+    CHECK(recordings(false) == 0);
+    CHECK(recordings(true) == 1);
 }

@@ -13,7 +13,6 @@
 namespace cudalab::testing {
 namespace {
 
-
 bool is_meant_for(std::string_view user) {
     const char* wanted = std::getenv("CUDALAB_TEST_AS");
     return wanted != nullptr && wanted == user;
@@ -105,7 +104,7 @@ Trespasser::Trespasser(const Sandbox& sandbox, const std::string& what, const st
                     .source_folder = scratch_.path() / "source"};
     replace_file(scratch_.path() / "source/orders", what + "\n" + target + "\n");
     sandbox.confine(job);
-    worker_.emplace(job, site().trespasser);
+    worker_.emplace(job, std::vector<labkit::Artifact>{{.host = site().trespasser}});
 }
 
 labkit::Exchange Trespasser::ask(std::chrono::milliseconds time) {

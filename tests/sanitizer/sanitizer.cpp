@@ -1,11 +1,9 @@
 // Runs every solution's tests on a GPU under each of compute-sanitizer's four tools.
 #include <fmt/ranges.h>
 
-#include <regex>
-#include <sstream>
-
 #include "report/terminal.hpp"
 #include "support/support.hpp"
+#include "toolchain/pattern.hpp"
 
 using namespace cudalab;
 using namespace cudalab::testing;
@@ -50,13 +48,12 @@ public:
         std::set<std::string> headings;
         REQUIRE(!fs::is_empty(logs_.path()));
         for (const fs::path& log : fs::directory_iterator(logs_.path())) {
-            std::istringstream lines(read_file(log));
+            const std::string text = read_file(log);
             // A worker is killed when its tests are over, which the tool remarks on.
-            static const std::regex heading(
-                R"(=+ (?!COMPUTE-SANITIZER|\w+ SUMMARY|Error: process didn't|Target application returned)(\S.*))");
-            std::smatch match;
-            for (std::string line; std::getline(lines, line);) {
-                if (std::regex_match(line, match, heading)) headings.insert(match[1]);
+            constexpr Pattern remark(
+                R"(^(COMPUTE-SANITIZER|\w+ SUMMARY|Error: process didn't|Target application returned))");
+            for (const Pattern::Match& heading : Pattern(R"(^=+ (\S.*))").all_in(text)) {
+                if (!remark.is_in(heading[1])) headings.emplace(heading[1]);
             }
         }
         return headings;
@@ -87,7 +84,7 @@ TEST_CASE("solutions are clean under compute-sanitizer", "[gpu]") {
                 CHECK((result.passed() || raised == fault));
                 for (const std::string& heading : sanitizer.reports()) {
                     INFO(heading);
-                    CHECK((allowed != nullptr && std::regex_search(heading, std::regex(allowed))));
+                    CHECK((allowed != nullptr && Pattern(allowed).is_in(heading)));
                 }
             }
         }

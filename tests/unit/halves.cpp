@@ -1,9 +1,23 @@
 #include "toolchain/halves.hpp"
 
 #include "support/support.hpp"
+#include "toolchain/incremental.hpp"
 
 using namespace cudalab;
 using namespace cudalab::testing;
+
+namespace {
+
+bool is_device_only(const std::string& source) {
+    return split_into_halves(source).value_or(Halves{}).is_device_only;
+}
+
+std::optional<std::string> host_text(const std::string& source) {
+    const std::optional<Halves> halves = split_into_halves(source);
+    return halves ? std::optional(halves->host_text) : std::nullopt;
+}
+
+}  // namespace
 
 TEST_CASE("an answer's host half is skipped only if it plainly has none") {
     const std::string kernel = "__global__ void k(int* a) { if (*a) { *a = *\"}\"; } }\n";
@@ -18,7 +32,8 @@ TEST_CASE("an answer's host half is skipped only if it plainly has none") {
          {"int main() {}\n", "int x = f();\n", "const int x = f();\n", "Thing thing;\n",
           "__host__ __device__ int f() { return 1; }\n", "#include \"mine.h\"\n",
           "#ifndef __CUDA_ARCH__\n#error\n#endif\n", "#define X } int y = f(); void g() {\n",
-          "namespace { int x = f(); }\n", "__device__ int counter;\n"}) {
+          "namespace { int x = f(); }\n", "#define X /*\n*/ __device__ \nint f() { return 1; }\n",
+          "__device__ int counter;\n"}) {
         INFO(extra);
         CHECK(!is_device_only(extra + kernel));
         CHECK(!is_device_only(kernel + extra));
@@ -36,25 +51,24 @@ __global__ void kernel(int* data) {
 struct Holder { __device__ int member() { return 5; } };
 void launch(int* data) { kernel<<<6, 1>>>(data); }
 )";
-    const auto outline = host_outline(source);
+    const auto outline = host_text(source);
     REQUIRE(outline.has_value());
     for (const char* inside : {"return 1", "if (*data)", "// 4"})
-        CHECK(host_outline(replaced(source, inside, "something else")) == outline);
+        CHECK(host_text(replaced(source, inside, "something else")) == outline);
     for (const char* outside : {"return 2", "return 3", "return 5", "<<<6", "helper"})
-        CHECK(host_outline(replaced(source, outside, "something else")) != outline);
+        CHECK(host_text(replaced(source, outside, "something else")) != outline);
     // Host code's lines would move, or its meaning change.
     for (const char* reaching : {"\n", "\n#define N 2\n", "__COUNTER__", "%>", "__CUDA_ARCH__"})
-        CHECK(host_outline(replaced(source, "// 4", reaching)) != outline);
+        CHECK(host_text(replaced(source, "// 4", reaching)) != outline);
 }
 
 TEST_CASE("there is no outline if a kernel uses a header that only the device half has") {
     const std::string kernel = "__global__ void k() { printf(\"a\"); assert(true); }\n";
-    CHECK(host_outline("#include <stdio.h>\n#include <cassert>\n" + kernel));
-    CHECK(host_outline("__global__ void k() { static_assert(true); }  // printf\n"));
-    CHECK(!host_outline("#include <cstdio>\n" + kernel));
-    CHECK(!host_outline("#include <cassert>\n" + kernel + "#include <cstdio>\n"));
-    CHECK(
-        !host_outline("#include <cstdio>\n#ifndef NDEBUG\n#include <cassert>\n#endif\n" + kernel));
+    CHECK(host_text("#include <stdio.h>\n#include <cassert>\n" + kernel));
+    CHECK(host_text("__global__ void k() { static_assert(true); }  // printf\n"));
+    CHECK(!host_text("#include <cstdio>\n" + kernel));
+    CHECK(!host_text("#include <cassert>\n" + kernel + "#include <cstdio>\n"));
+    CHECK(!host_text("#include <cstdio>\n#ifndef NDEBUG\n#include <cassert>\n#endif\n" + kernel));
 }
 
 TEST_CASE("layout is comments and spare white space") {
@@ -80,16 +94,18 @@ TEST_CASE("a body stays in the outline if a macro may make it host code") {
     for (const char* start :
          {"#define BOTH __host__\n__device__ BOTH ",
           "#define A __host__\n#define B A\n__device__ B ", "__device__ __location__(host) ",
-          "__device__ _CCCL_HOST ", "#define FIXED constexpr\n__device__ FIXED "}) {
+          "__device__ _CCCL_HOST ", "#define FIXED constexpr\n__device__ FIXED ",
+          "#define A 1\n#ifndef A\n__device__\n#endif\n"}) {
         INFO(start);
-        CHECK(host_outline(start + helper).value_or(helper).ends_with(helper));
+        CHECK(host_text(start + helper).value_or(helper).ends_with(helper));
     }
-    CHECK(host_outline("#define N 4\n__device__ int f(int a[][N]) { return 1; }\n") ==
+    CHECK(host_text("#define N 4\n__device__ int f(int a[][N]) { return 1; }\n") ==
           "#define N 4\n__device__ int f(int a[][N]) {}\n");
 }
 
 TEST_CASE("the names in device code include those behind its macros") {
-    CHECK(names_in_device_code("#define A B\n#define B SEEK_CUR\n#define C SEEK_END\n"
-                               "__global__ void k(int* p) { *p = A; }\n") ==
-          Names{"SEEK_CUR", "p"});
+    CHECK(split_into_halves("#define A B\n#define B SEEK_CUR\n#define C SEEK_END\n"
+                            "__global__ void k(int* p) { *p = A; }\n")
+              .value_or(Halves{})
+              .device_names == Names{"SEEK_CUR", "p"});
 }

@@ -17,8 +17,9 @@ TEST_CASE("a compile is reused only for the same text and flags") {
     const Toolchain toolchain(installation());
     const Compiler compiler(installation(), toolchain);
     const auto library = [&](const std::string& text, const std::string& macro) {
-        const fs::path path =
-            compiler.compile({{{"a.cu", text}}, "a.cu"}, {"-g", "-D" + macro}).library;
+        const Compiled compiled =
+            compiler.compile({{{{"a.cu", {.text = text}}}}, "a.cu", {"-g", "-D" + macro}});
+        const fs::path path = compiled.artifact.value_or(labkit::Artifact{}).host.value_or("");
         REQUIRE(fs::exists(path));
         return path;
     };

@@ -4,17 +4,18 @@
 
 #include <array>
 #include <map>
-#include <regex>
 
+#include "base/text.hpp"
 #include "course/authoring/slips.hpp"
-#include "toolchain/source_text.hpp"
+#include "toolchain/pattern.hpp"
+#include "toolchain/tokens.hpp"
 
 namespace cudalab {
 namespace {
 
 struct Substitution {
-    const char* name;  ///< `$&` is what was matched, as in `replacement`.
-    const char* pattern;
+    const char* name;  ///< `{}` is what was matched, as in `replacement`.
+    Pattern pattern;
     const char* replacement;
     const char* preamble = "";
 };
@@ -35,31 +36,32 @@ template <typename T, typename E, typename V> __device__ T plain_atomicCAS(T* ad
 constexpr const char* nothing_done = "#define DROPPED(...) cudaSuccess\n#line 1\n";
 
 constexpr std::array substitutions{
-    Substitution{"no $&", R"(\b__(syncthreads|syncwarp|threadfence\w*)\b)", "DROPPED",
+    Substitution{"no {}", R"(\b__(syncthreads|syncwarp|threadfence\w*)\b)", "DROPPED",
                  nothing_done},
-    Substitution{"no $&", R"(\bcuda(\w+Synchronize|StreamWaitEvent|Free\w*)\b)", "DROPPED",
+    Substitution{"no {}", R"(\bcuda(\w+Synchronize|StreamWaitEvent|Free\w*)\b)", "DROPPED",
                  nothing_done},
     Substitution{"no wait after the launch", R"(\bCUDA_CHECK_LAUNCH_SYNC\b)", "CUDA_CHECK_LAUNCH"},
     Substitution{"<= for <", "<", "<="},
     Substitution{"gridDim for blockDim", R"(\bblockDim\b)", "gridDim"},
     Substitution{".y for .x", R"(\.x\b)", ".y"},
-    Substitution{"a plain update for $&", R"(\batomic(Add|Sub|Exch|Min|Max|And|Or|Xor|CAS)\b)",
-                 "plain_$&", plain_updates},
+    Substitution{"a plain update for {}", R"(\batomic(Add|Sub|Exch|Min|Max|And|Or|Xor|CAS)\b)",
+                 "plain_{}", plain_updates},
 };
 
 /// Spaces in place of each match, so that all else stays where it was.
-std::string blanked(const std::string& text, const std::regex& pattern) {
+std::string blanked(const std::string& text, Pattern pattern) {
     std::string result = text;
-    for (std::sregex_iterator match(text.begin(), text.end(), pattern), end; match != end; ++match)
-        result.replace(match->position(), match->length(), match->length(), ' ');
+    for (const Pattern::Match& match : pattern.all_in(text))
+        result.replace(match[0].data() - text.data(), match[0].size(), match[0].size(), ' ');
     return result;
 }
 
+/// Without its indent, its comment and a backslash at its end.
 std::string line_at(const std::string& text, std::size_t position) {
-    const std::size_t start = text.find_first_not_of(" \t", text.rfind('\n', position) + 1);
-    const std::string line = text.substr(start, text.find('\n', position) - start);
-    static const std::regex ending(R"(\s*(//.*|\\)?\s*$)");
-    return std::regex_replace(line, ending, "");
+    const std::size_t start = text.rfind('\n', position) + 1;
+    std::string line = trimmed(text.substr(start, text.find('\n', position) - start));
+    if (line.ends_with('\\')) line.pop_back();
+    return trimmed(line.substr(0, line.find("//")));
 }
 
 std::string edited(const std::string& source, const std::vector<Edit>& edits) {
@@ -83,17 +85,15 @@ std::vector<Damage> damaged_copies(const std::string& source,
                           preamble + edited(source, slip.edits)});
     };
 
-    static const std::regex no_comparison(
+    constexpr Pattern no_comparison(
         R"(#include.*|<<+|<=|template *<|<[\w:*]+(, ?[\w:*]+| [\w:*]+)*>)");
     const std::string code = blanked(code_only(source), no_comparison);
     for (const Substitution& substitution : substitutions) {
-        const std::regex pattern(substitution.pattern);
-        for (std::sregex_iterator match(code.begin(), code.end(), pattern), end; match != end;
-             ++match) {
-            const auto old_text =
-                std::string_view(source).substr(match->position(), match->length());
-            add({match->format(substitution.name),
-                 {{old_text, match->format(substitution.replacement)}}},
+        for (const Pattern::Match& match : substitution.pattern.all_in(code)) {
+            const std::string_view old_text =
+                std::string_view(source).substr(match[0].data() - code.data(), match[0].size());
+            add({fmt::format(fmt::runtime(substitution.name), old_text),
+                 {{old_text, fmt::format(fmt::runtime(substitution.replacement), old_text)}}},
                 substitution.preamble);
         }
     }

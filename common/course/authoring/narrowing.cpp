@@ -30,10 +30,6 @@ Words leading_type(Words words) {
     return words.first(end == start ? 0 : end);
 }
 
-bool has_any(Words words, std::initializer_list<std::string_view> choices) {
-    return std::ranges::any_of(words, [&](auto word) { return is_one_of(word, choices); });
-}
-
 bool is_floating(Words type) {
     return has_any(type, {"float", "double"});
 }

@@ -3,21 +3,33 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <regex>
-
 #include "base/errors.hpp"
 #include "course/lab_file.hpp"
+#include "toolchain/pattern.hpp"
 
 namespace cudalab {
 namespace {
 
 using Files = std::map<fs::path, std::string>;
 
+std::string with_files_renamed(const std::string& text, const std::string& from,
+                               const std::string& to) {
+    constexpr Pattern file_name(R"((\w+)(?:\.driver|\.timing)?\.cu\b)");
+    std::string renamed;
+    const char* done = text.data();
+    for (const Pattern::Match& match : file_name.all_in(text)) {
+        if (match[1] != from) continue;
+        renamed.append(done, match[1].data()) += to;
+        done = match[1].data() + from.size();
+    }
+    return renamed.append(done, text.data() + text.size());
+}
+
 Files copies_of(const Exercise& model, const Exercise& copy) {
-    const std::regex own_file(R"(\b)" + model.name + R"((?=(\.driver|\.timing)?\.cu\b))");
     Files files;
     const auto add = [&](const fs::path& from, const fs::path& to) {
-        if (fs::exists(from)) files[to] = std::regex_replace(read_file(from), own_file, copy.name);
+        if (fs::exists(from))
+            files[to] = with_files_renamed(read_file(from), model.name, copy.name);
     };
     const fs::path tests = copy.tests.parent_path();
     add(model.starter, copy.starter);

@@ -2,7 +2,9 @@
 /// The kinds of damage that need to know a function's variables and parameters.
 #pragma once
 
-#include "course/authoring/outline.hpp"
+#include <string>
+
+#include "toolchain/outline.hpp"
 
 namespace cudalab {
 

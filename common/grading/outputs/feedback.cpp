@@ -1,6 +1,7 @@
 #include <fmt/chrono.h>
 
 #include "grading/outputs/report.hpp"
+#include "running/score.hpp"
 #include "simulator/wording.hpp"
 
 namespace cudalab::grading {
@@ -80,21 +81,16 @@ Markup test_markup(const TestMark& test, const TestMark* previous) {
 Markup tests_markup(const ExerciseMark& mark) {
     Markup text;
     const TestMark* previous = nullptr;
-    bool broke_guard = false;
-    bool earned = false;
-    int points = 0;
     for (const TestMark& test : mark.tests) {
         text += test_markup(test, previous);
         if (test.status != Status::passed) previous = &test;
-        points += test.points;
-        broke_guard |= test.breaks_guard();
-        earned |= test.status == Status::passed && test.points > 0;
     }
-    if (points != 0 && to_text(points) != to_text(mark.max_score)) {
+    const Points points = score(mark.tests);
+    if (points.possible != 0 && to_text(points.possible) != to_text(mark.max_score)) {
         text += markup("<p class=\"faint\">The tests' {} are scaled to a mark out of {}.</p>\n",
-                       counted(points, "point"), to_text(mark.max_score));
+                       counted(points.possible, "point"), to_text(mark.max_score));
     }
-    if (broke_guard && earned) {
+    if (points.broke_guard && points.passed > 0) {
         text += markup(
             "<p>The starter passes every test marked \"must pass\". An answer that breaks "
             "one earns nothing for the exercise.</p>\n");

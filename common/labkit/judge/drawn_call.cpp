@@ -75,14 +75,14 @@ void add_to_recording(Candidate& call, const Trace& trace) {
 void add_other_run(Candidate& call) {
     using namespace std::chrono_literals;
     const bool counts_traffic = !call.scenario.counts_traffic;
-    const auto build = session().job.builds.find(counts_traffic ? traffic_build : "");
+    const auto build = session().job.builds.find(counts_traffic ? traffic_build : ordinary_build);
     // The optimised build has none of a further build's macros.
-    if (build == session().job.builds.end() || build->second.library.empty() ||
+    if (build == session().job.builds.end() || !build->second.exists() ||
         !call.scenario.build.empty() ||
         cudalab::sim::find_kind(call.recording.findings, Kind::timeout) != nullptr)
         return;
     call.request.settings.counts_traffic = counts_traffic;
-    const Exchange exchange = WorkerProcess(session().job, build->second.library)
+    const Exchange exchange = WorkerProcess(session().job, build->second.artifacts)
                                   .ask(call.request, {call.scenario.output_limit, 30s, 3s});
     if (exchange.reply) add_to_recording(call, exchange.reply->trace);
 }

@@ -125,8 +125,8 @@ int main(int argc, char** argv) try {
     labkit::judge::command_words = {argv + 1, argv + argc};
     session().job = labkit::parse_job({std::istreambuf_iterator<char>(std::cin), {}});
 
-    const std::string& exercise = session().job.exercise;
-    const std::string file_tag = exercise.empty() ? "*" : "[#" + exercise + "]";
+    const std::optional<std::string>& exercise = session().job.exercise;
+    const std::string file_tag = exercise ? "[#" + *exercise + "]" : "*";
     const std::array arguments{"labkit", "--filenames-as-tags", "--order=decl", "--reporter=labkit",
                                file_tag.c_str()};
     Catch::Session().run(static_cast<int>(arguments.size()), arguments.data());

@@ -4,11 +4,12 @@
 #include <dlfcn.h>
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cctype>
 #include <deque>
 #include <fstream>
 #include <map>
 #include <memory>
-#include <regex>
 #include <sstream>
 
 #include "simulator/loading.hpp"
@@ -21,14 +22,35 @@ extern "C" void __cudaRegisterFunction(void**, const char*, char*, const char*, 
 namespace labkit::worker {
 namespace {
 
+bool is_in_name(unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '_' || letter == '$';
+}
+
+/// The name that follows the first `start` in a text.
+std::optional<std::string> name_after(std::string_view start, std::string_view text) {
+    const std::size_t at = text.find(start);
+    if (at == std::string_view::npos) return std::nullopt;
+    text.remove_prefix(at + start.size());
+    return std::string(text.begin(), std::ranges::find_if_not(text, is_in_name));
+}
+
 /// A mangled name or type, spelled as the learner would: "add_one(const int*, int)".
 std::string readable(const std::string& mangled) {
     const std::unique_ptr<char, decltype(&std::free)> demangled(
         abi::__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr), &std::free);
     if (!demangled) return mangled;
-    const std::string text =
-        std::regex_replace(demangled.get(), std::regex(R"(\(anonymous namespace\)::)"), "");
-    return std::regex_replace(text, std::regex(R"((\w[\w ]*) const\*)"), "const $1*");
+    std::string text = demangled.get();
+    constexpr std::string_view unnamed = "(anonymous namespace)::";
+    for (std::size_t at = 0; (at = text.find(unnamed, at)) != std::string::npos;)
+        text.erase(at, unnamed.size());
+    constexpr std::string_view late_const = " const*";
+    for (std::size_t at = 0; (at = text.find(late_const, at + 1)) != std::string::npos;) {
+        std::size_t type = at;
+        while (type > 0 && (is_in_name(text[type - 1]) || text[type - 1] == ' ')) --type;
+        type = text.find_first_not_of(' ', type);
+        if (type < at) text.replace(at, late_const.size(), "*").insert(type, "const ");
+    }
+    return text;
 }
 
 /// By declaration. A kernel's host stub is hidden in its library, so dlsym cannot find it.
@@ -43,60 +65,74 @@ Function* simulator_function(const char* name) {
     throw Refusal{Reply::Ending::broken, "only the simulator can load PTX"};
 }
 
-/// Registers kernels as the host code that nvcc writes would have.
-void load_ptx(const std::string& text) {
-    // The simulator keeps pointers into it.
-    static std::deque<std::string> names;
-    void** module = simulator_function<decltype(cudalab_simulator_register_ptx)>(
-        "cudalab_simulator_register_ptx")(text.c_str());
+/// The simulator keeps pointers into what it is given.
+const char* kept(std::string text) {
+    static auto* const texts = new std::deque<std::string>;
+    return texts->emplace_back(std::move(text)).c_str();
+}
 
-    const std::regex entry(R"(^(?:\.\w+ )?\.entry ([\w$]+))");
+const char* read_ptx(const std::string& file) {
+    std::ostringstream text;
+    if (!(text << std::ifstream(file).rdbuf()))
+        throw Refusal{Reply::Ending::broken, "cannot read " + file};
+    return kept(text.str());
+}
+
+/// Registers kernels as the host code that nvcc writes would have.
+void load_ptx(const char* text) {
+    void** module = simulator_function<decltype(cudalab_simulator_register_ptx)>(
+        "cudalab_simulator_register_ptx")(text);
     std::istringstream lines(text);
     for (std::string line; std::getline(lines, line);) {
-        std::smatch match;
-        if (line.find(".entry ") == std::string::npos || !std::regex_search(line, match, entry))
-            continue;
-        const char* name = names.emplace_back(match[1]).c_str();
+        const auto entry = line.starts_with('.') ? name_after(".entry ", line) : std::nullopt;
+        if (!entry) continue;
+        const char* name = kept(*entry);
         __cudaRegisterFunction(module, name, nullptr, name, -1, nullptr, nullptr, nullptr, nullptr,
                                nullptr);
     }
 }
 
-}  // namespace
+Refusal refusal_for_missing(const std::string& symbol) {
+    if (const auto library = cuda_library_with_function(symbol))
+        return {Reply::Ending::unsupported,
+                fmt::format("{}, to which {} belongs", *library, symbol)};
+    const std::string call = symbol.substr(symbol.starts_with("__") ? 2 : 0);
+    if (call.starts_with("cuda") && std::isupper(static_cast<unsigned char>(call[4])) != 0)
+        return {Reply::Ending::unsupported, symbol};
+    return {Reply::Ending::unfit,
+            fmt::format("Your file declares `{}`, but never defines it.",
+                        symbol.starts_with("_Z") ? readable(symbol) : symbol)};
+}
 
-Answer::Answer(const std::string& library) : library_(RTLD_DEFAULT) {
-    // The simulator keeps pointers into it.
-    static std::string content;
-    content = (std::ostringstream() << std::ifstream(library, std::ios::binary).rdbuf()).str();
-    // nvcc opens PTX with a comment.
-    if (content.starts_with('/')) {
-        load_ptx(content);
-        return;
-    }
-    if (const std::string_view ptx = cudalab::sim::other_ptx_in(content); !ptx.empty()) {
-        simulator_function<decltype(cudalab_simulator_replace_ptx)>(
-            "cudalab_simulator_replace_ptx")(ptx.data());
-    }
-    library_ = dlopen(library.c_str(), RTLD_NOW);
-    const std::string error = library_ == nullptr ? dlerror() : "";
+void* load_library(const std::string& file) {
+    void* library = dlopen(file.c_str(), RTLD_NOW);
+    const std::string error = library == nullptr ? dlerror() : "";
     const bool is_simulated = dlsym(RTLD_DEFAULT, cudalab::sim::control_symbol) != nullptr;
     if (const auto name = cuda_library_linked_in(is_simulated ? loaded_libraries() + error : error))
         throw Refusal{Reply::Ending::unsupported, *name};
-    if (library_ != nullptr) return;
-    std::smatch missing;
-    if (!std::regex_search(error, missing, std::regex(R"(undefined symbol: (\w+))"))) {
-        throw Refusal{Reply::Ending::broken, error};
+    if (library != nullptr) return library;
+    const std::optional<std::string> missing = name_after("undefined symbol: ", error);
+    throw missing ? refusal_for_missing(*missing) : Refusal{Reply::Ending::broken, error};
+}
+
+}  // namespace
+
+Answer::Answer(const std::vector<Artifact>& artifacts) {
+    for (const auto& [host, ptx] : artifacts) {
+        if (ptx && host) {
+            simulator_function<decltype(cudalab_simulator_replace_ptx)>(
+                "cudalab_simulator_replace_ptx")(read_ptx(*ptx));
+        }
+        if (host) libraries_.push_back(load_library(*host));
+        if (ptx && !host) load_ptx(read_ptx(*ptx));
     }
-    if (const auto name = cuda_library_with_function(missing.str(1))) {
-        throw Refusal{Reply::Ending::unsupported,
-                      fmt::format("{}, to which {} belongs", *name, missing.str(1))};
+}
+
+void* Answer::find(const std::string& symbol) const {
+    for (void* library : libraries_) {
+        if (void* address = dlsym(library, symbol.c_str())) return address;
     }
-    if (std::regex_match(missing.str(1), std::regex("(__)?cuda[A-Z].*")))
-        throw Refusal{Reply::Ending::unsupported, missing.str(1)};
-    const std::string name =
-        missing.str(1).starts_with("_Z") ? readable(missing.str(1)) : missing.str(1);
-    throw Refusal{Reply::Ending::unfit,
-                  fmt::format("Your file declares `{}`, but never defines it.", name)};
+    return nullptr;
 }
 
 const void* Answer::kernel(const std::string& name, const std::string& type) {
@@ -118,18 +154,17 @@ const void* Answer::kernel(const std::string& name, const std::string& type) {
 
 Answer::HostFunction* Answer::host_function(const std::string& name,
                                             const std::string& type) const {
-    auto* exported_type =
-        reinterpret_cast<const char* (*)()>(dlsym(library_, ("labkit_type_" + name).c_str()));
+    auto* exported_type = reinterpret_cast<const char* (*)()>(find("labkit_type_" + name));
     if (exported_type == nullptr || exported_type() != type) {
         throw Refusal{
             Reply::Ending::broken,
             fmt::format("the exercise's driver needs LABKIT_EXPORT({}, {})", name, readable(type))};
     }
-    return reinterpret_cast<HostFunction*>(dlsym(library_, ("labkit_call_" + name).c_str()));
+    return reinterpret_cast<HostFunction*>(find("labkit_call_" + name));
 }
 
 Answer::Main* Answer::main_function() const {
-    if (void* function = dlsym(library_, "main")) return reinterpret_cast<Main*>(function);
+    if (void* function = find("main")) return reinterpret_cast<Main*>(function);
     throw Refusal{Reply::Ending::unfit,
                   "The file has no main function, so there is nothing to run."};
 }

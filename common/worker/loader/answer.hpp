@@ -1,5 +1,5 @@
 /// @file
-/// The learner's compiled answer, loaded into the worker.
+/// Loads the learner's compiled code, whether it is an answer or a whole program.
 #pragma once
 
 #include "worker/protocol.hpp"
@@ -17,7 +17,7 @@ public:
     using HostFunction = void(void** arguments, void* result);
 
     /// @throws Refusal
-    explicit Answer(const std::string& library);
+    explicit Answer(const std::vector<Artifact>& artifacts);
 
     /// The address by which the runtime knows a kernel.
     /// @throws Refusal if the answer has none of that name and type.
@@ -31,7 +31,9 @@ public:
     Main* main_function() const;
 
 private:
-    void* library_;
+    void* find(const std::string& symbol) const;
+
+    std::vector<void*> libraries_;
 };
 
 }  // namespace labkit::worker

@@ -1,14 +1,11 @@
 // The process in which an answer runs. It knows no expected values, and judges nothing.
 //
-//   cudalab-worker RUNTIME ANSWER   serves requests from the socket that is its stdin
-//   cudalab-worker RUNTIME          describes the GPU on stdout
+//   cudalab-worker RUNTIME serve   serves requests from the socket that is its stdin
+//   cudalab-worker RUNTIME         describes the GPU on stdout
 #include <fcntl.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <cstdio>
 #include <memory>
 
@@ -57,9 +54,7 @@ void prepare_process() {
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     // Its own group lets the test end whatever an answer starts.
     setsid();
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    const rlimit no_core_dumps{};
-    setrlimit(RLIMIT_CORE, &no_core_dumps);
+    leave_nothing_behind();
     // As on a terminal, so that lines printed before a crash are not lost.
     std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
 }
@@ -100,20 +95,19 @@ Reply serve(const Runtime& runtime, const Answer& answer, Request request) {
 }
 
 /// Static initialisers are the answer's code too, so they run under the limits of a call.
-void load(std::optional<Answer>& answer, const std::string& library,
-          const cudalab::sim::Settings& of_call) {
+void load(std::optional<Answer>& answer, const Request& request) {
     if (control != nullptr) {
-        control->begin({.step_limit = of_call.step_limit,
-                        .host_seconds = of_call.host_seconds,
+        control->begin({.step_limit = request.settings.step_limit,
+                        .host_seconds = request.settings.host_seconds,
                         .source_folder = "."},
                        reply_dying);
     }
     const auto end = [](cudalab::sim::Control* begun) { begun->end(); };
     const std::unique_ptr<cudalab::sim::Control, decltype(end)> recording(control);
-    answer.emplace(library);
+    answer.emplace(request.code);
 }
 
-void serve_all(const std::string& runtime_library, const std::string& answer_library) {
+void serve_all(const std::string& runtime_library) {
     const Runtime runtime(runtime_library);
     control = runtime.control();
     // Starting a GPU can take seconds, which must not count against the answer.
@@ -127,7 +121,7 @@ void serve_all(const std::string& runtime_library, const std::string& answer_lib
     while (std::optional<Request> request = receive_request()) {
         try {
             if (!answer) {
-                load(answer, answer_library, request->settings);
+                load(answer, *request);
                 // After loading, so that this runs before the answer's own exit handlers.
                 std::atexit(on_exit_called);
             }
@@ -147,7 +141,7 @@ int main(int argc, char** argv) {
         if (argc == 2) return std::puts(to_text(worker::probe_gpu(argv[1])).c_str()) < 0 ? 1 : 0;
         if (argc != 3) return 2;
         worker::prepare_process();
-        worker::serve_all(argv[1], argv[2]);
+        worker::serve_all(argv[1]);
     } catch (const std::exception& error) {
         worker::send_reply({.ending = Reply::Ending::broken, .detail = error.what()});
     }

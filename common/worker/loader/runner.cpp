@@ -1,12 +1,8 @@
 // Runs a whole program that was compiled as a library, with the user's own stdin and stdout.
 //
-//   cudalab-runner RUNTIME PROGRAM MESSAGE NAME [ARGUMENTS]
+//   cudalab-runner RUNTIME MESSAGE NAME [ARGUMENTS]
 //
-// The file MESSAGE holds a Request with the simulator's settings, and is replaced by a Reply.
-#include <sys/prctl.h>
-#include <sys/resource.h>
-
-#include <csignal>
+// The file MESSAGE holds a Request with the code and its settings, and is replaced by a Reply.
 #include <filesystem>
 #include <fstream>
 
@@ -69,9 +65,7 @@ void begin_simulation(const cudalab::sim::Settings& settings) {
     std::filesystem::remove(message_file);
 
     control = Runtime(argv[1]).control();
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    const rlimit no_core_dumps{};
-    setrlimit(RLIMIT_CORE, &no_core_dumps);
+    leave_nothing_behind();
     if (control != nullptr) begin_simulation(request.settings);
     // Before loading, so that this runs after the program's own destructors and exit handlers.
     std::atexit([] {
@@ -79,8 +73,8 @@ void begin_simulation(const cudalab::sim::Settings& settings) {
             {.exited = true, .trace = control != nullptr ? control->end() : cudalab::sim::Trace{}});
         if (control != nullptr) limit_time_to_exit(host_seconds);
     });
-    constexpr int own_arguments = 4;
-    std::exit(Answer(argv[2]).main_function()(argc - own_arguments, argv + own_arguments));
+    constexpr int own_arguments = 3;
+    std::exit(Answer(request.code).main_function()(argc - own_arguments, argv + own_arguments));
 }
 
 }  // namespace
@@ -88,8 +82,8 @@ void begin_simulation(const cudalab::sim::Settings& settings) {
 
 int main(int argc, char** argv) {
     using namespace labkit::worker;
-    if (argc < 5) return 2;
-    message_file = argv[3];
+    if (argc < 4) return 2;
+    message_file = argv[2];
     // Only a Refusal is caught. What the program throws must end it as it would anywhere.
     try {
         run_program(argc, argv);

@@ -1,6 +1,8 @@
 #include "worker/loader/runtime.hpp"
 
 #include <dlfcn.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/time.h>
 
 #include <csignal>
@@ -22,6 +24,12 @@ void* Runtime::address_of(const char* name) const {
     void* address = dlsym(library_, name);
     if (address == nullptr) throw std::runtime_error(dlerror());
     return address;
+}
+
+void leave_nothing_behind() {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    const rlimit no_core_dumps{};
+    setrlimit(RLIMIT_CORE, &no_core_dumps);
 }
 
 void limit_time_to_exit(double seconds) {

@@ -31,6 +31,9 @@ private:
     void* library_;
 };
 
+/// Makes this process end with its parent, and leave no core dump.
+void leave_nothing_behind();
+
 /// Ends the process by SIGPROF after this much more processor time. It is for the destructors and
 /// exit handlers that run after the last reply.
 void limit_time_to_exit(double seconds);

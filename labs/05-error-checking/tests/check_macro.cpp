@@ -1,5 +1,5 @@
+#include <cctype>
 #include <labkit/labkit.hpp>
-#include <regex>
 
 using namespace labkit;
 
@@ -7,6 +7,13 @@ namespace {
 
 const Function<void(cudaError_t)> check_call("check_call");
 const Function<bool(bool)> reaches_else("reaches_else", {.build = "if_else"});
+
+bool has_word(std::string text, const std::string& word) {
+    for (char& letter : text) {
+        if (std::isalnum(static_cast<unsigned char>(letter)) == 0 && letter != '_') letter = ' ';
+    }
+    return (' ' + text + ' ').find(' ' + word + ' ') != std::string::npos;
+}
 
 void require_one_evaluation(const Run& run) {
     INFO("The checked call was made " << lines_of(run.output).size()
@@ -56,8 +63,7 @@ TEST_CASE("the report has the file and line of the CHECK", "[points=2]") {
     const std::string line = lines_of(run.output).at(0);
     INFO("The CHECK is on line " << line << " of " << file << ", but your report says "
                                  << in_quotes(lines_of(run.errors).front()) << ".");
-    REQUIRE((run.errors.find(file) != std::string::npos &&
-             std::regex_search(run.errors, std::regex("\\b" + line + "\\b"))));
+    REQUIRE((run.errors.find(file) != std::string::npos && has_word(run.errors, line)));
 }
 
 TEST_CASE("it can stand between an if and its else", "[points=1]") {

@@ -1,10 +1,9 @@
 /// @file
-/// Finds the functions in CUDA source, and their parameters. It goes by the text alone, which is
-/// enough to choose where to damage a solution.
+/// Finds the functions in CUDA source, and their parameters. It goes by the text alone, which need
+/// not be valid.
 #pragma once
 
 #include <span>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -27,13 +26,21 @@ std::vector<Words> split_at_commas(Words words);
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> choices);
 
+bool has_any(Words words, std::initializer_list<std::string_view> choices);
+
+/// Whether a word is a name or a keyword.
+bool is_identifier(std::string_view word);
+
 struct FunctionOutline {
     std::string_view name;
     bool is_kernel = false;
     std::vector<Words> parameters;  ///< Each ends with its name.
-    Words body;                     ///< With its braces.
+    Words body;                     ///< With its braces. One that is never closed runs to the end.
+    Words heading;                  ///< All from the end of the declaration before, up to the body.
+    bool is_nested = false;         ///< In a namespace, a class or an expression.
 };
 
+/// Those that are defined, and not inside another.
 std::vector<FunctionOutline> functions_in(Words words);
 
 }  // namespace cudalab

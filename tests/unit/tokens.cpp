@@ -1,4 +1,4 @@
-#include "toolchain/source_text.hpp"
+#include "toolchain/tokens.hpp"
 
 #include "support/support.hpp"
 

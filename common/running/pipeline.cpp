@@ -1,0 +1,117 @@
+#include "running/pipeline.hpp"
+
+#include <algorithm>
+
+#include "simulator/limits.hpp"
+#include "toolchain/compile_failures.hpp"
+#include "toolchain/incremental.hpp"
+
+namespace cudalab {
+namespace {
+
+/// The one rule for when a working GPU is not used.
+std::optional<std::string> reason_to_spare_gpu(Plan::Subject subject,
+                                               const Simulation& simulation) {
+    const bool is_answer = subject == Plan::Subject::answer;
+    if (simulation.failed_to_build)
+        return is_answer ? "the answer does not compile" : "the program does not build";
+    // An endless kernel can freeze a display.
+    if (std::ranges::any_of(simulation.findings, sim::may_be_endless))
+        return is_answer ? "the answer might never end" : "the program might never end";
+    // A GPU cannot make up for a check, but a program's output is of use even so.
+    if (is_answer && !simulation.is_fully_judged)
+        return "the simulator could not vouch for the answer";
+    return std::nullopt;
+}
+
+Flags flags_for(const Plan& plan, const std::string& build, const GpuTarget* gpu) {
+    Flags flags;
+    if (gpu == nullptr) {
+        flags = build == labkit::traffic_build ? Compiler::traffic_flags()
+                                               : Compiler::simulator_flags();
+    } else if (!plan.default_architecture) {
+        flags = Compiler::gpu_flags(*gpu);
+    }
+    flags.insert(flags.end(), plan.flags.begin(), plan.flags.end());
+    return flags;
+}
+
+}  // namespace
+
+Pipeline::Pipeline(const Installation& installation, Devices devices,
+                   const Confinement* confinement)
+    : installation_(installation),
+      confinement_(confinement),
+      toolchain_(installation, confinement),
+      compiler_(installation, toolchain_) {
+    if (devices == Devices::cpu) return;
+    gpu_ = std::async(std::launch::async, [this] { return find_gpu(installation_, toolchain_); });
+    if (devices == Devices::gpu) gpu_.get().require_usable();
+}
+
+const GpuTarget* Pipeline::gpu() const {
+    return gpu_.valid() && gpu_.get().usable() ? &gpu_.get() : nullptr;
+}
+
+GpuUse Pipeline::run(const Plan& plan, Runner& runner) const {
+    // The cache holds what was compiled with the solutions in reach, and a class would flood it.
+    const ScratchFolder scratch;
+    const auto folder = confinement_ != nullptr ? std::optional(scratch.path()) : std::nullopt;
+    std::future<Builds> for_gpu = std::async(std::launch::async, [&] {
+        return gpu() != nullptr ? build(plan, gpu(), folder) : Builds{};
+    });
+    const Simulation simulation =
+        runner.on_simulator(build(plan, nullptr, folder), installation_.simulator());
+
+    if (gpu() == nullptr) return {.why_not = gpu_.valid() ? gpu_.get().gpu.problem : ""};
+    if (const auto reason = reason_to_spare_gpu(plan.subject, simulation))
+        return {.why_not = *reason};
+    const Builds builds = for_gpu.get();
+    const std::shared_lock sharing(gpu_use_);
+    if (const auto reason = runner.on_gpu(builds, gpu_runtime())) return {.why_not = *reason};
+    return {.name = gpu()->gpu.name};
+}
+
+Builds Pipeline::build(const Plan& plan, const GpuTarget* gpu,
+                       const std::optional<fs::path>& private_folder) const {
+    auto macros_by_build = plan.further_builds;
+    macros_by_build[labkit::ordinary_build] = {};
+    if (plan.counts_traffic && gpu == nullptr) macros_by_build[labkit::traffic_build] = {};
+
+    std::map<std::string, std::future<BuildResult>> pending;
+    for (const auto& [name, macros] : macros_by_build) {
+        Compilation job{plan.sources, "", flags_for(plan, name, gpu), private_folder};
+        for (const std::string& macro : macros) job.flags.push_back("-D" + macro);
+        pending[name] = std::async(std::launch::async,
+                                   [&, job] { return build_one(plan, job, gpu == nullptr); });
+    }
+    Builds builds;
+    for (auto& [name, result] : pending) builds[name] = result.get();
+    return builds;
+}
+
+BuildResult Pipeline::build_one(const Plan& plan, Compilation job, bool is_for_simulator) const {
+    BuildResult result;
+    for (const std::string& unit : plan.sources.units) {
+        job.unit = unit;
+        const Compiled compiled = is_for_simulator && plan.edited_file
+                                      ? compile_incrementally(compiler_, job, *plan.edited_file)
+                                      : compiler_.compile(job);
+        if (!compiled.artifact) {
+            result = {.binary = {.error = first_compile_error(compiled.diagnostics, plan.sources)},
+                      .missing_header = missing_header(compiled.diagnostics)};
+            if (compiled.why_not_judged) {
+                result.unsupported = {.kind = sim::Kind::unsupported,
+                                      .summary = *compiled.why_not_judged,
+                                      .locations = result.binary.error.locations};
+            }
+            break;
+        }
+        result.binary.artifacts.push_back(*compiled.artifact);
+        std::ranges::copy(compile_warnings(compiled.diagnostics, plan.sources),
+                          std::back_inserter(result.warnings));
+    }
+    return result;
+}
+
+}  // namespace cudalab

@@ -1,0 +1,71 @@
+#include "toolchain/source_map.hpp"
+
+#include <sstream>
+
+#include "base/errors.hpp"
+#include "simulator/control.hpp"
+
+namespace cudalab {
+
+std::string SourceMap::add_folder(const fs::path& folder) {
+    const std::string name = "folder" + std::to_string(folders.size());
+    folders[name] = fs::absolute(folder);
+    return name;
+}
+
+fs::path SourceMap::write_into(const fs::path& parent) const {
+    fs::path folder = parent / sim::own_source_folder;
+    for (const auto& [name, file] : files) replace_file(folder / name, file.text);
+    for (const auto& [name, target] : folders) fs::create_directory_symlink(target, folder / name);
+    return folder;
+}
+
+std::optional<fs::path> SourceMap::path_of(const std::string& name) const {
+    if (const auto file = files.find(name); file != files.end()) return file->second.path;
+    const std::size_t slash = name.find('/');
+    const auto folder = folders.find(name.substr(0, slash));
+    if (folder == folders.end()) return std::nullopt;
+    return (folder->second / name.substr(slash + 1)).lexically_normal();
+}
+
+std::string SourceMap::text_of(const std::string& name) const try {
+    if (const auto file = files.find(name); file != files.end()) return file->second.text;
+    const std::optional<fs::path> path = path_of(name);
+    return path ? read_file(*path) : "";
+} catch (const UsageError&) {
+    return "";
+}
+
+std::string SourceMap::line_at(const labkit::Location& place) const {
+    std::istringstream stream(text_of(place.file));
+    std::string line;
+    for (int at = 0; at < place.line; ++at) {
+        if (!std::getline(stream, line)) return "";
+    }
+    if (line.ends_with('\r')) line.pop_back();
+    return line;
+}
+
+labkit::Location SourceMap::restored(const labkit::Location& place, SourceLines& quoted) const {
+    const std::optional<fs::path> path = path_of(place.file);
+    if (!path) return {};
+    const auto [entry, is_new] = quoted.try_emplace({*path, place.line});
+    if (is_new) entry->second = line_at(place);
+    return {*path, place.line};
+}
+
+labkit::Failure SourceMap::restored(labkit::Failure failure, SourceLines& quoted) const {
+    for (labkit::Location& place : failure.locations) place = restored(place, quoted);
+    std::erase(failure.locations, labkit::Location{});
+    return failure;
+}
+
+labkit::Finding SourceMap::restored(labkit::Finding finding, SourceLines& quoted) const {
+    std::erase_if(finding.locations, [&](const auto& place) { return !path_of(place.file); });
+    for (labkit::Location* place : all_locations_in(finding)) {
+        if (path_of(place->file)) *place = restored(*place, quoted);
+    }
+    return finding;
+}
+
+}  // namespace cudalab
