@@ -45,7 +45,7 @@ bool awaits_verdict(const ExerciseMark& mark) {
 /// Why a reference solution's mark shows that the tests cannot be trusted, or "".
 std::string fault_shown_by(const ExerciseMark& solution) {
     const auto failed =
-        std::ranges::find(solution.tests, labkit::Status::failed, &TestMark::status);
+        std::ranges::find(solution.tests, worker::Status::failed, &TestMark::status);
     if (solution.state == State::tested && failed == solution.tests.end()) return "";
     return fmt::format("The reference solution of {} does not pass here. {}", solution.exercise,
                        solution.state == State::tested ? failed->name + ": " + failed->message
@@ -55,7 +55,7 @@ std::string fault_shown_by(const ExerciseMark& solution) {
 
 void require_no_free_points(const ExerciseMark& starter) {
     for (const TestMark& test : starter.tests) {
-        if (test.status != labkit::Status::passed || test.points == 0) continue;
+        if (test.status != worker::Status::passed || test.points == 0) continue;
         throw UsageError(
             fmt::format("the starter of {} passes {:?}, so that test must carry no points.",
                         starter.exercise, test.name));

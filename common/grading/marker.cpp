@@ -11,7 +11,7 @@
 namespace cudalab::grading {
 namespace {
 
-using labkit::Status;
+using worker::Status;
 
 /// An answer decides much of its own messages, so their size is limited.
 std::string bounded(std::string_view text, std::size_t most = 2000) {
@@ -32,17 +32,16 @@ void settle(ExerciseMark& mark, State state, std::string reason, std::string_vie
 }
 
 TestMark mark_of(const TestOutcome& outcome, const CheckResult& result) {
-    const labkit::TestResult& test = outcome.result;
+    const worker::TestResult& test = outcome.result;
     TestMark mark{test.name, test.status, test.points, outcome.hidden};
     if (test.status == Status::passed) return mark;
     mark.call = bounded(test.call);
     mark.message = bounded(test.failure.message);
     const auto cause =
-        std::ranges::find(test.findings, sim::Severity::error, &labkit::Finding::severity);
+        std::ranges::find(test.findings, sim::Severity::error, &sim::Finding::severity);
     if (cause != test.findings.end()) mark.kind = name_of(cause->kind);
     const auto& places = test.failure.locations;
-    const auto place =
-        std::ranges::find(places, result.answer.path.string(), &labkit::Location::file);
+    const auto place = std::ranges::find(places, result.answer.path.string(), &sim::Location::file);
     if (place != places.end()) {
         mark.line = place->line;
         mark.source = bounded(result.source_lines.at({place->file, place->line}), 300);

@@ -9,7 +9,7 @@
 
 namespace cudalab::grading {
 
-using labkit::Status;
+using worker::Status;
 
 ExerciseMark as_shown_to_student(ExerciseMark mark) {
     mark.detail.clear();

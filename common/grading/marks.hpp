@@ -13,7 +13,7 @@ using Score = std::optional<double>;
 /// One test of one answer. All its text is untrusted.
 struct TestMark {
     std::string name;
-    labkit::Status status = labkit::Status::failed;
+    worker::Status status = worker::Status::failed;
     int points = 0;  ///< What it is worth. Failing a test worth none loses the whole exercise.
     bool hidden = false;
     std::string call;     ///< The call that went wrong, as C++.

@@ -71,7 +71,7 @@ Json json_of(const TestMark& test) {
 }
 
 TestMark test_of(const Json& json) {
-    return {json.at("name"),   named<labkit::Status>(status_names, json.at("status")),
+    return {json.at("name"),   named<worker::Status>(status_names, json.at("status")),
             json.at("points"), json.at("hidden"),
             json.at("call"),   json.at("message"),
             json.at("kind"),   json.at("line"),

@@ -102,8 +102,8 @@ std::string describe_exercise(const ExerciseMark& mark) {
     }
     text += wrapped(mark.reason) + wrapped(mark.detail);
     for (const TestMark& test : mark.tests) {
-        const char* sign = test.status == labkit::Status::passed   ? "  ✓ "
-                           : test.status == labkit::Status::failed ? "  ✗ "
+        const char* sign = test.status == worker::Status::passed   ? "  ✓ "
+                           : test.status == worker::Status::failed ? "  ✗ "
                                                                    : "  ? ";
         text += wrapped(fmt::format("{} ({}{})", test.name, counted(test.points, "point", "points"),
                                     test.hidden ? ", hidden" : ""),

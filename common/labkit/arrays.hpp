@@ -16,7 +16,7 @@ public:
 
     const std::string& name() const { return start_.array.name; }
     std::size_t size() const { return start_.array.elements; }
-    bool on_host() const { return start_.place != Argument::Place::device_array; }
+    bool on_host() const { return start_.place != cudalab::worker::Argument::Place::device_array; }
     /// Whether it was made with values, as opposed to being room for results.
     bool has_initial_values() const { return start_.array.holds_values; }
 
@@ -38,13 +38,14 @@ public:
     }
 
     /// @cond
-    const Argument& as_argument() const { return start_; }
+    const cudalab::worker::Argument& as_argument() const { return start_; }
     const std::vector<cudalab::sim::LaunchRecord>& launches() const { return launches_; }
     bool is_unchanged(std::size_t index) const {
         const std::size_t size = start_.array.element_size;
         return std::memcmp(&now_.at(index * size), &start_.bytes[index * size], size) == 0;
     }
-    void record(Bytes after, cudalab::sim::ArrayHistory history, const cudalab::sim::Trace& trace) {
+    void record(cudalab::worker::Bytes after, cudalab::sim::ArrayHistory history,
+                const cudalab::sim::Trace& trace) {
         now_ = std::move(after);
         history_ = std::move(history);
         launches_ = trace.launches;
@@ -53,17 +54,17 @@ public:
     /// @endcond
 
 protected:
-    UntypedArray(Argument::Place place, std::string name, std::size_t size,
+    UntypedArray(cudalab::worker::Argument::Place place, std::string name, std::size_t size,
                  std::uint32_t element_size, const void* values, bool holds_values)
         : start_{place,
-                 Bytes(size * element_size, poison),
+                 cudalab::worker::Bytes(size * element_size, poison),
                  {std::move(name), 0, size, element_size, holds_values}} {
         if (values != nullptr) std::memcpy(start_.bytes.data(), values, start_.bytes.size());
         now_ = start_.bytes;
     }
 
-    Argument start_;
-    Bytes now_;
+    cudalab::worker::Argument start_;
+    cudalab::worker::Bytes now_;
 
 private:
     cudalab::sim::ArrayHistory history_;
@@ -89,7 +90,7 @@ protected:
     using UntypedArray::UntypedArray;
 
 private:
-    static std::vector<T> elements_of(const Bytes& bytes) {
+    static std::vector<T> elements_of(const cudalab::worker::Bytes& bytes) {
         std::vector<T> elements(bytes.size() / sizeof(T));
         std::ranges::copy(bytes, reinterpret_cast<std::uint8_t*>(elements.data()));
         return elements;
@@ -102,7 +103,7 @@ struct Unset {
 };
 
 /// An Array in one kind of memory.
-template <typename T, Argument::Place place>
+template <typename T, cudalab::worker::Argument::Place place>
 class PlacedArray : public Array<T> {
 public:
     /// @param name The parameter's name in the starter, which messages use.
@@ -115,20 +116,20 @@ public:
 
 /// An array in device memory.
 template <typename T>
-class DeviceArray : public PlacedArray<T, Argument::Place::device_array> {
-    using PlacedArray<T, Argument::Place::device_array>::PlacedArray;
+class DeviceArray : public PlacedArray<T, cudalab::worker::Argument::Place::device_array> {
+    using PlacedArray<T, cudalab::worker::Argument::Place::device_array>::PlacedArray;
 };
 
 /// An array in ordinary host memory.
 template <typename T>
-class HostArray : public PlacedArray<T, Argument::Place::host_array> {
-    using PlacedArray<T, Argument::Place::host_array>::PlacedArray;
+class HostArray : public PlacedArray<T, cudalab::worker::Argument::Place::host_array> {
+    using PlacedArray<T, cudalab::worker::Argument::Place::host_array>::PlacedArray;
 };
 
 /// An array in host memory from `cudaMallocHost`.
 template <typename T>
-class PinnedArray : public PlacedArray<T, Argument::Place::pinned_array> {
-    using PlacedArray<T, Argument::Place::pinned_array>::PlacedArray;
+class PinnedArray : public PlacedArray<T, cudalab::worker::Argument::Place::pinned_array> {
+    using PlacedArray<T, cudalab::worker::Argument::Place::pinned_array>::PlacedArray;
 };
 
 /// @cond

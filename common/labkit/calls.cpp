@@ -9,6 +9,8 @@
 
 namespace labkit {
 
+using namespace cudalab::worker;
+
 using judge::session;
 
 bool on_simulator() {

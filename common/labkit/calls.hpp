@@ -17,9 +17,13 @@
 namespace labkit {
 
 using cudalab::sim::ApiCall;
+using cudalab::sim::Finding;
 using cudalab::sim::Injection;
+using cudalab::sim::Kind;
 using cudalab::sim::launch_call;
+using cudalab::sim::Location;
 using cudalab::sim::Shape;
+using cudalab::worker::Failure;
 
 /// The conditions of a call, where they are not the ordinary ones.
 struct Scenario {
@@ -83,7 +87,7 @@ Build build_named(const std::string& name);
 namespace detail {
 
 struct Passed {
-    Argument argument;
+    cudalab::worker::Argument argument;
     UntypedArray* array = nullptr;
     std::string text;
 };
@@ -102,7 +106,8 @@ template <typename T>
 struct Parameter<T*> : Passed {
     Parameter(Array<std::remove_const_t<T>>& passed)
         : Passed{passed.as_argument(), &passed, passed.name()} {}
-    Parameter(std::nullptr_t) : Passed{{.bytes = Bytes(sizeof(T*))}, nullptr, "nullptr"} {}
+    Parameter(std::nullptr_t)
+        : Passed{{.bytes = cudalab::worker::Bytes(sizeof(T*))}, nullptr, "nullptr"} {}
 };
 
 struct Callee {

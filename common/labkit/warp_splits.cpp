@@ -7,6 +7,9 @@
 #include "labkit/judge/session.hpp"
 
 namespace labkit::detail {
+
+using namespace cudalab::worker;
+
 namespace {
 
 using judge::session;

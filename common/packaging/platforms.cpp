@@ -13,7 +13,7 @@ namespace cudalab::grading {
 namespace {
 
 using Json = nlohmann::json;
-using labkit::Status;
+using worker::Status;
 
 constexpr std::size_t longest_reason = 2000;
 

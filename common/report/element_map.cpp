@@ -10,7 +10,7 @@
 namespace cudalab::report {
 namespace {
 
-using labkit::ElementMap;
+using worker::ElementMap;
 
 constexpr std::size_t longest_name = 12;
 constexpr std::size_t longest_ruler = page_width - longest_name - 4;

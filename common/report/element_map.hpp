@@ -8,6 +8,6 @@
 namespace cudalab::report {
 
 /// The map and its key, after a blank line and within 80 columns; "" if there is no map.
-std::string element_map(const labkit::ElementMap& map, const Style& style);
+std::string element_map(const worker::ElementMap& map, const Style& style);
 
 }  // namespace cudalab::report

@@ -4,24 +4,24 @@
 
 namespace cudalab::report {
 
-std::string with_excerpts(const labkit::Failure& failure, const SourceLines& lines,
+std::string with_excerpts(const worker::Failure& failure, const SourceLines& lines,
                           const Style& style) {
-    const std::vector<labkit::Location>& locations = failure.locations;
+    const std::vector<sim::Location>& locations = failure.locations;
     constexpr std::size_t longest_line = 200;
     int last_line = 0;
-    for (const labkit::Location& place : locations) last_line = std::max(last_line, place.line);
+    for (const sim::Location& place : locations) last_line = std::max(last_line, place.line);
 
     std::string text;
     // Each file's heading names its first location, and its lines follow in their own order.
-    std::vector<labkit::Location> in_order = locations;
-    const auto first_in_file = [&](const labkit::Location& place) {
-        return std::ranges::find(locations, place.file, &labkit::Location::file);
+    std::vector<sim::Location> in_order = locations;
+    const auto first_in_file = [&](const sim::Location& place) {
+        return std::ranges::find(locations, place.file, &sim::Location::file);
     };
-    std::ranges::sort(in_order, {}, [&](const labkit::Location& place) {
+    std::ranges::sort(in_order, {}, [&](const sim::Location& place) {
         return std::pair(first_in_file(place), place.line);
     });
     const std::string* file = nullptr;
-    for (const labkit::Location& place : in_order) {
+    for (const sim::Location& place : in_order) {
         if (file == nullptr || *file != place.file) {
             text += "  " +
                     style.paint(Style::bold, fmt::format("{}:{}", shown(place.file),

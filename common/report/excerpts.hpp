@@ -8,7 +8,7 @@
 namespace cudalab::report {
 
 /// The lines under their files' names, and then the message.
-std::string with_excerpts(const labkit::Failure& failure, const SourceLines& lines,
+std::string with_excerpts(const worker::Failure& failure, const SourceLines& lines,
                           const Style& style);
 
 }  // namespace cudalab::report

@@ -30,11 +30,11 @@ Json devices_json(const std::string& gpu_name) {
     return gpu_name.empty() ? Json::array({"cpu"}) : Json::array({"cpu", "gpu"});
 }
 
-Json location_json(const labkit::Location& location) {
+Json location_json(const sim::Location& location) {
     return {{"file", location.file}, {"line", location.line}};
 }
 
-Json finding_json(const labkit::Finding& finding) {
+Json finding_json(const sim::Finding& finding) {
     return {{"kind", name_of(finding.kind)},
             {"severity", finding.severity == sim::Severity::error ? "error" : "warning"},
             {"message", message_of(finding)},
@@ -43,11 +43,11 @@ Json finding_json(const labkit::Finding& finding) {
 }
 
 Json test_json(const TestOutcome& test) {
-    const labkit::TestResult& result = test.result;
+    const worker::TestResult& result = test.result;
     return {{"name", result.name},
             {"status", name_of(result.status)},
-            {"message", result.status == labkit::Status::passed ? "" : result.failure.message},
-            {"call", result.status == labkit::Status::passed ? "" : result.call},
+            {"message", result.status == worker::Status::passed ? "" : result.failure.message},
+            {"call", result.status == worker::Status::passed ? "" : result.call},
             {"locations", array_of(result.failure.locations, location_json)},
             {"max_points", result.points},
             {"cpu", name_of(test.on_simulator)},
@@ -115,11 +115,11 @@ Json launch_json(const sim::LaunchRecord& launch, const ProgramResult& result) {
 
 }  // namespace
 
-const char* name_of(labkit::Status status) {
+const char* name_of(worker::Status status) {
     switch (status) {
-        case labkit::Status::passed: return "passed";
-        case labkit::Status::failed: return "failed";
-        case labkit::Status::skipped: return "skipped";
+        case worker::Status::passed: return "passed";
+        case worker::Status::failed: return "failed";
+        case worker::Status::skipped: return "skipped";
         default: return "not-judged";
     }
 }
@@ -129,7 +129,7 @@ std::string program_as_json(const ProgramResult& result) {
                  {"devices", devices_json(result.gpu_name)},
                  {"gpu_name", result.gpu_name},
                  {"why_no_gpu", result.why_no_gpu},
-                 {"build_error", result.build_error.value_or(labkit::Failure{}).message},
+                 {"build_error", result.build_error.value_or(worker::Failure{}).message},
                  {"exit_code", result.exit_code ? Json(*result.exit_code) : Json()},
                  {"findings", array_of(result.trace.findings, finding_json)},
                  {"launches", array_of(result.trace.launches, [&](const auto& launch) {

@@ -8,7 +8,7 @@
 namespace cudalab::report {
 
 /// What JSON calls a test's status.
-const char* name_of(labkit::Status status);
+const char* name_of(worker::Status status);
 
 std::string results_as_json(const std::vector<CheckResult>& results);
 std::string program_as_json(const ProgramResult& result);

@@ -25,7 +25,7 @@ std::string findings_of(const ProgramResult& result, const Style& style) {
             fmt::format("\n{}\n{}",
                         style.paint(is_error ? Style::red : Style::yellow,
                                     fmt::format("{}: {}", label, name_of(finding.kind))),
-                        with_excerpts(labkit::failure_from(finding), result.source_lines, style));
+                        with_excerpts(worker::failure_from(finding), result.source_lines, style));
     }
     if (findings.size() > most_findings)
         text += fmt::format("\n{} not shown.\n",
@@ -95,14 +95,14 @@ std::string verdict_of(const ProgramResult& result) {
     return verdict;
 }
 
-std::optional<labkit::Failure> crash_of(const ProgramResult& result) {
+std::optional<worker::Failure> crash_of(const ProgramResult& result) {
     const sim::Location& crash = result.trace.crash;
     const auto explains_crash = [&](const sim::Finding& finding) {
         return std::ranges::count(finding.locations, crash) != 0;
     };
     if (result.signal == 0 || std::ranges::any_of(result.trace.findings, explains_crash))
         return std::nullopt;
-    labkit::Failure failure{fmt::format("Host code crashed: {}.", strsignal(result.signal))};
+    worker::Failure failure{fmt::format("Host code crashed: {}.", strsignal(result.signal))};
     if (crash.line != 0) failure.locations = {crash};
     return failure;
 }
@@ -110,7 +110,7 @@ std::optional<labkit::Failure> crash_of(const ProgramResult& result) {
 std::string program_report(const ProgramResult& result, const Style& style) {
     if (result.build_error) return with_excerpts(*result.build_error, result.source_lines, style);
     std::string text = findings_of(result, style);
-    if (const std::optional<labkit::Failure> crash = crash_of(result))
+    if (const std::optional<worker::Failure> crash = crash_of(result))
         text += "\n" + with_excerpts(*crash, result.source_lines, style);
     if (result.compiler_warning)
         text += "\n" + with_excerpts(*result.compiler_warning, result.source_lines, style);

@@ -11,7 +11,7 @@ namespace cudalab::report {
 std::string verdict_of(const ProgramResult& result);
 
 /// The crash of its host code, unless there was none or a finding explains it.
-std::optional<labkit::Failure> crash_of(const ProgramResult& result);
+std::optional<worker::Failure> crash_of(const ProgramResult& result);
 
 /// Its findings, its traffic if that was counted, and a last line with the verdict.
 std::string program_report(const ProgramResult& result, const Style& style);

@@ -11,7 +11,7 @@
 namespace cudalab::report {
 namespace {
 
-using labkit::Status;
+using worker::Status;
 
 std::string devices_of(const CheckResult& result) {
     if (!result.compiled) return "";
@@ -58,7 +58,7 @@ std::string failure_in_full(const CheckResult& result, const TestOutcome& test,
 
 std::string warnings(const CheckResult& result, const Style& style) {
     std::string text;
-    for (const labkit::Finding& finding : result.findings()) {
+    for (const sim::Finding& finding : result.findings()) {
         text += "\n" + with_excerpts({"Warning: " + message_of(finding), finding.locations},
                                      result.source_lines, style);
     }
@@ -91,7 +91,7 @@ std::string brief_report(const CheckResult& result, const Style& style) {
     constexpr std::size_t name_width = 17;
     const TestOutcome* problem = result.first_problem();
     if (problem == nullptr) return headline(result, style, name_width);
-    const labkit::Failure& failure = problem->result.failure;
+    const worker::Failure& failure = problem->result.failure;
     std::string place;
     if (!failure.locations.empty()) {
         const auto& [file, line] = failure.locations.front();

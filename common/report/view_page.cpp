@@ -8,11 +8,11 @@
 #include "report/program_report.hpp"
 #include "report/terminal.hpp"
 
-namespace labkit {
+namespace cudalab::worker {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(Judgement::Example, index, actual, expected)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(Judgement, array, size, row_length, wrong,
                                                   examples)
-}  // namespace labkit
+}  // namespace cudalab::worker
 
 namespace cudalab::report {
 namespace {
@@ -43,15 +43,15 @@ std::string embeddable(std::string_view json) {
     return safe;
 }
 
-Json failure_json(const labkit::Failure& failure) {
+Json failure_json(const worker::Failure& failure) {
     Json places = Json::array();
     for (const auto& [file, line] : failure.locations)
         places.push_back({{"file", shown(file)}, {"line", line}});
     return {{"message", failure.message}, {"locations", places}};
 }
 
-Json scene_finding(const labkit::Finding& finding, const labkit::Failure& failure) {
-    Json json = failure_json(labkit::failure_from(finding));
+Json scene_finding(const sim::Finding& finding, const worker::Failure& failure) {
+    Json json = failure_json(worker::failure_from(finding));
     json["id"] = finding.id;
     json["kind"] = name_of(finding.kind);
     json["severity"] = finding.severity == sim::Severity::error ? "error" : "warning";
@@ -72,14 +72,14 @@ const char* state_of(bool passed, bool failed) {
     return passed ? "passed" : failed ? "failed" : "unsure";
 }
 
-std::string page_of(const std::string& title, Json scene, const labkit::Failure& failure,
-                    const labkit::Recording& recording) {
+std::string page_of(const std::string& title, Json scene, const worker::Failure& failure,
+                    const worker::Recording& recording) {
     scene["failure"] = failure_json(failure);
-    scene["output"] = recording.output.substr(0, labkit::Recording::output_limit);
-    scene["output_is_cut"] = recording.output.size() > labkit::Recording::output_limit;
+    scene["output"] = recording.output.substr(0, worker::Recording::output_limit);
+    scene["output_is_cut"] = recording.output.size() > worker::Recording::output_limit;
     scene["judgements"] = recording.judgements;
     scene["findings"] = Json::array();
-    for (const labkit::Finding& finding : recording.findings)
+    for (const sim::Finding& finding : recording.findings)
         scene["findings"].push_back(scene_finding(finding, failure));
     return fmt::format(
         fmt::runtime(page_template), fmt::arg("title", html_escaped(title)),
@@ -98,10 +98,10 @@ std::string view_page(const CheckResult& result, const std::string& driver) {
     const auto drawn = std::ranges::find_if(
         result.tests, [](const TestOutcome& test) { return !test.result.recording.call.empty(); });
     const TestOutcome none;
-    const labkit::TestResult& test = (drawn == result.tests.end() ? none : *drawn).result;
+    const worker::TestResult& test = (drawn == result.tests.end() ? none : *drawn).result;
     const TestOutcome* problem = result.first_problem();
-    const labkit::TestResult& described = problem != nullptr ? problem->result : test;
-    const labkit::Failure failure = problem != nullptr ? described.failure : labkit::Failure{};
+    const worker::TestResult& described = problem != nullptr ? problem->result : test;
+    const worker::Failure failure = problem != nullptr ? described.failure : worker::Failure{};
 
     Json sources =
         Json::array({source_json(exercise.file_name(), result.answer.path, result.answer.text)});
@@ -121,13 +121,13 @@ std::string view_page(const ProgramResult& result) {
     Json sources = Json::array();
     for (const auto& [name, file] : result.sources)
         sources.push_back(source_json(name, file.path, file.text));
-    labkit::Recording recording = result.recording;
+    worker::Recording recording = result.recording;
     recording.findings = result.trace.findings;
     // Errors come first, and among those the cause.
     const auto cause = std::ranges::max_element(recording.findings, {}, &sim::Finding::severity);
-    const labkit::Failure failure = cause != recording.findings.end()
-                                        ? labkit::failure_from(*cause)
-                                        : crash_of(result).value_or(labkit::Failure{});
+    const worker::Failure failure = cause != recording.findings.end()
+                                        ? worker::failure_from(*cause)
+                                        : crash_of(result).value_or(worker::Failure{});
     return page_of(result.sources.front().second.path.filename(),
                    {{"state", state_of(result.passed(), result.failed())},
                     {"verdict", verdict_of(result)},

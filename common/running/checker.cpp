@@ -10,8 +10,8 @@
 namespace cudalab {
 namespace {
 
-using labkit::Status;
-using labkit::TestResult;
+using worker::Status;
+using worker::TestResult;
 
 Plan plan_for(const Exercise& exercise, const Answer& answer) {
     Plan plan{.further_builds = exercise.builds,
@@ -29,7 +29,7 @@ Plan plan_for(const Exercise& exercise, const Answer& answer) {
 /// Why an answer that could not be built may be right all the same.
 /// @param is_alone Whether it was parted from the files that lay beside it.
 std::optional<TestResult> doubt_about(const Answer& answer, const Builds& builds, bool is_alone) {
-    const auto doubt = [](labkit::Failure failure, std::vector<labkit::Finding> findings = {}) {
+    const auto doubt = [](worker::Failure failure, std::vector<sim::Finding> findings = {}) {
         return TestResult{.status = Status::not_judged,
                           .failure = std::move(failure),
                           .findings = std::move(findings)};
@@ -39,7 +39,7 @@ std::optional<TestResult> doubt_about(const Answer& answer, const Builds& builds
         return doubt({answer.problem});
     for (const auto& [name, build] : builds) {
         if (build.unsupported)
-            return doubt(labkit::failure_from(*build.unsupported), {*build.unsupported});
+            return doubt(worker::failure_from(*build.unsupported), {*build.unsupported});
     }
     for (const auto& [name, build] : builds) {
         if (!build.missing_header || build.missing_header->starts_with('/')) continue;
@@ -61,7 +61,7 @@ TestOutcome with_gpu_verdict(TestOutcome test, const TestResult& verdict) {
     if (test.on_simulator == Status::passed && objects) test.result = verdict;
     test.gpu_was_lucky = !objects && verdict.calls_made == test.result.calls_made &&
                          std::ranges::count(test.result.findings, sim::Severity::error,
-                                            &labkit::Finding::severity) != 0;
+                                            &sim::Finding::severity) != 0;
     return test;
 }
 
@@ -69,7 +69,7 @@ TestOutcome with_gpu_verdict(TestOutcome test, const TestResult& verdict) {
 class TestRunner : public Runner {
 public:
     TestRunner(const Pipeline& pipeline, const Exercise& exercise, const Answer& answer,
-               const CheckSettings& settings, labkit::Job job)
+               const CheckSettings& settings, worker::Job job)
         : pipeline_(pipeline),
           exercise_(exercise),
           answer_(answer),
@@ -79,13 +79,13 @@ public:
     Simulation on_simulator(const Builds& builds, const std::string& runtime) override {
         const std::optional<TestResult> doubt =
             doubt_about(answer_, builds, pipeline_.confinement() != nullptr);
-        labkit::Job job = job_for(builds, runtime);
+        worker::Job job = job_for(builds, runtime);
         job.draws = settings_.draws;
-        labkit::Binary& ordinary = job.builds.at(labkit::ordinary_build);
+        worker::Binary& ordinary = job.builds.at(worker::ordinary_build);
         if (!answer_.problem.empty()) ordinary.error = {answer_.problem};
         // With nothing to load, the tests only give their names and points.
         if (doubt) ordinary.artifacts.clear();
-        if (ordinary.exists()) warnings_ = builds.at(labkit::ordinary_build).warnings;
+        if (ordinary.exists()) warnings_ = builds.at(worker::ordinary_build).warnings;
         compiled_ = ordinary.exists();
 
         Simulation simulation{.failed_to_build = !compiled_ && !doubt};
@@ -105,7 +105,7 @@ public:
         for (const auto& [name, build] : builds) {
             if (build.unsupported) return "the answer could not be built for this card";
         }
-        labkit::Job job = job_for(builds, runtime);
+        worker::Job job = job_for(builds, runtime);
         job.simulated = false;
         for (const TestOutcome& test : simulated_) {
             if (test.on_simulator != Status::passed)
@@ -125,7 +125,7 @@ public:
                                    ? simulated_[at]
                                    : with_gpu_verdict(simulated_[at], on_gpu_.at(at).result);
             test.result.failure = sources.restored(test.result.failure, quoted);
-            for (labkit::Finding& finding : test.result.findings)
+            for (sim::Finding& finding : test.result.findings)
                 finding = sources.restored(finding, quoted);
             result.tests.push_back(std::move(test));
         }
@@ -133,14 +133,14 @@ public:
     }
 
 private:
-    labkit::Job job_for(const Builds& builds, const std::string& runtime) const {
-        labkit::Job job = job_;
+    worker::Job job_for(const Builds& builds, const std::string& runtime) const {
+        worker::Job job = job_;
         job.runtime = runtime;
         for (const auto& [name, build] : builds) job.builds[name] = build.binary;
         return job;
     }
 
-    std::vector<TestOutcome> run_tests(labkit::Job job) const {
+    std::vector<TestOutcome> run_tests(worker::Job job) const {
         const HiddenTests& hidden = settings_.hidden;
         if (const Confinement* confinement = pipeline_.confinement()) {
             confinement->confine(job);
@@ -154,7 +154,7 @@ private:
     const Exercise& exercise_;
     const Answer& answer_;
     const CheckSettings& settings_;
-    const labkit::Job job_;  ///< What is the same on both devices.
+    const worker::Job job_;  ///< What is the same on both devices.
     bool compiled_ = false;
     std::vector<CompileWarning> warnings_;
     std::vector<TestOutcome> simulated_;

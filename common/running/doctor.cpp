@@ -57,7 +57,7 @@ void examine_gpu(const Installation& installation, const Toolchain& toolchain, P
                             gpu_remedy(target.gpu.problem, platform)});
         return;
     }
-    const labkit::Gpu& gpu = target.gpu;
+    const worker::Gpu& gpu = target.gpu;
     const std::string card = fmt::format("{}, compute capability {}.{}", gpu.name,
                                          gpu.architecture / 10, gpu.architecture % 10);
     if (const std::string problem = try_kernel(installation, {.devices = Devices::gpu});

@@ -21,7 +21,7 @@ enum class Platform { native, wsl, container };
 std::vector<Checkup> examine_machine(const Installation& installation);
 
 /// What to do about a GPU that cannot be used.
-/// @param problem As labkit::Gpu gives it.
+/// @param problem As worker::Gpu gives it.
 std::string gpu_remedy(const std::string& problem, Platform platform);
 
 }  // namespace cudalab

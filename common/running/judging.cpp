@@ -36,17 +36,17 @@ void require_names_exist(const Exercise& exercise, const std::vector<std::string
 }  // namespace
 
 std::vector<TestOutcome> judge(const Installation& installation, const Exercise& exercise,
-                               const HiddenTests& hidden, labkit::Job job) {
+                               const HiddenTests& hidden, worker::Job job) {
     std::vector<TestOutcome> outcomes;
     const auto run_batch = [&](const fs::path& program, const char* choice,
                                std::vector<std::string> words, bool is_hidden) {
         words.insert(words.begin(), {program, choice});
-        const Finished finished = run({.words = words, .input = labkit::to_text(job)});
+        const Finished finished = run({.words = words, .input = worker::to_text(job)});
         if (finished.status != 0) {
             throw ToolError(fmt::format("the tests of {} crashed (status {}): {}", exercise.name,
                                         finished.status, finished.errors));
         }
-        for (labkit::TestResult& result : labkit::parse_results(finished.output))
+        for (worker::TestResult& result : worker::parse_results(finished.output))
             outcomes.push_back({.result = std::move(result), .hidden = is_hidden});
     };
     const fs::path program = test_program(installation, exercise);

@@ -17,6 +17,6 @@ struct HiddenTests {
 /// Sets each outcome's `result` and `hidden`.
 /// @throws UsageError if an instructor's tests do not fit their exercise; ToolError if ours do not.
 std::vector<TestOutcome> judge(const Installation& installation, const Exercise& exercise,
-                               const HiddenTests& hidden, labkit::Job job);
+                               const HiddenTests& hidden, worker::Job job);
 
 }  // namespace cudalab

@@ -9,38 +9,38 @@
 namespace cudalab {
 namespace {
 
-using labkit::TestResult;
+using worker::TestResult;
 
-std::string key_for(const Installation& installation, const Exercise& exercise, labkit::Job job) {
+std::string key_for(const Installation& installation, const Exercise& exercise, worker::Job job) {
     // An artifact's name stands for all that it was made from.
     job.source_folder.clear();
     return fmt::format("verdict {} {}{}{}{}", exercise.points, stamp_of(job.worker),
                        stamp_of(job.runtime), stamp_of(test_program(installation, exercise)),
-                       labkit::to_text(job));
+                       worker::to_text(job));
 }
 
 bool is_settled(const TestResult& result) {
-    return result.status != labkit::Status::not_judged && !result.machine_had_a_part;
+    return result.status != worker::Status::not_judged && !result.machine_had_a_part;
 }
 
 }  // namespace
 
 std::vector<TestOutcome> judge_unless_known(const Installation& installation,
-                                            const Exercise& exercise, const labkit::Job& job) {
+                                            const Exercise& exercise, const worker::Job& job) {
     // An instructor's test may read any file.
     if (exercise.is_instructors) return judge(installation, exercise, {}, job);
     const std::string key = key_for(installation, exercise, job);
     const Cache cache;
     std::vector<TestOutcome> outcomes;
     if (const auto entry = cache.find(key)) {
-        for (TestResult& result : labkit::parse_results(entry->notes))
+        for (TestResult& result : worker::parse_results(entry->notes))
             outcomes.push_back({.result = std::move(result)});
         return outcomes;
     }
     outcomes = judge(installation, exercise, {}, job);
     std::vector<TestResult> results(outcomes.size());
     std::ranges::transform(outcomes, results.begin(), &TestOutcome::result);
-    if (std::ranges::all_of(results, is_settled)) cache.store(key, "", labkit::to_text(results));
+    if (std::ranges::all_of(results, is_settled)) cache.store(key, "", worker::to_text(results));
     return outcomes;
 }
 

@@ -27,7 +27,7 @@ std::optional<std::string> reason_to_spare_gpu(Plan::Subject subject,
 Flags flags_for(const Plan& plan, const std::string& build, const GpuTarget* gpu) {
     Flags flags;
     if (gpu == nullptr) {
-        flags = build == labkit::traffic_build ? Compiler::traffic_flags()
+        flags = build == worker::traffic_build ? Compiler::traffic_flags()
                                                : Compiler::simulator_flags();
     } else if (!plan.default_architecture) {
         flags = Compiler::gpu_flags(*gpu);
@@ -75,8 +75,8 @@ GpuUse Pipeline::run(const Plan& plan, Runner& runner) const {
 Builds Pipeline::build(const Plan& plan, const GpuTarget* gpu,
                        const std::optional<fs::path>& private_folder) const {
     auto macros_by_build = plan.further_builds;
-    macros_by_build[labkit::ordinary_build] = {};
-    if (plan.counts_traffic && gpu == nullptr) macros_by_build[labkit::traffic_build] = {};
+    macros_by_build[worker::ordinary_build] = {};
+    if (plan.counts_traffic && gpu == nullptr) macros_by_build[worker::traffic_build] = {};
 
     std::map<std::string, std::future<BuildResult>> pending;
     for (const auto& [name, macros] : macros_by_build) {

@@ -34,10 +34,10 @@ struct Plan {
 };
 
 struct BuildResult {
-    labkit::Binary binary;
+    worker::Binary binary;
     std::vector<CompileWarning> warnings;
     /// Set if it failed with no evidence against the code.
-    std::optional<labkit::Finding> unsupported;
+    std::optional<sim::Finding> unsupported;
     /// The header for lack of which it failed, as the code names it.
     std::optional<std::string> missing_header;
 };
@@ -47,7 +47,7 @@ using Builds = std::map<std::string, BuildResult>;
 /// What the simulator's run means for a GPU's.
 struct Simulation {
     bool failed_to_build = false;
-    std::vector<labkit::Finding> findings;
+    std::vector<sim::Finding> findings;
     bool is_fully_judged = true;
 };
 

@@ -9,8 +9,8 @@ namespace cudalab {
 
 /// Locations are absolute paths.
 struct ProgramResult {
-    std::optional<labkit::Failure> build_error;
-    std::optional<labkit::Failure> compiler_warning;
+    std::optional<worker::Failure> build_error;
+    std::optional<worker::Failure> compiler_warning;
     std::optional<int> exit_code;  ///< Nothing if it crashed, was stopped, or never started.
     int signal = 0;                ///< The one that it crashed with.
     /// From the checked run, with the launches and lines of the counted run if there was one.
@@ -22,7 +22,7 @@ struct ProgramResult {
     /// With ProgramOptions::draws: what happened, and the files that it mentions, by the names that
     /// nvcc saw. The program itself is the first.
     /// @{
-    labkit::Recording recording;
+    worker::Recording recording;
     std::vector<std::pair<std::string, SourceFile>> sources;
     /// @}
 

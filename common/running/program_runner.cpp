@@ -20,7 +20,7 @@
 namespace cudalab {
 namespace {
 
-using labkit::Reply;
+using worker::Reply;
 
 constexpr std::size_t most_held_mib = 16;
 
@@ -41,7 +41,7 @@ struct Execution {
 
 Execution run_unseen(InputReplay& input, const std::vector<std::string>& command, Output use) {
     const bool is_held = use == Output::held;
-    const std::size_t limit = is_held ? most_held_mib << 20 : labkit::Recording::output_limit;
+    const std::size_t limit = is_held ? most_held_mib << 20 : worker::Recording::output_limit;
     OutputCapture output(limit + 1);
     OutputCapture errors(limit + 1);
     const int status = input.run(command, Sinks{output.sink(), (is_held ? errors : output).sink()});
@@ -88,7 +88,7 @@ public:
         : pipeline_(pipeline), options_(options), sources_(sources) {}
 
     Simulation on_simulator(const Builds& builds, const std::string& runtime) override {
-        const BuildResult& for_checks = builds.at(labkit::ordinary_build);
+        const BuildResult& for_checks = builds.at(worker::ordinary_build);
         if (built(for_checks) && !calls_cuda_library(for_checks.binary)) {
             const Output output = options_.draws               ? Output::recorded
                                   : pipeline_.gpu() != nullptr ? Output::held
@@ -100,13 +100,13 @@ public:
         }
         if (options_.counts_traffic && !result_.build_error && !found(sim::Kind::timeout) &&
             !found(sim::Kind::unsupported))
-            count_traffic(runtime, builds.at(labkit::traffic_build));
+            count_traffic(runtime, builds.at(worker::traffic_build));
         return {result_.build_error.has_value(), result_.trace.findings,
                 !found(sim::Kind::unsupported)};
     }
 
     std::optional<std::string> on_gpu(const Builds& builds, const std::string& runtime) override {
-        const BuildResult& build = builds.at(labkit::ordinary_build);
+        const BuildResult& build = builds.at(worker::ordinary_build);
         if (!built(build)) return "the program does not build for it";
         const Execution execution = execute(runtime, build.binary, Output::shown);
         if (execution.reply.ending == Reply::Ending::unsupported)
@@ -139,17 +139,17 @@ private:
     }
 
     /// Once a static library is linked in, only the flags say where its functions came from.
-    bool calls_cuda_library(const labkit::Binary& binary) {
+    bool calls_cuda_library(const worker::Binary& binary) {
         std::string flags = fmt::to_string(fmt::join(options_.nvcc_flags, " "));
         for (const char* name : {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"}) {
             if (const char* more = std::getenv(name)) flags += std::string(" ") + more;
         }
-        if (!labkit::cuda_library_linked_in(flags)) return false;
+        if (!worker::cuda_library_linked_in(flags)) return false;
         std::string compiled;
-        for (const labkit::Artifact& artifact : binary.artifacts) {
+        for (const worker::Artifact& artifact : binary.artifacts) {
             if (artifact.host) compiled += read_file(*artifact.host);
         }
-        const auto library = labkit::cuda_library_called_by(compiled, flags);
+        const auto library = worker::cuda_library_called_by(compiled, flags);
         if (library) leave_unjudged(not_covered(*library));
         return library.has_value();
     }
@@ -168,16 +168,16 @@ private:
         return sim::find_kind(result_.trace.findings, kind) != nullptr;
     }
 
-    Execution execute(const std::string& runtime, const labkit::Binary& binary, Output output,
+    Execution execute(const std::string& runtime, const worker::Binary& binary, Output output,
                       bool counts_traffic = false) {
         const ScratchFolder scratch;
-        labkit::Request request{.settings = options_.limits, .code = binary.artifacts};
+        worker::Request request{.settings = options_.limits, .code = binary.artifacts};
         request.settings.whole_program = true;
         request.settings.counts_traffic = counts_traffic;
         request.settings.draws = options_.draws;
         request.settings.source_folder = sources_.write_into(scratch.path());
         const fs::path message = scratch.path() / "message";
-        const labkit::Bytes encoded = labkit::encode(request);
+        const worker::Bytes encoded = worker::encode(request);
         replace_file(message, std::string(encoded.begin(), encoded.end()));
 
         std::vector<std::string> command{pipeline_.installation().runner(), runtime, message,
@@ -187,7 +187,7 @@ private:
                                                       : run_unseen(input_, command, output);
         if (fs::exists(message)) {
             const std::string reply = read_file(message);
-            execution.reply = labkit::decode_reply({reply.begin(), reply.end()});
+            execution.reply = worker::decode_reply({reply.begin(), reply.end()});
         }
         if (execution.reply.ending == Reply::Ending::broken)
             throw ToolError(execution.reply.detail);
@@ -259,7 +259,7 @@ private:
         result_.counted_traffic = true;
     }
 
-    void add_sources(const std::vector<labkit::Location>& lines) {
+    void add_sources(const std::vector<sim::Location>& lines) {
         std::set<std::string> seen;
         const auto add = [&](const std::string& name) {
             const std::optional<fs::path> path = sources_.path_of(name);
@@ -267,7 +267,7 @@ private:
                 result_.sources.emplace_back(name, SourceFile{*path, sources_.text_of(name)});
         };
         std::ranges::for_each(sources_.units, add);
-        std::ranges::for_each(lines, add, &labkit::Location::file);
+        std::ranges::for_each(lines, add, &sim::Location::file);
     }
 
     const Pipeline& pipeline_;

@@ -4,7 +4,7 @@
 
 namespace cudalab {
 
-using labkit::Status;
+using worker::Status;
 
 const TestOutcome* CheckResult::first_problem() const {
     const Status wanted = failed() ? Status::failed : Status::not_judged;
@@ -20,27 +20,26 @@ int CheckResult::points() const {
     return score(tests, &TestOutcome::result).earned;
 }
 
-std::vector<labkit::Finding> CheckResult::findings() const {
-    std::vector<labkit::Finding> all;
+std::vector<sim::Finding> CheckResult::findings() const {
+    std::vector<sim::Finding> all;
     for (const TestOutcome& test : tests) {
-        for (const labkit::Finding& finding : test.result.findings) {
-            const auto is_same = [&](const labkit::Finding& other) {
+        for (const sim::Finding& finding : test.result.findings) {
+            const auto is_same = [&](const sim::Finding& other) {
                 return other.kind == finding.kind && other.severity == finding.severity &&
                        other.locations == finding.locations;
             };
             if (std::ranges::none_of(all, is_same)) all.push_back(finding);
         }
     }
-    std::ranges::stable_sort(all, std::greater(), &labkit::Finding::severity);
+    std::ranges::stable_sort(all, std::greater(), &sim::Finding::severity);
     return all;
 }
 
 std::string topic_for(const CheckResult& result) {
     const TestOutcome* problem = result.first_problem();
     if (problem == nullptr) return "";
-    const std::vector<labkit::Finding>& findings = problem->result.findings;
-    const auto cause =
-        std::ranges::find(findings, sim::Severity::error, &labkit::Finding::severity);
+    const std::vector<sim::Finding>& findings = problem->result.findings;
+    const auto cause = std::ranges::find(findings, sim::Severity::error, &sim::Finding::severity);
     return cause == findings.end() ? "" : std::string(name_of(cause->kind));
 }
 

@@ -10,9 +10,9 @@ namespace cudalab {
 
 /// One test, on every device that ran it. Locations are absolute paths.
 struct TestOutcome {
-    labkit::TestResult result;  ///< From the first device that did not pass it.
-    labkit::Status on_simulator = labkit::Status::skipped;
-    labkit::Status on_gpu = labkit::Status::skipped;
+    worker::TestResult result;  ///< From the first device that did not pass it.
+    worker::Status on_simulator = worker::Status::skipped;
+    worker::Status on_gpu = worker::Status::skipped;
     /// The simulator failed a call whose results were right on the GPU.
     bool gpu_was_lucky = false;
     bool hidden = false;  ///< See HiddenTests.
@@ -32,24 +32,24 @@ struct CheckResult {
     std::vector<TestOutcome> tests;
     std::string gpu_name;    ///< Empty if no GPU ran it.
     std::string why_no_gpu;  ///< Empty if one did, or none was wanted.
-    std::optional<labkit::Failure> compiler_warning;
+    std::optional<worker::Failure> compiler_warning;
     SourceLines source_lines;
     std::vector<Timing> timings;  ///< See CheckSettings::times.
 
-    std::size_t count(labkit::Status status) const {
+    std::size_t count(worker::Status status) const {
         return std::ranges::count(tests, status,
                                   [](const TestOutcome& test) { return test.result.status; });
     }
-    bool passed() const { return count(labkit::Status::passed) == tests.size(); }
+    bool passed() const { return count(worker::Status::passed) == tests.size(); }
     /// Whether the answer is known to be wrong. One that was not judged is neither.
-    bool failed() const { return count(labkit::Status::failed) != 0; }
+    bool failed() const { return count(worker::Status::failed) != 0; }
 
     /// The test that best explains why it did not pass, or null.
     const TestOutcome* first_problem() const;
     /// What its tests earned; nothing if it breaks a test that the starter passes.
     int points() const;
     /// Every test's findings, each once, with errors first.
-    std::vector<labkit::Finding> findings() const;
+    std::vector<sim::Finding> findings() const;
 };
 
 /// The topic that explains why a check did not pass, or "" if no finding was its cause.

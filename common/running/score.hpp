@@ -23,11 +23,11 @@ Points score(const Tests& tests, Projection test_in = {}) {
     bool guards_passed = true;
     for (const auto& element : tests) {
         const auto& test = std::invoke(test_in, element);
-        const bool passed = test.status == labkit::Status::passed;
+        const bool passed = test.status == worker::Status::passed;
         points.possible += test.points;
         points.passed += passed ? test.points : 0;
         guards_passed &= passed || test.points != 0;
-        points.broke_guard |= test.status == labkit::Status::failed && test.points == 0;
+        points.broke_guard |= test.status == worker::Status::failed && test.points == 0;
     }
     points.earned = guards_passed ? points.passed : 0;
     return points;

@@ -11,17 +11,17 @@ namespace {
 using namespace std::chrono_literals;
 using labkit::Measurement;
 
-Timing measure(const std::string& subject, const labkit::Binary& binary, const labkit::Job& job) {
+Timing measure(const std::string& subject, const worker::Binary& binary, const worker::Job& job) {
     if (!binary.exists()) return {subject, "it does not compile with the timing code"};
-    const labkit::Exchange exchange = labkit::WorkerProcess(job, binary.artifacts)
+    const worker::Exchange exchange = worker::WorkerProcess(job, binary.artifacts)
                                           .ask({.name = "labkit_measure",
                                                 .type = typeid(Measurement()).name(),
                                                 .result_size = sizeof(Measurement)},
                                                {std::size_t{1} << 20, 20s, 20s});
-    if (exchange.cutoff == labkit::Exchange::Cutoff::flooded)
+    if (exchange.cutoff == worker::Exchange::Cutoff::flooded)
         return {subject, "it prints too much"};
     if (!exchange.reply || exchange.exit_status) return {subject, "it did not finish"};
-    const labkit::Reply& reply = *exchange.reply;
+    const worker::Reply& reply = *exchange.reply;
     if (reply.result.size() != sizeof(Measurement))
         return {subject, reply.detail.substr(0, reply.detail.find('\n'))};
 
@@ -35,9 +35,9 @@ Timing measure(const std::string& subject, const labkit::Binary& binary, const l
 
 bool is_worth_timing(const CheckResult& result) {
     const auto is_sound = [](const TestOutcome& test) {
-        return test.result.status == labkit::Status::passed ||
+        return test.result.status == worker::Status::passed ||
                (test.result.points > 0 && test.result.findings.empty() &&
-                test.on_gpu == labkit::Status::passed);
+                test.on_gpu == worker::Status::passed);
     };
     return !result.exercise->timing.empty() && !result.gpu_name.empty() &&
            std::ranges::all_of(result.tests, is_sound);
@@ -61,12 +61,12 @@ std::vector<Timing> time_on_gpu(const Pipeline& pipeline, const Exercise& exerci
     if (fs::exists(exercise.solution)) add("reference", read_file(exercise.solution));
 
     const ScratchFolder scratch;
-    const labkit::Job job{exercise.name, false, pipeline.installation().worker(),
+    const worker::Job job{exercise.name, false, pipeline.installation().worker(),
                           pipeline.gpu_runtime(), scratch.path()};
     std::vector<Timing> timings;
     timings.reserve(builds.size());
     for (auto& [subject, build] : builds)
-        timings.push_back(measure(subject, build.get().at(labkit::ordinary_build).binary, job));
+        timings.push_back(measure(subject, build.get().at(worker::ordinary_build).binary, job));
     return timings;
 }
 

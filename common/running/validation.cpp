@@ -9,7 +9,7 @@
 namespace cudalab {
 namespace {
 
-using labkit::Status;
+using worker::Status;
 using Role = Trial::Role;
 
 struct Candidate {
@@ -23,7 +23,7 @@ std::string object_to_starter(const CheckResult& result) {
     if (!result.compiled) return "A starter must compile.";
     if (!result.failed()) return "A starter must fail.";
     for (const TestOutcome& outcome : result.tests) {
-        const labkit::TestResult& test = outcome.result;
+        const worker::TestResult& test = outcome.result;
         if (test.points > 0 && test.status != Status::failed)
             return fmt::format("It does not fail {:?}, so that test must carry no points.",
                                test.name);
@@ -71,12 +71,12 @@ std::string object_to_idle(const Checker& checker, const CheckResult& result) {
 std::string object_to_wrong(const CheckResult& result, const KnownAnswer& answer) {
     if (!result.compiled) return "It must compile, or it proves nothing about the tests.";
     if (!result.failed()) return "It must fail.";
-    const labkit::TestResult& shown = result.first_problem()->result;
+    const worker::TestResult& shown = result.first_problem()->result;
     if (shown.failure.message.find(answer.says) == std::string::npos)
         return fmt::format("Its message must say {:?}.", answer.says);
     if (!answer.test.empty() && shown.name != answer.test)
         return fmt::format("It must fail first in the test {:?}.", answer.test);
-    const std::optional<labkit::Failure::Cause>& cause = shown.failure.cause;
+    const std::optional<worker::Failure::Cause>& cause = shown.failure.cause;
     if (!answer.finding.empty() && (!cause || name_of(cause->kind) != answer.finding))
         return fmt::format("Its message must come from a finding of the kind {}.", answer.finding);
     return "";

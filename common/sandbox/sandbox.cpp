@@ -132,13 +132,13 @@ void Sandbox::try_compiling() const {
 void Sandbox::try_worker(bool simulated) const {
     const ScratchFolder scratch;
     fs::create_directory(scratch.path() / "source");
-    labkit::Job job{
+    worker::Job job{
         .simulated = simulated,
         .worker = installation_.worker(),
         .runtime = simulated ? installation_.simulator().string() : toolchain_.runtime_library(),
         .source_folder = scratch.path() / "source"};
     confine(job);
-    const labkit::WorkerProcess worker(job, {});
+    const worker::WorkerProcess started(job, {});
 }
 
 Finished Sandbox::compile(const Command& command, const fs::path& scratch) const {
@@ -183,8 +183,8 @@ Finished Sandbox::compile(const Command& command, const fs::path& scratch) const
     return finished;
 }
 
-void Sandbox::confine(labkit::Job& job) const {
-    Cell cell{job.simulated ? "simulator" : "gpu", labkit::worker_folder, labkit::worker_folder,
+void Sandbox::confine(worker::Job& job) const {
+    Cell cell{job.simulated ? "simulator" : "gpu", worker::worker_folder, worker::worker_folder,
               worker_seconds, for_worker_};
     if (!job.simulated) {
         append(cell.readable, without_secrets(driver_paths(), {}));

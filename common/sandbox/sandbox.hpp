@@ -45,7 +45,7 @@ public:
     std::string name() const;
 
     Finished compile(const Command& command, const fs::path& scratch) const override;
-    void confine(labkit::Job& job) const override;
+    void confine(worker::Job& job) const override;
 
 private:
     /// One run of the confiner.

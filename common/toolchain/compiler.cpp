@@ -93,9 +93,9 @@ bool will_always_fail(const std::string& diagnostics, const SourceMap& sources) 
            !messages::catastrophic_error.is_in(diagnostics);
 }
 
-std::optional<labkit::Artifact> artifact_in(const Cache::Entry& entry, Stage stage) {
+std::optional<worker::Artifact> artifact_in(const Cache::Entry& entry, Stage stage) {
     if (entry.product.empty()) return std::nullopt;
-    labkit::Artifact artifact;
+    worker::Artifact artifact;
     (stage == Stage::ptx ? artifact.ptx : artifact.host) = entry.product;
     return artifact;
 }

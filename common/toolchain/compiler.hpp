@@ -19,7 +19,7 @@ struct Compilation {
 };
 
 struct Compiled {
-    std::optional<labkit::Artifact> artifact;
+    std::optional<worker::Artifact> artifact;
     std::string diagnostics;
     /// Set if the lack of an artifact is no evidence against the code.
     std::optional<std::string> why_not_judged;

@@ -17,7 +17,7 @@ public:
     virtual Finished compile(const Command& command, const fs::path& scratch) const = 0;
 
     /// Makes the job's workers start confined.
-    virtual void confine(labkit::Job& job) const = 0;
+    virtual void confine(worker::Job& job) const = 0;
 };
 
 }  // namespace cudalab

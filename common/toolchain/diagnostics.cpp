@@ -19,7 +19,7 @@ Diagnostic::Severity severity_of(const Pattern::Match& heading) {
     return messages::unused_name_numbers.is_all_of(heading[2]) ? unused_name : warning;
 }
 
-labkit::Location place_named_in(const std::string& line, const SourceMap& sources) {
+sim::Location place_named_in(const std::string& line, const SourceMap& sources) {
     const std::optional<Pattern::Match> match = messages::place.first_in(line);
     if (!match) return {};
     const std::string file = fmt::format("{}{}", match->at(1), match->at(4));
@@ -35,7 +35,7 @@ bool is_learners(const Diagnostic& diagnostic) {
     return diagnostic.location.line != 0 && !is_in_driver(diagnostic);
 }
 
-labkit::Failure explain_driver_error(const Diagnostic& error, const std::string& driver_line) {
+worker::Failure explain_driver_error(const Diagnostic& error, const std::string& driver_line) {
     const auto exported =
         Pattern(R"(LABKIT_EXPORT\((\w+), *([^(]+)(\(.*\))\);)").first_in(driver_line);
     const bool missing = messages::no_such_function.is_in(error.text);
@@ -84,7 +84,7 @@ std::vector<CompileWarning> compile_warnings(const std::string& output, const So
     return warnings;
 }
 
-labkit::Failure first_compile_error(const std::string& output, const SourceMap& sources) {
+worker::Failure first_compile_error(const std::string& output, const SourceMap& sources) {
     std::vector<Diagnostic> errors = diagnostics_in(output, sources);
     std::erase_if(errors,
                   [](const auto& each) { return each.severity != Diagnostic::Severity::error; });
@@ -95,7 +95,7 @@ labkit::Failure first_compile_error(const std::string& output, const SourceMap& 
     const Diagnostic& first = own != errors.end() ? *own : errors.front();
     const std::string line = sources.line_at(first.location);
     if (is_in_driver(first)) return explain_driver_error(first, line);
-    labkit::Failure failure{"Your file does not compile: " + with_advice(first.text, line)};
+    worker::Failure failure{"Your file does not compile: " + with_advice(first.text, line)};
     if (first.location.line != 0) failure.locations = {first.location};
     if (errors.size() > 1) {
         failure.message += fmt::format("\nnvcc reported {}, but fix this one first.",

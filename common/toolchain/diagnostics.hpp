@@ -11,7 +11,7 @@ struct Diagnostic {
 
     Severity severity = Severity::error;
     std::string text;
-    labkit::Location location;  ///< The first that it names in the user's files, if any.
+    sim::Location location;  ///< The first that it names in the user's files, if any.
 
     bool operator==(const Diagnostic&) const = default;
 };
@@ -19,10 +19,10 @@ struct Diagnostic {
 std::vector<Diagnostic> diagnostics_in(const std::string& output, const SourceMap& sources);
 
 /// The first error in the learner's own code, or failing that the first of all, with advice.
-labkit::Failure first_compile_error(const std::string& output, const SourceMap& sources);
+worker::Failure first_compile_error(const std::string& output, const SourceMap& sources);
 
 struct CompileWarning {
-    labkit::Failure failure;
+    worker::Failure failure;
     /// Host code uses a device variable. It reaches only a stand-in, so nvcc is the one witness.
     bool is_symbol_misuse = false;
 };

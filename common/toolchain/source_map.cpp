@@ -36,7 +36,7 @@ std::string SourceMap::text_of(const std::string& name) const try {
     return "";
 }
 
-std::string SourceMap::line_at(const labkit::Location& place) const {
+std::string SourceMap::line_at(const sim::Location& place) const {
     std::istringstream stream(text_of(place.file));
     std::string line;
     for (int at = 0; at < place.line; ++at) {
@@ -46,7 +46,7 @@ std::string SourceMap::line_at(const labkit::Location& place) const {
     return line;
 }
 
-labkit::Location SourceMap::restored(const labkit::Location& place, SourceLines& quoted) const {
+sim::Location SourceMap::restored(const sim::Location& place, SourceLines& quoted) const {
     const std::optional<fs::path> path = path_of(place.file);
     if (!path) return {};
     const auto [entry, is_new] = quoted.try_emplace({*path, place.line});
@@ -54,15 +54,15 @@ labkit::Location SourceMap::restored(const labkit::Location& place, SourceLines&
     return {*path, place.line};
 }
 
-labkit::Failure SourceMap::restored(labkit::Failure failure, SourceLines& quoted) const {
-    for (labkit::Location& place : failure.locations) place = restored(place, quoted);
-    std::erase(failure.locations, labkit::Location{});
+worker::Failure SourceMap::restored(worker::Failure failure, SourceLines& quoted) const {
+    for (sim::Location& place : failure.locations) place = restored(place, quoted);
+    std::erase(failure.locations, sim::Location{});
     return failure;
 }
 
-labkit::Finding SourceMap::restored(labkit::Finding finding, SourceLines& quoted) const {
+sim::Finding SourceMap::restored(sim::Finding finding, SourceLines& quoted) const {
     std::erase_if(finding.locations, [&](const auto& place) { return !path_of(place.file); });
-    for (labkit::Location* place : all_locations_in(finding)) {
+    for (sim::Location* place : all_locations_in(finding)) {
         if (path_of(place->file)) *place = restored(*place, quoted);
     }
     return finding;

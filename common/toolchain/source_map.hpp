@@ -34,14 +34,14 @@ struct SourceMap {
     /// Empty if the file is not the user's, or cannot be read.
     std::string text_of(const std::string& name) const;
     /// Without its end. Empty if there is no such line.
-    std::string line_at(const labkit::Location& place) const;
+    std::string line_at(const sim::Location& place) const;
 
     /// The same with the user's paths, and without the locations that are in none of their files.
     /// @param quoted Receives the lines that are named.
     /// @{
-    labkit::Location restored(const labkit::Location& place, SourceLines& quoted) const;
-    labkit::Failure restored(labkit::Failure failure, SourceLines& quoted) const;
-    labkit::Finding restored(labkit::Finding finding, SourceLines& quoted) const;
+    sim::Location restored(const sim::Location& place, SourceLines& quoted) const;
+    worker::Failure restored(worker::Failure failure, SourceLines& quoted) const;
+    sim::Finding restored(sim::Finding finding, SourceLines& quoted) const;
     /// @}
 };
 

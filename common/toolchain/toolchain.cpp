@@ -136,7 +136,7 @@ std::map<std::string, std::string> Toolchain::settings() {
     return found;
 }
 
-GpuTarget target_for(labkit::Gpu gpu, const std::string& architectures) {
+GpuTarget target_for(worker::Gpu gpu, const std::string& architectures) {
     int best = 0;
     for (const int architecture : architectures_in(architectures)) {
         if (architecture <= gpu.architecture) best = std::max(best, architecture);
@@ -159,7 +159,7 @@ GpuTarget find_gpu(const Installation& installation, const Toolchain& toolchain)
     const Finished probe = run(
         {{"timeout", "--kill-after=2", "60", installation.worker(), toolchain.runtime_library()}});
     if (probe.status != 0) return {{.problem = "the NVIDIA driver crashed or hung while starting"}};
-    const labkit::Gpu gpu = labkit::parse_gpu(probe.output);
+    const worker::Gpu gpu = worker::parse_gpu(probe.output);
     return gpu.problem.empty() ? target_for(gpu, toolchain.nvcc({"--list-gpu-code"}).output)
                                : GpuTarget{gpu};
 }

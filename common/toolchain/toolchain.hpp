@@ -45,7 +45,7 @@ private:
 
 /// A GPU, and how to compile for it.
 struct GpuTarget {
-    labkit::Gpu gpu;
+    worker::Gpu gpu;
     std::string gencode;  ///< nvcc's `-gencode` value.
 
     bool usable() const { return gpu.problem.empty(); }
@@ -56,6 +56,6 @@ struct GpuTarget {
 GpuTarget find_gpu(const Installation& installation, const Toolchain& toolchain);
 
 /// Chooses among nvcc's architectures, as `nvcc --list-gpu-code` prints them.
-GpuTarget target_for(labkit::Gpu gpu, const std::string& architectures);
+GpuTarget target_for(worker::Gpu gpu, const std::string& architectures);
 
 }  // namespace cudalab

@@ -4,7 +4,7 @@ target_compile_options(cudalab_protocol PRIVATE -O1)
 
 # The two programs that load a learner's code: one serves tests, and one runs a whole program.
 add_library(cudalab_loader OBJECT
-    loader/answer.cpp loader/heap.cpp loader/library_guard.cpp loader/runtime.cpp)
+    loader/heap.cpp loader/library_guard.cpp loader/loaded_code.cpp loader/runtime.cpp)
 # One is on the path of every allocation, and the other needs a tail call.
 set_source_files_properties(loader/heap.cpp loader/library_guard.cpp PROPERTIES COMPILE_OPTIONS -O2)
 target_link_libraries(cudalab_loader PUBLIC cudalab_protocol cudalab::check ${CMAKE_DL_LIBS})

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace labkit {
+namespace cudalab::worker {
 namespace {
 
 struct Library {
@@ -110,4 +110,4 @@ std::optional<std::string> cuda_library_called_by(const std::string& compiled,
     });
 }
 
-}  // namespace labkit
+}  // namespace cudalab::worker

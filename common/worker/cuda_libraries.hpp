@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-namespace labkit {
+namespace cudalab::worker {
 
 /// Each gives the library's name, as in "the library cuBLAS", if the argument belongs to one.
 /// @{
@@ -19,4 +19,4 @@ std::optional<std::string> cuda_library_linked_in(const std::string& text);
 std::optional<std::string> cuda_library_called_by(const std::string& compiled,
                                                   const std::string& flags);
 
-}  // namespace labkit
+}  // namespace cudalab::worker

@@ -8,27 +8,23 @@
 #include "worker/pictures.hpp"
 #include "worker/protocol.hpp"
 
-namespace labkit {
-
-using cudalab::sim::Finding;
-using cudalab::sim::Kind;
-using cudalab::sim::Location;
+namespace cudalab::worker {
 
 /// Why something went wrong, in words for the learner.
 struct Failure {
     /// The finding that the message tells of.
     struct Cause {
-        cudalab::sim::FindingId id = 0;
-        Kind kind = Kind::unsupported;
+        sim::FindingId id = 0;
+        sim::Kind kind = sim::Kind::unsupported;
     };
 
     std::string message;
-    std::vector<Location> locations;
+    std::vector<sim::Location> locations;
     std::optional<Cause> cause;
     ElementMap map;  ///< Of the array that it is about, where that helps.
 };
 
-inline Failure failure_from(const Finding& finding) {
+inline Failure failure_from(const sim::Finding& finding) {
     return {message_of(finding), finding.locations, Failure::Cause{finding.id, finding.kind}};
 }
 
@@ -79,7 +75,7 @@ struct TestResult {
     int points = 0;    ///< What it is worth. A test worth none guards what the starter got right.
     std::string call;  ///< The last call that it made, as C++.
     Failure failure;
-    std::vector<Finding> findings;  ///< Those that the test did not expect.
+    std::vector<sim::Finding> findings;  ///< Those that the test did not expect.
     int calls_made = 0;
     Recording recording;
     /// A clock, a signal or a lack of memory may have ended a call, so another run could differ.
@@ -104,4 +100,4 @@ std::vector<TestResult> parse_results(const std::string& text);
 Gpu parse_gpu(const std::string& text);
 /// @}
 
-}  // namespace labkit
+}  // namespace cudalab::worker

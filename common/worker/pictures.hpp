@@ -4,7 +4,7 @@
 
 #include "simulator/finding.hpp"
 
-namespace labkit {
+namespace cudalab::worker {
 
 /// What became of an array's elements, in few enough marks for a terminal.
 struct ElementMap {
@@ -56,8 +56,8 @@ struct Recording {
     std::string costs;         ///< The same from the optimised run, if there was one.
     std::string output;        ///< One byte longer than the limit, if there was more.
     bool was_counted = false;  ///< Whether the test was about its traffic.
-    std::vector<cudalab::sim::Finding> findings;
+    std::vector<sim::Finding> findings;
     std::vector<Judgement> judgements;
 };
 
-}  // namespace labkit
+}  // namespace cudalab::worker

@@ -6,7 +6,7 @@
 
 #include "simulator/control.hpp"
 
-namespace labkit {
+namespace cudalab::worker {
 
 using Bytes = std::vector<std::uint8_t>;
 
@@ -23,7 +23,7 @@ struct Argument {
 
     Place place = Place::value;
     Bytes bytes;
-    cudalab::sim::WatchedArray array;  ///< The worker fills in its address.
+    sim::WatchedArray array;  ///< The worker fills in its address.
 };
 
 /// One call of a kernel or host function. Nothing that it sets up outlives it.
@@ -31,10 +31,10 @@ struct Request {
     std::string name;
     std::string type;  ///< The `typeid` name of its function type.
     bool is_kernel = false;
-    cudalab::sim::Shape shape;
+    sim::Shape shape;
     std::vector<Argument> arguments;
     std::uint32_t result_size = 0;
-    cudalab::sim::Settings settings;
+    sim::Settings settings;
     std::vector<Artifact> code;  ///< What to load, if this is the first request.
 };
 
@@ -55,7 +55,7 @@ struct Reply {
     int last_error = 0;            ///< What `cudaGetLastError` had waiting after the call.
     int device_error = 0;          ///< What synchronising after the call returned.
     bool exited = false;  ///< A whole program ended by itself, whatever its status looks like.
-    cudalab::sim::Trace trace;
+    sim::Trace trace;
 };
 
 Bytes encode(const Request& request);
@@ -74,4 +74,4 @@ Reply decode_reply(const Bytes& message);
 /// Writes all of a message to a socket. Returns false if the other end has gone.
 bool send_message(int socket, const Bytes& message);
 
-}  // namespace labkit
+}  // namespace cudalab::worker

@@ -38,7 +38,7 @@ struct nlohmann::adl_serializer<std::optional<T>> {
 };
 
 template <>
-struct nlohmann::adl_serializer<labkit::Bytes> : Packed<std::uint8_t> {};
+struct nlohmann::adl_serializer<cudalab::worker::Bytes> : Packed<std::uint8_t> {};
 template <>
 struct nlohmann::adl_serializer<std::vector<cudalab::sim::Toucher>>
     : Packed<cudalab::sim::Toucher> {};
@@ -52,7 +52,7 @@ struct nlohmann::adl_serializer<std::vector<cudalab::sim::PrintRecord>> {
 
     static void to_json(Json& json, const std::vector<cudalab::sim::PrintRecord>& prints) {
         std::vector<Heading> headings;
-        labkit::Bytes texts;
+        cudalab::worker::Bytes texts;
         for (const auto& [text, launch, thread, line] : prints) {
             headings.push_back({static_cast<std::uint32_t>(text.size()), launch, thread, line});
             texts.insert(texts.end(), text.begin(), text.end());
@@ -109,7 +109,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, seed, step_limit, call_limit, host_
                                    injections, draws)
 }  // namespace cudalab::sim
 
-namespace labkit {
+namespace cudalab::worker {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ElementMap::Overrun, marks, first, last)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ElementMap, array, row_length, width, height, rows, blocks,
@@ -204,4 +204,4 @@ bool send_message(int socket, const Bytes& message) {
     return true;
 }
 
-}  // namespace labkit
+}  // namespace cudalab::worker

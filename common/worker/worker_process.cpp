@@ -11,7 +11,7 @@
 #include "base/exit_status.hpp"
 #include "base/process_table.hpp"
 
-namespace labkit {
+namespace cudalab::worker {
 namespace {
 
 namespace fs = std::filesystem;
@@ -81,7 +81,7 @@ WorkerProcess::Folder::~Folder() {
 
 WorkerProcess::WorkerProcess(const Job& job, std::vector<Artifact> code)
     : code_(std::move(code)), process_(start(job)), pid_(process_.id()) {
-    for (cudalab::Channel* channel : {&channel_, &output_, &errors_}) channel->close_theirs();
+    for (Channel* channel : {&channel_, &output_, &errors_}) channel->close_theirs();
     await_greeting();
 }
 
@@ -91,11 +91,11 @@ WorkerProcess::~WorkerProcess() {
     if (folder_) process_.wait_for(10s);
 }
 
-cudalab::Process WorkerProcess::start(const Job& job) {
+Process WorkerProcess::start(const Job& job) {
     const int on = 1;
     setsockopt(channel_.ours(), SOL_SOCKET, SO_PASSCRED, &on, sizeof on);
 
-    cudalab::Command command{job.launcher, job.source_folder};
+    Command command{job.launcher, job.source_folder};
     if (!job.launcher.empty()) {
         const std::string& folder = folder_.emplace(job, code_).path;
         std::ranges::replace(command.words, std::string(worker_folder), folder);
@@ -123,7 +123,7 @@ void WorkerProcess::await_greeting() {
 Exchange WorkerProcess::ask(Request request, const Limits& limits) {
     request.code = code_;
     Exchange exchange = listen(limits, encode(request));
-    if (folder_ && cudalab::was_ended_from_outside(exchange.exit_status.value_or(0)))
+    if (folder_ && was_ended_from_outside(exchange.exit_status.value_or(0)))
         throw std::runtime_error("something outside ended the worker, perhaps for lack of memory");
     return exchange;
 }
@@ -131,7 +131,7 @@ Exchange WorkerProcess::ask(Request request, const Limits& limits) {
 Exchange WorkerProcess::listen(const Limits& limits, std::span<const std::uint8_t> unsent) {
     Exchange exchange;
     Bytes received;
-    cudalab::Stopwatch stopwatch(pid_);
+    Stopwatch stopwatch(pid_);
     const auto cut_off = [&](Exchange::Cutoff reason) {
         exchange.cutoff = reason;
         return std::move(exchange);
@@ -142,8 +142,7 @@ Exchange WorkerProcess::listen(const Limits& limits, std::span<const std::uint8_
     while (true) {
         unsent = unsent.subspan(send_some(channel_.ours(), unsent));
         sockets[0].events = unsent.empty() ? POLLIN : POLLIN | POLLOUT;
-        poll(sockets.data(), sockets.size(),
-             sockets[0].fd < 0 ? 1 : cudalab::look_interval.count());
+        poll(sockets.data(), sockets.size(), sockets[0].fd < 0 ? 1 : look_interval.count());
         // Asked first, so that all that it wrote before it ended is read below.
         const std::optional<int> status = process_.wait_for(0ms);
         if (!drain(channel_.ours(), received, largest_reply)) sockets[0].fd = -1;
@@ -175,4 +174,4 @@ Exchange WorkerProcess::listen(const Limits& limits, std::span<const std::uint8_
     }
 }
 
-}  // namespace labkit
+}  // namespace cudalab::worker

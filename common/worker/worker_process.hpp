@@ -10,7 +10,7 @@
 #include "worker/job.hpp"
 #include "worker/protocol.hpp"
 
-namespace labkit {
+namespace cudalab::worker {
 
 /// All that came of one request.
 struct Exchange {
@@ -54,17 +54,17 @@ private:
         std::string path;
     };
 
-    cudalab::Process start(const Job& job);
+    Process start(const Job& job);
     void await_greeting();
     Exchange listen(const Limits& limits, std::span<const std::uint8_t> unsent = {});
 
     std::vector<Artifact> code_;
     std::optional<Folder> folder_;
-    cudalab::Channel channel_;
-    cudalab::Channel output_;
-    cudalab::Channel errors_;
-    cudalab::Process process_;
+    Channel channel_;
+    Channel output_;
+    Channel errors_;
+    Process process_;
     int pid_ = 0;  ///< The worker's own, which is not its launcher's.
 };
 
-}  // namespace labkit
+}  // namespace cudalab::worker

@@ -14,10 +14,10 @@ void require_explained(const std::string& exercise, const std::string& text, int
     const CheckResult result = check_text(checker, catalogue().exercise(exercise), text);
     INFO(text);
     REQUIRE(!result.compiled);
-    const labkit::Failure& failure = result.first_problem()->result.failure;
+    const worker::Failure& failure = result.first_problem()->result.failure;
     CHECK_THAT(failure.message, ContainsSubstring(words));
     CHECK(failure.message.size() < 400);
-    CHECK(failure.locations == std::vector<labkit::Location>{{result.answer.path, line}});
+    CHECK(failure.locations == std::vector<sim::Location>{{result.answer.path, line}});
 }
 
 }  // namespace

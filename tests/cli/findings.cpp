@@ -108,7 +108,7 @@ static void copy_from_heap() {
                                                     "copy_from_heap(), cudaMalloc(");
     const CheckResult result = check_text(Checker(installation(), Devices::cpu), exercise, answer);
     REQUIRE(result.failed());
-    const labkit::Failure& failure = result.first_problem()->result.failure;
+    const worker::Failure& failure = result.first_problem()->result.failure;
     CHECK(failure.cause.value().kind == sim::Kind::failed_call);
     CHECK_THAT(failure.message,
                ContainsSubstring("came from malloc") && !ContainsSubstring("After that"));

@@ -11,7 +11,7 @@ using namespace cudalab;
 using namespace cudalab::grading;
 using namespace cudalab::testing;
 using namespace std::chrono_literals;
-using labkit::Status;
+using worker::Status;
 
 namespace {
 

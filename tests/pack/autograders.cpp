@@ -159,7 +159,7 @@ TEST_CASE("what could not be graded is never shown as a zero") {
                                             .state = State::tested,
                                             .score = 5,
                                             .max_score = 5,
-                                            .tests = {{"works", labkit::Status::passed, 1}}}}};
+                                            .tests = {{"works", worker::Status::passed, 1}}}}};
     const Json gradescope = Json::parse(gradescope_results(marks, {}));
     CHECK_FALSE(gradescope["tests"][0].contains("score"));
     CHECK_THAT(gradescope["output"], ContainsSubstring("NOT GRADED"));

@@ -20,7 +20,7 @@ std::string map_for(const std::string& name, const std::string& from = "",
                    from.empty() ? read_file(exercise.starter)
                                 : replaced(read_file(exercise.solution), from, to));
     REQUIRE(result.failed());
-    const labkit::TestResult& shown = result.first_problem()->result;
+    const worker::TestResult& shown = result.first_problem()->result;
     const std::string map = report::element_map(shown.failure.map, {});
     CHECK_THAT(report::full_report(result, {}), ContainsSubstring(map));
     CHECK_THAT(shown.failure.message, !ContainsSubstring("1 mark"));
@@ -67,7 +67,7 @@ TEST_CASE("there is no map where it would add nothing") {
 }
 
 TEST_CASE("the widest maps fit in 80 columns") {
-    using labkit::ElementMap;
+    using worker::ElementMap;
     const std::string marks = {ElementMap::right, ElementMap::missed, ElementMap::wrong,
                                ElementMap::twice};
     const ElementMap::Overrun overrun{std::string(4, ElementMap::outside), -2'000'000'000,

@@ -97,25 +97,25 @@ const std::vector<std::unique_ptr<Sandbox>>& sandboxes() {
 Trespasser::Trespasser(const Sandbox& sandbox, const std::string& what, const std::string& target,
                        bool on_gpu) {
     const Installation& installation = site().installation;
-    labkit::Job job{.simulated = !on_gpu,
+    worker::Job job{.simulated = !on_gpu,
                     .worker = installation.worker(),
                     .runtime = on_gpu ? Toolchain(installation).runtime_library()
                                       : installation.simulator().string(),
                     .source_folder = scratch_.path() / "source"};
     replace_file(scratch_.path() / "source/orders", what + "\n" + target + "\n");
     sandbox.confine(job);
-    worker_.emplace(job, std::vector<labkit::Artifact>{{.host = site().trespasser}});
+    worker_.emplace(job, std::vector<worker::Artifact>{{.host = site().trespasser}});
 }
 
-labkit::Exchange Trespasser::ask(std::chrono::milliseconds time) {
-    labkit::Request request{.name = "trespass", .result_size = 1};
+worker::Exchange Trespasser::ask(std::chrono::milliseconds time) {
+    worker::Request request{.name = "trespass", .result_size = 1};
     request.settings.host_seconds = 60;
     return worker_.value().ask(request, {1 << 20, time, time});  // NOLINT(*-optional-access)
 }
 
 bool Trespasser::succeeds() {
-    const labkit::Exchange exchange = ask();
-    const labkit::Reply reply = exchange.reply.value_or(labkit::Reply{.detail = "no reply"});
+    const worker::Exchange exchange = ask();
+    const worker::Reply reply = exchange.reply.value_or(worker::Reply{.detail = "no reply"});
     INFO(reply.detail << exchange.errors);
     REQUIRE(reply.result.size() == 1);
     return reply.result[0] != 0;

@@ -36,7 +36,7 @@ public:
     Trespasser(const Sandbox& sandbox, const std::string& what, const std::string& target,
                bool on_gpu = false);
 
-    labkit::Exchange ask(std::chrono::milliseconds time = std::chrono::seconds(60));
+    worker::Exchange ask(std::chrono::milliseconds time = std::chrono::seconds(60));
     /// Whether it could do as it was told.
     bool succeeds();
     /// The processes that run in its folder.
@@ -45,7 +45,7 @@ public:
 
 private:
     ScratchFolder scratch_;
-    std::optional<labkit::WorkerProcess> worker_;
+    std::optional<worker::WorkerProcess> worker_;
 };
 
 }  // namespace cudalab::testing

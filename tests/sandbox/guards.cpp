@@ -33,7 +33,7 @@ void check_refused(const std::string& what, const std::string& target, bool on_g
 
 /// The watcher may look only after the call has returned. Returns its words.
 std::string wait_for_limit(Trespasser& worker) {
-    labkit::Exchange exchange = worker.ask();
+    worker::Exchange exchange = worker.ask();
     if (!exchange.exit_status) {
         while (!worker.processes().empty()) std::this_thread::sleep_for(10ms);
         exchange = worker.ask();
@@ -208,7 +208,7 @@ TEST_CASE("an answer is held to limits, and can use what is within them") {
 }
 
 TEST_CASE("time asleep counts against an answer, through any launcher") {
-    using Cutoff = labkit::Exchange::Cutoff;
+    using Cutoff = worker::Exchange::Cutoff;
     for (const auto& sandbox : sandboxes()) {
         INFO(sandbox->name());
         CHECK(Trespasser(*sandbox, "sleep", "").ask(200ms).cutoff != Cutoff::none);

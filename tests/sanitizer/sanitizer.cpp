@@ -37,7 +37,7 @@ public:
         return run(command);
     }
 
-    void confine(labkit::Job& job) const override {
+    void confine(worker::Job& job) const override {
         if (job.simulated) return;
         job.launcher = {Toolchain(installation()).path().parent_path() / "compute-sanitizer",
                         "--tool", tool_, "--log-file", logs_.path() / "%p.log"};

@@ -8,7 +8,7 @@
 using namespace cudalab;
 using namespace cudalab::grading;
 using namespace cudalab::testing;
-using labkit::Status;
+using worker::Status;
 
 namespace {
 

@@ -2,7 +2,7 @@
 
 #include "support/support.hpp"
 
-using namespace labkit;
+using namespace cudalab::worker;
 using namespace std::string_literals;
 
 TEST_CASE("a CUDA library is known however it is linked, and no other is") {

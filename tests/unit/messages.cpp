@@ -37,7 +37,7 @@ struct Recorded {
         last_line = {"a.cu", static_cast<int>(std::ranges::count(code, '\n')) + 1};
     }
 
-    labkit::Failure error() const { return first_compile_error(finished.errors, sources); }
+    worker::Failure error() const { return first_compile_error(finished.errors, sources); }
     std::vector<CompileWarning> warnings() const {
         return compile_warnings(finished.errors, sources);
     }
@@ -46,7 +46,7 @@ struct Recorded {
     std::string printed;  ///< On stdout.
     InputReport inputs;
     SourceMap sources;
-    labkit::Location last_line;
+    sim::Location last_line;
 };
 
 template <typename Check>
@@ -153,5 +153,5 @@ TEST_CASE("a learner's line is found at the end of a very long message") {
     const std::string output = "/usr/include/b.h(9): error: no\n  instantiation of \"" +
                                std::string(200'000, 'x') + "\" at line 7 of a.cu\n";
     CHECK(first_compile_error(output, {{{"a.cu", {}}}}).locations ==
-          std::vector<labkit::Location>{{"a.cu", 7}});
+          std::vector<sim::Location>{{"a.cu", 7}});
 }

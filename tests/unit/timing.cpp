@@ -4,7 +4,7 @@
 #include "support/support.hpp"
 
 using namespace cudalab;
-using labkit::Status;
+using worker::Status;
 
 TEST_CASE("only an answer with right results is run at full size") {
     CheckResult result{.exercise = &testing::catalogue().exercise("coalesce"), .gpu_name = "H100"};

@@ -19,7 +19,7 @@ TEST_CASE("a compile is reused only for the same text and flags") {
     const auto library = [&](const std::string& text, const std::string& macro) {
         const Compiled compiled =
             compiler.compile({{{{"a.cu", {.text = text}}}}, "a.cu", {"-g", "-D" + macro}});
-        const fs::path path = compiled.artifact.value_or(labkit::Artifact{}).host.value_or("");
+        const fs::path path = compiled.artifact.value_or(worker::Artifact{}).host.value_or("");
         REQUIRE(fs::exists(path));
         return path;
     };

@@ -7,7 +7,7 @@
 namespace cudalab::grading {
 namespace {
 
-using labkit::Status;
+using worker::Status;
 
 constexpr std::size_t longest_message = 4000;
 constexpr std::size_t longest_line = 300;

@@ -3,7 +3,7 @@
 namespace cudalab::grading {
 namespace {
 
-using labkit::Status;
+using worker::Status;
 
 struct Counts {
     std::size_t tests = 0;

@@ -8,7 +8,7 @@ namespace {
 std::optional<Mistake> mistake_in(const ExerciseMark& mark) {
     if (mark.state == State::uncompilable)
         return Mistake{.title = "Does not compile", .example = {.message = mark.reason}};
-    const auto test = std::ranges::find(mark.tests, labkit::Status::failed, &TestMark::status);
+    const auto test = std::ranges::find(mark.tests, worker::Status::failed, &TestMark::status);
     if (mark.state != State::tested || test == mark.tests.end()) return std::nullopt;
     return Mistake{.title = test->kind.empty() ? "Fails \"" + test->name + "\"" : test->kind,
                    .example = *test};

@@ -11,6 +11,9 @@
 #include "simulator/wording.hpp"
 
 namespace labkit::judge {
+
+using namespace cudalab::worker;
+
 namespace {
 
 using cudalab::sim::find_kind;

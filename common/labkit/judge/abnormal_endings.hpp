@@ -8,6 +8,6 @@
 namespace labkit::judge {
 
 /// Ends the running test if the call went wrong in a way that its scenario does not allow.
-void end_test_if_abnormal(const Exchange& exchange, const Scenario& scenario);
+void end_test_if_abnormal(const cudalab::worker::Exchange& exchange, const Scenario& scenario);
 
 }  // namespace labkit::judge

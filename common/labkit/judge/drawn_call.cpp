@@ -8,6 +8,9 @@
 #include "labkit/judge/session.hpp"
 
 namespace labkit::judge {
+
+using namespace cudalab::worker;
+
 namespace {
 
 using cudalab::sim::Trace;

@@ -9,9 +9,10 @@
 namespace labkit::judge {
 
 /// To be told of each call, before it is judged.
-void note_call(const Request& request, const Scenario& scenario, const Exchange& exchange);
+void note_call(const cudalab::worker::Request& request, const Scenario& scenario,
+               const cudalab::worker::Exchange& exchange);
 
 /// Adds to the recording of the latest call, if one is being made.
-void note_judgement(const std::function<Judgement()>& make);
+void note_judgement(const std::function<cudalab::worker::Judgement()>& make);
 
 }  // namespace labkit::judge

@@ -15,6 +15,8 @@
 
 namespace labkit::judge {
 
+using namespace cudalab::worker;
+
 Session& session() {
     static Session instance;
     return instance;
@@ -123,7 +125,7 @@ CATCH_REGISTER_REPORTER("labkit", Reporter)
 int main(int argc, char** argv) try {
     using labkit::judge::session;
     labkit::judge::command_words = {argv + 1, argv + argc};
-    session().job = labkit::parse_job({std::istreambuf_iterator<char>(std::cin), {}});
+    session().job = cudalab::worker::parse_job({std::istreambuf_iterator<char>(std::cin), {}});
 
     const std::optional<std::string>& exercise = session().job.exercise;
     const std::string file_tag = exercise ? "[#" + *exercise + "]" : "*";
@@ -132,7 +134,7 @@ int main(int argc, char** argv) try {
     Catch::Session().run(static_cast<int>(arguments.size()), arguments.data());
 
     session().workers.clear();
-    std::cout << labkit::to_text(session().results) << '\n';
+    std::cout << cudalab::worker::to_text(session().results) << '\n';
 } catch (const std::exception& error) {
     std::cerr << "These tests are run by `cudalab check`: " << error.what() << '\n';
     return 2;

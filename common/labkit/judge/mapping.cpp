@@ -5,6 +5,9 @@
 #include <span>
 
 namespace labkit::judge {
+
+using namespace cudalab::worker;
+
 namespace {
 
 using cudalab::sim::Toucher;

@@ -18,6 +18,6 @@ struct MapSubject {
 
 /// It has no rows where it would add nothing to the message: for a handful of elements, or when
 /// all are alike.
-ElementMap map_of(const MapSubject& subject);
+cudalab::worker::ElementMap map_of(const MapSubject& subject);
 
 }  // namespace labkit::judge

@@ -3,6 +3,9 @@
 #include "labkit/judge/mapping.hpp"
 
 namespace labkit::judge {
+
+using namespace cudalab::worker;
+
 namespace {
 
 using cudalab::sim::ArrayHistory;

@@ -9,22 +9,22 @@
 namespace labkit::judge {
 
 struct Session {
-    Job job;
+    cudalab::worker::Job job;
     /// By build. A worker is kept while all goes well, because starting one on a GPU is slow.
-    std::map<std::string, std::unique_ptr<WorkerProcess>> workers;
+    std::map<std::string, std::unique_ptr<cudalab::worker::WorkerProcess>> workers;
 
-    TestResult test;
+    cudalab::worker::TestResult test;
     /// Why the assertion that is about to fail does so.
-    std::optional<Failure> explanation;
+    std::optional<cudalab::worker::Failure> explanation;
     std::mt19937_64 random;
-    std::vector<TestResult> results;
+    std::vector<cudalab::worker::TestResult> results;
 };
 
 Session& session();
 
 /// Ends the running test as failed.
-[[noreturn]] void fail(Failure failure);
+[[noreturn]] void fail(cudalab::worker::Failure failure);
 /// Ends the running test without blaming the answer.
-[[noreturn]] void give_no_verdict(Failure failure);
+[[noreturn]] void give_no_verdict(cudalab::worker::Failure failure);
 
 }  // namespace labkit::judge

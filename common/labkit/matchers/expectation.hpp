@@ -9,6 +9,8 @@
 
 namespace labkit {
 
+using cudalab::worker::Failure;
+
 /// Nothing, or why the subject falls short.
 using Verdict = std::optional<Failure>;
 

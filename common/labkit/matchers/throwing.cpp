@@ -8,6 +8,8 @@
 
 namespace labkit {
 
+using namespace cudalab::worker;
+
 std::vector<Scenario> failing_each_allocation_and_step(const Run& run) {
     if (!run.simulated) SKIP("Only the simulator can make a call fail.");
     std::vector<Scenario> scenarios;

@@ -7,6 +7,9 @@
 #include "simulator/wording.hpp"
 
 namespace labkit {
+
+using namespace cudalab::worker;
+
 namespace {
 
 using cudalab::capitalised;

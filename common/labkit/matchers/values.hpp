@@ -27,9 +27,9 @@ Failure explain(const UntypedArray& array, const WrongElement& wrong);
 
 /// Passes a comparison on to the page, and returns its map for the terminal.
 /// @param describe Gives a wrong element's value and the expected one.
-ElementMap illustrate(const UntypedArray& array, const std::vector<std::size_t>& wrong,
-                      std::size_t row_length,
-                      const std::function<Judgement::Example(std::size_t)>& describe);
+cudalab::worker::ElementMap illustrate(
+    const UntypedArray& array, const std::vector<std::size_t>& wrong, std::size_t row_length,
+    const std::function<cudalab::worker::Judgement::Example(std::size_t)>& describe);
 
 }  // namespace detail
 /// @endcond
@@ -82,9 +82,11 @@ public:
             if (!is_right(actual[index], expected_[index])) wrong.push_back(index);
         }
         const std::size_t row_length = row_length_ != 0 ? row_length_ : array.row_length();
-        ElementMap map = detail::illustrate(array, wrong, row_length, [&](std::size_t index) {
-            return Judgement::Example{index, show(actual[index]), show(expected_[index])};
-        });
+        cudalab::worker::ElementMap map =
+            detail::illustrate(array, wrong, row_length, [&](std::size_t index) {
+                return cudalab::worker::Judgement::Example{index, show(actual[index]),
+                                                           show(expected_[index])};
+            });
         if (wrong.empty()) return true;
 
         const std::size_t index = wrong.front();

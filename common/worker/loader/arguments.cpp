@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-namespace labkit::worker {
+namespace cudalab::worker {
 
 using Place = Argument::Place;
 
@@ -27,9 +27,9 @@ PlacedArguments::PlacedArguments(const Runtime& runtime, std::vector<Argument> a
 PlacedArguments::~PlacedArguments() {
     for (std::size_t at = 0; at < arguments_.size(); ++at) {
         if (arguments_[at].place == Place::device_array)
-            LABKIT_CUDA(runtime_, cudaFree)(addresses_[at]);
+            LOADED_CUDA(runtime_, cudaFree)(addresses_[at]);
         if (arguments_[at].place == Place::pinned_array)
-            LABKIT_CUDA(runtime_, cudaFreeHost)(addresses_[at]);
+            LOADED_CUDA(runtime_, cudaFreeHost)(addresses_[at]);
     }
     for (const auto mapping : mappings_) munmap(mapping.data(), mapping.size());
 }
@@ -37,16 +37,16 @@ PlacedArguments::~PlacedArguments() {
 void* PlacedArguments::place_with_cuda(const Bytes& bytes, bool pinned) const {
     void* address = nullptr;
     auto* allocate =
-        pinned ? LABKIT_CUDA(runtime_, cudaMallocHost) : LABKIT_CUDA(runtime_, cudaMalloc);
+        pinned ? LOADED_CUDA(runtime_, cudaMallocHost) : LOADED_CUDA(runtime_, cudaMalloc);
     cudaError_t error = allocate(&address, std::max<std::size_t>(bytes.size(), 1));
     if (error == cudaSuccess) {
-        error = LABKIT_CUDA(runtime_, cudaMemcpy)(address, bytes.data(), bytes.size(),
+        error = LOADED_CUDA(runtime_, cudaMemcpy)(address, bytes.data(), bytes.size(),
                                                   cudaMemcpyDefault);
     }
-    if (error == cudaSuccess) error = LABKIT_CUDA(runtime_, cudaDeviceSynchronize)();
+    if (error == cudaSuccess) error = LOADED_CUDA(runtime_, cudaDeviceSynchronize)();
     if (error == cudaSuccess) return address;
     throw std::runtime_error(std::string("the test's arrays could not be put on the device: ") +
-                             LABKIT_CUDA(runtime_, cudaGetErrorName)(error));
+                             LOADED_CUDA(runtime_, cudaGetErrorName)(error));
 }
 
 // The array ends at an inaccessible page, so running past it crashes at the guilty line.
@@ -61,8 +61,8 @@ void* PlacedArguments::place_on_host(const Bytes& bytes) {
     return std::ranges::copy_backward(bytes, start + usable).out;
 }
 
-std::vector<cudalab::sim::WatchedArray> PlacedArguments::arrays() const {
-    std::vector<cudalab::sim::WatchedArray> arrays;
+std::vector<sim::WatchedArray> PlacedArguments::arrays() const {
+    std::vector<sim::WatchedArray> arrays;
     for (const Argument& argument : arguments_) {
         if (argument.place != Place::value) arrays.push_back(argument.array);
     }
@@ -78,7 +78,7 @@ std::vector<Bytes> PlacedArguments::read_back() const {
         if (arguments_[at].place == Place::host_array) {
             std::copy_n(static_cast<const std::uint8_t*>(addresses_[at]), bytes.size(),
                         bytes.begin());
-        } else if (LABKIT_CUDA(runtime_, cudaMemcpy)(bytes.data(), addresses_[at], bytes.size(),
+        } else if (LOADED_CUDA(runtime_, cudaMemcpy)(bytes.data(), addresses_[at], bytes.size(),
                                                      cudaMemcpyDefault) != cudaSuccess) {
             bytes.clear();
         }
@@ -86,4 +86,4 @@ std::vector<Bytes> PlacedArguments::read_back() const {
     return contents;
 }
 
-}  // namespace labkit::worker
+}  // namespace cudalab::worker

@@ -7,7 +7,7 @@
 #include "worker/loader/runtime.hpp"
 #include "worker/protocol.hpp"
 
-namespace labkit::worker {
+namespace cudalab::worker {
 
 class PlacedArguments {
 public:
@@ -19,7 +19,7 @@ public:
 
     /// A pointer to each argument, as `cudaLaunchKernel` takes them.
     void** pointers() { return pointers_.data(); }
-    std::vector<cudalab::sim::WatchedArray> arrays() const;
+    std::vector<sim::WatchedArray> arrays() const;
     /// Each argument's bytes now. A device array's are empty if it can no longer be read.
     std::vector<Bytes> read_back() const;
 
@@ -34,4 +34,4 @@ private:
     std::vector<std::span<std::uint8_t>> mappings_;
 };
 
-}  // namespace labkit::worker
+}  // namespace cudalab::worker

@@ -18,7 +18,7 @@ void* __libc_memalign(std::size_t alignment, std::size_t size);
 void __libc_free(void* memory);
 }
 
-namespace labkit::worker {
+namespace cudalab::worker {
 namespace {
 
 /// Zeroed memory that is handed out in order. Each piece follows its size.
@@ -88,16 +88,16 @@ void limit_memory(std::size_t bytes, void (*on_reached)()) {
     setrlimit(RLIMIT_DATA, &limit);
 }
 
-}  // namespace labkit::worker
+}  // namespace cudalab::worker
 
-using labkit::worker::checked;
-using labkit::worker::spare;
+using cudalab::worker::checked;
+using cudalab::worker::spare;
 
 extern "C" {
 
 void cudalab_leave_heap() {
-    if (labkit::worker::on_limit_reached != nullptr)
-        setrlimit(RLIMIT_DATA, &labkit::worker::machine_limit);
+    if (cudalab::worker::on_limit_reached != nullptr)
+        setrlimit(RLIMIT_DATA, &cudalab::worker::machine_limit);
     spare.open();
 }
 

@@ -8,10 +8,10 @@
 /// signal calls it, since the signal may have come from inside `malloc`, or from a damaged heap.
 extern "C" void cudalab_leave_heap();
 
-namespace labkit::worker {
+namespace cudalab::worker {
 
 /// Limits the process's memory. `on_reached` is called when an allocation of a sensible size
 /// fails. The limit has been lifted by then.
 void limit_memory(std::size_t bytes, void (*on_reached)());
 
-}  // namespace labkit::worker
+}  // namespace cudalab::worker

@@ -5,7 +5,7 @@
 
 #include "worker/cuda_libraries.hpp"
 
-namespace labkit::worker {
+namespace cudalab::worker {
 namespace {
 
 void (*on_cuda_library)(const std::string& name) = nullptr;
@@ -33,11 +33,11 @@ std::string loaded_libraries() {
     return paths;
 }
 
-}  // namespace labkit::worker
+}  // namespace cudalab::worker
 
 // The real one searches its caller's run path, so this must end in a tail call.
 extern "C" void* dlopen(const char* file, int mode) noexcept {
     static auto* const real = reinterpret_cast<decltype(&dlopen)>(dlsym(RTLD_NEXT, "dlopen"));
-    labkit::worker::inspect(file);
+    cudalab::worker::inspect(file);
     return real(file, mode);
 }

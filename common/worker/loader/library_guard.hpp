@@ -4,7 +4,7 @@
 
 #include <string>
 
-namespace labkit::worker {
+namespace cudalab::worker {
 
 /// From now on, `on_library` is called with the name of such a library in place of any `dlopen` of
 /// one. It must not return.
@@ -13,4 +13,4 @@ void guard_dlopen(void (*on_library)(const std::string& name));
 /// The paths of the shared libraries that are loaded, one to a line.
 std::string loaded_libraries();
 
-}  // namespace labkit::worker
+}  // namespace cudalab::worker

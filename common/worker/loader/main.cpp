@@ -9,15 +9,15 @@
 #include <cstdio>
 #include <memory>
 
-#include "worker/loader/answer.hpp"
 #include "worker/loader/arguments.hpp"
+#include "worker/loader/loaded_code.hpp"
 
-namespace labkit::worker {
+namespace cudalab::worker {
 namespace {
 
 // Global, because a dying process replies from an exit handler or a signal handler.
 int channel = -1;
-cudalab::sim::Control* control = nullptr;
+sim::Control* control = nullptr;
 bool in_call = false;
 
 void send_reply(const Reply& reply) {
@@ -27,13 +27,13 @@ void send_reply(const Reply& reply) {
     send_message(channel, encode(reply));
 }
 
-void reply_dying(const cudalab::sim::Trace& trace) {
+void reply_dying(const sim::Trace& trace) {
     send_reply({.ending = Reply::Ending::dying, .trace = trace});
 }
 
 void on_exit_called() {
-    if (in_call) reply_dying(control != nullptr ? control->end() : cudalab::sim::Trace{});
-    if (control != nullptr) limit_time_to_exit(cudalab::sim::Settings{}.host_seconds);
+    if (in_call) reply_dying(control != nullptr ? control->end() : sim::Trace{});
+    if (control != nullptr) limit_time_to_exit(sim::Settings{}.host_seconds);
 }
 
 std::optional<Request> receive_request() {
@@ -59,8 +59,9 @@ void prepare_process() {
     std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
 }
 
-Reply serve(const Runtime& runtime, const Answer& answer, Request request) {
-    const void* kernel = request.is_kernel ? Answer::kernel(request.name, request.type) : nullptr;
+Reply serve(const Runtime& runtime, const LoadedCode& answer, Request request) {
+    const void* kernel =
+        request.is_kernel ? LoadedCode::kernel(request.name, request.type) : nullptr;
     auto* function = request.is_kernel ? nullptr : answer.host_function(request.name, request.type);
     PlacedArguments arguments(runtime, std::move(request.arguments));
     request.settings.arrays = arguments.arrays();
@@ -68,13 +69,13 @@ Reply serve(const Runtime& runtime, const Answer& answer, Request request) {
     request.settings.source_folder = ".";
     Reply reply{.result = Bytes(request.result_size)};
 
-    LABKIT_CUDA(runtime, cudaGetLastError)();
+    LOADED_CUDA(runtime, cudaGetLastError)();
     if (control != nullptr) control->begin(request.settings, reply_dying);
     in_call = true;
     try {
         const auto& [grid, block, shared_bytes] = request.shape;
         if (request.is_kernel) {
-            LABKIT_CUDA(runtime, cudaLaunchKernel)(kernel, {grid.x, grid.y, grid.z},
+            LOADED_CUDA(runtime, cudaLaunchKernel)(kernel, {grid.x, grid.y, grid.z},
                                                    {block.x, block.y, block.z},
                                                    arguments.pointers(), shared_bytes, nullptr);
         } else {
@@ -88,22 +89,22 @@ Reply serve(const Runtime& runtime, const Answer& answer, Request request) {
     }
     if (control != nullptr) reply.trace = control->end();
 
-    reply.last_error = LABKIT_CUDA(runtime, cudaGetLastError)();
-    reply.device_error = LABKIT_CUDA(runtime, cudaDeviceSynchronize)();
+    reply.last_error = LOADED_CUDA(runtime, cudaGetLastError)();
+    reply.device_error = LOADED_CUDA(runtime, cudaDeviceSynchronize)();
     reply.arguments = arguments.read_back();
     return reply;
 }
 
 /// Static initialisers are the answer's code too, so they run under the limits of a call.
-void load(std::optional<Answer>& answer, const Request& request) {
+void load(std::optional<LoadedCode>& answer, const Request& request) {
     if (control != nullptr) {
         control->begin({.step_limit = request.settings.step_limit,
                         .host_seconds = request.settings.host_seconds,
                         .source_folder = "."},
                        reply_dying);
     }
-    const auto end = [](cudalab::sim::Control* begun) { begun->end(); };
-    const std::unique_ptr<cudalab::sim::Control, decltype(end)> recording(control);
+    const auto end = [](sim::Control* begun) { begun->end(); };
+    const std::unique_ptr<sim::Control, decltype(end)> recording(control);
     answer.emplace(request.code);
 }
 
@@ -111,13 +112,13 @@ void serve_all(const std::string& runtime_library) {
     const Runtime runtime(runtime_library);
     control = runtime.control();
     // Starting a GPU can take seconds, which must not count against the answer.
-    if (const cudaError_t error = LABKIT_CUDA(runtime, cudaFree)(nullptr); error != cudaSuccess) {
+    if (const cudaError_t error = LOADED_CUDA(runtime, cudaFree)(nullptr); error != cudaSuccess) {
         throw std::runtime_error(std::string("CUDA failed to start with ") +
-                                 LABKIT_CUDA(runtime, cudaGetErrorName)(error));
+                                 LOADED_CUDA(runtime, cudaGetErrorName)(error));
     }
     send_reply({});
 
-    std::optional<Answer> answer;
+    std::optional<LoadedCode> answer;
     while (std::optional<Request> request = receive_request()) {
         try {
             if (!answer) {
@@ -133,16 +134,16 @@ void serve_all(const std::string& runtime_library) {
 }
 
 }  // namespace
-}  // namespace labkit::worker
+}  // namespace cudalab::worker
 
 int main(int argc, char** argv) {
-    using namespace labkit;
+    using namespace cudalab::worker;
     try {
-        if (argc == 2) return std::puts(to_text(worker::probe_gpu(argv[1])).c_str()) < 0 ? 1 : 0;
+        if (argc == 2) return std::puts(to_text(probe_gpu(argv[1])).c_str()) < 0 ? 1 : 0;
         if (argc != 3) return 2;
-        worker::prepare_process();
-        worker::serve_all(argv[1]);
+        prepare_process();
+        serve_all(argv[1]);
     } catch (const std::exception& error) {
-        worker::send_reply({.ending = Reply::Ending::broken, .detail = error.what()});
+        send_reply({.ending = Reply::Ending::broken, .detail = error.what()});
     }
 }

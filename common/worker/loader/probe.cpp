@@ -4,7 +4,7 @@
 
 #include "worker/loader/runtime.hpp"
 
-namespace labkit::worker {
+namespace cudalab::worker {
 
 Gpu probe_gpu(const std::string& runtime_library) {
     constexpr const char* driver_library = "libcuda.so.1";
@@ -13,18 +13,18 @@ Gpu probe_gpu(const std::string& runtime_library) {
     try {
         const Runtime runtime(runtime_library);
         // Freeing nothing makes the runtime start up, which is where a bad set-up shows.
-        if (const cudaError_t error = LABKIT_CUDA(runtime, cudaFree)(nullptr);
+        if (const cudaError_t error = LOADED_CUDA(runtime, cudaFree)(nullptr);
             error != cudaSuccess) {
-            std::string cause = cudalab::is_setup_error(error)
-                                    ? cudalab::likely_cause(error)
-                                    : LABKIT_CUDA(runtime, cudaGetErrorString)(error);
+            std::string cause = is_setup_error(error)
+                                    ? likely_cause(error)
+                                    : LOADED_CUDA(runtime, cudaGetErrorString)(error);
             if (cause.ends_with('.')) cause.pop_back();
-            return {.problem = cause + " (" + LABKIT_CUDA(runtime, cudaGetErrorName)(error) + ")"};
+            return {.problem = cause + " (" + LOADED_CUDA(runtime, cudaGetErrorName)(error) + ")"};
         }
         int major = 0;
         int minor = 0;
-        LABKIT_CUDA(runtime, cudaDeviceGetAttribute)(&major, cudaDevAttrComputeCapabilityMajor, 0);
-        LABKIT_CUDA(runtime, cudaDeviceGetAttribute)(&minor, cudaDevAttrComputeCapabilityMinor, 0);
+        LOADED_CUDA(runtime, cudaDeviceGetAttribute)(&major, cudaDevAttrComputeCapabilityMajor, 0);
+        LOADED_CUDA(runtime, cudaDeviceGetAttribute)(&minor, cudaDevAttrComputeCapabilityMinor, 0);
         // The driver is asked for the name, because cudaDeviceProp differs between toolkits.
         std::array<char, 256> name{};
         Runtime(driver_library)
@@ -35,4 +35,4 @@ Gpu probe_gpu(const std::string& runtime_library) {
     }
 }
 
-}  // namespace labkit::worker
+}  // namespace cudalab::worker

@@ -8,17 +8,17 @@
 
 #include "simulator/limits.hpp"
 #include "simulator/wording.hpp"
-#include "worker/loader/answer.hpp"
 #include "worker/loader/heap.hpp"
 #include "worker/loader/library_guard.hpp"
+#include "worker/loader/loaded_code.hpp"
 #include "worker/loader/runtime.hpp"
 
-namespace labkit::worker {
+namespace cudalab::worker {
 namespace {
 
 // Global, because the reply is written from an exit handler or a signal handler.
 const char* message_file = nullptr;
-cudalab::sim::Control* control = nullptr;
+sim::Control* control = nullptr;
 double host_seconds = 0;
 
 std::string& why_unjudged() {
@@ -39,23 +39,23 @@ void write_reply(const Reply& reply) {
     std::abort();
 }
 
-void reply_dying(const cudalab::sim::Trace& trace) {
+void reply_dying(const sim::Trace& trace) {
     Reply reply{.ending = Reply::Ending::dying, .trace = trace};
     if (!why_unjudged().empty()) {
-        reply.trace.findings.push_back({.kind = Kind::unsupported, .summary = why_unjudged()});
+        reply.trace.findings.push_back({.kind = sim::Kind::unsupported, .summary = why_unjudged()});
         if (trace.crash.line != 0) reply.trace.findings.back().locations = {trace.crash};
     }
     write_reply(reply);
 }
 
-void begin_simulation(const cudalab::sim::Settings& settings) {
+void begin_simulation(const sim::Settings& settings) {
     host_seconds = settings.host_seconds;
     control->begin(settings, reply_dying);
-    guard_dlopen([](const std::string& name) { stop_unjudged(cudalab::not_covered(name)); });
+    guard_dlopen([](const std::string& name) { stop_unjudged(not_covered(name)); });
     limit_memory(settings.memory_limit, [] {
         cudalab_leave_heap();
         stop_unjudged("The program needs more than its limit on memory.\n" +
-                      cudalab::sim::limit_advice(true, "--max-memory"));
+                      sim::limit_advice(true, "--max-memory"));
     });
 }
 
@@ -69,19 +69,18 @@ void begin_simulation(const cudalab::sim::Settings& settings) {
     if (control != nullptr) begin_simulation(request.settings);
     // Before loading, so that this runs after the program's own destructors and exit handlers.
     std::atexit([] {
-        write_reply(
-            {.exited = true, .trace = control != nullptr ? control->end() : cudalab::sim::Trace{}});
+        write_reply({.exited = true, .trace = control != nullptr ? control->end() : sim::Trace{}});
         if (control != nullptr) limit_time_to_exit(host_seconds);
     });
     constexpr int own_arguments = 3;
-    std::exit(Answer(request.code).main_function()(argc - own_arguments, argv + own_arguments));
+    std::exit(LoadedCode(request.code).main_function()(argc - own_arguments, argv + own_arguments));
 }
 
 }  // namespace
-}  // namespace labkit::worker
+}  // namespace cudalab::worker
 
 int main(int argc, char** argv) {
-    using namespace labkit::worker;
+    using namespace cudalab::worker;
     if (argc < 4) return 2;
     message_file = argv[2];
     // Only a Refusal is caught. What the program throws must end it as it would anywhere.

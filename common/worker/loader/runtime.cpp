@@ -7,17 +7,16 @@
 
 #include <csignal>
 
-namespace labkit::worker {
+namespace cudalab::worker {
 
 Runtime::Runtime(const std::string& library)
     : library_(dlopen(library.c_str(), RTLD_NOW | RTLD_GLOBAL)) {
     if (library_ == nullptr) throw std::runtime_error(dlerror());
 }
 
-cudalab::sim::Control* Runtime::control() const {
-    void* function = dlsym(library_, cudalab::sim::control_symbol);
-    return function == nullptr ? nullptr
-                               : reinterpret_cast<cudalab::sim::Control* (*)()>(function)();
+sim::Control* Runtime::control() const {
+    void* function = dlsym(library_, sim::control_symbol);
+    return function == nullptr ? nullptr : reinterpret_cast<sim::Control* (*)()>(function)();
 }
 
 void* Runtime::address_of(const char* name) const {
@@ -40,4 +39,4 @@ void limit_time_to_exit(double seconds) {
     setitimer(ITIMER_PROF, &limit, nullptr);
 }
 
-}  // namespace labkit::worker
+}  // namespace cudalab::worker

@@ -9,7 +9,7 @@
 #include "simulator/control.hpp"
 #include "worker/job.hpp"
 
-namespace labkit::worker {
+namespace cudalab::worker {
 
 /// Loads a runtime for the life of the process. An answer loaded later binds its calls to it.
 class Runtime {
@@ -18,7 +18,7 @@ public:
     explicit Runtime(const std::string& library);
 
     /// Null unless this is the simulator.
-    cudalab::sim::Control* control() const;
+    sim::Control* control() const;
 
     template <typename Function>
     Function* find(const char* name) const {
@@ -39,9 +39,9 @@ void leave_nothing_behind();
 void limit_time_to_exit(double seconds);
 
 /// Calls a runtime function by name, with the type that CUDA's header gives it.
-#define LABKIT_CUDA(runtime, function) (runtime).find<decltype(::function)>(#function)
+#define LOADED_CUDA(runtime, function) (runtime).find<decltype(::function)>(#function)
 
 /// Finds out whether there is a GPU that this runtime can use.
 Gpu probe_gpu(const std::string& runtime_library);
 
-}  // namespace labkit::worker
+}  // namespace cudalab::worker

@@ -1,4 +1,4 @@
-#include "worker/loader/answer.hpp"
+#include "worker/loader/loaded_code.hpp"
 
 #include <cxxabi.h>
 #include <dlfcn.h>
@@ -19,7 +19,7 @@
 extern "C" void __cudaRegisterFunction(void**, const char*, char*, const char*, int, void*, void*,
                                        void*, void*, int*);
 
-namespace labkit::worker {
+namespace cudalab::worker {
 namespace {
 
 bool is_in_name(unsigned char letter) {
@@ -107,7 +107,7 @@ Refusal refusal_for_missing(const std::string& symbol) {
 void* load_library(const std::string& file) {
     void* library = dlopen(file.c_str(), RTLD_NOW);
     const std::string error = library == nullptr ? dlerror() : "";
-    const bool is_simulated = dlsym(RTLD_DEFAULT, cudalab::sim::control_symbol) != nullptr;
+    const bool is_simulated = dlsym(RTLD_DEFAULT, sim::control_symbol) != nullptr;
     if (const auto name = cuda_library_linked_in(is_simulated ? loaded_libraries() + error : error))
         throw Refusal{Reply::Ending::unsupported, *name};
     if (library != nullptr) return library;
@@ -117,7 +117,7 @@ void* load_library(const std::string& file) {
 
 }  // namespace
 
-Answer::Answer(const std::vector<Artifact>& artifacts) {
+LoadedCode::LoadedCode(const std::vector<Artifact>& artifacts) {
     for (const auto& [host, ptx] : artifacts) {
         if (ptx && host) {
             simulator_function<decltype(cudalab_simulator_replace_ptx)>(
@@ -128,14 +128,14 @@ Answer::Answer(const std::vector<Artifact>& artifacts) {
     }
 }
 
-void* Answer::find(const std::string& symbol) const {
+void* LoadedCode::find(const std::string& symbol) const {
     for (void* library : libraries_) {
         if (void* address = dlsym(library, symbol.c_str())) return address;
     }
     return nullptr;
 }
 
-const void* Answer::kernel(const std::string& name, const std::string& type) {
+const void* LoadedCode::kernel(const std::string& name, const std::string& type) {
     const std::string function_type = readable(type);
     const std::string wanted = name + function_type.substr(function_type.find('('));
     if (const auto found = kernels().find(wanted); found != kernels().end()) return found->second;
@@ -152,8 +152,8 @@ const void* Answer::kernel(const std::string& name, const std::string& type) {
                               wanted, instead)};
 }
 
-Answer::HostFunction* Answer::host_function(const std::string& name,
-                                            const std::string& type) const {
+LoadedCode::HostFunction* LoadedCode::host_function(const std::string& name,
+                                                    const std::string& type) const {
     auto* exported_type = reinterpret_cast<const char* (*)()>(find("labkit_type_" + name));
     if (exported_type == nullptr || exported_type() != type) {
         throw Refusal{
@@ -163,21 +163,21 @@ Answer::HostFunction* Answer::host_function(const std::string& name,
     return reinterpret_cast<HostFunction*>(find("labkit_call_" + name));
 }
 
-Answer::Main* Answer::main_function() const {
+LoadedCode::Main* LoadedCode::main_function() const {
     if (void* function = find("main")) return reinterpret_cast<Main*>(function);
     throw Refusal{Reply::Ending::unfit,
                   "The file has no main function, so there is nothing to run."};
 }
 
-}  // namespace labkit::worker
+}  // namespace cudalab::worker
 
 // The worker exports this, so an answer's kernels pass through here on their way to the runtime.
 extern "C" void __cudaRegisterFunction(void** module, const char* stub, char* device_function,
                                        const char* name, int thread_limit, void* thread,
                                        void* block, void* block_size, void* grid_size,
                                        int* warp_size) {
-    using labkit::worker::kernels;
-    kernels()[std::string_view(name).starts_with("_Z") ? labkit::worker::readable(name) : name] =
+    using cudalab::worker::kernels;
+    kernels()[std::string_view(name).starts_with("_Z") ? cudalab::worker::readable(name) : name] =
         stub;
     auto* real = reinterpret_cast<decltype(&__cudaRegisterFunction)>(dlsym(RTLD_NEXT, __func__));
     real(module, stub, device_function, name, thread_limit, thread, block, block_size, grid_size,

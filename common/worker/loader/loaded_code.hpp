@@ -4,7 +4,7 @@
 
 #include "worker/protocol.hpp"
 
-namespace labkit::worker {
+namespace cudalab::worker {
 
 /// Thrown when a request cannot even be started.
 struct Refusal {
@@ -12,12 +12,12 @@ struct Refusal {
     std::string detail;
 };
 
-class Answer {
+class LoadedCode {
 public:
     using HostFunction = void(void** arguments, void* result);
 
     /// @throws Refusal
-    explicit Answer(const std::vector<Artifact>& artifacts);
+    explicit LoadedCode(const std::vector<Artifact>& artifacts);
 
     /// The address by which the runtime knows a kernel.
     /// @throws Refusal if the answer has none of that name and type.
@@ -36,4 +36,4 @@ private:
     std::vector<void*> libraries_;
 };
 
-}  // namespace labkit::worker
+}  // namespace cudalab::worker
