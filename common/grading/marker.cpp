@@ -55,16 +55,16 @@ TestMark mark_of(const TestOutcome& outcome, const CheckResult& result) {
     return mark;
 }
 
-/// Why a compile error may say more about this machine than about the answer, or "".
-std::string why_inconclusive(const TestMark& error, const Exercise& exercise) {
-    const auto says = [&](const std::string& words) {
-        return error.message.find(words) != std::string::npos;
-    };
+/// Why a failed build may say more about this machine than about the answer.
+std::optional<std::string> why_inconclusive(const CheckResult& result) {
+    const auto& [missing_header, passed_a_limit] = result.obstacles;
+    if (passed_a_limit) return "The compiler passed one of the grader's limits.";
+    if (!result.failed()) return "The grader could not compile it.";
     // A header may be the student's own, or a library's. The course's solution is neither.
-    if (says("No such file or directory") && !says(exercise.lab + "/" + exercise.file_name()))
+    const std::string solution = result.exercise->lab + "/" + result.exercise->file_name();
+    if (missing_header && !missing_header->ends_with(solution))
         return "It includes a file that the grader does not have. An answer is compiled alone.";
-    if (says("was stopped")) return "The compiler passed one of the grader's limits.";
-    return error.status == Status::not_judged ? "The grader could not compile it." : "";
+    return std::nullopt;
 }
 
 void record(const CheckResult& result, ExerciseMark& mark) {
@@ -74,11 +74,11 @@ void record(const CheckResult& result, ExerciseMark& mark) {
     const auto unjudged = std::ranges::find(mark.tests, Status::not_judged, &TestMark::status);
     if (!result.compiled) {
         const TestMark error = mark_of(*result.first_problem(), result);
-        const std::string excuse = why_inconclusive(error, *result.exercise);
+        const std::optional<std::string> excuse = why_inconclusive(result);
         const std::string message =
             (error.line == 0 ? "" : fmt::format("Line {}: ", error.line)) + error.message;
-        settle(mark, excuse.empty() ? State::uncompilable : State::not_graded,
-               trimmed(message + "\n" + excuse));
+        settle(mark, excuse ? State::not_graded : State::uncompilable,
+               trimmed(message + "\n" + excuse.value_or("")));
         mark.tests.clear();
     } else if (unjudged != mark.tests.end() && !score(mark.tests).broke_guard) {
         settle(mark, State::not_graded, "A test could not judge this answer.",

@@ -42,8 +42,9 @@ std::optional<TestResult> doubt_about(const Answer& answer, const Builds& builds
             return doubt(worker::failure_from(*build.unsupported), {*build.unsupported});
     }
     for (const auto& [name, build] : builds) {
-        if (!build.missing_header || build.missing_header->starts_with('/')) continue;
-        const std::string& header = *build.missing_header;
+        const std::optional<std::string>& missing = build.obstacles.missing_header;
+        if (!missing || missing->starts_with('/')) continue;
+        const std::string& header = *missing;
         if (is_alone ? answer.text.find('"' + header + '"') == std::string::npos
                      : !fs::exists(answer.path.parent_path() / header, closed_to_us))
             continue;
@@ -87,6 +88,9 @@ public:
         if (doubt) ordinary.artifacts.clear();
         if (ordinary.exists()) warnings_ = builds.at(worker::ordinary_build).warnings;
         compiled_ = ordinary.exists();
+        obstacles_ = builds.at(worker::ordinary_build).obstacles;
+        for (const auto& [name, build] : builds)
+            obstacles_.compiler_passed_a_limit |= build.obstacles.compiler_passed_a_limit;
 
         Simulation simulation{.failed_to_build = !compiled_ && !doubt};
         for (TestOutcome& test : simulated_ = run_tests(job)) {
@@ -117,6 +121,7 @@ public:
 
     CheckResult result(const SourceMap& sources, const GpuUse& gpu) const {
         CheckResult result{&exercise_, answer_, compiled_, {}, gpu.name, gpu.why_not};
+        result.obstacles = obstacles_;
         SourceLines& quoted = result.source_lines;
         if (!warnings_.empty())
             result.compiler_warning = sources.restored(warnings_.front().failure, quoted);
@@ -156,6 +161,7 @@ private:
     const CheckSettings& settings_;
     const worker::Job job_;  ///< What is the same on both devices.
     bool compiled_ = false;
+    BuildObstacles obstacles_;
     std::vector<CompileWarning> warnings_;
     std::vector<TestOutcome> simulated_;
     std::vector<TestOutcome> on_gpu_;

@@ -99,7 +99,7 @@ BuildResult Pipeline::build_one(const Plan& plan, Compilation job, bool is_for_s
                                       : compiler_.compile(job);
         if (!compiled.artifact) {
             result = {.binary = {.error = first_compile_error(compiled.diagnostics, plan.sources)},
-                      .missing_header = missing_header(compiled.diagnostics)};
+                      .obstacles = {missing_header(compiled.diagnostics), compiled.passed_a_limit}};
             if (compiled.why_not_judged) {
                 result.unsupported = {.kind = sim::Kind::unsupported,
                                       .summary = *compiled.why_not_judged,

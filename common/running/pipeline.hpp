@@ -6,6 +6,7 @@
 #include <future>
 #include <shared_mutex>
 
+#include "running/result.hpp"
 #include "toolchain/compiler.hpp"
 #include "toolchain/diagnostics.hpp"
 
@@ -38,8 +39,7 @@ struct BuildResult {
     std::vector<CompileWarning> warnings;
     /// Set if it failed with no evidence against the code.
     std::optional<sim::Finding> unsupported;
-    /// The header for lack of which it failed, as the code names it.
-    std::optional<std::string> missing_header;
+    BuildObstacles obstacles;
 };
 
 using Builds = std::map<std::string, BuildResult>;

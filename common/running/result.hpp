@@ -25,6 +25,12 @@ struct Timing {
     labkit::Measurement measurement{};
 };
 
+/// What stopped a build, where it was not an error in the code's own text.
+struct BuildObstacles {
+    std::optional<std::string> missing_header;  ///< As the code names it.
+    bool compiler_passed_a_limit = false;
+};
+
 struct CheckResult {
     const Exercise* exercise = nullptr;
     Answer answer;
@@ -35,6 +41,7 @@ struct CheckResult {
     std::optional<worker::Failure> compiler_warning;
     SourceLines source_lines;
     std::vector<Timing> timings;  ///< See CheckSettings::times.
+    BuildObstacles obstacles;
 
     std::size_t count(worker::Status status) const {
         return std::ranges::count(tests, status,

@@ -34,6 +34,10 @@ void require_sound_machine(const Finished& finished, const fs::path& scratch) {
                     fault ? fault->front().substr(0, longest_quotation) : ""));
 }
 
+bool passed_a_limit(const Finished& finished) {
+    return finished.status == timed_out || finished.status == over_limit_status;
+}
+
 std::optional<std::string> why_failure_proves_nothing(const Finished& finished) {
     if (finished.status == timed_out)
         return "nvcc was still compiling after two minutes, and was stopped.";

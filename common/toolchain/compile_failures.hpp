@@ -12,6 +12,9 @@ namespace cudalab {
 /// @throws ToolError if the disk was full, or something outside ended the compiler.
 void require_sound_machine(const Finished& finished, const fs::path& scratch);
 
+/// Whether nvcc was stopped at a limit on its time, memory or output.
+bool passed_a_limit(const Finished& finished);
+
 /// The limit that stopped nvcc, or the library of NVIDIA's that is not installed.
 std::optional<std::string> why_failure_proves_nothing(const Finished& finished);
 

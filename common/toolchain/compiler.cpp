@@ -211,7 +211,7 @@ Compiled Compiler::attempt(Compilation job, Headers headers, Stage stage) const 
     InputReport report = take_input_report(finished);
     require_sound_machine(finished, scratch.path());
     const bool succeeded = finished.status == 0;
-    Compiled compiled{.diagnostics = finished.errors};
+    Compiled compiled{.diagnostics = finished.errors, .passed_a_limit = passed_a_limit(finished)};
     if (!succeeded) compiled.why_not_judged = why_failure_proves_nothing(finished);
     if (!succeeded && (compiled.why_not_judged || !will_always_fail(finished.errors, sources)))
         return compiled;

@@ -27,6 +27,7 @@ struct Compiled {
     /// The system's headers that only the device half saw. Known only just after a whole compile
     /// that took no code from the user, other than the sources.
     std::optional<std::vector<std::string>> device_only_headers;
+    bool passed_a_limit = false;  ///< If so, `why_not_judged` names the limit.
 
     /// Whether it failed, and the code may be to blame.
     bool was_refused() const { return !artifact && !why_not_judged; }

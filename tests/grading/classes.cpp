@@ -102,6 +102,23 @@ TEST_CASE_METHOD(Classroom, "what cannot be judged is blank, listed, and tried a
     CHECK_THAT(grade(), ContainsSubstring("2 answers tested"));
 }
 
+TEST_CASE_METHOD(Classroom,
+                 "only what really stopped a build excuses it, whatever its error says") {
+    hands_in("absent", "#include <absent.h>\n" + right);
+    hands_in("noisy", R"(#define TEN(x) x x x x x x x x x x
+#define WARN _Pragma("GCC warning \"One of enough warnings to pass the limit on output.\"")
+TEN(TEN(TEN(TEN(WARN WARN))))
+)" + right);
+    hands_in("quotes-absent", "#error No such file or directory\n" + right);
+    hands_in("quotes-limit", "static_assert(false, \"nvcc was stopped\");\n" + right);
+    grade();
+    CHECK(marks() ==
+          Marks{{"absent", ""}, {"noisy", ""}, {"quotes-absent", "0"}, {"quotes-limit", "0"}});
+    CHECK_THAT(read_file(out / "review.csv"),
+               ContainsSubstring("a file that the grader does not have") &&
+                   ContainsSubstring("passed one of the grader's limits"));
+}
+
 TEST_CASE_METHOD(Classroom, "tests that fail the reference solution give nobody a mark") {
     const fs::path built = fs::canonical(program).parent_path().parent_path();
     const fs::path damaged = scratch.path() / "damaged";
