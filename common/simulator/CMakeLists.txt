@@ -10,13 +10,17 @@ add_library(cudalab_simulator_options INTERFACE)
 target_compile_options(cudalab_simulator_options INTERFACE
     -O2 -ftree-vectorize -fPIC -fno-semantic-interposition -ffp-contract=off -frounding-math -fno-math-errno)
 
-add_part(ptx SOURCES ptx/*.cpp PRIVATE cudalab_simulator_options)
+# For the parser and the recorder, which do not run with every kernel. -Og compiles as fast as -O0.
+add_library(cudalab_simulator_cold_options INTERFACE)
+target_compile_options(cudalab_simulator_cold_options INTERFACE -Og -fPIC)
+
+add_part(ptx SOURCES ptx/*.cpp PRIVATE cudalab_simulator_cold_options)
 add_part(instructions SOURCES machine/instructions/*.cpp PUBLIC cudalab_machine PRIVATE cudalab_simulator_options)
 add_part(machine SOURCES machine/*.cpp PUBLIC cudalab_ptx cudalab_instructions PRIVATE cudalab_simulator_options)
 add_part(races SOURCES checkers/races/*.cpp PUBLIC cudalab_checkers PRIVATE cudalab_simulator_options)
 add_part(checkers SOURCES checkers/*.cpp PUBLIC cudalab_machine cudalab_races PRIVATE cudalab_simulator_options)
-add_part(recorder SOURCES recorder/*.cpp PUBLIC cudalab_checkers PRIVATE nlohmann_json::nlohmann_json)
-set_target_properties(cudalab_recorder PROPERTIES POSITION_INDEPENDENT_CODE ON)
+add_part(recorder SOURCES recorder/*.cpp PUBLIC cudalab_checkers
+    PRIVATE cudalab_simulator_cold_options nlohmann_json::nlohmann_json)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS runtime/*.cpp)
 list(FILTER sources EXCLUDE REGEX "list_errors\\.cpp$")

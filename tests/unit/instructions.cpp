@@ -8,10 +8,11 @@
 #include <functional>
 #include <random>
 
-#include "simulator/machine/scheduler.hpp"
-#include "simulator/ptx/parser.hpp"
+#include "simulator/machine/instructions/emitter.hpp"
+#include "unit/loaded_kernel.hpp"
 
 using namespace cudalab::sim;
+using cudalab::testing::LoadedKernel;
 using u32 = std::uint32_t;
 using u64 = std::uint64_t;
 
@@ -42,15 +43,11 @@ void check_property(const std::string& instruction,
                                         : random() >> (random() % 2 * (random() % 32));
     }
 
-    Hardware hardware;
-    SourceLines lines;
-    Program program(ptx::parse(text), hardware.memory, lines);
-    Region& region = hardware.memory.allocate(trials * sizeof(Operands));
+    LoadedKernel kernel(text, {trials / 64, 64}, trials * sizeof(Operands));
+    const Region& region = kernel.buffer;
     std::memcpy(region.bytes.get(), table.data(), region.size);
-    std::array<void*, 1> arguments{&region.base};
-    std::fill_n(region.shadow.get(), region.size, holds_value);
-    REQUIRE(run_launch(hardware, program, *program.find_kernel("test"), {"test", {trials / 64, 64}},
-                       arguments.data()) == Outcome::finished);
+    std::memset(region.shadow.get(), holds_value, region.size);
+    REQUIRE(kernel.grid.finish() == Outcome::finished);
     std::memcpy(table.data(), region.bytes.get(), region.size);
 
     for (const auto& [a, b, c, d] : table) {
@@ -160,7 +157,7 @@ TEST_CASE("directed rounding gives the float next to the exact result") {
 
 namespace {
 
-/// One warp's run of a kernel that leaves its result in %d.
+/// One warp's run of a kernel that leaves its result in %d. The reference mode must agree.
 struct WarpRun : Observer {
     WarpRun(const std::string& body, const std::string& functions = "") {
         const std::string text = fmt::format(R"({} .entry test(.param .u64 data) {{
@@ -170,15 +167,18 @@ struct WarpRun : Observer {
             mad.wide.u32 %at, %tid.x, 4, %at;
             st.global.u32 [%at], %d; }})",
                                              functions, body);
-        Hardware hardware{.observers = {this}};
-        SourceLines lines;
-        Program program(ptx::parse(text), hardware.memory, lines);
-        Region& region = hardware.memory.allocate(sizeof results);
-        std::array<void*, 1> arguments{&region.base};
-        REQUIRE(run_launch(hardware, program, *program.find_kernel("test"),
-                           {"test", {1, warp_size}}, arguments.data()) == Outcome::finished);
-        std::memcpy(results.data(), region.bytes.get(), sizeof results);
-        steps = hardware.steps;
+        run(text, true);
+        const auto reference = std::tuple(results, std::exchange(unset_lanes, 0), steps);
+        run(text, false);
+        CHECK(std::tuple(results, unset_lanes, steps) == reference);
+    }
+
+    void run(const std::string& text, bool is_reference) {
+        LoadedKernel kernel(text, {1, warp_size}, sizeof results, {.is_reference = is_reference});
+        kernel.grid.add(*this);
+        REQUIRE(kernel.grid.finish() == Outcome::finished);
+        std::memcpy(results.data(), kernel.buffer.bytes.get(), sizeof results);
+        steps = kernel.hardware.steps;
     }
 
     void used_unset(const Actors& actors, const UnsetOrigin& /*origin*/) override {
@@ -239,4 +239,27 @@ TEST_CASE("values and their being unset pass through parameters, whole or in pie
             CHECK(call.unset_lanes == lane_bit(3));
         }
     }
+}
+
+TEST_CASE("an Op can have as many operands as a tensor-core instruction") {
+    const LoadedKernel kernel(R"(.entry test(.param .u64 data) { .reg .b32 %r<32>;
+        wmma.mma.sync.aligned.row.col.m16n16k16.f32.f32 {%r0, %r1, %r2, %r3, %r4, %r5, %r6, %r7},
+            {%r8, %r9, %r10, %r11, %r12, %r13, %r14, %r15},
+            {%r16, %r17, %r18, %r19, %r20, %r21, %r22, %r23},
+            {%r24, %r25, %r26, %r27, %r28, %r29, %r30, %r31}; })",
+                              {}, 1);
+    Routine routine{.source = kernel.grid.launch().function};
+    Emitter emitter(kernel.program, routine);
+    emitter.begin(routine.source->code.at(0));
+    std::vector<Slot> inputs;
+    for (const std::size_t operand : {1, 2, 3})
+        std::ranges::copy(emitter.sources(operand, emitter.type()), std::back_inserter(inputs));
+    Op& op = emitter.emit(nullptr, inputs);
+    op.outputs = emitter.targets(0);
+
+    std::set<u32> registers(op.outputs.begin(), op.outputs.end());
+    CHECK(registers.size() == 8);
+    for (const Slot input : op.inputs) registers.insert(u32{input.index});
+    CHECK(registers.size() == 32);
+    CHECK(op.used_count == 24);
 }

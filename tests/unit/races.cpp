@@ -3,11 +3,11 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include "simulator/checkers/races/detector.hpp"
-#include "simulator/machine/scheduler.hpp"
-#include "simulator/ptx/parser.hpp"
+#include "unit/loaded_kernel.hpp"
 #include "unit/random_kernels.hpp"
 
 using namespace cudalab::sim;
+using cudalab::testing::LoadedKernel;
 using cudalab::testing::RandomKernel;
 
 namespace {
@@ -31,11 +31,10 @@ public:
     /// Conflicting pairs that only a fence and a flag put in order.
     std::uint64_t handed_over = 0;
 
-    void launch_started(const Launch& launch) override {
-        block_size_ = launch.shape.block.count();
-        threads_.resize(launch.shape.threads());
-        sites_ = std::make_unique<Sites>(*launch.program, *launch.function);
-    }
+    explicit TextbookDetector(const Launch& launch)
+        : block_size_(launch.shape.block.count()),
+          sites_(*launch.program, *launch.function),
+          threads_(launch.shape.threads()) {}
 
     void passed_barrier(std::span<const Actors> groups, bool for_whole_block) override {
         std::vector<ThreadId> members;
@@ -68,7 +67,7 @@ public:
 
     void accessed(const Access& access) override {
         for (const unsigned lane : LanesOf{access.actors.lanes}) {
-            const Site& site = sites_->site_of(
+            const Site& site = sites_.site_of(
                 access, access.kind != AccessKind::read && !has_lane(access.only_read, lane));
             const std::uint64_t offset = (*access.offsets)[lane];
             const bool is_shared = access.region->space == ptx::Space::shared;
@@ -156,25 +155,13 @@ private:
         flag.device.join(clocks[fenced_clock]);
     }
 
-    std::uint64_t block_size_ = 1;
+    std::uint64_t block_size_;
     std::uint32_t now_ = 1;
-    std::unique_ptr<Sites> sites_;
+    Sites sites_;
     std::vector<Thread> threads_;
     std::map<Place, Flag> flags_;
     std::map<Place, std::vector<Event>> bytes_;
 };
-
-void run(const RandomKernel& kernel, std::uint32_t seed, std::vector<Observer*> observers) {
-    Hardware hardware;
-    hardware.observers = std::move(observers);
-    hardware.seed = seed;
-    hardware.stall_after = kernel.stall_after;
-    SourceLines lines;
-    Program program(ptx::parse(kernel.ptx), hardware.memory, lines);
-    std::array<void*, 1> arguments{&hardware.memory.allocate(RandomKernel::bytes).base};
-    REQUIRE(run_launch(hardware, program, *program.find_kernel("test"), {"test", kernel.shape},
-                       arguments.data()) == Outcome::finished);
-}
 
 /// The first access that only one of them holds, or nothing.
 std::string first_difference(const RacingAccesses& one, const RacingAccesses& other) {
@@ -194,11 +181,16 @@ void compare_detectors(std::uint32_t kernels) {
         INFO("seed " << seed << ", " << kernel.shape.text() << "\n" << kernel.ptx);
         RacingAccesses real;
         RacingAccesses reference;
-        TextbookDetector textbook;
-        run(kernel, seed,
-            {make_race_detector(std::make_unique<Collector>(real)).get(),
-             make_reference_race_detector(std::make_unique<Collector>(reference)).get(),
-             &textbook});
+        LoadedKernel loaded(kernel.ptx, kernel.shape, RandomKernel::bytes,
+                            {.seed = seed, .stall_after = kernel.stall_after});
+        Grid& grid = loaded.grid;
+        Sites sites(loaded.program, *grid.launch().function);
+        TextbookDetector textbook(grid.launch());
+        grid.add(make_race_detector(kernel.shape, sites, std::make_unique<Collector>(real)));
+        grid.add(make_reference_race_detector(kernel.shape, sites,
+                                              std::make_unique<Collector>(reference)));
+        grid.add(textbook);
+        REQUIRE(grid.finish() == Outcome::finished);
         for (const std::string& difference :
              {first_difference(reference, textbook.found), first_difference(real, reference)}) {
             INFO("reference: " << reference.size() << ", real: " << real.size() << "; "

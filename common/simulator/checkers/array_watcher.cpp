@@ -4,11 +4,30 @@
 
 namespace cudalab::sim {
 
+class ArrayWatcher::LaunchObserver final : public Observer {
+public:
+    LaunchObserver(ArrayWatcher& watcher, std::uint32_t launch_number)
+        : watcher_(watcher), launch_number_(launch_number) {}
+
+    void accessed(const Access& access) override { watcher_.accessed(access, launch_number_); }
+    void strayed(const StrayAccess& access) override { watcher_.strayed(access); }
+    void copied_unset(const Access& store, const UnsetOrigin& origin) override {
+        watcher_.copied_unset(store, origin);
+    }
+
+private:
+    ArrayWatcher& watcher_;
+    std::uint32_t launch_number_;
+};
+
+void ArrayWatcher::add_to(Grid& grid) {
+    if (!arrays_.empty()) grid.add(std::make_unique<LaunchObserver>(*this, grid.launch().number));
+}
+
 void ArrayWatcher::watch(std::vector<WatchedArray> arrays) {
     arrays_ = std::move(arrays);
     bytes_.clear();
     unset_copies_.clear();
-    launch_number_ = 0;
 }
 
 const WatchedArray* ArrayWatcher::watched_at(Address address) const {
@@ -24,12 +43,12 @@ Address ArrayWatcher::owner_of(Address address) const {
     return array == nullptr ? 0 : array->address;
 }
 
-void ArrayWatcher::accessed(const Access& access) {
-    if (arrays_.empty() || access.region->space != ptx::Space::global) return;
+void ArrayWatcher::accessed(const Access& access, std::uint32_t launch_number) {
+    if (access.region->space != ptx::Space::global) return;
     Bytes& bytes = bytes_[access.region->base];
     for (const unsigned lane : LanesOf{access.actors.lanes}) {
         const bool writes = access.kind != AccessKind::read && !has_lane(access.only_read, lane);
-        Toucher toucher{launch_number_, static_cast<std::uint32_t>(access.actors.thread(lane)),
+        Toucher toucher{launch_number, static_cast<std::uint32_t>(access.actors.thread(lane)),
                         access.actors.line};
         for (std::uint32_t byte = 0; byte < access.size; ++byte) {
             const std::uint64_t at = (*access.offsets)[lane] + byte;
@@ -37,7 +56,7 @@ void ArrayWatcher::accessed(const Access& access) {
                 const Toucher& last = bytes.writers[at];
                 toucher.overwrote = access.kind == AccessKind::write &&
                                     !access.ordering.is_atomic &&
-                                    last.launch_number == launch_number_ &&
+                                    last.launch_number == launch_number &&
                                     (last.overwrote || last.thread != toucher.thread);
                 bytes.writers[at] = {toucher};
             } else {
@@ -48,7 +67,7 @@ void ArrayWatcher::accessed(const Access& access) {
 }
 
 void ArrayWatcher::copied_unset(const Access& store, const UnsetOrigin& origin) {
-    if (arrays_.empty() || store.region->space != ptx::Space::global) return;
+    if (store.region->space != ptx::Space::global) return;
     PagedArray<Writer>& writers = bytes_[store.region->base].writers;
     for (const unsigned lane : LanesOf{store.actors.lanes}) {
         Phrase story =

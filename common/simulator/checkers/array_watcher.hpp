@@ -7,11 +7,11 @@
 
 #include "simulator/checkers/paged_array.hpp"
 #include "simulator/control.hpp"
-#include "simulator/machine/events.hpp"
+#include "simulator/machine/grid.hpp"
 
 namespace cudalab::sim {
 
-class ArrayWatcher : public Observer {
+class ArrayWatcher {
 public:
     ArrayWatcher(GlobalMemory& memory, const SourceLines& lines) : memory_(memory), lines_(lines) {}
 
@@ -24,12 +24,11 @@ public:
     /// Writers follow their bytes. A `from` of 0 is a fill, which no thread wrote.
     void copied(Address to, Address from, std::uint64_t size);
 
-    void launch_started(const Launch& /*launch*/) override { ++launch_number_; }
-    void accessed(const Access& access) override;
-    void strayed(const StrayAccess& access) override;
-    void copied_unset(const Access& store, const UnsetOrigin& origin) override;
+    void add_to(Grid& grid);
 
 private:
+    class LaunchObserver;
+
     struct Writer : Toucher {
         std::uint32_t unset_copy = 0;  ///< Counts from 1 in `unset_copies_`; 0 for a real value.
     };
@@ -40,6 +39,9 @@ private:
         std::set<std::int64_t> strays;  ///< As indices of a watched array.
     };
 
+    void accessed(const Access& access, std::uint32_t launch_number);
+    void strayed(const StrayAccess& access);
+    void copied_unset(const Access& store, const UnsetOrigin& origin);
     /// The start of the region or watched array around an address, or 0.
     Address owner_of(Address address) const;
 
@@ -48,7 +50,6 @@ private:
     std::vector<Phrase> unset_copies_;
     std::vector<WatchedArray> arrays_;
     std::unordered_map<Address, Bytes> bytes_;
-    std::uint32_t launch_number_ = 0;
 };
 
 }  // namespace cudalab::sim

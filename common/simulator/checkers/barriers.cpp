@@ -9,10 +9,9 @@ namespace {
 
 class BarrierChecker : public Observer {
 public:
-    explicit BarrierChecker(FindingLog& log) : log_(log) {}
+    explicit BarrierChecker(LaunchFindings log) : log_(log) {}
 
     // A thread that a fault has ended misses its barriers, but that is only a consequence.
-    void launch_started(const Launch& /*launch*/) override { faulted_ = false; }
     void strayed(const StrayAccess& /*access*/) override { faulted_ = true; }
     void stopped(const Stop& /*stop*/) override { faulted_ = true; }
 
@@ -82,14 +81,14 @@ private:
         });
     }
 
-    FindingLog& log_;
+    LaunchFindings log_;
     bool faulted_ = false;
     bool waited_apart_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<Observer> make_barrier_checker(FindingLog& log) {
+std::unique_ptr<Observer> make_barrier_checker(LaunchFindings log) {
     return std::make_unique<BarrierChecker>(log);
 }
 

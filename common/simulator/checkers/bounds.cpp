@@ -12,7 +12,7 @@ constexpr const char* alignment_rule =
 
 class BoundsChecker : public Observer {
 public:
-    explicit BoundsChecker(FindingLog& log) : log_(log) {}
+    explicit BoundsChecker(LaunchFindings log) : log_(log) {}
 
     void strayed(const StrayAccess& access) override {
         const Region* region = access.nearest;
@@ -154,12 +154,12 @@ private:
         });
     }
 
-    FindingLog& log_;
+    LaunchFindings log_;
 };
 
 }  // namespace
 
-std::unique_ptr<Observer> make_bounds_checker(FindingLog& log) {
+std::unique_ptr<Observer> make_bounds_checker(LaunchFindings log) {
     return std::make_unique<BoundsChecker>(log);
 }
 

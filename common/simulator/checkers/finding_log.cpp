@@ -22,32 +22,22 @@ void put_races_before_early_reads(auto& entries) {
 
 }  // namespace
 
-FindingLog::Entry& FindingLog::entry_for(const Key& key) {
+FindingLog::Entry& FindingLog::entry_for(const Key& key, std::uint64_t launch_number) {
     const auto [position, is_new] = positions_.try_emplace(key, entries_.size());
     if (is_new) entries_.push_back({.id = static_cast<FindingId>(entries_.size() + 1), .key = key});
     Entry& entry = entries_[position->second];
-    if (entry.count == 0) entry.launch_number = launch_number_;
+    if (entry.count == 0) entry.launch_number = launch_number;
     return entry;
 }
 
-void FindingLog::report(const Key& key, ThreadId thread,
-                        const std::function<Description()>& describe) {
-    Entry& entry = entry_for(key);
-    if (entry.launch_number != launch_number_ || !entry.threads.insert(thread).second) return;
+void LaunchFindings::report(const Key& key, ThreadId thread,
+                            const std::function<Description()>& describe) {
+    FindingLog::Entry& entry = log_.entry_for(key, launch_.number);
+    if (entry.launch_number != launch_.number || !entry.threads.insert(thread).second) return;
     if (++entry.count == 1 || thread < entry.example) {
         entry.example = thread;
         entry.description = describe();
     }
-}
-
-void FindingLog::report(const Key& key, const Description& description) {
-    Entry& entry = entry_for(key);
-    if (++entry.count == 1) entry.description = description;
-}
-
-void FindingLog::launch_started(const Launch& launch) {
-    launch_ = launch;
-    ++launch_number_;
 }
 
 Finding FindingLog::finding_from(const Entry& entry) const {
@@ -91,7 +81,6 @@ std::vector<Finding> FindingLog::take() {
     }
     entries_.clear();
     positions_.clear();
-    launch_number_ = 0;
     return findings;
 }
 

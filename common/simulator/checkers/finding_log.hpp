@@ -9,7 +9,7 @@
 
 namespace cudalab::sim {
 
-class FindingLog : public Observer {
+class FindingLog {
 public:
     /// Reports with equal keys are the same bug.
     struct Key {
@@ -39,38 +39,61 @@ public:
         std::uint64_t launch_number = 0;  ///< The first launch with it. Later ones are not counted.
         ThreadId example = 0;
         std::unordered_set<ThreadId> threads;
+
+        void add(const Description& latest) {
+            if (++count == 1) description = latest;
+        }
     };
 
     explicit FindingLog(const SourceLines& lines) : lines_(lines) {}
 
-    /// Counts one thread's mistake. The lowest thread is the one described, whichever ran first.
-    void report(const Key& key, ThreadId thread, const std::function<Description()>& describe);
-    /// Counts a mistake that is not one thread's.
-    void report(const Key& key, const Description& description);
-
-    /// Holds a place in the order for a mistake that may be reported later, or never.
-    void reserve(const Key& key) { entry_for(key); }
+    /// Counts a mistake of the host's. A kernel's goes through LaunchFindings.
+    void report(const Key& key, const Description& description) {
+        entry_for(key, 0).add(description);
+    }
 
     /// The findings in the order in which they first happened. The log is left empty.
     std::vector<Finding> take();
 
-    void launch_started(const Launch& launch) override;
-
     const std::vector<Entry>& entries() const { return entries_; }
-    const Launch& launch() const { return launch_; }
     const SourceLines& lines() const { return lines_; }
-    /// "thread 3 of block 0", in the current launch.
-    std::string thread_name(ThreadId thread) const { return launch_.shape.thread_name(thread); }
 
 private:
-    Entry& entry_for(const Key& key);
+    friend class LaunchFindings;
+
+    Entry& entry_for(const Key& key, std::uint64_t launch_number);
     Finding finding_from(const Entry& entry) const;
 
     const SourceLines& lines_;
-    Launch launch_;
-    std::uint64_t launch_number_ = 0;
     std::vector<Entry> entries_;
     std::map<Key, std::size_t> positions_;
+};
+
+/// The log, as the observers of one launch write to it.
+class LaunchFindings {
+public:
+    using Key = FindingLog::Key;
+    using Description = FindingLog::Description;
+
+    LaunchFindings(FindingLog& log, const Launch& launch) : log_(log), launch_(launch) {}
+
+    /// Counts one thread's mistake. The lowest thread is the one described, whichever ran first.
+    void report(const Key& key, ThreadId thread, const std::function<Description()>& describe);
+    /// Counts a mistake that is not one thread's.
+    void report(const Key& key, const Description& description) {
+        log_.entry_for(key, launch_.number).add(description);
+    }
+    /// Holds a place in the order for a mistake that may be reported later, or never.
+    void reserve(const Key& key) { log_.entry_for(key, launch_.number); }
+
+    const Launch& launch() const { return launch_; }
+    const SourceLines& lines() const { return log_.lines(); }
+    /// "thread 3 of block 0".
+    std::string thread_name(ThreadId thread) const { return launch_.shape.thread_name(thread); }
+
+private:
+    FindingLog& log_;
+    const Launch& launch_;
 };
 
 }  // namespace cudalab::sim

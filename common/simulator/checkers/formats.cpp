@@ -58,7 +58,7 @@ std::optional<std::string> mismatch_in(const Print& print) {
 
 class FormatChecker : public Observer {
 public:
-    explicit FormatChecker(FindingLog& log) : log_(log) {}
+    explicit FormatChecker(LaunchFindings log) : log_(log) {}
 
     void printed(const Print& print) override {
         const std::optional<std::string> mismatch = mismatch_in(print);
@@ -76,12 +76,12 @@ public:
     }
 
 private:
-    FindingLog& log_;
+    LaunchFindings log_;
 };
 
 }  // namespace
 
-std::unique_ptr<Observer> make_format_checker(FindingLog& log) {
+std::unique_ptr<Observer> make_format_checker(LaunchFindings log) {
     return std::make_unique<FormatChecker>(log);
 }
 

@@ -12,22 +12,16 @@ bool ends_function(const Op& op) {
 }
 
 Places successors(const Op& op, std::uint32_t pc) {
-    Places next;
-    if (op.flow == Flow::branch) next = {op.target};
-    if (op.flow == Flow::branch_table) next = op.detail->targets;
+    Places next(op.targets().begin(), op.targets().end());
     if (op.guarded || (next.empty() && !ends_function(op))) next.push_back(pc + 1);
     return next;
 }
 
 Places outputs_of(const Op& op, const Routine& routine) {
-    Places outputs;
+    Places outputs = op.outputs;
     if (op.flow == Flow::call) {
         for (const ptx::Variable* result : op.detail->results)
             outputs.push_back(routine.register_of(*result));
-    }
-    // Not every Op counts its outputs, and those that it does not use are 0.
-    for (std::size_t at = 0; at < op.outputs.size(); ++at) {
-        if (at < op.output_count || op.outputs[at] != 0) outputs.push_back(op.outputs[at]);
     }
     return outputs;
 }
@@ -42,8 +36,9 @@ std::vector<std::optional<Comparison>> find_comparisons(const Routine& routine) 
     std::vector<std::optional<Comparison>> comparisons(routine.code.size());
     for (std::size_t pc = 0; pc < routine.code.size(); ++pc) {
         const Op& op = routine.code[pc];
+        if (op.compute == nullptr || op.inputs.size() != 2) continue;
         const auto found = by_result.find(op.outputs[0]);
-        if (found == by_result.end() || op.compute == nullptr || op.input_count != 2) continue;
+        if (found == by_result.end()) continue;
         const ptx::Instruction& setp = *found->second;
         if (setp.types[0].is_float() && (setp.types[0].bits < 32 || setp.types[0].paired)) continue;
         comparisons[pc] = {setp.types[0], setp.has("eq") || setp.has("ne")};
@@ -123,7 +118,7 @@ private:
         const Op& op = routine_.code[pc];
         if (const auto& comparison = function_.comparisons[pc])
             return fixed_result(op, *comparison, routine_);
-        if (op.compute == nullptr || op.guarded || op.input_count != 1) return std::nullopt;
+        if (op.compute == nullptr || op.guarded || op.inputs.size() != 1) return std::nullopt;
         const std::optional<bool> input = fixed_value(op.inputs[0], pc);
         if (!input) return std::nullopt;
         // It is a copy or a negation.
@@ -139,7 +134,7 @@ private:
         if (function_.comparisons[pc] && fixed_result_of(pc)) return;
         loop_.decides_exit[pc] = true;
         if (op.guarded) follow(op.guard.index, pc);
-        for (const Slot input : std::span(op.inputs).first(op.input_count)) {
+        for (const Slot input : op.inputs) {
             if (input.bank == Slot::registers) follow(input.index, pc);
         }
         if (op.flow == Flow::call) {
@@ -198,8 +193,6 @@ std::vector<bool> body_of(std::uint32_t header, Places pending,
     return body;
 }
 
-}  // namespace
-
 FunctionLoops find_loops(const Routine& routine) {
     std::vector<Places> predecessors(routine.code.size() + 1);
     std::map<std::uint32_t, Places> back_edges;
@@ -216,6 +209,14 @@ FunctionLoops find_loops(const Routine& routine) {
         function.loops.push_back(std::move(loop));
     }
     return function;
+}
+
+}  // namespace
+
+const FunctionLoops& LoopCache::of(const Routine& routine) {
+    const auto [entry, is_new] = functions_.try_emplace(&routine);
+    if (is_new) entry->second = find_loops(routine);
+    return entry->second;
 }
 
 }  // namespace cudalab::sim

@@ -2,6 +2,8 @@
 /// Finds a function's loops, and the instructions that decide when each one ends.
 #pragma once
 
+#include <unordered_map>
+
 #include "simulator/checkers/trend.hpp"
 #include "simulator/machine/op.hpp"
 
@@ -24,7 +26,14 @@ struct FunctionLoops {
     std::vector<std::optional<Comparison>> comparisons;  ///< For each Op.
 };
 
-FunctionLoops find_loops(const Routine& routine);
+/// Finds each function's loops on first use.
+class LoopCache {
+public:
+    const FunctionLoops& of(const Routine& routine);
+
+private:
+    std::unordered_map<const Routine*, FunctionLoops> functions_;
+};
 
 inline bool accesses_memory(const Op& op) {
     return op.flow == Flow::next && op.type.bits != 0;

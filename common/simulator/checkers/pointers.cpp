@@ -14,7 +14,7 @@ constexpr Address host_limit = Address{1} << 48;
 
 class PointerChecker : public Observer {
 public:
-    explicit PointerChecker(FindingLog& log) : log_(log) {}
+    explicit PointerChecker(LaunchFindings log) : log_(log) {}
 
     void strayed(const StrayAccess& access) override {
         const Region* region = access.nearest;
@@ -81,12 +81,12 @@ private:
                 .advice = "The pointer was never set, or the index is wildly out of range."};
     }
 
-    FindingLog& log_;
+    LaunchFindings log_;
 };
 
 }  // namespace
 
-std::unique_ptr<Observer> make_pointer_checker(FindingLog& log) {
+std::unique_ptr<Observer> make_pointer_checker(LaunchFindings log) {
     return std::make_unique<PointerChecker>(log);
 }
 

@@ -35,7 +35,7 @@ void ProgressWatch::Visit::observe(const ExecutionState& execution, const Op& op
                                    const std::optional<Comparison>& comparison) {
     const auto input = [&](std::size_t index) { return execution.input(op, index)[lane]; };
     std::uint64_t inputs = op.guarded ? execution.read(op.guard)[lane] & 1 : 0;
-    for (std::size_t at = 0; at < op.input_count; ++at) inputs = combined_hash(inputs, input(at));
+    for (std::size_t at = 0; at < op.inputs.size(); ++at) inputs = combined_hash(inputs, input(at));
     hash = combined_hash(hash, inputs);
 
     if (comparison) {
@@ -82,19 +82,6 @@ std::optional<Outlook> ProgressWatch::Visit::outlook() const {
                : Outlook::undecided;
 }
 
-void ProgressWatch::launch_started(const Launch& /*launch*/) {
-    visits_.clear();
-    trapped_.reset();
-    finished_ = 0;
-    polls_host_ = false;
-}
-
-const FunctionLoops& ProgressWatch::loops_of(const Routine& routine) {
-    const auto [entry, is_new] = functions_.try_emplace(&routine);
-    if (is_new) entry->second = find_loops(routine);
-    return entry->second;
-}
-
 void ProgressWatch::enter_loops(const ExecutionState& execution, const FunctionLoops& function,
                                 std::uint32_t pc, std::vector<Visit>& visits) const {
     const Frame& frame = *execution.frame;
@@ -118,7 +105,7 @@ void ProgressWatch::enter_loops(const ExecutionState& execution, const FunctionL
 // One iteration of such a loop may outlast all the steps that are watched.
 void ProgressWatch::look_for_loop_without_exit(const ExecutionState& execution, std::uint32_t pc) {
     for (const Frame* frame = execution.frame; frame != nullptr; frame = frame->caller) {
-        for (const Loop& loop : loops_of(*frame->routine).loops) {
+        for (const Loop& loop : loops_.of(*frame->routine).loops) {
             if (loop.has_exit || !loop.body[pc]) continue;
             trapped_ = {Outlook::no_exit,
                         execution.warp->first_thread + first_lane(execution.lanes),
@@ -130,7 +117,7 @@ void ProgressWatch::look_for_loop_without_exit(const ExecutionState& execution, 
 
 void ProgressWatch::stepping(const ExecutionState& execution, const Op& op) {
     const Frame& frame = *execution.frame;
-    const FunctionLoops& function = loops_of(*frame.routine);
+    const FunctionLoops& function = loops_.of(*frame.routine);
     const auto pc = static_cast<std::uint32_t>(&op - frame.routine->code.data());
     std::vector<Visit>& visits = visits_[execution.warp->first_thread];
     const bool finishes =

@@ -5,8 +5,6 @@
 /// values through the instructions that decide when the loop ends.
 #pragma once
 
-#include <unordered_map>
-
 #include "simulator/checkers/loops.hpp"
 #include "simulator/machine/step_observer.hpp"
 
@@ -29,7 +27,8 @@ struct Prognosis {
 
 class ProgressWatch : public StepObserver {
 public:
-    void launch_started(const Launch& launch) override;
+    explicit ProgressWatch(LoopCache& loops) : loops_(loops) {}
+
     void stepping(const ExecutionState& execution, const Op& op) override;
 
     /// @param stopped The threads that met the limit. If they are stuck, they are the ones named.
@@ -61,12 +60,11 @@ private:
         std::optional<Prognosis::Outlook> outlook() const;
     };
 
-    const FunctionLoops& loops_of(const Routine& routine);
     void enter_loops(const ExecutionState& execution, const FunctionLoops& function,
                      std::uint32_t pc, std::vector<Visit>& visits) const;
     void look_for_loop_without_exit(const ExecutionState& execution, std::uint32_t pc);
 
-    std::unordered_map<const Routine*, FunctionLoops> functions_;
+    LoopCache& loops_;
     std::map<ThreadId, std::vector<Visit>> visits_;  ///< By a warp's first thread.
     std::optional<Prognosis> trapped_;               ///< A thread in a loop with no exit.
     std::uint64_t finished_ = 0;                     ///< Threads seen to finish.

@@ -1,7 +1,6 @@
-#include "simulator/checkers/step_limit.hpp"
-
 #include <fmt/format.h>
 
+#include "simulator/checkers/checkers.hpp"
 #include "simulator/checkers/progress.hpp"
 #include "simulator/limits.hpp"
 #include "simulator/wording.hpp"
@@ -22,8 +21,9 @@ const char* evidence_for(Outlook outlook) {
 
 class StepLimitChecker : public ProgressWatch {
 public:
-    StepLimitChecker(FindingLog& log, const Settings& settings, bool (*host_is_stuck)())
-        : log_(log), settings_(settings), host_is_stuck_(host_is_stuck) {}
+    StepLimitChecker(LaunchFindings log, LoopCache& loops, const Settings& settings,
+                     bool (*host_is_stuck)())
+        : ProgressWatch(loops), log_(log), settings_(settings), host_is_stuck_(host_is_stuck) {}
 
     void stopped(const Stop& stop) override {
         if (stop.reason != Stop::Reason::step_limit) return;
@@ -66,16 +66,17 @@ public:
     }
 
 private:
-    FindingLog& log_;
+    LaunchFindings log_;
     const Settings& settings_;
     bool (*host_is_stuck_)();
 };
 
 }  // namespace
 
-std::unique_ptr<Observer> make_step_limit_checker(FindingLog& log, const Settings& settings,
+std::unique_ptr<Observer> make_step_limit_checker(LaunchFindings log, LoopCache& loops,
+                                                  const Settings& settings,
                                                   bool (*host_is_stuck)()) {
-    return std::make_unique<StepLimitChecker>(log, settings, host_is_stuck);
+    return std::make_unique<StepLimitChecker>(log, loops, settings, host_is_stuck);
 }
 
 }  // namespace cudalab::sim

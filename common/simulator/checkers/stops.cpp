@@ -8,7 +8,7 @@ namespace {
 
 class StopChecker : public Observer {
 public:
-    explicit StopChecker(FindingLog& log) : log_(log) {}
+    explicit StopChecker(LaunchFindings log) : log_(log) {}
 
     void stopped(const Stop& stop) override {
         const auto each_thread = [&](Kind kind, const std::string& predicate) {
@@ -33,7 +33,7 @@ public:
                                    fmt::format(" failed the assert `{}`.", stop.detail));
             case Stop::Reason::trap:
                 return each_thread(Kind::trap, " hit a trap, which ends the kernel with an error.");
-            case Stop::Reason::step_limit: return;  // See step_limit.hpp.
+            case Stop::Reason::step_limit: return;  // See step_limit.cpp.
             case Stop::Reason::stack_overflow:
                 return once(" nested calls so deeply that its stack overflowed.",
                             "Look for recursion that never reaches its base case.");
@@ -60,12 +60,12 @@ private:
         return capitalised(log_.thread_name(stop.actors.thread(lane)));
     }
 
-    FindingLog& log_;
+    LaunchFindings log_;
 };
 
 }  // namespace
 
-std::unique_ptr<Observer> make_stop_checker(FindingLog& log) {
+std::unique_ptr<Observer> make_stop_checker(LaunchFindings log) {
     return std::make_unique<StopChecker>(log);
 }
 

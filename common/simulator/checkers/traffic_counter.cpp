@@ -39,9 +39,8 @@ std::uint64_t conflicts_in(const Access& access) {
 
 void TrafficCounter::add(const Actors& actors, Counter counter, std::uint64_t amount) {
     if (amount == 0) return;
-    LaunchRecord& launch = trace_.launches.back();
-    launch.traffic[counter] += amount;
-    launch.traffic_by_line[actors.line][counter] += amount;
+    record_.traffic[counter] += amount;
+    record_.traffic_by_line[actors.line][counter] += amount;
 }
 
 void TrafficCounter::accessed(const Access& access) {

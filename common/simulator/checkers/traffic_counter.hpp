@@ -14,8 +14,7 @@ std::uint64_t conflicts_in(const Access& access);
 
 class TrafficCounter : public Observer {
 public:
-    /// Counts go to the trace's latest launch.
-    explicit TrafficCounter(Trace& trace) : trace_(trace) {}
+    explicit TrafficCounter(LaunchRecord& record) : record_(record) {}
 
     void accessed(const Access& access) override;
     void diverged(const Actors& actors) override { add(actors, divergent_branches, 1); }
@@ -23,7 +22,7 @@ public:
 private:
     void add(const Actors& actors, Counter counter, std::uint64_t amount);
 
-    Trace& trace_;
+    LaunchRecord& record_;
 };
 
 }  // namespace cudalab::sim

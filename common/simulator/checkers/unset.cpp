@@ -22,9 +22,8 @@ Kind kind_of(const UnsetOrigin& origin) {
 
 class UnsetChecker : public Observer {
 public:
-    explicit UnsetChecker(FindingLog& log) : log_(log) {}
+    explicit UnsetChecker(LaunchFindings log) : log_(log) {}
 
-    void launch_started(const Launch& /*launch*/) override { short_barriers_.clear(); }
     void block_finished(std::uint64_t block, std::span<const Region> /*shared*/) override {
         short_barriers_.erase(block);
     }
@@ -91,14 +90,14 @@ private:
             advice, on_line(barrier->second, log_.lines()));
     }
 
-    FindingLog& log_;
+    LaunchFindings log_;
     /// For each running block, the first barrier that some of its threads never reached.
     std::map<std::uint64_t, LineId> short_barriers_;
 };
 
 }  // namespace
 
-std::unique_ptr<Observer> make_unset_checker(FindingLog& log) {
+std::unique_ptr<Observer> make_unset_checker(LaunchFindings log) {
     return std::make_unique<UnsetChecker>(log);
 }
 

@@ -34,26 +34,23 @@ void WorkloadCounter::passed_barrier(std::span<const Actors> groups, bool /*for_
 }
 
 void WorkloadCounter::block_finished(std::uint64_t block, std::span<const Region> /*shared*/) {
-    Workload& workload = trace_.launches.back().workload;
     for (const auto& [first_thread, warp] : steps_[block]) {
         const auto* const most = std::ranges::max_element(warp.of_lanes);
         const auto thread =
             static_cast<std::uint32_t>(first_thread + (most - warp.of_lanes.data()));
         // Of threads that tie, the lowest is named, whichever ran first.
-        if (*most > workload.longest_run.count ||
-            (*most == workload.longest_run.count && thread < workload.busiest_thread)) {
-            workload.longest_run = {*most, tally_of(warp.by_line).line};
-            workload.busiest_thread = thread;
+        if (*most > workload_.longest_run.count ||
+            (*most == workload_.longest_run.count && thread < workload_.busiest_thread)) {
+            workload_.longest_run = {*most, tally_of(warp.by_line).line};
+            workload_.busiest_thread = thread;
         }
     }
     steps_.erase(block);
 }
 
 void WorkloadCounter::launch_finished() {
-    Workload& workload = trace_.launches.back().workload;
-    workload.shared_accesses = tally_of(std::exchange(shared_accesses_, {}));
-    workload.atomics = tally_of(std::exchange(atomics_, {}));
-    steps_.clear();
+    workload_.shared_accesses = tally_of(shared_accesses_);
+    workload_.atomics = tally_of(atomics_);
 }
 
 }  // namespace cudalab::sim

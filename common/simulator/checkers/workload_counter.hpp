@@ -9,8 +9,7 @@ namespace cudalab::sim {
 
 class WorkloadCounter : public Observer {
 public:
-    /// Results go to the trace's latest launch.
-    explicit WorkloadCounter(Trace& trace) : trace_(trace) {}
+    explicit WorkloadCounter(Workload& workload) : workload_(workload) {}
 
     void accessed(const Access& access) override;
     void passed_barrier(std::span<const Actors> groups, bool for_whole_block) override;
@@ -28,7 +27,7 @@ private:
 
     void add_step(const Actors& actors);
 
-    Trace& trace_;
+    Workload& workload_;
     ByLine shared_accesses_;
     ByLine atomics_;
     /// For unfinished blocks: by block, and then by each warp's first thread.

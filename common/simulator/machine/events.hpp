@@ -17,11 +17,9 @@ struct Launch {
     std::string kernel;  ///< As the learner wrote it.
     Shape shape;
     LineId line = 0;  ///< The host line that launched it.
-    /// The code, which run_launch() fills in.
-    /// @{
-    const Program* program = nullptr;
+    Program* program = nullptr;
     const ptx::Function* function = nullptr;
-    /// @}
+    std::uint32_t number = 1;  ///< Its place in the recording, counting from 1.
 };
 
 /// The lanes of one warp that did something together.
@@ -124,16 +122,15 @@ struct Stop {
     std::string detail;  ///< The failed condition, the missing feature, or the awaited lane.
 };
 
-/// Watches the machine. Each checker overrides what it needs.
+/// Watches one launch. Each checker overrides what it needs.
 class Observer {
 public:
     virtual ~Observer() = default;
 
-    virtual void launch_started(const Launch& /*launch*/) {}
     virtual void launch_finished() {}
     /// The block's shared regions are about to disappear.
     virtual void block_finished(std::uint64_t /*block*/, std::span<const Region> /*shared*/) {}
-    /// Accesses are so many that an observer which does not override this hears of one a launch.
+    /// Accesses are so many that an observer which does not override this hears only of the first.
     virtual void accessed(const Access& /*access*/) { watches_accesses_ = false; }
     virtual void strayed(const StrayAccess& /*access*/) {}
     /// A recursive call, `depth` calls deep, needed more than the `limit` bytes of a stack.

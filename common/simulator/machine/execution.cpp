@@ -1,16 +1,25 @@
 #include "simulator/machine/execution.hpp"
 
+#include "simulator/machine/step_observer.hpp"
+
 namespace cudalab::sim {
+
+void ExecutionState::add(Observer& observer) {
+    observers_.push_back(&observer);
+    access_observers_.push_back(&observer);
+    if (auto* found = dynamic_cast<StepObserver*>(&observer)) step_observer = found;
+}
 
 void ExecutionState::announce_use(const Op& op, Unset unset) {
     announce(&Observer::used_unset, actors(op, unset.lanes), origins_[unset.origin]);
 }
 
 void ExecutionState::announce_copy(const Op& op, Unset unset, const Region& region,
-                                   WarpRegister offsets, std::uint64_t shift) {
-    for (auto& offset : offsets) offset += shift;
+                                   const WarpRegister& offsets, std::uint64_t shift) {
+    WarpRegister shifted = offsets;
+    for (auto& offset : shifted) offset += shift;
     announce(&Observer::copied_unset,
-             Access{actors(op, unset.lanes), AccessKind::write, op.ordering, &region, &offsets,
+             Access{actors(op, unset.lanes), AccessKind::write, op.ordering, &region, &shifted,
                     op.type.bytes()},
              origins_[unset.origin]);
 }

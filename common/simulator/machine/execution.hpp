@@ -11,6 +11,8 @@
 
 namespace cudalab::sim {
 
+class StepObserver;
+
 /// How a launch ended. A fault ends only its own thread, so that every culprit is counted.
 enum class Outcome { finished, illegal_address, misaligned_address, assertion, trap, abandoned };
 
@@ -23,13 +25,11 @@ struct Hardware {
     static constexpr std::uint64_t default_heap_limit = 8 << 20;
 
     GlobalMemory memory;
-    std::vector<Observer*> observers;
     std::uint64_t seed = 1;
     std::uint64_t steps = 0;  ///< Work done so far, which is also the clock.
     std::uint64_t step_limit = UINT64_MAX;
     std::uint32_t stall_after = 0;                    ///< See Settings.
     bool splits_warps = false;                        ///< See Settings.
-    bool read_active_mask = false;                    ///< Set by `__activemask()`.
     bool is_reference = false;                        ///< See Settings.
     std::uint64_t stack_limit = default_stack_limit;  ///< For each thread.
     std::uint64_t heap_limit = default_heap_limit;    ///< For `malloc` in kernels.
@@ -39,8 +39,10 @@ struct Hardware {
 
 class ExecutionState {
 public:
-    ExecutionState(Hardware& hardware, Program& program, const Launch& launch)
-        : hardware(hardware), program(program), launch(launch) {}
+    ExecutionState(Hardware& hardware, const Launch& launch)
+        : hardware(hardware), program(*launch.program), launch(launch) {}
+
+    void add(Observer& observer);
 
     /// Makes a split's lanes the ones that handlers act on.
     void focus(Warp& in_warp, const WarpSplit& split) {
@@ -77,7 +79,7 @@ public:
     }
     void announce_use(const Op& op, Unset unset);
     /// Announces that a store has copied such a value to `offsets`, plus `shift`, of a region.
-    void announce_copy(const Op& op, Unset unset, const Region& region, WarpRegister offsets,
+    void announce_copy(const Op& op, Unset unset, const Region& region, const WarpRegister& offsets,
                        std::uint64_t shift);
     /// Storing such a value elsewhere is only a copy, and not a use.
     bool came_from_memory(Unset unset) const {
@@ -98,7 +100,7 @@ public:
 
     template <typename... Parameters, typename... Values>
     void announce(void (Observer::*event)(Parameters...), const Values&... values) const {
-        for (Observer* observer : hardware.observers) (observer->*event)(values...);
+        for (Observer* observer : observers_) (observer->*event)(values...);
     }
 
     void announce_access(const Access& access) {
@@ -130,12 +132,16 @@ public:
     LaneMask faulted = 0;
     bool stalls = false;  ///< Whether the split is to yield after the current Op.
     bool polled = false;  ///< Set by what a thread might be spinning on: atomics, volatile reads.
+    bool read_active_mask = false;
+    std::uint64_t pause_at = UINT64_MAX;  ///< No instruction starts once the steps have got here.
+    StepObserver* step_observer = nullptr;
     Outcome outcome = Outcome::finished;
     std::optional<Actors> doubtful_stack;  ///< The first call that may have overflowed it.
 
 private:
     Banks banks_{};
-    std::vector<Observer*> access_observers_ = hardware.observers;
+    std::vector<Observer*> observers_;
+    std::vector<Observer*> access_observers_;
     bool has_announced_access_ = false;
     /// Ids 0 and 1 are never_written and holds_value. Origin 0 is a variable that was never set.
     std::deque<UnsetOrigin> origins_{2, UnsetOrigin{.in_library = true}};

@@ -14,7 +14,8 @@ using Registers = std::set<std::uint32_t>;
 constexpr std::uint32_t longest_fused_block = 128;
 
 bool is_arithmetic(const Op& op) {
-    return op.compute != nullptr && !op.guarded && op.rounding == FE_TONEAREST;
+    return op.compute != nullptr && !op.guarded && op.rounding == FE_TONEAREST &&
+           op.inputs.size() <= FusedBlock::most_inputs;
 }
 
 bool only_goes_on(const Op& op, std::size_t pc) {
@@ -25,10 +26,8 @@ bool only_goes_on(const Op& op, std::size_t pc) {
 std::vector<bool> jump_targets(const std::vector<Op>& code) {
     std::vector<bool> is_target(code.size());
     for (std::size_t pc = 0; pc < code.size(); ++pc) {
-        const Op& op = code[pc];
-        if (op.flow == Flow::branch && !only_goes_on(op, pc)) is_target[op.target] = true;
-        if (op.flow != Flow::branch_table) continue;
-        for (const std::uint32_t target : op.detail->targets) is_target[target] = true;
+        if (only_goes_on(code[pc], pc)) continue;
+        for (const std::uint32_t target : code[pc].targets()) is_target[target] = true;
     }
     return is_target;
 }
@@ -39,7 +38,7 @@ Registers inputs_of(std::span<const Op> ops) {
     for (const Op& op : ops | std::views::reverse) {
         if (is_arithmetic(op)) inputs.erase(op.outputs[0]);
         if (op.guarded) inputs.insert(op.guard.index);
-        for (const Slot input : std::span(op.inputs).first(op.input_count)) {
+        for (const Slot input : op.inputs) {
             if (input.bank == Slot::registers) inputs.insert(input.index);
         }
     }
@@ -82,7 +81,7 @@ private:
             if (!is_arithmetic(op)) continue;
             FusedBlock::Step step{op.compute, {}, op.outputs[0], lasting_.contains(op.outputs[0])};
             step.inputs.fill({Slot::constants});
-            for (unsigned at = 0; at < op.input_count; ++at) {
+            for (std::size_t at = 0; at < op.inputs.size(); ++at) {
                 const Slot input = op.inputs[at];
                 const bool is_copy =
                     input.bank == Slot::registers && originals.contains(input.index);

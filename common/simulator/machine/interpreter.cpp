@@ -36,21 +36,30 @@ class Interpreter {
 public:
     Interpreter(ExecutionState& execution, Warp& warp) : execution_(execution), warp_(warp) {}
 
-    void run() {
-        for (WarpSplit& split : warp_.splits) {
-            if (split.state == State::yielded) split.state = State::ready;
+    bool run() {
+        if (warp_.paused_turn) {
+            turn_ = *std::exchange(warp_.paused_turn, std::nullopt);
+            if (!run_split()) return false;
+        } else {
+            for (WarpSplit& split : warp_.splits) {
+                if (split.state == State::yielded) split.state = State::ready;
+            }
         }
         do {
-            while (take_earliest_split()) run_split();
+            while (take_earliest_split()) {
+                turn_.is_watched = execution_.hardware.steps > first_watched_step_;
+                if (!run_split()) return false;
+            }
         } while (complete_collectives(execution_, warp_));
+        return true;
     }
 
 private:
     bool take_earliest_split() {
-        reconvergence_pc_ = UINT32_MAX;
+        turn_.reconvergence_pc = UINT32_MAX;
         if (warp_.splits.size() == 1 && warp_.splits.front().state == State::ready) {
             const WarpSplit& only = warp_.splits.front();
-            split_ = {only.frame, only.pc, only.lanes};
+            turn_.split = {only.frame, only.pc, only.lanes};
             warp_.splits.clear();
             return true;
         }
@@ -62,14 +71,14 @@ private:
         }
         if (earliest == nullptr) return false;
 
-        split_ = *earliest;
+        turn_.split = *earliest;
         std::erase_if(warp_.splits, [this](const WarpSplit& other) {
-            if (other.state != State::ready || other.frame != split_.frame) return false;
-            if (other.pc != split_.pc) {
-                reconvergence_pc_ = std::min(reconvergence_pc_, other.pc);
+            if (other.state != State::ready || other.frame != turn_.split.frame) return false;
+            if (other.pc != turn_.split.pc) {
+                turn_.reconvergence_pc = std::min(turn_.reconvergence_pc, other.pc);
                 return false;
             }
-            split_.lanes |= other.lanes;
+            turn_.split.lanes |= other.lanes;
             return true;
         });
         return true;
@@ -78,48 +87,39 @@ private:
     /// Moves some lanes of the running split into a split of their own.
     [[gnu::always_inline]] void split_off(LaneMask lanes, Frame* frame, std::uint32_t pc,
                                           State state = State::ready) {
-        split_.lanes &= ~lanes;
+        turn_.split.lanes &= ~lanes;
         if (lanes != 0) warp_.splits.emplace_back() = {frame, pc, lanes, state};
     }
 
-    void run_split() {
-        execution_.focus(warp_, split_);
-        if (execution_.hardware.steps > first_watched_step_) [[unlikely]]
-            return run_watched_split();
-        const Op* code = split_.frame->routine->code.data();
-        while (split_.pc < reconvergence_pc_) {
-            const Op& op = code[split_.pc];
-            execution_.lanes = split_.lanes;
-            if (op.fused && run_fused(execution_, *op.fused)) {
-                split_.pc += op.fused->length;
-            } else if (!step(op)) {
-                break;
+    /// Returns false at a pause.
+    bool run_split() {
+        execution_.focus(warp_, turn_.split);
+        const Op* code = turn_.split.frame->routine->code.data();
+        while (turn_.split.pc < turn_.reconvergence_pc) {
+            if (execution_.hardware.steps >= execution_.pause_at) [[unlikely]] {
+                warp_.paused_turn = turn_;
+                return false;
             }
-        }
-        split_off(split_.lanes, split_.frame, split_.pc);
-    }
-
-    /// The same without fused blocks, which skip the values that a StepObserver needs.
-    [[gnu::noinline]] void run_watched_split() {
-        if (!is_watched_) {
-            for (Observer* observer : execution_.hardware.observers) {
-                if (auto* found = dynamic_cast<StepObserver*>(observer)) step_observer_ = found;
+            const Op& op = code[turn_.split.pc];
+            execution_.lanes = turn_.split.lanes;
+            // Fused blocks skip the values that a StepObserver needs.
+            if (turn_.is_watched) [[unlikely]] {
+                if (execution_.step_observer != nullptr)
+                    execution_.step_observer->stepping(execution_, op);
+            } else if (op.fused && run_fused(execution_, *op.fused)) {
+                turn_.split.pc += op.fused->length;
+                continue;
             }
-            is_watched_ = true;
-        }
-        while (split_.pc < reconvergence_pc_) {
-            const Op& op = split_.op();
-            execution_.lanes = split_.lanes;
-            if (step_observer_ != nullptr) step_observer_->stepping(execution_, op);
             if (!step(op)) break;
         }
-        split_off(split_.lanes, split_.frame, split_.pc);
+        split_off(turn_.split.lanes, turn_.split.frame, turn_.split.pc);
+        return true;
     }
 
     /// Runs one Op, and returns whether the same lanes can simply go on.
     [[gnu::always_inline]] bool step(const Op& op) {
         ++execution_.hardware.steps;
-        ++split_.pc;
+        ++turn_.split.pc;
         if (op.guarded) {
             execution_.use(op, op.guard);
             const LaneMask set = true_lanes(execution_.read(op.guard));
@@ -130,8 +130,8 @@ private:
             execution_.use(op, op.inputs[input]);
         }
         if (op.flow == Flow::branch) {
-            if (execution_.lanes != split_.lanes)
-                execution_.announce(&Observer::diverged, execution_.actors(op, split_.lanes));
+            if (execution_.lanes != turn_.split.lanes)
+                execution_.announce(&Observer::diverged, execution_.actors(op, turn_.split.lanes));
             return branch(op, execution_.lanes, op.target);
         }
 
@@ -143,7 +143,7 @@ private:
         }
         exit_lanes(std::exchange(execution_.faulted, 0));
         if (std::exchange(execution_.stalls, false))
-            split_off(split_.lanes, split_.frame, split_.pc, State::yielded);
+            split_off(turn_.split.lanes, turn_.split.frame, turn_.split.pc, State::yielded);
         return false;
     }
 
@@ -154,9 +154,9 @@ private:
             case Flow::call: return call(op);
             case Flow::ret: return return_lanes(lanes);
             case Flow::barrier:
-                return split_off(lanes, split_.frame, split_.pc - 1, State::at_barrier);
+                return split_off(lanes, turn_.split.frame, turn_.split.pc - 1, State::at_barrier);
             case Flow::collective:
-                split_off(lanes, split_.frame, split_.pc - 1, State::at_collective);
+                split_off(lanes, turn_.split.frame, turn_.split.pc - 1, State::at_collective);
                 complete_collectives(execution_, warp_);
                 return;
             default: return exit_lanes(lanes);
@@ -170,25 +170,25 @@ private:
     }
 
     [[gnu::always_inline]] bool branch(const Op& op, LaneMask lanes, std::uint32_t target) {
-        if (target < split_.pc) {
+        if (target < turn_.split.pc) {
             const bool is_near_limit = execution_.hardware.steps > first_watched_step_;
             if (is_near_limit) check_step_limit(op);
-            impatience_ += std::exchange(execution_.polled, false) ? cost_of_polling : 1;
-            if (impatience_ > patience) {
-                impatience_ = 0;
-                split_off(lanes, split_.frame, target, State::yielded);
+            turn_.impatience += std::exchange(execution_.polled, false) ? cost_of_polling : 1;
+            if (turn_.impatience > patience) {
+                turn_.impatience = 0;
+                split_off(lanes, turn_.split.frame, target, State::yielded);
                 return false;
             }
-            if (is_near_limit && !is_watched_) {
-                split_off(lanes, split_.frame, target);
+            if (is_near_limit && !turn_.is_watched) {
+                split_off(lanes, turn_.split.frame, target);
                 return false;
             }
         }
-        if (lanes != split_.lanes) {
-            split_off(lanes, split_.frame, target);
+        if (lanes != turn_.split.lanes) {
+            split_off(lanes, turn_.split.frame, target);
             return false;
         }
-        split_.pc = target;
+        turn_.split.pc = target;
         return true;
     }
 
@@ -207,7 +207,7 @@ private:
         check_step_limit(op);
         const std::vector<std::uint32_t>& targets = op.detail->targets;
         for_each_value(execution_.input(op, 0), [&](LaneMask lanes, std::uint32_t index) {
-            if (index < targets.size()) return split_off(lanes, split_.frame, targets[index]);
+            if (index < targets.size()) return split_off(lanes, turn_.split.frame, targets[index]);
             execution_.fault(lanes, Outcome::trap);
         });
     }
@@ -222,7 +222,7 @@ private:
                     stray(execution_, op, lane, AccessKind::read, address, 1);
                 }
                 execution_.fault(lanes, Outcome::illegal_address);
-            } else if (split_.frame->depth == Frame::deepest) {
+            } else if (turn_.split.frame->depth == Frame::deepest) {
                 execution_.abandon(op, Stop::Reason::stack_overflow);
             } else {
                 enter(op, *callee, lanes);
@@ -231,10 +231,10 @@ private:
     }
 
     void enter(const Op& op, const ptx::Function& callee, LaneMask lanes) {
-        Frame& caller = *split_.frame;
+        Frame& caller = *turn_.split.frame;
         Frame& frame = execution_.frames.enter(execution_.program.routine(callee), lanes);
         frame.caller = &caller;
-        frame.call_pc = split_.pc - 1;
+        frame.call_pc = turn_.split.pc - 1;
         frame.depth = caller.depth + 1;
         frame.call_line = execution_.actors(op, lanes).line;
         if (!reserve_stack(execution_, op, frame)) return execution_.frames.leave(frame, lanes);
@@ -248,7 +248,7 @@ private:
     }
 
     void return_lanes(LaneMask lanes) {
-        Frame& frame = *split_.frame;
+        Frame& frame = *turn_.split.frame;
         if (frame.caller == nullptr) return exit_lanes(lanes);
 
         const ptx::Function& callee = *frame.routine->source;
@@ -263,27 +263,23 @@ private:
 
     void exit_lanes(LaneMask lanes) {
         if (lanes == 0) return;
-        split_.lanes &= ~lanes;
+        turn_.split.lanes &= ~lanes;
         warp_.live &= ~lanes;
-        for (Frame* frame = split_.frame; frame != nullptr; frame = frame->caller) {
+        for (Frame* frame = turn_.split.frame; frame != nullptr; frame = frame->caller) {
             execution_.frames.leave(*frame, lanes);
         }
     }
 
     ExecutionState& execution_;
     Warp& warp_;
-    WarpSplit split_;
-    std::uint32_t reconvergence_pc_ = 0;  ///< Where another split of this frame waits.
-    int impatience_ = 0;
+    Turn turn_;
     const std::uint64_t first_watched_step_ = first_watched_step(execution_.hardware);
-    bool is_watched_ = false;
-    StepObserver* step_observer_ = nullptr;
 };
 
 }  // namespace
 
-void run_warp(ExecutionState& execution, Warp& warp) {
-    Interpreter(execution, warp).run();
+bool run_warp(ExecutionState& execution, Warp& warp) {
+    return Interpreter(execution, warp).run();
 }
 
 }  // namespace cudalab::sim

@@ -7,6 +7,7 @@
 namespace cudalab::sim {
 
 /// Runs until every lane has exited, waits at a barrier, or has yielded to let others progress.
-void run_warp(ExecutionState& execution, Warp& warp);
+/// @return False if it met ExecutionState::pause_at first. The next call goes on from there.
+bool run_warp(ExecutionState& execution, Warp& warp);
 
 }  // namespace cudalab::sim

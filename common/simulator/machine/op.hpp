@@ -77,9 +77,12 @@ struct OpDetail {
 
 /// What a series of Ops comes to when all its inputs hold values. See fusion.hpp.
 struct FusedBlock {
+    /// Steps hold their inputs in place, for speed. An Op with more is left out of fused blocks.
+    static constexpr std::size_t most_inputs = 4;
+
     struct Step {
         LaneFunction compute;
-        std::array<Slot, 4> inputs;
+        std::array<Slot, most_inputs> inputs;
         std::uint32_t output;
         bool is_live_out;  ///< If so, lanes that are elsewhere may still need its old value.
     };
@@ -98,14 +101,12 @@ struct Op {
     Flow flow = Flow::next;
     bool guarded = false;
     bool guard_negated = false;
-    std::uint8_t input_count = 0;
-    std::uint8_t output_count = 0;
     /// The leading inputs that it computes with. Later ones it only copies, set or not.
     std::uint8_t used_count = 0;
     Collective collective = Collective::sync;
     Slot guard;
-    std::array<Slot, 5> inputs{};
-    std::array<std::uint32_t, 4> outputs{};
+    std::vector<Slot> inputs;
+    std::vector<std::uint32_t> outputs;  ///< Registers.
     /// For inlined library code, the learner's line before it in the same function.
     LineId line = 0;
     bool in_library = false;
@@ -119,6 +120,12 @@ struct Op {
     const ptx::Instruction* instruction = nullptr;  ///< Of an access.
     AtomicFunction atomic = nullptr;
     std::shared_ptr<OpDetail> detail;
+
+    /// The Ops that it can jump to.
+    std::span<const std::uint32_t> targets() const {
+        if (flow == Flow::branch_table) return detail->targets;
+        return {&target, flow == Flow::branch ? 1U : 0U};
+    }
 };
 
 inline constexpr std::uint32_t no_register = UINT32_MAX;

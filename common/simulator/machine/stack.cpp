@@ -1,7 +1,5 @@
 #include "simulator/machine/stack.hpp"
 
-#include <fmt/format.h>
-
 namespace cudalab::sim {
 namespace {
 
@@ -85,7 +83,7 @@ bool reserve_stack(ExecutionState& execution, const Op& call, Frame& frame) {
     }
     if (frame.depth == Frame::deepest) {
         execution.abandon(call, Stop::Reason::unsupported,
-                          fmt::format("recursion that is {} calls deep", frame.depth));
+                          "recursion that is " + std::to_string(frame.depth) + " calls deep");
     }
     if (use.most + smallest_frame > limit && !execution.doubtful_stack)
         execution.doubtful_stack = actors;
@@ -94,12 +92,12 @@ bool reserve_stack(ExecutionState& execution, const Op& call, Frame& frame) {
 
 void report_doubtful_stack(const ExecutionState& execution) {
     if (!execution.doubtful_stack || execution.outcome != Outcome::finished) return;
-    execution.announce(
-        &Observer::stopped,
-        Stop{*execution.doubtful_stack, Stop::Reason::unsupported,
-             fmt::format("recursion that may or may not fit a thread's stack of {} bytes.\nMake "
-                         "room with cudaDeviceSetLimit(cudaLimitStackSize, bytes), or use a loop",
-                         execution.hardware.stack_limit)});
+    execution.announce(&Observer::stopped,
+                       Stop{*execution.doubtful_stack, Stop::Reason::unsupported,
+                            "recursion that may or may not fit a thread's stack of " +
+                                std::to_string(execution.hardware.stack_limit) +
+                                " bytes.\nMake room with cudaDeviceSetLimit(cudaLimitStackSize, "
+                                "bytes), or use a loop"});
 }
 
 }  // namespace cudalab::sim

@@ -70,6 +70,14 @@ struct WarpSplit {
     const Op& op() const { return frame->routine->code[pc]; }
 };
 
+/// A warp's turn to run, which lasts until all its lanes have exited, wait or have yielded.
+struct Turn {
+    WarpSplit split;                     ///< The one that is running. It is not among Warp::splits.
+    std::uint32_t reconvergence_pc = 0;  ///< Where another split of its frame waits.
+    int impatience = 0;                  ///< Grows as it loops, until it yields.
+    bool is_watched = false;             ///< See StepObserver.
+};
+
 struct Block;
 
 struct Warp {
@@ -79,6 +87,7 @@ struct Warp {
     bool started = false;
     std::uint64_t global_accesses = 0;
     std::vector<WarpSplit> splits;
+    std::optional<Turn> paused_turn;
     std::array<WarpRegister, special_count> specials;
 };
 

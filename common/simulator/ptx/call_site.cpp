@@ -4,7 +4,7 @@
 #include <bit>
 #include <set>
 
-#include "simulator/ptx/layout.hpp"
+#include "simulator/ptx/control_flow.hpp"
 
 namespace cudalab::sim::ptx {
 namespace {
@@ -34,25 +34,6 @@ Effects effects_of(const Instruction& instruction) {
         is_result = false;
     }
     return effects;
-}
-
-/// The instructions that can run after a call: the rest of its block, and then each block beyond.
-std::vector<const Instruction*> instructions_after(const Function& function, std::uint32_t call) {
-    const std::vector<BasicBlock> blocks = basic_blocks(function.code);
-    const auto home = std::ranges::upper_bound(blocks, call, {}, &BasicBlock::end);
-    std::vector<const Instruction*> after;
-    for (std::uint32_t at = call + 1; at < home->end; ++at) after.push_back(&function.code[at]);
-    std::vector<std::uint32_t> reached = home->successors;
-    for (std::size_t next = 0; next < reached.size(); ++next) {
-        if (reached[next] == blocks.size()) continue;
-        const BasicBlock& block = blocks[reached[next]];
-        for (std::uint32_t at = block.begin; at < block.end; ++at)
-            after.push_back(&function.code[at]);
-        for (const std::uint32_t successor : block.successors) {
-            if (std::ranges::count(reached, successor) == 0) reached.push_back(successor);
-        }
-    }
-    return after;
 }
 
 /// Whether it stores through a pointer, as opposed to into a parameter or a fixed place of the

@@ -8,11 +8,6 @@ namespace {
 
 using Nodes = std::set<std::uint32_t>;
 
-bool leaves(const Instruction& instruction) {
-    return instruction.opcode == "ret" || instruction.opcode == "exit" ||
-           !targets_of(instruction).empty();
-}
-
 /// Tarjan's strongly connected components, over some of the blocks.
 class Components {
 public:
@@ -92,40 +87,6 @@ void place(const std::vector<BasicBlock>& blocks, std::uint32_t head, Nodes rest
 }
 
 }  // namespace
-
-std::vector<std::uint32_t> targets_of(const Instruction& instruction) {
-    std::vector<std::uint32_t> targets;
-    if ((instruction.opcode != "bra" && instruction.opcode != "brx") ||
-        instruction.operands.empty())
-        return targets;
-    const Operand& last = instruction.operands.back();
-    if (last.kind == Operand::Kind::label) targets.push_back(last.index);
-    for (const Operand& element : last.elements) {
-        if (element.kind == Operand::Kind::label) targets.push_back(element.index);
-    }
-    return targets;
-}
-
-std::vector<BasicBlock> basic_blocks(const std::vector<Instruction>& code) {
-    Nodes starts{0, static_cast<std::uint32_t>(code.size())};
-    for (std::uint32_t at = 0; at < code.size(); ++at) {
-        for (const std::uint32_t target : targets_of(code[at])) starts.insert(target);
-        if (leaves(code[at])) starts.insert(at + 1);
-    }
-    const std::vector<std::uint32_t> edges(starts.begin(), starts.end());
-    std::vector<BasicBlock> blocks;
-    for (std::uint32_t index = 0; index + 1 < edges.size(); ++index) {
-        const Instruction& last = code[edges[index + 1] - 1];
-        BasicBlock& block = blocks.emplace_back(
-            BasicBlock{edges[index], edges[index + 1], last.guard || !leaves(last)});
-        if (block.falls_through) block.successors.push_back(index + 1);
-        for (const std::uint32_t target : targets_of(last)) {
-            block.successors.push_back(static_cast<std::uint32_t>(
-                std::ranges::lower_bound(edges, target) - edges.begin()));
-        }
-    }
-    return blocks;
-}
 
 std::vector<BasicBlock> blocks_in_flow_order(const Function& function) {
     const std::vector<BasicBlock> blocks = basic_blocks(function.code);

@@ -1,7 +1,5 @@
 #include "simulator/ptx/lexer.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <bit>
 #include <charconv>
@@ -112,7 +110,7 @@ bool Lexer::accept(std::string_view token) {
 }
 
 void Lexer::expect(std::string_view token) {
-    if (!accept(token)) fail(fmt::format("expected '{}'", token));
+    if (!accept(token)) fail("expected '" + std::string(token) + "'");
 }
 
 std::string Lexer::take_name() {
@@ -140,7 +138,7 @@ std::uint64_t Lexer::take_count(std::uint64_t most) {
     const Operand number = take_literal();
     const auto count = static_cast<std::uint64_t>(number.value);
     if (number.kind != Operand::Kind::integer || count > most) {
-        fail(fmt::format("expected a whole number up to {}", most));
+        fail("expected a whole number up to " + std::to_string(most));
     }
     return count;
 }
@@ -152,7 +150,8 @@ void Lexer::skip_past(std::string_view token) {
 
 void Lexer::fail(std::string_view problem) const {
     const auto line = std::ranges::count(text_.substr(0, next_), '\n') + 1;
-    throw ParseError(fmt::format("PTX line {}: {} near '{:.40}'", line, problem, token_));
+    throw ParseError("PTX line " + std::to_string(line) + ": " + std::string(problem) + " near '" +
+                     std::string(token_.substr(0, 40)) + "'");
 }
 
 }  // namespace cudalab::sim::ptx

@@ -16,12 +16,6 @@ constexpr std::int64_t cell_cost = 2;
 
 }  // namespace
 
-void LaunchRecorder::launch_started(const sim::Launch& launch) {
-    log_ = LaunchLog(launch.shape);
-    findings_before_ = findings_.entries().size();
-    ++launch_count_;
-}
-
 int LaunchRecorder::number_of(const Region& region, std::uint32_t access_size) {
     const auto known = log_.array_numbers.find(region.base);
     if (known != log_.array_numbers.end()) return known->second;
@@ -65,10 +59,11 @@ void LaunchRecorder::synced_warp(const Actors& actors) {
 }
 
 bool LaunchRecorder::is_worth_keeping(const Launch& launch) const {
-    const auto alike = std::ranges::count(launches_, launch.has_findings, &Launch::has_findings);
+    const auto alike =
+        std::ranges::count(kept_.launches, launch.has_findings, &Launch::has_findings);
     if (launch.has_findings) return alike < most_faulty_launches;
-    return spent_ < whole_budget && alike < most_sound_launches &&
-           std::ranges::count(launches_, launch.kernel, &Launch::kernel) < most_of_one_kernel;
+    return kept_.spent < whole_budget && alike < most_sound_launches &&
+           std::ranges::count(kept_.launches, launch.kernel, &Launch::kernel) < most_of_one_kernel;
 }
 
 std::int64_t LaunchRecorder::add_arrays(Launch& launch) const {
@@ -85,9 +80,8 @@ std::int64_t LaunchRecorder::add_arrays(Launch& launch) const {
 }
 
 void LaunchRecorder::launch_finished() {
-    const sim::Launch& running = findings_.launch();
     const auto found = std::span(findings_.entries()).subspan(findings_before_);
-    Launch launch{launch_count_, running.kernel, running.shape, running.line,
+    Launch launch{++kept_.launch_count, running_.kernel, running_.shape, running_.line,
                   std::ranges::any_of(found, [](const auto& entry) { return entry.count != 0; })};
     if (!is_worth_keeping(launch)) return;
 
@@ -103,10 +97,11 @@ void LaunchRecorder::launch_finished() {
             {entry.id, racers_of(log_, *evidence.race, array->second, findings_.lines())});
         culprits.push_back(evidence.race->sides[0].thread / launch.shape.block.count());
     }
-    spent_ += add_arrays(launch);
-    spent_ += add_blocks(launch, log_, culprits,
-                         std::clamp(whole_budget - spent_, smallest_budget, largest_budget));
-    launches_.push_back(std::move(launch));
+    kept_.spent += add_arrays(launch);
+    kept_.spent +=
+        add_blocks(launch, log_, culprits,
+                   std::clamp(whole_budget - kept_.spent, smallest_budget, largest_budget));
+    kept_.launches.push_back(std::move(launch));
 }
 
 }  // namespace cudalab::sim::picture

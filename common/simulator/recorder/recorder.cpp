@@ -35,13 +35,22 @@ Ordering ordering_of(const Trace& trace, const FindingLog& findings) {
 
 }  // namespace
 
+void Recorder::add_to(Grid& grid) {
+    if (settings_.counts_traffic) {
+        grid.add(std::make_unique<RequestRecorder>(grid.launch(), findings_.lines(), requests_));
+    } else {
+        grid.add(std::make_unique<LaunchRecorder>(grid.launch(), findings_, settings_.arrays,
+                                                  launches_));
+    }
+}
+
 std::string Recorder::as_json(const Trace& trace) const {
     const std::vector<Location>& lines = findings_.lines().all();
-    if (!counts_traffic_) {
-        return picture::as_json(AccessRecording{
-            lines, launches_.launch_count(), launches_.launches(), ordering_of(trace, findings_)});
+    if (!settings_.counts_traffic) {
+        return picture::as_json(AccessRecording{lines, launches_.launch_count, launches_.launches,
+                                                ordering_of(trace, findings_)});
     }
-    TrafficRecording costs{.lines = lines, .requests = requests_.requests()};
+    TrafficRecording costs{.lines = lines, .requests = requests_.requests};
     for (const LaunchRecord& launch : trace.launches) {
         for (const auto& [line, traffic] : launch.traffic_by_line) {
             for (std::size_t counter = 0; counter < traffic.size(); ++counter)

@@ -2,6 +2,7 @@
 /// Records a run for `cudalab view`. One exists only while a picture is wanted.
 #pragma once
 
+#include "simulator/machine/grid.hpp"
 #include "simulator/recorder/launch_recorder.hpp"
 #include "simulator/recorder/request_recorder.hpp"
 
@@ -10,13 +11,10 @@ namespace cudalab::sim::picture {
 class Recorder {
 public:
     Recorder(const FindingLog& findings, const Settings& settings)
-        : findings_(findings),
-          counts_traffic_(settings.counts_traffic),
-          launches_(findings, settings.arrays),
-          requests_(findings) {}
+        : findings_(findings), settings_(settings) {}
 
-    /// To be added after the checkers.
-    Observer& observer() { return counts_traffic_ ? static_cast<Observer&>(requests_) : launches_; }
+    /// Call it after the checkers have been added.
+    void add_to(Grid& grid);
 
     /// AccessRecording as JSON, or TrafficRecording if traffic was counted. Call it before the
     /// findings are taken.
@@ -24,9 +22,9 @@ public:
 
 private:
     const FindingLog& findings_;
-    bool counts_traffic_;
-    LaunchRecorder launches_;
-    RequestRecorder requests_;
+    const Settings& settings_;
+    KeptLaunches launches_;
+    KeptRequests requests_;
 };
 
 }  // namespace cudalab::sim::picture

@@ -22,27 +22,27 @@ void RequestRecorder::accessed(const Access& access) {
     if (access.kind == AccessKind::atomic || region.space == ptx::Space::constant ||
         access.actors.line == 0)
         return;
-    const Key key{access.actors.line, access.kind, region.base, access.size};
-    if (requests_.size() == most_sites && !positions_.contains(key)) return;
-    const auto [position, is_new] = positions_.try_emplace(key, requests_.size());
+    const KeptRequests::Key key{access.actors.line, access.kind, region.base, access.size};
+    if (kept_.requests.size() == most_sites && !kept_.positions.contains(key)) return;
+    const auto [position, is_new] = kept_.positions.try_emplace(key, kept_.requests.size());
     const bool shared = region.space == ptx::Space::shared;
     if (is_new) {
-        requests_.push_back({.line = access.actors.line,
-                             .writes = access.kind == AccessKind::write,
-                             .shared = shared,
-                             .array = buffer_name(region, findings_.lines()).text(),
-                             .dimensions = region.dimensions,
-                             .size = access.size,
-                             .element_size = element_size(region, access.size)});
+        kept_.requests.push_back({.line = access.actors.line,
+                                  .writes = access.kind == AccessKind::write,
+                                  .shared = shared,
+                                  .array = buffer_name(region, lines_).text(),
+                                  .dimensions = region.dimensions,
+                                  .size = access.size,
+                                  .element_size = element_size(region, access.size)});
     }
 
-    Request& request = requests_[position->second];
+    Request& request = kept_.requests[position->second];
     const std::uint64_t cost = shared ? conflicts_in(access) : sectors_in(access);
     ++request.requests;
     request.total_cost += cost;
     if (!is_new && !shows_more(access, cost, request)) return;
-    request.kernel = findings_.launch().kernel;
-    request.shape = findings_.launch().shape;
+    request.kernel = launch_.kernel;
+    request.shape = launch_.shape;
     request.first_thread = access.actors.first_thread;
     request.cost = cost;
     request.offsets.fill(-1);

@@ -1,5 +1,5 @@
 /// @file
-/// Watches a run whose traffic is counted, and keeps the costliest warp's access at each site.
+/// Watches a launch whose traffic is counted, and keeps the costliest warp's access at each site.
 #pragma once
 
 #include "simulator/checkers/finding_log.hpp"
@@ -7,21 +7,25 @@
 
 namespace cudalab::sim::picture {
 
+/// The requests of a run that have been kept.
+struct KeptRequests {
+    using Key = std::tuple<LineId, AccessKind, Address, std::uint32_t>;
+
+    std::vector<Request> requests;  ///< In the order in which they were first made.
+    std::map<Key, std::size_t> positions;
+};
+
 class RequestRecorder : public Observer {
 public:
-    explicit RequestRecorder(const FindingLog& findings) : findings_(findings) {}
+    RequestRecorder(const sim::Launch& launch, const SourceLines& lines, KeptRequests& kept)
+        : launch_(launch), lines_(lines), kept_(kept) {}
 
     void accessed(const Access& access) override;
 
-    /// In the order in which they were first made.
-    const std::vector<Request>& requests() const { return requests_; }
-
 private:
-    using Key = std::tuple<LineId, AccessKind, Address, std::uint32_t>;
-
-    const FindingLog& findings_;
-    std::map<Key, std::size_t> positions_;
-    std::vector<Request> requests_;
+    const sim::Launch& launch_;
+    const SourceLines& lines_;
+    KeptRequests& kept_;
 };
 
 }  // namespace cudalab::sim::picture

@@ -1,7 +1,7 @@
 // How the device carries out each kind of command.
 #include <cstring>
 
-#include "simulator/machine/scheduler.hpp"
+#include "simulator/machine/grid.hpp"
 #include "simulator/runtime/device.hpp"
 #include "simulator/runtime/host/clock.hpp"
 
@@ -82,14 +82,18 @@ void Device::execute(const KernelLaunch& launch, const Submission& submission) {
         arguments.reserve(launch.arguments.size());
         for (const auto& bytes : launch.arguments)
             arguments.push_back(const_cast<std::uint8_t*>(bytes.data()));
-        hardware.observers = session_.observers(prints, queued_);
-        outcome = run_launch(hardware, *kernel.program, *kernel.function,
-                             {kernel.name, launch.shape, line}, arguments.data());
+        const auto number = static_cast<std::uint32_t>(session_.trace.launches.size());
+        Grid grid(hardware,
+                  {kernel.name, launch.shape, line, kernel.program, kernel.function, number},
+                  arguments.data());
+        prints.add_to(grid);
+        if (!session_.settings.counts_traffic) grid.add(queued_);
+        session_.add_observers(grid);
+        outcome = grid.finish();
+        session_.trace.launches.back().read_active_mask = grid.read_active_mask();
     }
     finish();
 
-    session_.trace.launches.back().read_active_mask =
-        std::exchange(hardware.read_active_mask, false);
     if (outcome == Outcome::abandoned) session_.give_up();
     launched_.insert(&kernel);
     pages.kernel_queued({stream.id, stream.clock.at(stream.id)}, kernel.name, line);

@@ -32,31 +32,45 @@ void PrintBuffer::report_unflushed() {
          "A kernel's output is only sure to appear once the host has synchronised."});
 }
 
-void PrintBuffer::printed(const Print& print) {
-    waiting_.emplace_back(print.text);
-    if (waiting_.size() > size_ / bytes_per_call) {
-        waiting_.pop_front();
-        ++overwritten_;
-    }
-    trace_.prints_waiting = waiting_.size();
-    latest_line_ = print.actors.line;
-    latest_launch_line_ = log_.launch().line;
-    if (settings_.whole_program) return;
-    trace_.prints.push_back(
-        {std::string(print.text), static_cast<std::uint32_t>(trace_.launches.size() - 1),
-         static_cast<std::uint32_t>(print.actors.thread(first_lane(print.actors.lanes))),
-         print.actors.line});
-}
+class PrintBuffer::LaunchObserver final : public Observer {
+public:
+    LaunchObserver(PrintBuffer& buffer, const Launch& launch) : buffer_(buffer), launch_(launch) {}
 
-void PrintBuffer::launch_finished() {
-    if (overwritten_ == 0) return;
-    log_.report(
-        {Kind::printf_lost, latest_line_},
-        {fmt::format("The output of {} was lost. The printf buffer is {} bytes, which holds "
-                     "about {} calls, and newer ones overwrite older ones when it is full.",
-                     counted(std::exchange(overwritten_, 0), "printf call"), size_,
-                     size_ / bytes_per_call),
-         {log_.launch().line}});
+    void printed(const Print& print) override {
+        buffer_.waiting_.emplace_back(print.text);
+        if (buffer_.waiting_.size() > buffer_.size_ / bytes_per_call) {
+            buffer_.waiting_.pop_front();
+            ++overwritten_;
+        }
+        buffer_.trace_.prints_waiting = buffer_.waiting_.size();
+        buffer_.latest_line_ = print.actors.line;
+        buffer_.latest_launch_line_ = launch_.line;
+        if (buffer_.settings_.whole_program) return;
+        buffer_.trace_.prints.push_back(
+            {std::string(print.text), launch_.number - 1,
+             static_cast<std::uint32_t>(print.actors.thread(first_lane(print.actors.lanes))),
+             print.actors.line});
+    }
+
+    void launch_finished() override {
+        if (overwritten_ == 0) return;
+        buffer_.log_.report(
+            {Kind::printf_lost, buffer_.latest_line_},
+            {fmt::format("The output of {} was lost. The printf buffer is {} bytes, which holds "
+                         "about {} calls, and newer ones overwrite older ones when it is full.",
+                         counted(overwritten_, "printf call"), buffer_.size_,
+                         buffer_.size_ / bytes_per_call),
+             {launch_.line}});
+    }
+
+private:
+    PrintBuffer& buffer_;
+    const Launch& launch_;
+    std::uint64_t overwritten_ = 0;
+};
+
+void PrintBuffer::add_to(Grid& grid) {
+    grid.add(std::make_unique<LaunchObserver>(*this, grid.launch()));
 }
 
 }  // namespace cudalab::sim

@@ -6,10 +6,11 @@
 
 #include "simulator/checkers/finding_log.hpp"
 #include "simulator/control.hpp"
+#include "simulator/machine/grid.hpp"
 
 namespace cudalab::sim {
 
-class PrintBuffer : public Observer {
+class PrintBuffer {
 public:
     /// What one call takes of the buffer, however short its text. Measured on an H100.
     static constexpr std::uint64_t bytes_per_call = 256;
@@ -24,16 +25,16 @@ public:
     /// For a program that is ending: what is still waiting will never appear.
     void report_unflushed();
 
-    void printed(const Print& print) override;
-    void launch_finished() override;
+    void add_to(Grid& grid);
 
 private:
+    class LaunchObserver;
+
     FindingLog& log_;
     Trace& trace_;
     const Settings& settings_;
     std::uint64_t size_ = 8'650'752;
     std::deque<std::string> waiting_;
-    std::uint64_t overwritten_ = 0;  ///< In the current launch.
     LineId latest_line_ = 0;
     LineId latest_launch_line_ = 0;
 };

@@ -1,7 +1,7 @@
 #include "simulator/runtime/session.hpp"
 
-#include "simulator/checkers/checkers.hpp"
-#include "simulator/checkers/step_limit.hpp"
+#include "simulator/checkers/traffic_counter.hpp"
+#include "simulator/checkers/workload_counter.hpp"
 #include "simulator/recorder/recorder.hpp"
 #include "simulator/runtime/host/faults.hpp"
 #include "simulator/runtime/host/progress.hpp"
@@ -20,18 +20,12 @@ Memory memory_of(const Region& region) {
 }  // namespace
 
 Session::Session(GlobalMemory& memory)
-    : array_watcher(memory, lines),
-      checkers_(make_checkers(log)),
-      stop_checker_(make_stop_checker(log)),
-      step_limit_checker_(
-          make_step_limit_checker(log, settings, host_progress::shows_no_sign_of_ending)) {}
+    : array_watcher(memory, lines), checkers_(log, host_progress::shows_no_sign_of_ending) {}
 
 Session::~Session() = default;
 
 void Session::begin(const Settings& new_settings, std::function<void(const Trace&)> on_fatal) {
     end();
-    if (new_settings.is_reference != settings.is_reference)
-        checkers_ = make_checkers(log, new_settings.is_reference);
     settings = new_settings;
     on_fatal_ = std::move(on_fatal);
     if (settings.draws) recorder_ = std::make_unique<picture::Recorder>(log, settings);
@@ -60,17 +54,16 @@ void Session::give_up() {
     std::_Exit(EXIT_FAILURE);
 }
 
-std::vector<Observer*> Session::observers(Observer& prints, Observer& queued) {
-    std::vector<Observer*> all{&log, &prints, step_limit_checker_.get()};
+void Session::add_observers(Grid& grid) {
+    LaunchRecord& record = trace.launches.at(grid.launch().number - 1);
     if (settings.counts_traffic) {
-        all.insert(all.end(), {&traffic_, stop_checker_.get()});
+        grid.add(std::make_unique<TrafficCounter>(record));
     } else {
-        all.insert(all.end(), {&array_watcher, &queued});
-        if (!settings.whole_program) all.push_back(&workload_);
-        for (const auto& checker : checkers_) all.push_back(checker.get());
+        array_watcher.add_to(grid);
+        if (!settings.whole_program) grid.add(std::make_unique<WorkloadCounter>(record.workload));
     }
-    if (recorder_) all.push_back(&recorder_->observer());
-    return all;
+    checkers_.add_to(grid, settings);
+    if (recorder_) recorder_->add_to(grid);
 }
 
 Endpoint Session::endpoint_of(const Region* region, Address address) const {

@@ -3,8 +3,7 @@
 #pragma once
 
 #include "simulator/checkers/array_watcher.hpp"
-#include "simulator/checkers/traffic_counter.hpp"
-#include "simulator/checkers/workload_counter.hpp"
+#include "simulator/checkers/checkers.hpp"
 #include "simulator/runtime/host/lines.hpp"
 #include "simulator/runtime/timeline.hpp"
 #include "simulator/runtime/variable_names.hpp"
@@ -33,8 +32,8 @@ public:
 
     /// The line of the learner's that is running, if a recording is under way.
     LineId current_line() { return is_recording_ ? host_lines.current() : 0; }
-    /// Those that watch a launch, in order. The two arguments are the device's own.
-    std::vector<Observer*> observers(Observer& prints, Observer& queued);
+    /// Gives a launch that is in the trace the observers that the settings ask for.
+    void add_observers(Grid& grid);
 
     /// One end of a transfer, or an allocation. `region` is null for ordinary host memory.
     Endpoint endpoint_of(const Region* region, Address address) const;
@@ -56,11 +55,7 @@ private:
 
     bool is_recording_ = false;
     std::function<void(const Trace&)> on_fatal_;
-    std::vector<std::unique_ptr<Observer>> checkers_;
-    std::unique_ptr<Observer> stop_checker_;
-    std::unique_ptr<Observer> step_limit_checker_;
-    TrafficCounter traffic_{trace};
-    WorkloadCounter workload_{trace};
+    Checkers checkers_;
     std::unique_ptr<picture::Recorder> recorder_;  ///< Null unless Settings::draws.
 };
 

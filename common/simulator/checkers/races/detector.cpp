@@ -2,19 +2,6 @@
 
 namespace cudalab::sim {
 
-void RaceDetector::launch_started(const Launch& launch) {
-    sites_ = &sites_by_kernel_
-                  .try_emplace({launch.program->serial_number(), launch.function}, *launch.program,
-                               *launch.function)
-                  .first->second;
-    order_ = HappensBefore(launch.shape, sites_->synchronisation().block_scope);
-}
-
-void RaceDetector::launch_finished() {
-    listener_->launch_finished();
-    order_ = HappensBefore(Shape{});
-}
-
 void RaceDetector::block_finished(std::uint64_t block, std::span<const Region> /*shared*/) {
     order_.finish_block(block);
 }
@@ -37,9 +24,8 @@ void RaceDetector::accessed(const Access& access) {
     constexpr Time last_time = UINT32_MAX - UINT32_MAX / 16;
     if (access.region->space == ptx::Space::constant) return;
     if (order_.now() > last_time) return listener_->ran_out_of_time(access);
-    if (access.kind == AccessKind::atomic &&
-        !sites_->synchronisation().idempotent_atomics.empty() &&
-        sites_->site_of(access, true).is_idempotent) {
+    if (access.kind == AccessKind::atomic && !sites_.synchronisation().idempotent_atomics.empty() &&
+        sites_.site_of(access, true).is_idempotent) {
         listener_->ran_idempotent_atomic(access);
     }
     examine(access);
@@ -47,7 +33,7 @@ void RaceDetector::accessed(const Access& access) {
 
 bool RaceDetector::was_handed_over(const AccessRecord& earlier, const LaneAccess& later,
                                    std::uint64_t offset) const {
-    const Site& site = (*sites_)[earlier.site];
+    const Site& site = sites_[earlier.site];
     std::optional<FlagAddress> written;
     if (site.is_observable()) {
         const Region& region = *later.access.region;
@@ -59,7 +45,7 @@ bool RaceDetector::was_handed_over(const AccessRecord& earlier, const LaneAccess
 
 bool RaceDetector::judge(const AccessRecord& earlier, const LaneAccess& later,
                          std::uint64_t offset) {
-    const Site& site = (*sites_)[earlier.site];
+    const Site& site = sites_[earlier.site];
     const Conflict conflict = conflict_between(site, later.site, later.access.region->space,
                                                later.view.in_block(earlier.thread));
     if (conflict != Conflict::none) listener_->raced({earlier, site, later, offset, conflict});

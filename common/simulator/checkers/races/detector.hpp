@@ -53,11 +53,12 @@ public:
 /// Follows synchronisation, and judges pairs of accesses. Which accesses to keep is left open.
 class RaceDetector : public Observer {
 public:
-    explicit RaceDetector(std::unique_ptr<RaceListener> listener)
-        : listener_(std::move(listener)) {}
+    RaceDetector(const Shape& shape, Sites& sites, std::unique_ptr<RaceListener> listener)
+        : listener_(std::move(listener)),
+          sites_(sites),
+          order_(shape, sites.synchronisation().block_scope) {}
 
-    void launch_started(const Launch& launch) override;
-    void launch_finished() override;
+    void launch_finished() override { listener_->launch_finished(); }
     void block_finished(std::uint64_t block, std::span<const Region> shared) override;
     void passed_barrier(std::span<const Actors> groups, bool for_whole_block) override;
     void synced_warp(const Actors& actors) override;
@@ -72,8 +73,8 @@ protected:
     template <typename Check, typename Remember>
     void take_turns(const Access& access, Check check, Remember remember) {
         const HappensBefore::WarpView view = order_.view_from(access.actors);
-        const Site& usual = sites_->site_of(access, access.kind != AccessKind::read);
-        const Site& failed = access.only_read == 0 ? usual : sites_->site_of(access, false);
+        const Site& usual = sites_.site_of(access, access.kind != AccessKind::read);
+        const Site& failed = access.only_read == 0 ? usual : sites_.site_of(access, false);
         for (const unsigned lane : LanesOf{access.actors.lanes}) {
             const Site& site = has_lane(access.only_read, lane) ? failed : usual;
             LaneAccess turn{access, site, view, lane, order_.now()};
@@ -103,21 +104,22 @@ protected:
     bool judge(const AccessRecord& earlier, const LaneAccess& later, std::uint64_t offset);
 
     const HappensBefore& order() const { return order_; }
-    Sites& sites() const { return *sites_; }
+    Sites& sites() const { return sites_; }
 
 private:
     bool was_handed_over(const AccessRecord& earlier, const LaneAccess& later,
                          std::uint64_t offset) const;
 
     std::unique_ptr<RaceListener> listener_;
-    HappensBefore order_{Shape{}};
-    std::map<std::pair<std::uint64_t, const ptx::Function*>, Sites> sites_by_kernel_;
-    Sites* sites_ = nullptr;
+    Sites& sites_;
+    HappensBefore order_;
 };
 
 /// Keeps only the accesses that could show a race which no other would.
-std::unique_ptr<Observer> make_race_detector(std::unique_ptr<RaceListener> listener);
+std::unique_ptr<Observer> make_race_detector(const Shape& shape, Sites& sites,
+                                             std::unique_ptr<RaceListener> listener);
 /// Keeps every access, and compares every pair. Both find that the same accesses race.
-std::unique_ptr<Observer> make_reference_race_detector(std::unique_ptr<RaceListener> listener);
+std::unique_ptr<Observer> make_reference_race_detector(const Shape& shape, Sites& sites,
+                                                       std::unique_ptr<RaceListener> listener);
 
 }  // namespace cudalab::sim

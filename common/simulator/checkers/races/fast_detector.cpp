@@ -28,17 +28,6 @@ class FastDetector final : public RaceDetector {
 public:
     using RaceDetector::RaceDetector;
 
-    void launch_started(const Launch& launch) override {
-        RaceDetector::launch_started(launch);
-        settling_distance_ = distance_that_settles(sites().synchronisation());
-    }
-
-    void launch_finished() override {
-        deferred_.clear();
-        shadows_.clear();
-        RaceDetector::launch_finished();
-    }
-
     void block_finished(std::uint64_t block, std::span<const Region> shared) override {
         if (has_deferred_reads(block)) deferred_.clear();
         for (const Region& region : shared) shadows_.erase(&region);
@@ -330,13 +319,14 @@ private:
 
     std::map<const Region*, ShadowMemory> shadows_;
     std::vector<DeferredRead> deferred_;  ///< All by one block.
-    int settling_distance_ = 0;
+    const int settling_distance_ = distance_that_settles(sites().synchronisation());
 };
 
 }  // namespace
 
-std::unique_ptr<Observer> make_race_detector(std::unique_ptr<RaceListener> listener) {
-    return std::make_unique<FastDetector>(std::move(listener));
+std::unique_ptr<Observer> make_race_detector(const Shape& shape, Sites& sites,
+                                             std::unique_ptr<RaceListener> listener) {
+    return std::make_unique<FastDetector>(shape, sites, std::move(listener));
 }
 
 }  // namespace cudalab::sim

@@ -2,22 +2,14 @@
 
 #include <stdexcept>
 
+#include "simulator/ptx/control_flow.hpp"
+
 namespace cudalab::sim {
 
 bool is_idempotent_atomic(const ptx::Instruction& instruction) {
     return (instruction.opcode == "atom" || instruction.opcode == "red") &&
            std::ranges::any_of(std::array{"cas", "min", "max", "and", "or"},
                                [&](const char* operation) { return instruction.has(operation); });
-}
-
-CallOperands::CallOperands(const ptx::Instruction& call) {
-    std::span<const ptx::Operand> rest = call.operands;
-    if (!rest.empty() && rest.front().kind == ptx::Operand::Kind::list) {
-        results = rest.front().elements;
-        rest = rest.subspan(1);
-    }
-    if (!rest.empty()) callee = &rest.front();
-    if (rest.size() > 1) arguments = rest[1].elements;
 }
 
 KernelCode::KernelCode(const Program& program, const ptx::Function& kernel) : program_(program) {
@@ -39,7 +31,7 @@ KernelCode::KernelCode(const Program& program, const ptx::Function& kernel) : pr
 std::vector<const ptx::Function*> KernelCode::callees(const ptx::Instruction& call) const {
     if (call.opcode != "call") return {};
     const std::vector<ptx::Function>& functions = program_.module().functions;
-    const ptx::Operand* callee = CallOperands(call).callee;
+    const ptx::Operand* callee = ptx::CallOperands(call).callee;
     if (callee != nullptr && callee->kind == ptx::Operand::Kind::function)
         return {&functions[callee->index]};
     std::vector<const ptx::Function*> any;

@@ -21,15 +21,6 @@ struct Synchronisation {
 /// and, or. A thread may safely run one that a stale read made it think was needed.
 bool is_idempotent_atomic(const ptx::Instruction& instruction);
 
-/// The operands of a call.
-struct CallOperands {
-    explicit CallOperands(const ptx::Instruction& call);
-
-    std::span<const ptx::Operand> results;
-    const ptx::Operand* callee = nullptr;
-    std::span<const ptx::Operand> arguments;
-};
-
 class KernelCode {
 public:
     /// An instruction, by its place in a function.

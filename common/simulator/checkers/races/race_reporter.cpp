@@ -44,7 +44,7 @@ const char* note_on(const Race& race) {
 
 class RaceReporter final : public RaceListener {
 public:
-    explicit RaceReporter(FindingLog& log) : log_(log) {}
+    explicit RaceReporter(LaunchFindings log) : log_(log) {}
 
     void raced(const Race& race) override {
         const LaneAccess& later = race.later;
@@ -87,8 +87,6 @@ public:
             for (const ThreadId thread : threads.by_id)
                 log_.report(guard.key, thread, [&] { return threads.description; });
         }
-        guards_.clear();
-        updated_regions_.clear();
     }
 
 private:
@@ -160,16 +158,16 @@ private:
                 evidence};
     }
 
-    FindingLog& log_;
+    LaunchFindings log_;
     std::map<Guard, GuardThreads> guards_;
     std::map<LineId, std::set<Address>> updated_regions_;
 };
 
 }  // namespace
 
-std::unique_ptr<Observer> make_race_checker(FindingLog& log, bool is_reference) {
+std::unique_ptr<Observer> make_race_checker(LaunchFindings log, Sites& sites, bool is_reference) {
     const auto make = is_reference ? make_reference_race_detector : make_race_detector;
-    return make(std::make_unique<RaceReporter>(log));
+    return make(log.launch().shape, sites, std::make_unique<RaceReporter>(log));
 }
 
 }  // namespace cudalab::sim

@@ -9,11 +9,6 @@ class ReferenceDetector final : public RaceDetector {
 public:
     using RaceDetector::RaceDetector;
 
-    void launch_finished() override {
-        records_.clear();
-        RaceDetector::launch_finished();
-    }
-
     void block_finished(std::uint64_t block, std::span<const Region> shared) override {
         for (const Region& region : shared) records_.erase(&region);
         RaceDetector::block_finished(block, shared);
@@ -51,8 +46,9 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Observer> make_reference_race_detector(std::unique_ptr<RaceListener> listener) {
-    return std::make_unique<ReferenceDetector>(std::move(listener));
+std::unique_ptr<Observer> make_reference_race_detector(const Shape& shape, Sites& sites,
+                                                       std::unique_ptr<RaceListener> listener) {
+    return std::make_unique<ReferenceDetector>(shape, sites, std::move(listener));
 }
 
 }  // namespace cudalab::sim

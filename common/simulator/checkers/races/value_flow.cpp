@@ -1,6 +1,6 @@
 #include "simulator/checkers/races/value_flow.hpp"
 
-#include "simulator/checkers/races/control_flow.hpp"
+#include "simulator/ptx/control_flow.hpp"
 
 namespace cudalab::sim {
 namespace {
@@ -66,11 +66,13 @@ public:
             assign(function_.code[source].operands[0], dependence);
         Summary summary = spread();
         if (!decided_[source]) return summary;
-        summary.uses.repeats |= can_repeat(function_, source, [](const auto&) { return false; });
-        summary.uses.spins |= can_repeat(function_, source, [&](const ptx::Instruction& between) {
-            const Synchronisation found = flow_.code_.synchronisation_in(between);
-            return found.barrier || found.counted_barrier;
-        });
+        summary.uses.repeats |=
+            ptx::can_repeat(function_, source, [](const auto&) { return false; });
+        summary.uses.spins |=
+            ptx::can_repeat(function_, source, [&](const ptx::Instruction& between) {
+                const Synchronisation found = flow_.code_.synchronisation_in(between);
+                return found.barrier || found.counted_barrier;
+            });
         return summary;
     }
 
@@ -124,7 +126,7 @@ private:
         if (condition == Dependence::none || !branches_.emplace(guarded, condition).second) return;
         changed_ = true;
         summary_.uses.is_compared |= condition == Dependence::data;
-        const InstructionSet decided = decided_by(function_, guarded);
+        const ptx::InstructionSet decided = ptx::decided_by(function_, guarded);
         for (std::uint32_t at = 0; at < decided.size(); ++at) {
             if (!decided[at]) continue;
             decided_[at] = true;
@@ -167,7 +169,7 @@ private:
     }
 
     void call(const ptx::Instruction& instruction, Dependence result) {
-        const CallOperands call(instruction);
+        const ptx::CallOperands call(instruction);
         for (std::size_t at = 0; at < call.arguments.size(); ++at) {
             const Dependence argument = of(call.arguments[at]);
             if (argument != Dependence::none) result = std::max(result, Dependence::control);
@@ -276,7 +278,7 @@ private:
     std::optional<std::uint32_t> source_;
     std::map<Holder, Dependence> holders_;
     std::set<std::pair<std::uint32_t, Dependence>> branches_;
-    InstructionSet decided_;
+    ptx::InstructionSet decided_;
     std::set<Holder> shared_written_;
     std::set<Holder> shared_read_;
     Summary summary_;

@@ -12,10 +12,10 @@ namespace cudalab::sim {
 /// What a global or shared access costs against the step limit, since checkers examine it.
 inline constexpr u64 checked_access_steps = 16;
 
-/// The shadow bytes of a T, all saying `state`.
+/// The shadow bytes of a T, all the same.
 template <typename T>
-constexpr T shadow_of(std::uint8_t state) {
-    return static_cast<T>(0x0101'0101'0101'0101 * u64{state});
+constexpr T shadow_of(std::uint8_t shadow_byte) {
+    return static_cast<T>(0x0101'0101'0101'0101 * u64{shadow_byte});
 }
 
 template <typename T>
@@ -87,7 +87,7 @@ void for_each_storage(ExecutionState& execution, const Op& op, AccessKind kind, 
         const OffsetRule rule{static_cast<u64>(op.offset), kept_bits, storage.base - window, size,
                               storage.size - size};
         const Spacing spacing = find_offsets(offsets, pointers, rest, rule);
-        group.is_consecutive = spacing == Spacing::consecutive;
+        group.is_consecutive = spacing == Spacing::consecutive && !execution.hardware.is_reference;
         if (spacing == Spacing::partly_invalid) [[unlikely]] {
             for (const unsigned lane : LanesOf{rest}) {
                 if (offsets[lane] > rule.last || (storage.base + offsets[lane]) % size != 0)

@@ -109,10 +109,10 @@ void atomic(Emitter& e, std::size_t address) {
     });
     Op& op = e.emit_access(run, e.operand(address), values);
     op.atomic = function;
-    op.used_count = op.input_count;
+    op.used_count = op.inputs.size();
     op.ordering.is_atomic = true;
     op.ordering.swaps = e.has("cas");
-    op.outputs[0] = address == 0 ? e.temporary() : e.target(e.operand(0));
+    op.outputs = {address == 0 ? e.temporary() : e.target(e.operand(0))};
 }
 
 }  // namespace

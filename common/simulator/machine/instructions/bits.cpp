@@ -115,7 +115,7 @@ bool clears_bit_field(const Emitter& e) {
 }
 
 void decode_and(Emitter& e) {
-    e.finish(lanewise([](u64 a, u64 b) { return a & b; }));
+    e.finish(fast_lanewise([](u64 a, u64 b) { return a & b; }));
     if (clears_bit_field(e)) e.excuse_unset_inputs();
 }
 
@@ -131,9 +131,11 @@ void decode_funnel_shift(Emitter& e) {
 
 void add_bit_operations(Opcodes& opcodes) {
     opcodes["and"] = decode_and;
-    opcodes["or"] = [](Emitter& e) { e.finish(lanewise([](u64 a, u64 b) { return a | b; })); };
-    opcodes["xor"] = [](Emitter& e) { e.finish(lanewise([](u64 a, u64 b) { return a ^ b; })); };
-    opcodes["not"] = [](Emitter& e) { e.finish(lanewise([](u64 a) { return ~a; })); };
+    opcodes["or"] = [](Emitter& e) { e.finish(fast_lanewise([](u64 a, u64 b) { return a | b; })); };
+    opcodes["xor"] = [](Emitter& e) {
+        e.finish(fast_lanewise([](u64 a, u64 b) { return a ^ b; }));
+    };
+    opcodes["not"] = [](Emitter& e) { e.finish(fast_lanewise([](u64 a) { return ~a; })); };
     opcodes["cnot"] = [](Emitter& e) {
         e.finish(for_integer(e.type(),
                              []<typename T>(T) { return lanewise([](T a) { return a == 0; }); }));
@@ -143,11 +145,12 @@ void add_bit_operations(Opcodes& opcodes) {
             lanewise([](u32 a, u32 b, u32 c, u32 table) { return truth_table(a, b, c, table); }));
     };
     opcodes["shl"] = [](Emitter& e) {
-        e.finish(lanewise([](u64 a, u64 n) { return (n & 0xffffffc0) == 0 ? a << (n & 63) : 0; }));
+        e.finish(
+            fast_lanewise([](u64 a, u64 n) { return (n & 0xffffffc0) == 0 ? a << (n & 63) : 0; }));
     };
     opcodes["shr"] = [](Emitter& e) {
         e.finish(for_integer(e.type(), []<typename T>(T) {
-            return lanewise([](T a, u32 n) -> u64 {
+            return fast_lanewise([](T a, u32 n) -> u64 {
                 if (std::is_signed_v<T>) return static_cast<s64>(to_bits(a)) >> std::min(n, 63U);
                 return n < 64 ? to_bits(a) >> n : 0;
             });
@@ -168,7 +171,7 @@ void add_bit_operations(Opcodes& opcodes) {
                                      : lanewise([](u32 a) { return reverse(a); }));
     };
     opcodes["bfind"] = [](Emitter& e) {
-        const LaneFunction find = for_integer(e.type(), []<typename T>(T) {
+        const LaneFunction find = for_integer<32>(e.type(), []<typename T>(T) {
             return lanewise([](T a, bool as_shift) { return find_top_bit(a, as_shift); });
         });
         e.finish(e.compute(find, {e.source(1), e.constant(e.has("shiftamt") ? 1 : 0)}));
@@ -178,7 +181,7 @@ void add_bit_operations(Opcodes& opcodes) {
             [](u32 mask, u32 base, s32 offset) { return find_nth_set(mask, base, offset); }));
     };
     opcodes["bfe"] = [](Emitter& e) {
-        e.finish(for_integer(e.type(), []<typename T>(T) {
+        e.finish(for_integer<32>(e.type(), []<typename T>(T) {
             return lanewise([](T a, std::uint8_t start, std::uint8_t length) {
                 return extract_field(a, start, length);
             });
@@ -195,7 +198,7 @@ void add_bit_operations(Opcodes& opcodes) {
             {bounded_count(e, 1), bounded_count(e, 2)}));
     };
     opcodes["szext"] = [](Emitter& e) {
-        const LaneFunction extend = for_integer(e.type(), []<typename T>(T) {
+        const LaneFunction extend = for_integer<32>(e.type(), []<typename T>(T) {
             return lanewise([](T a, std::uint8_t length) { return extract_field(a, 0, length); });
         });
         e.finish(e.compute(extend, {e.source(1), bounded_count(e, 2)}));

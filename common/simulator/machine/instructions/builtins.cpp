@@ -1,8 +1,5 @@
 #include "simulator/machine/instructions/builtins.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include "simulator/machine/instructions/access.hpp"
 
 namespace cudalab::sim {
@@ -98,6 +95,13 @@ void run_printf(ExecutionState& execution, const Op& op) {
     for (const unsigned lane : LanesOf{execution.lanes}) print_for_lane(execution, op, lane);
 }
 
+std::string position_in(Dim size, std::uint64_t index) {
+    std::string text;
+    for (const std::uint32_t value : size.position(index))
+        text += (text.empty() ? "[" : ",") + std::to_string(value);
+    return text + "]";
+}
+
 // __assertfail(condition, file, line, function, character size)
 void run_failed_assert(ExecutionState& execution, const Op& op) {
     const Shape& shape = execution.launch.shape;
@@ -108,12 +112,11 @@ void run_failed_assert(ExecutionState& execution, const Op& op) {
         const Actors actors = execution.actors(op, lane_bit(lane));
         execution.announce(&Observer::stopped, Stop{actors, Stop::Reason::assertion, text(0)});
         if (execution.hardware.assert_messages.size() == most_assert_messages) continue;
-        execution.hardware.assert_messages.push_back(fmt::format(
-            "{}:{}: {}: block: [{}], thread: [{}] Assertion `{}` failed.\n", text(1),
-            argument(execution, op, 2, lane), text(3),
-            fmt::join(shape.grid.position(actors.block), ","),
-            fmt::join(shape.block.position(actors.thread(lane) % shape.block.count()), ","),
-            text(0)));
+        execution.hardware.assert_messages.push_back(
+            text(1) + ":" + std::to_string(argument(execution, op, 2, lane)) + ": " + text(3) +
+            ": block: " + position_in(shape.grid, actors.block) +
+            ", thread: " + position_in(shape.block, actors.thread(lane) % shape.block.count()) +
+            " Assertion `" + text(0) + "` failed.\n");
     }
     execution.fault(execution.lanes, Outcome::assertion);
 }

@@ -5,16 +5,23 @@ namespace cudalab::sim {
 namespace {
 
 template <typename T>
+LaneFunction equality(bool is_equal) {
+    return is_equal ? fast_lanewise([](T a, T b) { return a == b; })
+                    : fast_lanewise([](T a, T b) { return a != b; });
+}
+
+template <typename T>
 LaneFunction comparison(const Emitter& e) {
-    if (e.has("eq")) return lanewise([](T a, T b) { return a == b; });
-    if (e.has("lt") || e.has("lo")) return lanewise([](T a, T b) { return a < b; });
-    if (e.has("le") || e.has("ls")) return lanewise([](T a, T b) { return a <= b; });
-    if (e.has("gt") || e.has("hi")) return lanewise([](T a, T b) { return a > b; });
-    if (e.has("ge") || e.has("hs")) return lanewise([](T a, T b) { return a >= b; });
-    if (e.has(std::is_integral_v<T> ? "ne" : "neu"))
-        return lanewise([](T a, T b) { return a != b; });
+    if constexpr (std::is_integral_v<T>) {
+        if (e.has("eq") || e.has("ne")) return equality<std::make_unsigned_t<T>>(e.has("eq"));
+    }
+    if (e.has("lt") || e.has("lo")) return fast_lanewise([](T a, T b) { return a < b; });
+    if (e.has("le") || e.has("ls")) return fast_lanewise([](T a, T b) { return a <= b; });
+    if (e.has("gt") || e.has("hi")) return fast_lanewise([](T a, T b) { return a > b; });
+    if (e.has("ge") || e.has("hs")) return fast_lanewise([](T a, T b) { return a >= b; });
     if constexpr (std::is_floating_point_v<T>) {
         // The forms that end in u are also true when either side is NaN.
+        if (e.has("eq") || e.has("neu")) return equality<T>(e.has("eq"));
         if (e.has("ne")) return lanewise([](T a, T b) { return std::islessgreater(a, b); });
         if (e.has("equ")) return lanewise([](T a, T b) { return !std::islessgreater(a, b); });
         if (e.has("ltu")) return lanewise([](T a, T b) { return !std::isgreaterequal(a, b); });
@@ -86,9 +93,9 @@ void run_select(ExecutionState& execution, const Op& op) {
 
 void select(Emitter& e, Slot condition) {
     Op& op = e.emit(run_select, {condition, e.source(1), e.source(2)});
-    op.compute = lanewise([](u64 truth, u64 a, u64 b) { return (truth & 1) != 0 ? a : b; });
+    op.compute = fast_lanewise([](u64 truth, u64 a, u64 b) { return (truth & 1) != 0 ? a : b; });
     op.used_count = 1;
-    op.outputs[0] = e.target(e.operand(0));
+    op.outputs = {e.target(e.operand(0))};
 }
 
 void select_by_sign(Emitter& e) {

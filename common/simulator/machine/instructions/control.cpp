@@ -1,5 +1,6 @@
 // Branches, calls and the ways in which a thread ends. interpreter.hpp runs them.
 #include "simulator/machine/instructions/builtins.hpp"
+#include "simulator/ptx/control_flow.hpp"
 
 namespace cudalab::sim {
 namespace {
@@ -26,23 +27,23 @@ void branch_by_table(Emitter& e) {
     op.detail = std::move(detail);
 }
 
-std::vector<const ptx::Variable*> variables_in(const Emitter& e, std::size_t list) {
+std::vector<const ptx::Variable*> variables_in(const Emitter& e,
+                                               std::span<const ptx::Operand> list) {
     std::vector<const ptx::Variable*> variables;
-    if (list >= e.operand_count()) return variables;
-    for (const ptx::Operand& element : e.operand(list).elements) {
+    for (const ptx::Operand& element : list) {
         if (element.kind != OperandKind::frame_variable) throw Unsupported{};
         variables.push_back(&e.function().variables[element.index]);
     }
     return variables;
 }
 
-// call [(results),] callee [, (arguments)] [, prototype]
 void call(Emitter& e) {
-    const std::size_t callee_at = e.operand(0).kind == OperandKind::list ? 1 : 0;
-    const ptx::Operand& callee = e.operand(callee_at);
+    const ptx::CallOperands operands(e.instruction());
+    if (operands.callee == nullptr) throw Unsupported{};
+    const ptx::Operand& callee = *operands.callee;
     auto detail = std::make_shared<OpDetail>();
-    if (callee_at == 1) detail->results = variables_in(e, 0);
-    detail->arguments = variables_in(e, callee_at + 1);
+    detail->results = variables_in(e, operands.results);
+    detail->arguments = variables_in(e, operands.arguments);
     detail->instruction = &e.instruction();
 
     if (callee.kind == OperandKind::function) {

@@ -16,7 +16,7 @@ T clamped(From value) {
 
 Slot integer_to_integer(Emitter& e, Slot value, ptx::Type to, ptx::Type from) {
     if (e.has("sat")) {
-        const LaneFunction clamp = for_integer(to, [&]<typename T>(T) {
+        const LaneFunction clamp = for_integer<8>(to, [&]<typename T>(T) {
             return from.is_signed() ? lanewise([](s64 a) { return clamped<T>(__int128_t{a}); })
                                     : lanewise([](u64 a) { return clamped<T>(__int128_t{a}); });
         });
@@ -44,7 +44,7 @@ Slot as_double(Emitter& e, Slot value, ptx::Type from) {
         value = widened_half(e, value);
     } else if (from.bits != 64) {
         const LaneFunction widen = for_float(from, []<typename T>(T) {
-            return lanewise([](T a) { return static_cast<double>(a); });
+            return fast_lanewise([](T a) { return static_cast<double>(a); });
         });
         value = e.compute(widen, {flushed(e, value, from)});
     }
@@ -58,15 +58,16 @@ Slot as_double(Emitter& e, Slot value, ptx::Type from) {
 
 Slot float_to_integer(Emitter& e, Slot value, ptx::Type to, ptx::Type from) {
     const u64 for_nan = from.bits == 64 || to.bits == 64 ? u64{1} << (to.bits - 1) : 0;
-    const LaneFunction convert = for_integer(to, []<typename T>(T) {
+    const LaneFunction convert = for_integer<8>(to, []<typename T>(T) {
         return lanewise([](double a, T if_nan) { return std::isnan(a) ? if_nan : clamped<T>(a); });
     });
     return e.compute(convert, {as_double(e, value, from), e.constant(for_nan)});
 }
 
 Slot float_to_float(Emitter& e, Slot value, ptx::Type to, ptx::Type from) {
-    const LaneFunction narrow = for_float(
-        to, []<typename T>(T) { return lanewise([](double a) { return static_cast<T>(a); }); });
+    const LaneFunction narrow = for_float(to, []<typename T>(T) {
+        return fast_lanewise([](double a) { return static_cast<T>(a); });
+    });
     return e.compute(narrow, {as_double(e, value, from)}, e.rounding());
 }
 
@@ -92,8 +93,8 @@ void convert(Emitter& e) {
 void convert_address(Emitter& e) {
     const Slot address = e.source(1);
     if (e.instruction().space() != ptx::Space::shared) return e.finish(address);
-    e.finish(e.carry_over(e.has("to") ? lanewise([](u32 a) { return a; })
-                                      : lanewise([](u32 a) { return shared_window.base + a; }),
+    e.finish(e.carry_over(e.has("to") ? fast_lanewise([](u32 a) { return a; })
+                                      : fast_lanewise([](u32 a) { return shared_window.base + a; }),
                           {address}));
 }
 

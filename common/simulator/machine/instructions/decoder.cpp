@@ -61,8 +61,8 @@ void decode_instruction(const ptx::Instruction& instruction, Emitter& emitter,
         instruction_set.find(instruction)(emitter);
     } catch (const Unsupported& missing) {
         code.resize(start);
-        code.push_back(unsupported_op(
-            missing.feature.empty() ? feature_of(instruction) : missing.feature, emitter.line()));
+        code.push_back(
+            unsupported_op(missing.feature.value_or(feature_of(instruction)), emitter.line()));
     }
 }
 

@@ -26,7 +26,7 @@ void run_rounded_computation(ExecutionState& execution, const Op& op) {
 
 void run_carry_over(ExecutionState& execution, const Op& op) {
     Unset unset = execution.unset_of(op.inputs[0]);
-    if (op.input_count == 3) unset.lanes &= execution.unset_of(op.inputs[1]).lanes;
+    if (op.inputs.size() == 3) unset.lanes &= execution.unset_of(op.inputs[1]).lanes;
     evaluate(execution, op, unset);
 }
 
@@ -84,7 +84,7 @@ const ptx::Operand& Emitter::operand(std::size_t index) const {
 std::span<const ptx::Operand> Emitter::parts(std::size_t index) const {
     const ptx::Operand& whole = operand(index);
     if (whole.kind != OperandKind::list) return {&whole, 1};
-    if (whole.elements.empty() || whole.elements.size() > 4) throw Unsupported{};
+    if (whole.elements.empty()) throw Unsupported{};
     return whole.elements;
 }
 
@@ -109,6 +109,12 @@ Slot Emitter::source(const ptx::Operand& operand, ptx::Type type) {
         case OperandKind::function: return constant(program_.address_of(operand));
         default: throw Unsupported{};
     }
+}
+
+std::vector<Slot> Emitter::sources(std::size_t index, ptx::Type type) {
+    std::vector<Slot> slots;
+    for (const ptx::Operand& part : parts(index)) slots.push_back(source(part, type));
+    return slots;
 }
 
 Slot Emitter::constant(const WarpRegister& values) {
@@ -137,9 +143,8 @@ Slot Emitter::special(const std::string& name) {
     }
     if (name == "%warpid") return {Slot::specials, warp_index};
     if (name == "%dynamic_smem_size") return {Slot::specials, dynamic_shared_size};
-    if (name == "%clock" || name == "%clock64" || name == "%globaltimer") {
-        return {Slot::registers, emit(run_clock).outputs[0] = temporary()};
-    }
+    if (name == "%clock" || name == "%clock64" || name == "%globaltimer")
+        return result_of(emit(run_clock));
     if (!lane_constant(name, 0)) throw Unsupported{"the special register " + name};
     WarpRegister values;
     for (unsigned lane = 0; lane < warp_size; ++lane)
@@ -150,7 +155,7 @@ Slot Emitter::special(const std::string& name) {
 Slot Emitter::frame_address(const ptx::Operand& variable) {
     Op& op = emit(run_frame_address);
     op.offset = function().variables[variable.index].frame_offset + variable.value;
-    return {Slot::registers, op.outputs[0] = temporary()};
+    return result_of(op);
 }
 
 std::uint32_t Emitter::target(const ptx::Operand& operand) {
@@ -159,12 +164,22 @@ std::uint32_t Emitter::target(const ptx::Operand& operand) {
     return operand.index;
 }
 
+std::vector<std::uint32_t> Emitter::targets(std::size_t index) {
+    std::vector<std::uint32_t> registers;
+    for (const ptx::Operand& part : parts(index)) registers.push_back(target(part));
+    return registers;
+}
+
+Slot Emitter::result_of(Op& op) {
+    return {Slot::registers, op.outputs.emplace_back(temporary())};
+}
+
 std::uint32_t Emitter::temporary() {
     routine_.register_count = std::max(routine_.register_count, next_temporary_ + 1);
     return next_temporary_++;
 }
 
-Op& Emitter::emit(Handler run, std::initializer_list<Slot> used_inputs) {
+Op& Emitter::emit(Handler run, std::vector<Slot> used_inputs) {
     Op& op = routine_.code.emplace_back();
     op.run = run;
     op.line = line_;
@@ -174,8 +189,8 @@ Op& Emitter::emit(Handler run, std::initializer_list<Slot> used_inputs) {
         op.guard_negated = guard->negated;
         op.guard = {Slot::registers, guard->index};
     }
-    std::ranges::copy(used_inputs, op.inputs.begin());
-    op.used_count = op.input_count = static_cast<std::uint8_t>(used_inputs.size());
+    op.used_count = static_cast<std::uint8_t>(used_inputs.size());
+    op.inputs = std::move(used_inputs);
     return op;
 }
 
@@ -183,7 +198,7 @@ Op& Emitter::emit_access(Handler run, const ptx::Operand& address, std::span<con
     const ptx::Type accessed = type();
     const Slot base = source(address, {.bits = 64});
     Op& op = emit(run, {base});
-    for (const Slot value : values) op.inputs.at(op.input_count++) = value;
+    for (const Slot value : values) op.inputs.push_back(value);
     op.offset = address.kind == OperandKind::reg ? address.value : 0;
     op.space = instruction_->space();
     op.type = accessed;
@@ -196,12 +211,12 @@ Op& Emitter::emit_access(Handler run, const ptx::Operand& address, std::span<con
     return op;
 }
 
-Slot Emitter::compute(LaneFunction function, std::initializer_list<Slot> inputs, int rounding) {
-    Op& op = emit(rounding == FE_TONEAREST ? run_computation : run_rounded_computation, inputs);
+Slot Emitter::compute(LaneFunction function, std::span<const Slot> inputs, int rounding) {
+    Op& op = emit(rounding == FE_TONEAREST ? run_computation : run_rounded_computation,
+                  {inputs.begin(), inputs.end()});
     op.compute = function;
     op.rounding = rounding;
-    op.output_count = 1;
-    return {Slot::registers, op.outputs[0] = temporary()};
+    return result_of(op);
 }
 
 Slot Emitter::carry_over(LaneFunction function, std::initializer_list<Slot> inputs) {
@@ -213,6 +228,7 @@ Slot Emitter::carry_over(LaneFunction function, std::initializer_list<Slot> inpu
 
 void Emitter::assign(const ptx::Operand& destination, Slot value) {
     const bool just_computed = value.bank == Slot::registers && value.index >= first_temporary_ &&
+                               routine_.code.back().outputs.size() == 1 &&
                                routine_.code.back().outputs[0] == value.index;
     if (!just_computed) carry_over(plain_copy(), {value});
     routine_.code.back().outputs[0] = target(destination);

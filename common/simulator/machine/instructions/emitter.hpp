@@ -13,7 +13,7 @@ namespace cudalab::sim {
 
 /// Thrown by a decoder for a form that it does not know.
 struct Unsupported {
-    std::string feature;  ///< If empty, the instruction is named.
+    std::optional<std::string> feature;  ///< With none, the instruction is named.
 };
 
 class Emitter {
@@ -39,9 +39,13 @@ public:
     Slot source(const ptx::Operand& operand, ptx::Type type);
     Slot source(std::size_t index, ptx::Type type) { return source(operand(index), type); }
     Slot source(std::size_t index) { return source(index, type()); }
+    /// Where each part of an operand is, however many it has.
+    std::vector<Slot> sources(std::size_t index, ptx::Type type);
     Slot constant(std::uint64_t bits);
     /// The register that a result goes to.
     std::uint32_t target(const ptx::Operand& operand);
+    /// The register for each part of an operand.
+    std::vector<std::uint32_t> targets(std::size_t index);
     /// The register that stands for the parameter in an address operand, or no_register.
     std::uint32_t parameter_register(const ptx::Operand& address) const {
         const bool is_variable = address.kind == ptx::Operand::Kind::frame_variable;
@@ -53,8 +57,11 @@ public:
     ptx::Operand carry() const { return {ptx::Operand::Kind::reg, function().register_count}; }
 
     /// Computes a temporary. An input that holds no value is reported.
+    Slot compute(LaneFunction function, std::span<const Slot> inputs, int rounding = FE_TONEAREST);
     Slot compute(LaneFunction function, std::initializer_list<Slot> inputs,
-                 int rounding = FE_TONEAREST);
+                 int rounding = FE_TONEAREST) {
+        return compute(function, std::span(inputs), rounding);
+    }
     /// Like compute(), for what only moves bits about. The result is unset if the first input is.
     /// With three inputs, the first two are being joined, and it is unset only if both are.
     Slot carry_over(LaneFunction function, std::initializer_list<Slot> inputs);
@@ -68,12 +75,14 @@ public:
     void excuse_unset_inputs() { routine_.code.back().used_count = 0; }
 
     /// Appends an Op with the instruction's guard and line.
-    Op& emit(Handler run, std::initializer_list<Slot> used_inputs = {});
+    Op& emit(Handler run, std::vector<Slot> used_inputs = {});
     /// Appends a memory Op whose first input and offset give the address in an operand.
     Op& emit_access(Handler run, const ptx::Operand& address, std::span<const Slot> values);
 
 private:
     Slot constant(const WarpRegister& values);
+    /// Gives an Op a temporary as its one output.
+    Slot result_of(Op& op);
     Slot special(const std::string& name);
     Slot frame_address(const ptx::Operand& variable);
 

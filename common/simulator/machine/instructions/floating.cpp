@@ -7,38 +7,49 @@
 namespace cudalab::sim {
 namespace {
 
-/// Computes `Operation` in type T, on the operands as `input(index)` gives them.
-template <int Arity, typename Operation, typename T, typename Input>
-Slot apply(Emitter& e, const Input& input) {
+/// Whether an operation is worth fast_lanewise().
+enum class Use { common, rare };
+
+template <int Arity, Use How, typename Operation, typename T>
+LaneFunction in_type() {
+    const auto loop = [](auto lambda) {
+        if constexpr (How == Use::common) return fast_lanewise(lambda);
+        return lanewise(lambda);
+    };
     if constexpr (Arity == 1) {
-        return e.compute(lanewise([](T a) -> T { return Operation{}(a); }), {input(1)},
-                         e.rounding());
+        return loop([](T a) -> T { return Operation{}(a); });
     } else if constexpr (Arity == 2) {
-        return e.compute(lanewise([](T a, T b) -> T { return Operation{}(a, b); }),
-                         {input(1), input(2)}, e.rounding());
+        return loop([](T a, T b) -> T { return Operation{}(a, b); });
     } else {
-        return e.compute(lanewise([](T a, T b, T c) -> T { return Operation{}(a, b, c); }),
-                         {input(1), input(2), input(3)}, e.rounding());
+        return loop([](T a, T b, T c) -> T { return Operation{}(a, b, c); });
     }
 }
 
-/// Decodes an instruction that is `Operation` applied to its operands, all of one type.
-template <int Arity, typename Operation>
-void arithmetic(Emitter& e, Operation /*operation*/) {
-    using Input = std::function<Slot(std::size_t)>;
+void emit_arithmetic(Emitter& e, std::size_t arity, LaneFunction on_floats,
+                     LaneFunction on_doubles) {
     const ptx::Type type = e.type();
+    const auto apply = [&](LaneFunction function, const auto& prepared) {
+        std::vector<Slot> inputs(arity);
+        for (std::size_t at = 0; at < arity; ++at) inputs[at] = prepared(e.source(at + 1));
+        return e.compute(function, inputs, e.rounding());
+    };
     if (is_half(type)) {
         return e.finish(for_each_half(e, type, [&](unsigned part) {
-            const Input input = [&](std::size_t index) {
-                return widened_half(e, e.source(index), part);
-            };
-            return narrowed_half(e, apply<Arity, Operation, double>(e, input));
+            const auto widened = [&](Slot value) { return widened_half(e, value, part); };
+            return narrowed_half(e, apply(on_doubles, widened));
         }));
     }
-    const Input input = [&](std::size_t index) { return flushed(e, e.source(index), type); };
-    const Slot result =
-        for_float(type, [&]<typename T>(T) { return apply<Arity, Operation, T>(e, input); });
+    const LaneFunction function = for_float(
+        type, [&]<typename T>(T) { return std::is_same_v<T, float> ? on_floats : on_doubles; });
+    const Slot result = apply(function, [&](Slot value) { return flushed(e, value, type); });
     e.finish(finished_float(e, result, type));
+}
+
+/// Decodes an instruction that is `Operation` applied to its operands, all of one type.
+template <int Arity, Use How = Use::rare, typename Operation>
+void arithmetic(Emitter& e, Operation /*operation*/) {
+    emit_arithmetic(e, Arity, in_type<Arity, How, Operation, float>(),
+                    in_type<Arity, How, Operation, double>());
 }
 
 /// A NaN loses to a number, and -0 is less than +0.
@@ -53,7 +64,8 @@ void fused_multiply_add(Emitter& e) {
 }
 
 void divide(Emitter& e) {
-    if (!e.has("approx")) return arithmetic<2>(e, [](auto a, auto b) { return a / b; });
+    if (!e.has("approx"))
+        return arithmetic<2, Use::common>(e, [](auto a, auto b) { return a / b; });
     // The fast form multiplies by a reciprocal, which is zero for a huge divisor.
     arithmetic<2>(e, [](auto a, auto b) { return std::abs(b) > 0x1p126F ? a * (0 / b) : a / b; });
 }
@@ -100,12 +112,18 @@ Slot finished_float(Emitter& emitter, Slot value, ptx::Type type) {
 }
 
 void add_float_arithmetic(Opcodes& opcodes) {
-    opcodes["add"] = [](Emitter& e) { arithmetic<2>(e, [](auto a, auto b) { return a + b; }); };
-    opcodes["sub"] = [](Emitter& e) { arithmetic<2>(e, [](auto a, auto b) { return a - b; }); };
-    opcodes["mul"] = [](Emitter& e) { arithmetic<2>(e, [](auto a, auto b) { return a * b; }); };
+    opcodes["add"] = [](Emitter& e) {
+        arithmetic<2, Use::common>(e, [](auto a, auto b) { return a + b; });
+    };
+    opcodes["sub"] = [](Emitter& e) {
+        arithmetic<2, Use::common>(e, [](auto a, auto b) { return a - b; });
+    };
+    opcodes["mul"] = [](Emitter& e) {
+        arithmetic<2, Use::common>(e, [](auto a, auto b) { return a * b; });
+    };
     opcodes["fma"] = opcodes["mad"] = fused_multiply_add;
     opcodes["div"] = divide;
-    opcodes["neg"] = [](Emitter& e) { arithmetic<1>(e, [](auto a) { return -a; }); };
+    opcodes["neg"] = [](Emitter& e) { arithmetic<1, Use::common>(e, [](auto a) { return -a; }); };
     opcodes["abs"] = [](Emitter& e) { arithmetic<1>(e, [](auto a) { return std::abs(a); }); };
     opcodes["min"] = [](Emitter& e) {
         arithmetic<2>(e, [](auto a, auto b) { return smaller(a, b); });
@@ -114,7 +132,9 @@ void add_float_arithmetic(Opcodes& opcodes) {
         arithmetic<2>(e, [](auto a, auto b) { return -smaller(-a, -b); });
     };
     opcodes["rcp"] = [](Emitter& e) { arithmetic<1>(e, [](auto a) { return 1 / a; }); };
-    opcodes["sqrt"] = [](Emitter& e) { arithmetic<1>(e, [](auto a) { return std::sqrt(a); }); };
+    opcodes["sqrt"] = [](Emitter& e) {
+        arithmetic<1, Use::common>(e, [](auto a) { return std::sqrt(a); });
+    };
     opcodes["rsqrt"] = [](Emitter& e) {
         arithmetic<1>(e, [](double a) { return 1 / std::sqrt(a); });
     };

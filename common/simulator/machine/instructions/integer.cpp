@@ -25,8 +25,8 @@ void finish_sum(Emitter& e, Slot a, Slot b, bool subtract, bool carries_in) {
                                   {a, b}));
     }
     if (!carries_in && !e.has("cc")) {
-        return e.finish(e.compute(subtract ? lanewise([](u64 x, u64 y) { return x - y; })
-                                           : lanewise([](u64 x, u64 y) { return x + y; }),
+        return e.finish(e.compute(subtract ? fast_lanewise([](u64 x, u64 y) { return x - y; })
+                                           : fast_lanewise([](u64 x, u64 y) { return x + y; }),
                                   {a, b}));
     }
     // A GPU subtracts by adding the complement and one, so after that the flag means "no borrow".
@@ -45,19 +45,23 @@ void finish_sum(Emitter& e, Slot a, Slot b, bool subtract, bool carries_in) {
     e.finish(sum);
 }
 
-Slot product(Emitter& e) {
-    const LaneFunction multiply = for_integer(e.type(), [&]<typename T>(T) {
-        if (e.has("hi"))
-            return lanewise([](T a, T b) { return Wide<T>{a} * b >> (8 * sizeof(T)); });
-        if (e.has("wide")) return lanewise([](T a, T b) { return Wide<T>{a} * b; });
-        return sizeof(T) == 8 ? lanewise([](u64 a, u64 b) { return a * b; })
-                              : lanewise([](u32 a, u32 b) { return u64{a} * b; });
+LaneFunction multiplication(const Emitter& e) {
+    if (!e.has("hi") && !e.has("wide") && !e.type().is_float()) {
+        return e.type().bits == 64 ? fast_lanewise([](u64 a, u64 b) { return a * b; })
+                                   : fast_lanewise([](u32 a, u32 b) { return u64{a} * b; });
+    }
+    return for_integer(e.type(), [&]<typename T>(T) {
+        return e.has("hi") ? lanewise([](T a, T b) { return Wide<T>{a} * b >> (8 * sizeof(T)); })
+                           : fast_lanewise([](T a, T b) { return Wide<T>{a} * b; });
     });
-    return e.compute(multiply, {e.source(1), e.source(2)});
+}
+
+Slot product(Emitter& e) {
+    return e.compute(multiplication(e), {e.source(1), e.source(2)});
 }
 
 Slot product_of_24_bits(Emitter& e) {
-    const LaneFunction multiply = for_integer(e.type(), []<typename T>(T) {
+    const LaneFunction multiply = for_integer<32>(e.type(), []<typename T>(T) {
         return lanewise([](u64 a, u64 b, u32 shift) {
             const auto low = [](u64 x) {
                 return static_cast<Wide<T>>(static_cast<T>(x << 8) >> 8);
@@ -154,7 +158,7 @@ void add_integer_arithmetic(Opcodes& opcodes) {
     opcodes["dp4a"] = [](Emitter& e) { dot_product(e, 4); };
     opcodes["dp2a"] = [](Emitter& e) { dot_product(e, 2); };
     opcodes["vabsdiff4"] = byte_differences;
-    opcodes["neg"] = [](Emitter& e) { e.finish(lanewise([](u64 a) { return -a; })); };
+    opcodes["neg"] = [](Emitter& e) { e.finish(fast_lanewise([](u64 a) { return -a; })); };
     opcodes["abs"] = [](Emitter& e) {
         e.finish(for_integer(e.type(), []<typename T>(T) {
             return lanewise([](T a) { return a > 0 ? to_bits(a) : -to_bits(a); });
@@ -162,12 +166,12 @@ void add_integer_arithmetic(Opcodes& opcodes) {
     };
     opcodes["min"] = [](Emitter& e) {
         e.finish(for_integer(e.type(), []<typename T>(T) {
-            return lanewise([](T a, T b) { return std::min(a, b); });
+            return fast_lanewise([](T a, T b) { return std::min(a, b); });
         }));
     };
     opcodes["max"] = [](Emitter& e) {
         e.finish(for_integer(e.type(), []<typename T>(T) {
-            return lanewise([](T a, T b) { return std::max(a, b); });
+            return fast_lanewise([](T a, T b) { return std::max(a, b); });
         }));
     };
     opcodes["sad"] = [](Emitter& e) {

@@ -8,6 +8,13 @@
 
 #include "simulator/machine/instructions/emitter.hpp"
 
+/// Goes before a loop over lanes. Registers never overlap in part, so no lane depends on another.
+#ifdef __clang__
+#define CUDALAB_LANES_ARE_INDEPENDENT
+#else
+#define CUDALAB_LANES_ARE_INDEPENDENT _Pragma("GCC ivdep")
+#endif
+
 namespace cudalab::sim {
 
 using u32 = std::uint32_t;
@@ -49,54 +56,66 @@ struct LaneLoop;
 
 template <typename Lambda, std::size_t... Index, typename... Arguments>
 struct LaneLoop<Lambda, std::index_sequence<Index...>, Arguments...> {
-    [[gnu::always_inline]] static void run(WarpRegister& result, const Banks& banks,
-                                           const Slot* inputs) {
+    static void run(WarpRegister& result, const Banks& banks, const Slot* inputs) {
         const std::array operands{banks[inputs[Index].bank][inputs[Index].index].data()...};
-        // Registers never overlap in part, so no lane depends on another.
-#ifndef __clang__
-#pragma GCC ivdep
-#endif
-#pragma GCC unroll 8
-        for (unsigned lane = 0; lane < warp_size; ++lane) {
+        CUDALAB_LANES_ARE_INDEPENDENT
+        for (unsigned lane = 0; lane < warp_size; ++lane)
             result[lane] = to_bits(Lambda{}(from_bits<Arguments>(operands[Index][lane])...));
-        }
     }
 
 #ifdef __x86_64__
-    [[gnu::target("avx2")]] static void run_with_avx2(WarpRegister& result, const Banks& banks,
-                                                      const Slot* inputs) {
-        run(result, banks, inputs);
-    }
-    static LaneFunction fastest() { return __builtin_cpu_supports("avx2") ? run_with_avx2 : run; }
-#else
-    static LaneFunction fastest() { return run; }
+    [[gnu::target("avx2")]]
 #endif
+    static void run_unrolled(WarpRegister& result, const Banks& banks, const Slot* inputs) {
+        const std::array operands{banks[inputs[Index].bank][inputs[Index].index].data()...};
+        CUDALAB_LANES_ARE_INDEPENDENT
+#pragma GCC unroll 8
+        for (unsigned lane = 0; lane < warp_size; ++lane)
+            result[lane] = to_bits(Lambda{}(from_bits<Arguments>(operands[Index][lane])...));
+    }
 };
 
 template <typename Lambda, typename Result, typename... Arguments>
-LaneFunction lane_loop(Result (Lambda::* /*call*/)(Arguments...) const) {
-    return LaneLoop<Lambda, std::index_sequence_for<Arguments...>, Arguments...>::fastest();
-}
+LaneLoop<Lambda, std::index_sequence_for<Arguments...>, Arguments...> lane_loop(
+    Result (Lambda::*call)(Arguments...) const);
+
+template <typename Lambda>
+using LoopOf = decltype(lane_loop(&Lambda::operator()));
 
 }  // namespace detail
 
 /// The lambda's parameter types say how each input is read.
 template <typename Lambda>
 LaneFunction lanewise(Lambda /*lambda*/) {
-    return detail::lane_loop(&Lambda::operator());
+    return detail::LoopOf<Lambda>::run;
+}
+
+/// The same, unrolled, and with AVX2 on x86-64. It takes several times as long to compile, so it is
+/// only for what most kernels spend their time on.
+template <typename Lambda>
+LaneFunction fast_lanewise(Lambda lambda) {
+#ifdef __x86_64__
+    if (!__builtin_cpu_supports("avx2")) return lanewise(lambda);
+#endif
+    return detail::LoopOf<decltype(lambda)>::run_unrolled;
 }
 
 /// Calls `make(T{})` with the integer type T that matches a PTX type.
-template <typename Make>
+/// @tparam FewestBits The narrowest type that PTX allows there. Only loads, stores and conversions
+/// take 8 bits.
+template <unsigned FewestBits = 16, typename Make>
 auto for_integer(ptx::Type type, Make make) {
     if (type.is_float()) throw Unsupported{};
-    switch (type.bits) {
-        case 8: return type.is_signed() ? make(std::int8_t{}) : make(std::uint8_t{});
-        case 16: return type.is_signed() ? make(std::int16_t{}) : make(std::uint16_t{});
-        case 32: return type.is_signed() ? make(s32{}) : make(u32{});
-        case 64: return type.is_signed() ? make(s64{}) : make(u64{});
-        default: throw Unsupported{};
+    const bool is_signed = type.is_signed();
+    if constexpr (FewestBits <= 8) {
+        if (type.bits == 8) return is_signed ? make(std::int8_t{}) : make(std::uint8_t{});
     }
+    if constexpr (FewestBits <= 16) {
+        if (type.bits == 16) return is_signed ? make(std::int16_t{}) : make(std::uint16_t{});
+    }
+    if (type.bits == 32) return is_signed ? make(s32{}) : make(u32{});
+    if (type.bits == 64) return is_signed ? make(s64{}) : make(u64{});
+    throw Unsupported{};
 }
 
 /// Calls `make(float{})` or `make(double{})`.
@@ -107,20 +126,9 @@ auto for_float(ptx::Type type, Make make) {
 }
 
 /// The value itself.
-inline LaneFunction plain_copy() {
-    return lanewise([](u64 a) { return a; });
-}
-
+LaneFunction plain_copy();
 /// The value itself, extended from the type's width to 64 bits.
-inline LaneFunction extension_from(ptx::Type type) {
-    return for_integer(type, []<typename T>(T) {
-        // Staying in 64 bits saves the vector code from narrowing and widening again.
-        constexpr u64 mask = UINT64_MAX >> (64 - 8 * sizeof(T));
-        constexpr u64 sign = std::is_signed_v<T> ? mask / 2 + 1 : 0;
-        return sizeof(T) == 8 ? plain_copy()
-                              : lanewise([](u64 a) { return ((a & mask) ^ sign) - sign; });
-    });
-}
+LaneFunction extension_from(ptx::Type type);
 
 /// Applies `.ftz`, if the instruction has it: subnormal values become zero.
 Slot flushed(Emitter& emitter, Slot value, ptx::Type type);

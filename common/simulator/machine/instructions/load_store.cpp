@@ -4,6 +4,9 @@
 namespace cudalab::sim {
 namespace {
 
+/// `.v4` is the widest load or store.
+constexpr std::size_t widest_vector = 4;
+
 /// What an Op reaches when it names a parameter in the instruction itself.
 AccessGroup parameter_of(const ExecutionState& execution, const Op& op) {
     static constexpr WarpRegister no_offsets{};
@@ -38,9 +41,7 @@ void for_each_place(const AccessGroup& group, unsigned part, unsigned parts, Vis
     } else if (parts == 1 && group.is_one_range()) {
         const std::size_t start = offsets[0];
         prefetch_later_range<T>(group.storage, start);
-#ifndef __clang__
-#pragma GCC ivdep
-#endif
+        CUDALAB_LANES_ARE_INDEPENDENT
 #pragma GCC unroll 8
         for (std::size_t lane = 0; lane < warp_size; ++lane) visit(lane, start + lane * sizeof(T));
     } else if (stride == 0 && shift == 0) {
@@ -53,8 +54,8 @@ void for_each_place(const AccessGroup& group, unsigned part, unsigned parts, Vis
 
 /// Adds the lanes that loaded a T with no value to `unset`.
 template <typename T>
-void find_unset(ExecutionState& execution, const Op& op, const AccessGroup& group, unsigned part,
-                bool is_parameter, Unset& unset) {
+[[gnu::cold]] void find_unset(ExecutionState& execution, const Op& op, const AccessGroup& group,
+                              unsigned part, bool is_parameter, Unset& unset) {
     LaneMask missing = 0;
     std::uint8_t copied_from = never_written;
     for (const unsigned lane : LanesOf{group.lanes}) {
@@ -75,18 +76,19 @@ void find_unset(ExecutionState& execution, const Op& op, const AccessGroup& grou
 template <typename T, bool Parameter>
 void run_load(ExecutionState& execution, const Op& op) {
     using Shadow = std::make_unsigned_t<T>;
-    const u32 size = sizeof(T) * op.output_count;
-    std::array<WarpRegister, 4> values;
-    std::array<Unset, 4> unset{};
+    const unsigned parts = op.outputs.size();
+    const u32 size = sizeof(T) * parts;
+    std::array<WarpRegister, widest_vector> values;
+    std::array<Unset, widest_vector> unset{};
     LaneMask loaded = 0;
     const auto load = [&](const AccessGroup& group) {
         if (group.storage.region != nullptr)
             execution.announce_access(group.access(execution, op, AccessKind::read, size));
         loaded |= group.lanes;
-        for (unsigned part = 0; part < op.output_count; ++part) {
+        for (unsigned part = 0; part < parts; ++part) {
             Shadow doubts = 0;
             for_each_place<T, Parameter>(
-                group, part, op.output_count,
+                group, part, parts,
                 [&doubts, to = values[part].data(), bytes = group.storage.bytes,
                  shadow = group.storage.shadow](std::size_t lane, std::size_t at) {
                     to[lane] = to_bits(read_as<T>(bytes + at));
@@ -100,7 +102,7 @@ void run_load(ExecutionState& execution, const Op& op) {
     } else {
         for_each_storage(execution, op, AccessKind::read, size, load);
     }
-    for (unsigned part = 0; part < op.output_count; ++part) {
+    for (unsigned part = 0; part < parts; ++part) {
         for (const unsigned strayed : LanesOf{execution.lanes & ~loaded}) values[part][strayed] = 0;
         execution.write(op.outputs[part], values[part], unset[part]);
     }
@@ -109,8 +111,8 @@ void run_load(ExecutionState& execution, const Op& op) {
 
 template <typename T>
 void announce_store(ExecutionState& execution, const Op& op, const AccessGroup& group) {
-    const unsigned parts = op.input_count - 1;
-    std::array<T, std::size_t{4} * warp_size> new_values;
+    const unsigned parts = op.inputs.size() - 1;
+    std::array<T, widest_vector * warp_size> new_values;
     for (unsigned part = 0; part < parts; ++part) {
         const WarpRegister& values = execution.input(op, part + 1);
         if (parts == 1) {
@@ -128,13 +130,13 @@ void announce_store(ExecutionState& execution, const Op& op, const AccessGroup& 
 
 /// Deals with the lanes that have just stored a T with no value.
 template <typename T>
-void pass_on_unset(ExecutionState& execution, const Op& op, const AccessGroup& group, unsigned part,
-                   Unset unset) {
+[[gnu::cold]] void pass_on_unset(ExecutionState& execution, const Op& op, const AccessGroup& group,
+                                 unsigned part, Unset unset) {
     const Storage& storage = group.storage;
     // Origins last for one launch, as only local memory does.
-    std::uint8_t state = never_written;
+    std::uint8_t shadow_byte = never_written;
     if (storage.region == nullptr) {
-        state = execution.pass_on(op, unset.origin);
+        shadow_byte = execution.pass_on(op, unset.origin);
     } else if (execution.came_from_memory(unset)) {
         execution.announce_copy(op, unset, *storage.region, group.offsets, part * sizeof(T));
     } else {
@@ -143,13 +145,13 @@ void pass_on_unset(ExecutionState& execution, const Op& op, const AccessGroup& g
     // Where lanes store to one place, the last decides.
     for (const unsigned lane : LanesOf{group.lanes}) {
         write_as(storage.shadow + storage.place(lane, group.offsets[lane] + part * sizeof(T)),
-                 shadow_of<T>(has_lane(unset.lanes, lane) ? state : holds_value));
+                 shadow_of<T>(has_lane(unset.lanes, lane) ? shadow_byte : holds_value));
     }
 }
 
 template <typename T, bool Parameter>
 void run_store(ExecutionState& execution, const Op& op) {
-    const unsigned parts = op.input_count - 1;
+    const unsigned parts = op.inputs.size() - 1;
     const auto store = [&](const AccessGroup& group) {
         if (group.storage.region != nullptr) announce_store<T>(execution, op, group);
         for (unsigned part = 0; part < parts; ++part) {
@@ -187,10 +189,10 @@ ptx::Type as_integer(ptx::Type type) {
 template <typename Pick>
 Op& emit_load_or_store(Emitter& e, const ptx::Operand& address, std::size_t parts,
                        std::span<const Slot> stored, Pick pick_handler) {
-    if (parts == 3) throw Unsupported{};
+    if (parts == 3 || parts > widest_vector) throw Unsupported{};
     const auto handler = [&](auto parameter) {
-        return for_integer(as_integer(e.type()),
-                           [&](auto zero) { return pick_handler(zero, parameter); });
+        return for_integer<8>(as_integer(e.type()),
+                              [&](auto zero) { return pick_handler(zero, parameter); });
     };
     if (address.kind != ptx::Operand::Kind::frame_variable ||
         e.instruction().space() != ptx::Space::param) {
@@ -210,12 +212,11 @@ void load(Emitter& e) {
         return e.finish(
             e.carry_over(extension_from(as_integer(e.type())), {{Slot::registers, parameter}}));
     }
-    const auto results = e.parts(0);
-    Op& op = emit_load_or_store(e, e.operand(1), results.size(), {},
+    Op& op = emit_load_or_store(e, e.operand(1), e.parts(0).size(), {},
                                 []<typename T, typename Parameter>(T, Parameter) -> Handler {
                                     return run_load<T, Parameter::value>;
                                 });
-    for (const ptx::Operand& result : results) op.outputs[op.output_count++] = e.target(result);
+    op.outputs = e.targets(0);
 }
 
 void store(Emitter& e) {
@@ -223,11 +224,10 @@ void store(Emitter& e) {
         Op& op = e.emit(run_store_to_register, {e.source(1)});
         op.compute = plain_copy();
         op.used_count = 0;
-        op.outputs[0] = parameter;
+        op.outputs = {parameter};
         return;
     }
-    std::vector<Slot> values;
-    for (const ptx::Operand& part : e.parts(1)) values.push_back(e.source(part, e.type()));
+    const std::vector<Slot> values = e.sources(1, e.type());
     emit_load_or_store(e, e.operand(0), values.size(), values,
                        []<typename T, typename Parameter>(T, Parameter) -> Handler {
                            return run_store<std::make_unsigned_t<T>, Parameter::value>;

@@ -33,6 +33,20 @@ void move(Emitter& e) {
 
 }  // namespace
 
+LaneFunction plain_copy() {
+    return fast_lanewise([](u64 a) { return a; });
+}
+
+LaneFunction extension_from(ptx::Type type) {
+    return for_integer<8>(type, []<typename T>(T) {
+        // Staying in 64 bits saves the vector code from narrowing and widening again.
+        constexpr u64 mask = UINT64_MAX >> (64 - 8 * sizeof(T));
+        constexpr u64 sign = std::is_signed_v<T> ? mask / 2 + 1 : 0;
+        return sizeof(T) == 8 ? plain_copy()
+                              : fast_lanewise([](u64 a) { return ((a & mask) ^ sign) - sign; });
+    });
+}
+
 void add_moves(Opcodes& opcodes) {
     opcodes["mov"] = move;
 }

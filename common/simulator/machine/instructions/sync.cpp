@@ -25,9 +25,8 @@ void emit_collective(Emitter& e, Collective mode, Slot value, Slot lane = {}, Sl
     op.used_count = shuffles ? 1 : 2;
     op.type = mode >= Collective::all && mode <= Collective::ballot ? ptx::Type{.bits = 1} : type;
     if (mode == Collective::sync) return;
-    const auto results = e.parts(0);
-    op.outputs[0] = e.target(results[0]);
-    op.outputs[1] = results.size() == 2 ? e.target(results[1]) : e.temporary();
+    op.outputs = e.targets(0);
+    if (op.outputs.size() == 1) op.outputs.push_back(e.temporary());
 }
 
 void shuffle(Emitter& e) {
@@ -68,7 +67,7 @@ void barrier(Emitter& e) {
     if (!reduces) return;
     op.collective = mode_among(
         e, {{"popc", Collective::count}, {"and", Collective::all}, {"or", Collective::any}});
-    op.outputs[0] = e.target(e.operand(0));
+    op.outputs = {e.target(e.operand(0))};
 }
 
 void run_fence(ExecutionState& execution, const Op& op) {
@@ -77,7 +76,7 @@ void run_fence(ExecutionState& execution, const Op& op) {
 }
 
 void run_active_mask(ExecutionState& execution, const Op& op) {
-    execution.hardware.read_active_mask = true;
+    execution.read_active_mask = true;
     WarpRegister mask;
     mask.fill(execution.lanes);
     if (execution.hardware.splits_warps) {
@@ -105,7 +104,7 @@ void add_synchronisation(Opcodes& opcodes) {
         e.emit(run_fence).ordering.block_scope = e.has("cta");
     };
     opcodes["activemask"] = [](Emitter& e) {
-        e.emit(run_active_mask).outputs[0] = e.target(e.operand(0));
+        e.emit(run_active_mask).outputs = {e.target(e.operand(0))};
     };
     opcodes["nanosleep"] = [](Emitter& e) { e.emit(run_sleep); };
 }

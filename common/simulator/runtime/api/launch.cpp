@@ -30,7 +30,8 @@ std::string too_many_threads(const Shape& shape, std::uint64_t limit) {
                        limit);
 }
 
-std::string extent_problem(const char* what, Dim size, const std::array<std::uint32_t, 3>& limits) {
+std::optional<std::string> extent_problem(const char* what, Dim size,
+                                          const std::array<std::uint32_t, 3>& limits) {
     const std::array extent{size.x, size.y, size.z};
     for (std::size_t axis = 0; axis < 3; ++axis) {
         if (extent[axis] > limits[axis]) {
@@ -38,26 +39,26 @@ std::string extent_problem(const char* what, Dim size, const std::array<std::uin
                                "xyz"[axis], limits[axis]);
         }
     }
-    return "";
+    return std::nullopt;
 }
 
-/// Why no kernel could be launched in this shape, or "".
-std::string shape_problem(const Shape& shape, const Card& card) {
+/// Why no kernel could be launched in this shape, if none could.
+std::optional<std::string> shape_problem(const Shape& shape, const Card& card) {
     if (shape.grid.count() == 0) return "it has no blocks";
     if (shape.block.count() == 0) return "its blocks have no threads";
     if (shape.block.count() > card.threads_per_block)
         return too_many_threads(shape, card.threads_per_block);
-    const std::string problem = extent_problem("block", shape.block, card.block_extent);
-    return problem.empty() ? extent_problem("grid", shape.grid, card.grid_extent) : problem;
+    const auto problem = extent_problem("block", shape.block, card.block_extent);
+    return problem ? problem : extent_problem("grid", shape.grid, card.grid_extent);
 }
 
-/// Why this kernel could not, or "".
-std::string kernel_problem(Kernel& kernel, const Shape& shape) {
+/// Why this kernel could not, if it could not.
+std::optional<std::string> kernel_problem(Kernel& kernel, const Shape& shape) {
     if (shape.block.count() > kernel.most_threads)
         return too_many_threads(shape, kernel.most_threads);
     const std::uint64_t shared =
         std::max(shape.shared_bytes, shape.shared_bytes + kernel.static_shared_bytes());
-    if (shared <= kernel.shared_limit) return "";
+    if (shared <= kernel.shared_limit) return std::nullopt;
     return fmt::format("it needs {} bytes of shared memory in a block, and the limit is {}", shared,
                        kernel.shared_limit);
 }
@@ -73,10 +74,9 @@ cudaError_t launch(Call& call, Stream& stream, Kernel& kernel, const Shape& shap
             {.summary = fmt::format("{}{} never ran: {}.", kernel.name, shape.text(), problem),
              .advice = "CUDA refuses such a launch silently, unless the program checks for it."});
     };
-    if (const std::string problem = shape_problem(shape, card); !problem.empty())
-        return refuse(bad_shape_error, problem);
-    if (const std::string problem = kernel_problem(kernel, shape); !problem.empty())
-        return refuse(cudaErrorInvalidValue, problem);
+    if (const auto problem = shape_problem(shape, card)) return refuse(bad_shape_error, *problem);
+    if (const auto problem = kernel_problem(kernel, shape))
+        return refuse(cudaErrorInvalidValue, *problem);
 
     KernelLaunch command{&kernel, shape};
     for (const std::uint32_t parameter : kernel.function->parameters) {

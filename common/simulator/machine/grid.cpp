@@ -1,4 +1,4 @@
-#include "simulator/machine/scheduler.hpp"
+#include "simulator/machine/grid.hpp"
 
 #include <numeric>
 #include <random>
@@ -17,38 +17,45 @@ constexpr std::uint64_t shuffle_window = 32;
 constexpr std::uint64_t most_resident_threads = 1 << 16;
 constexpr std::uint64_t warp_start_steps = 16;
 
-class Scheduler {
+}  // namespace
+
+class Grid::Scheduler {
 public:
-    Scheduler(ExecutionState& execution, const ptx::Function& kernel, void** arguments)
+    Scheduler(ExecutionState& execution, void** arguments)
         : execution_(execution),
           shape_(execution.launch.shape),
-          routine_(execution.program.routine(kernel)),
+          routine_(execution.program.routine(*execution.launch.function)),
           arguments_(arguments),
           random_(execution.hardware.seed) {}
 
-    void run() {
-        std::deque<std::unique_ptr<Block>> yielded;
-        bool prefer_new = true;
-        while (blocks_started_ < shape_.grid.count() || !yielded.empty()) {
-            const bool can_start = blocks_started_ < shape_.grid.count() &&
-                                   yielded.size() * shape_.block.count() < most_resident_threads;
-            std::unique_ptr<Block> block;
-            if (can_start && (prefer_new || yielded.empty())) {
-                block = start_block();
+    /// Returns true when every block has finished, and false at a pause.
+    bool run(std::uint64_t block_budget) {
+        while (running_ || blocks_started_ < shape_.grid.count() || !yielded_.empty()) {
+            if (block_budget == 0) return false;
+            if (!running_) running_ = next_block();
+            if (!run_warps(*running_)) return false;
+            if (has_finished(*running_)) {
+                retire(std::move(running_));
+                --block_budget;
             } else {
-                block = std::move(yielded.front());
-                yielded.pop_front();
-            }
-            prefer_new = !prefer_new || execution_.hardware.stall_after != 0;
-            if (run_block(*block)) {
-                retire(std::move(block));
-            } else {
-                yielded.push_back(std::move(block));
+                yielded_.push_back(std::move(running_));
             }
         }
+        return true;
     }
 
 private:
+    std::unique_ptr<Block> next_block() {
+        const bool can_start = blocks_started_ < shape_.grid.count() &&
+                               yielded_.size() * shape_.block.count() < most_resident_threads;
+        const bool starts = can_start && (prefers_new_ || yielded_.empty());
+        prefers_new_ = !prefers_new_ || execution_.hardware.stall_after != 0;
+        if (starts) return start_block();
+        std::unique_ptr<Block> block = std::move(yielded_.front());
+        yielded_.pop_front();
+        return block;
+    }
+
     // Written out because std::shuffle differs between standard libraries, and marks must not.
     std::vector<std::uint64_t> shuffled(std::uint64_t first, std::uint64_t count) {
         std::vector<std::uint64_t> order(count);
@@ -128,15 +135,21 @@ private:
         execution_.abandon(warp.splits.front().op(), reason);
     }
 
-    /// Returns true when the block has finished, and false when it yields.
-    bool run_block(Block& block) {
+    /// Returns true when none of the block's warps can go on, and false at a pause.
+    bool run_warps(Block& block) {
         do {
-            for (Warp& warp : block.warps) {
+            for (; next_warp_ < block.warps.size(); ++next_warp_) {
+                Warp& warp = block.warps[next_warp_];
                 if (!warp.started) start_warp(warp);
-                run_warp(execution_, warp);
+                if (!run_warp(execution_, warp)) return false;
             }
+            next_warp_ = 0;
         } while (release_barriers(execution_, block));
+        return true;
+    }
 
+    /// For a block whose warps cannot go on: they have all exited, or else some have yielded.
+    bool has_finished(Block& block) {
         Warp* stuck = nullptr;
         for (Warp& warp : block.warps) {
             if (std::ranges::count(warp.splits, WarpSplit::State::yielded, &WarpSplit::state) !=
@@ -165,31 +178,46 @@ private:
     std::mt19937_64 random_;
     std::vector<std::uint64_t> window_;
     std::uint64_t blocks_started_ = 0;
+    bool prefers_new_ = true;
+    std::unique_ptr<Block> running_;
+    std::size_t next_warp_ = 0;  ///< Of the running block.
+    std::deque<std::unique_ptr<Block>> yielded_;
     std::unique_ptr<Block> spare_;
 };
 
-}  // namespace
-
-Outcome run_launch(Hardware& hardware, Program& program, const ptx::Function& kernel, Launch launch,
-                   void** arguments) {
-    launch.program = &program;
-    launch.function = &kernel;
+Grid::Grid(Hardware& hardware, Launch launch, void** arguments)
+    : launch_(std::move(launch)), execution_(hardware, launch_) {
+    Program& program = *launch_.program;
     program.is_reference = hardware.is_reference;
-    ExecutionState execution(hardware, program, launch);
     if (program.shared_slots()[Program::dynamic_shared_slot] != nullptr) {
-        execution.extern_arrays = program.shared_variables(kernel);
-        std::erase_if(execution.extern_arrays,
+        execution_.extern_arrays = program.shared_variables(*launch_.function);
+        std::erase_if(execution_.extern_arrays,
                       [](const ptx::Variable* variable) { return !variable->is_extern; });
     }
-    execution.announce(&Observer::launch_started, launch);
-    try {
-        Scheduler(execution, kernel, arguments).run();
-    } catch (const Abandoned&) {
-        execution.outcome = Outcome::abandoned;
+    scheduler_ = std::make_unique<Scheduler>(execution_, arguments);
+}
+
+Grid::~Grid() = default;
+
+Outcome Grid::finish() {
+    while (!run({})) {
     }
-    report_doubtful_stack(execution);
-    execution.announce(&Observer::launch_finished);
-    return execution.outcome;
+    return execution_.outcome;
+}
+
+std::optional<Outcome> Grid::run(Budget budget) {
+    if (!scheduler_) return execution_.outcome;
+    const std::uint64_t now = execution_.hardware.steps;
+    execution_.pause_at = now + std::min(budget.steps, UINT64_MAX - now);
+    try {
+        if (!scheduler_->run(budget.blocks)) return std::nullopt;
+    } catch (const Abandoned&) {
+        execution_.outcome = Outcome::abandoned;
+    }
+    scheduler_.reset();
+    report_doubtful_stack(execution_);
+    execution_.announce(&Observer::launch_finished);
+    return execution_.outcome;
 }
 
 }  // namespace cudalab::sim
