@@ -241,6 +241,19 @@ TEST_CASE("values and their being unset pass through parameters, whole or in pie
     }
 }
 
+// A short cut that is never taken agrees with the reference mode too.
+TEST_CASE("only the reference mode does without fused blocks and parameters in registers") {
+    for (const bool is_reference : {false, true}) {
+        LoadedKernel kernel(R"(.entry test(.param .u64 data) { .reg .b64 %at;
+            ld.param.u64 %at, [data]; add.u64 %at, %at, 4; })",
+                            {}, 1, {.is_reference = is_reference});
+        const Routine& routine = kernel.program.routine(*kernel.grid.launch().function);
+        CHECK((routine.register_of(routine.source->variables.at(0)) == no_register) ==
+              is_reference);
+        CHECK((routine.code.at(0).fused == nullptr) == is_reference);
+    }
+}
+
 TEST_CASE("an Op can have as many operands as a tensor-core instruction") {
     const LoadedKernel kernel(R"(.entry test(.param .u64 data) { .reg .b32 %r<32>;
         wmma.mma.sync.aligned.row.col.m16n16k16.f32.f32 {%r0, %r1, %r2, %r3, %r4, %r5, %r6, %r7},

@@ -83,9 +83,9 @@ void give_registers_to_parameters(Routine& routine, const ptx::Module& module) {
         }
     }
     routine.uses_frame_bytes = std::ranges::count(fits, false) != 0;
-    for (const bool has_register : fits)
-        routine.parameter_registers.push_back(has_register ? routine.register_count++
-                                                           : no_register);
+    for (std::size_t at = 0; at < fits.size(); ++at) {
+        if (fits[at]) routine.parameter_registers[at] = routine.register_count++;
+    }
 }
 
 void set_parameter(Frame& frame, const ptx::Variable& parameter, const void* value,

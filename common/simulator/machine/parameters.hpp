@@ -9,7 +9,7 @@
 
 namespace cudalab::sim {
 
-/// Fills in Routine::parameter_registers, and counts them in Routine::register_count.
+/// Replaces the no_register of each parameter that fits one, and adds to Routine::register_count.
 void give_registers_to_parameters(Routine& routine, const ptx::Module& module);
 
 /// Gives some lanes the same value for a kernel's parameter.
