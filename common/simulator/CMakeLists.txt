@@ -22,12 +22,28 @@ add_part(checkers SOURCES checkers/*.cpp PUBLIC cudalab_machine cudalab_races PR
 add_part(recorder SOURCES recorder/*.cpp PUBLIC cudalab_checkers
     PRIVATE cudalab_simulator_cold_options nlohmann_json::nlohmann_json)
 
+option(CUDALAB_SANITIZE "Build the simulator and its loaders with AddressSanitizer and UBSan" OFF)
+if(CUDALAB_SANITIZE)
+    add_library(cudalab_sanitizers INTERFACE)
+    # Checks compile faster as calls. With them, g++ gives that warning wrongly, in its own headers.
+    target_compile_options(cudalab_sanitizers INTERFACE
+        -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
+        --param=asan-instrumentation-with-call-threshold=0 -Wno-maybe-uninitialized)
+    target_link_options(cudalab_sanitizers INTERFACE -fsanitize=address,undefined)
+    target_link_libraries(cudalab_simulator_options INTERFACE cudalab_sanitizers)
+    target_link_libraries(cudalab_ptx PRIVATE cudalab_sanitizers)
+endif()
+
+# The runtime has no hot loop. Its functions must take any number for an enum, so as to refuse it.
+add_library(cudalab_runtime_options INTERFACE)
+target_compile_options(cudalab_runtime_options INTERFACE -O1 -fno-sanitize=enum)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS runtime/*.cpp)
 list(FILTER sources EXCLUDE REGEX "list_errors\\.cpp$")
 add_library(cudalab_simulator SHARED ${sources})
 compile_as_one(cudalab_simulator)
 target_link_libraries(cudalab_simulator PRIVATE
-    cudalab_recorder cudalab_simulator_options cudalab_error_text cudalab::check cpptrace::cpptrace)
+    cudalab_recorder cudalab_simulator_options cudalab_runtime_options
+    cudalab_error_text cudalab::check cpptrace::cpptrace)
 target_link_options(cudalab_simulator PRIVATE
     "-Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" -Wl,--no-undefined)
 set_target_properties(cudalab_simulator PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CUDALAB_LIBEXEC}")
