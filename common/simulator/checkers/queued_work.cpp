@@ -17,7 +17,7 @@ std::pair<std::uint64_t, std::uint64_t> leading_bits(std::uint64_t offset, std::
     return {UINT64_MAX >> (ByteSet::bytes_per_word - count) << first, count};
 }
 
-void absorb(Work& later, Work& earlier) {
+void absorb(PendingWork& later, PendingWork& earlier) {
     later.footprints.merge(earlier.footprints);
     for (const auto& [base, touched] : earlier.footprints) {
         Footprint& footprint = later.footprints.at(base).second;
@@ -26,13 +26,13 @@ void absorb(Work& later, Work& earlier) {
     }
 }
 
-std::string verb_of(const Work& work, AccessKind kind) {
+std::string verb_of(const PendingWork& work, AccessKind kind) {
     if (work.name == async_allocation) return "allocated";
     return work.name == async_free ? "freed" : verb_for(kind);
 }
 
 /// Why two pieces of work race, with the slip behind it where one shows.
-Phrase race_advice(const Work& earlier, const Work& later, const SourceLines& lines) {
+Phrase race_advice(const PendingWork& earlier, const PendingWork& later, const SourceLines& lines) {
     const char* advice =
         "This is a race: no event or synchronise makes either stream wait for the other.";
     const std::optional<EventWait>& wait = later.last_wait;
@@ -138,8 +138,8 @@ void QueuedWork::accessed(const Access& access) {
     bytes.add(start, end - start);
 }
 
-void QueuedWork::report_race(const Work& earlier, const Region& region, const Footprint& before,
-                             const Footprint& now) {
+void QueuedWork::report_race(const PendingWork& earlier, const Region& region,
+                             const Footprint& before, const Footprint& now) {
     using enum AccessKind;
     const SourceLines& lines = log_.lines();
     for (const auto& [first, second] : {std::pair(write, read),
@@ -167,9 +167,9 @@ void QueuedWork::report_race(const Work& earlier, const Region& region, const Fo
     }
 }
 
-const Work* QueuedWork::finish() {
+const PendingWork* QueuedWork::finish() {
     if (current_.footprints.empty()) return nullptr;
-    for (const Work& earlier : pending_) {
+    for (const PendingWork& earlier : pending_) {
         if (earlier.stream == current_.stream || earlier.is_covered_by(current_.clock)) continue;
         for (const auto& [base, touched] : current_.footprints) {
             const auto before = earlier.footprints.find(base);
@@ -184,11 +184,11 @@ void QueuedWork::merge(const std::vector<const StreamClock*>& clocks) {
     // Later work can wait for a stream only up to a place that some clock holds now.
     std::set<WorkId> cuts;
     for (const StreamClock* clock : clocks) cuts.insert(clock->begin(), clock->end());
-    std::map<std::tuple<WorkId, LineId, std::string>, Work*> latest;
-    std::deque<Work> kept;
+    std::map<std::tuple<WorkId, LineId, std::string>, PendingWork*> latest;
+    std::deque<PendingWork> kept;
     for (; !pending_.empty(); pending_.pop_back()) {
-        Work& work = pending_.back();
-        Work*& later = latest[{*cuts.lower_bound(work.id()), work.line, work.name}];
+        PendingWork& work = pending_.back();
+        PendingWork*& later = latest[{*cuts.lower_bound(work.id()), work.line, work.name}];
         if (later != nullptr) {
             absorb(*later, work);
         } else {
@@ -199,9 +199,9 @@ void QueuedWork::merge(const std::vector<const StreamClock*>& clocks) {
     crowded_at_ = std::max(least_crowd, 2 * pending_.size());
 }
 
-std::vector<Work> QueuedWork::retire(const StreamClock& known) {
-    std::vector<Work> finished;
-    for (Work& work : std::exchange(pending_, {})) {
+std::vector<PendingWork> QueuedWork::retire(const StreamClock& known) {
+    std::vector<PendingWork> finished;
+    for (PendingWork& work : std::exchange(pending_, {})) {
         if (work.is_covered_by(known)) {
             finished.push_back(std::move(work));
         } else {

@@ -63,8 +63,8 @@ inline constexpr const char* async_allocation = "the cudaMallocAsync";
 inline constexpr const char* async_free = "the cudaFreeAsync";
 /// @}
 
-/// A kernel, copy or fill.
-struct Work {
+/// What is kept of a kernel, copy or fill until the host has waited for it.
+struct PendingWork {
     std::string name;  ///< "the kernel scale" or "the cudaMemcpyAsync".
     LineId line = 0;
     std::uint32_t stream = 0;
@@ -81,12 +81,12 @@ class QueuedWork : public Observer {
 public:
     explicit QueuedWork(FindingLog& log) : log_(log) {}
 
-    void start(Work work) { current_ = std::move(work); }
+    void start(PendingWork work) { current_ = std::move(work); }
     void touch(const Region& region, std::uint64_t offset, std::uint64_t size, AccessKind kind);
     void accessed(const Access& access) override;
     /// Reports the started work's races, and queues it.
     /// @return The queued work, or null if it touched no memory.
-    const Work* finish();
+    const PendingWork* finish();
 
     /// Whether so much is pending that merge() is worth its cost.
     bool is_crowded() const { return pending_.size() >= crowded_at_; }
@@ -95,19 +95,19 @@ public:
     void merge(const std::vector<const StreamClock*>& clocks);
 
     /// Removes and returns the work that the host now knows to be finished.
-    std::vector<Work> retire(const StreamClock& known);
-    const std::deque<Work>& pending() const { return pending_; }
+    std::vector<PendingWork> retire(const StreamClock& known);
+    const std::deque<PendingWork>& pending() const { return pending_; }
 
 private:
     static constexpr std::size_t least_crowd = 16;
 
     Footprint& footprint_in(const Region& region);
-    void report_race(const Work& earlier, const Region& region, const Footprint& before,
+    void report_race(const PendingWork& earlier, const Region& region, const Footprint& before,
                      const Footprint& now);
 
     FindingLog& log_;
-    Work current_;
-    std::deque<Work> pending_;
+    PendingWork current_;
+    std::deque<PendingWork> pending_;
     std::size_t crowded_at_ = least_crowd;
 };
 

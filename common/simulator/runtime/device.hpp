@@ -34,7 +34,7 @@ public:
         return timeline.query(clock) ? wait_for(clock) : cudaErrorNotReady;
     }
     /// What the host has not yet waited for.
-    const std::deque<Work>& pending() const { return queued_.pending(); }
+    const std::deque<PendingWork>& pending() const { return queued_.pending(); }
 
     /// Fails as a kernel does. The host sees that when it next waits.
     void fault(cudaError_t error) { pending_fault_ = error; }

@@ -43,7 +43,7 @@ Region* allocation_to_free(const Call& call, Address address, bool pinned) {
 /// cudaFree does not wait if the memory came from cudaMallocAsync.
 void report_if_in_use(const Call& call, const Region& region) {
     const SourceLines& lines = call.session.lines;
-    for (const Work& work : call.device().pending()) {
+    for (const PendingWork& work : call.device().pending()) {
         if (work.name == async_allocation || !work.footprints.contains(region.base)) continue;
         call.mistake(
             cudaSuccess, Kind::missing_sync,

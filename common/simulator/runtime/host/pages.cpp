@@ -44,11 +44,11 @@ void set_access(Address start, Address end, int access) {
 }
 
 /// The latest pending work that has used any of some bytes in a given way, or null.
-const Work* user_of(const Region& region, Address start, Address end, bool writing,
-                    const QueuedWork& queued) {
-    const Work* user = nullptr;
+const PendingWork* user_of(const Region& region, Address start, Address end, bool writing,
+                           const QueuedWork& queued) {
+    const PendingWork* user = nullptr;
     start = std::max(start, region.base);
-    for (const Work& work : queued.pending()) {
+    for (const PendingWork& work : queued.pending()) {
         const auto touched = work.footprints.find(region.base);
         if (touched == work.footprints.end() || start >= end) continue;
         const auto uses = [&](AccessKind kind) {
@@ -137,7 +137,7 @@ void HostPages::protect(Buffer& buffer) {
     // Reads come first, since a page that is also written must end up closed altogether.
     for (const AccessKind kind : {AccessKind::read, AccessKind::write, AccessKind::atomic}) {
         const int access = kind == AccessKind::read ? PROT_READ : PROT_NONE;
-        for (const Work& work : queued_.pending()) {
+        for (const PendingWork& work : queued_.pending()) {
             const auto touched = work.footprints.find(region.base);
             if (touched == work.footprints.end()) continue;
             touched->second.second[kind].for_each_run([&](std::uint64_t start, std::uint64_t end) {
@@ -163,12 +163,12 @@ void HostPages::work_starts() {
     }
 }
 
-void HostPages::work_queued(const Work* work) {
+void HostPages::work_queued(const PendingWork* work) {
     for (const Address base : std::exchange(opened_for_work_, {})) protect(buffers_.at(base));
     if (work != nullptr) protect_footprints(*work);
 }
 
-void HostPages::protect_footprints(const Work& work) {
+void HostPages::protect_footprints(const PendingWork& work) {
     for (const auto& [base, touched] : work.footprints) {
         if (const auto found = buffers_.find(base); found != buffers_.end()) protect(found->second);
     }
@@ -180,16 +180,17 @@ void HostPages::kernel_queued(const WorkId& id, std::string name, LineId line) {
     if (is_first && warns_of_concurrency_) protect_managed();
 }
 
-void HostPages::host_waited(const StreamClock& known, const std::vector<Work>& finished) {
+void HostPages::host_waited(const StreamClock& known, const std::vector<PendingWork>& finished) {
     const auto has_ended = [&](const auto& entry) {
         return known.covers(entry.first, entry.second.place);
     };
     if (std::erase_if(kernels_, has_ended) != 0 && kernels_.empty() && warns_of_concurrency_)
         protect_managed();
-    for (const Work& work : finished) protect_footprints(work);
+    for (const PendingWork& work : finished) protect_footprints(work);
 }
 
-void HostPages::report_early_access(const Region& region, const Work& rival, bool rival_writes) {
+void HostPages::report_early_access(const Region& region, const PendingWork& rival,
+                                    bool rival_writes) {
     const SourceLines& lines = log_.lines();
     log_.report(
         {Kind::missing_sync, host_lines_.current()},
@@ -247,8 +248,8 @@ bool HostPages::admit(Address address, void* signal_context) {
     Buffer* buffer = buffer_at(address);
     if (buffer == nullptr) return false;
     const Region& region = *buffer->region;
-    const Work* writer = user_of(region, address, address + 1, true, queued_);
-    const Work* reader = user_of(region, address, address + 1, false, queued_);
+    const PendingWork* writer = user_of(region, address, address + 1, true, queued_);
+    const PendingWork* reader = user_of(region, address, address + 1, false, queued_);
     if (writer != nullptr || (reader != nullptr && made_readable == address)) {
         report_early_access(region, writer != nullptr ? *writer : *reader, writer != nullptr);
         open(*buffer);

@@ -37,11 +37,11 @@ public:
     /// Registered memory has no second mapping, so it is opened while the simulator works.
     void work_starts();
     /// Protects the pages that the work uses. It is null if it used no memory.
-    void work_queued(const Work* work);
+    void work_queued(const PendingWork* work);
     /// Notes a kernel that runs until the host has waited for it.
     void kernel_queued(const WorkId& id, std::string name, LineId line);
     /// Lifts the protection that only finished work needed.
-    void host_waited(const StreamClock& known, const std::vector<Work>& finished);
+    void host_waited(const StreamClock& known, const std::vector<PendingWork>& finished);
 
     /// For SIGSEGV. Reports the access if it clashes with pending work, and lets it through.
     /// @return False if the fault was not on a protected page.
@@ -72,8 +72,8 @@ private:
                                   void* signal_context);
     void protect(Buffer& buffer);
     void protect_managed();
-    void protect_footprints(const Work& work);
-    void report_early_access(const Region& region, const Work& rival, bool rival_writes);
+    void protect_footprints(const PendingWork& work);
+    void report_early_access(const Region& region, const PendingWork& rival, bool rival_writes);
     void report_concurrent_access(const Region& region);
 
     const QueuedWork& queued_;
