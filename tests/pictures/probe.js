@@ -11,7 +11,10 @@ const cellsOf = (label, mark = "") => $$(`[aria-label="${label}"] [role=gridcell
 const hover = (node) => node.dispatchEvent(new MouseEvent("mouseover", { bubbles: true }));
 const leave = (node) => node.closest("[role=grid]").dispatchEvent(new MouseEvent("mouseleave"));
 const pressKey = (key) => document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
-const clickOn = (selector, text) => $$(selector).find((node) => node.textContent.includes(text)).click();
+const clickOn = (selector, text) =>
+  $$(selector)
+    .find((node) => node.textContent.includes(text))
+    .click();
 
 // A window without the desktop's focus moves its own, but announces nothing.
 function focusOn(node) {

@@ -27,7 +27,8 @@ function wholeFrame(array, rowLength, strays) {
   const inside = range(array.elements > 0 ? rowIn(frame, array.elements - 1) + 1 : 0);
   const distance = (row) => Math.max(-row, row - inside.length);
   const outside = sortedSet(strays.map((element) => rowIn(frame, element)))
-    .sort((a, b) => distance(a) - distance(b)).slice(0, MOST_STRAY_ROWS);
+    .sort((a, b) => distance(a) - distance(b))
+    .slice(0, MOST_STRAY_ROWS);
   frame.rows = sortedSet([...inside, ...outside]);
   const fitsOneRow = !rowLength && frame.rows.length === 1 && frame.rows[0] === 0;
   const used = fitsOneRow ? Math.max(array.elements - 1, ...strays) + 1 : length;
@@ -55,13 +56,20 @@ function cellSize({ rows, columns, isTable }, hasSigns) {
 
 /** Draws a line round the cells for which `isInside` holds. */
 function outline(rows, isInside) {
-  const sides = [[0, -1, "2px 0"], [0, 1, "-2px 0"], [-1, 0, "0 2px"], [1, 0, "0 -2px"]];
-  rows.forEach((cells, y) => cells.forEach((cell, x) => {
-    if (!cell) return;
-    const edges = isInside(cell) ? sides.filter(([down, right]) => !isInside(rows[y + down]?.[x + right])) : [];
-    cell.node.classList.toggle("mine", isInside(cell));
-    cell.node.style.boxShadow = edges.map((side) => `inset ${side[2]} var(--ink)`).join();
-  }));
+  const sides = [
+    [0, -1, "2px 0"],
+    [0, 1, "-2px 0"],
+    [-1, 0, "0 2px"],
+    [1, 0, "0 -2px"],
+  ];
+  rows.forEach((cells, y) => {
+    cells.forEach((cell, x) => {
+      if (!cell) return;
+      const edges = isInside(cell) ? sides.filter(([down, right]) => !isInside(rows[y + down]?.[x + right])) : [];
+      cell.node.classList.toggle("mine", isInside(cell));
+      cell.node.style.boxShadow = edges.map((side) => `inset ${side[2]} var(--ink)`).join();
+    });
+  });
 }
 
 class ArrayPanel {
@@ -75,27 +83,42 @@ class ArrayPanel {
     }
     const hasSigns = outside.size + wrong.size > 0 || array.cells.some(([, [, , flags]]) => flags & CellFlag.twice);
     const size = cellSize(frame, hasSigns);
-    this.rows = frame.rows.map((row) => frame.columns.map((column) => {
-      const key = `${row},${column}`;
-      const first = row * frame.height * frame.length + column * frame.width;
-      if (isOutside(array, first) && !outside.has(key)) return null;
-      const use = isOutside(array, first) ? {} : useOf(first);
-      const mark = outside.has(key) ? "outside" : this.markFor(use, wrong.has(key));
-      const number = size > 20 && !frame.isTable && frame.width === 1 && first < 1000 ? first : "";
-      const partly = use.partly && ["right", "written", "read"].includes(mark);
-      const classes = [mark, partly && "partly", use.odd && "odd"].filter(Boolean);
-      const node = cellNode(classes, MARKS[mark][0] || number);
-      classes.forEach((name) => this.marks.add(name));
-      const cell = { node, panel: this, key, first, mark, owner: use.owner };
-      this.cells.set(key, cell);
-      return cell;
-    }));
+    this.rows = frame.rows.map((row) =>
+      frame.columns.map((column) => {
+        const key = `${row},${column}`;
+        const first = row * frame.height * frame.length + column * frame.width;
+        if (isOutside(array, first) && !outside.has(key)) return null;
+        const use = isOutside(array, first) ? {} : useOf(first);
+        const mark = outside.has(key) ? "outside" : this.markFor(use, wrong.has(key));
+        const number = size > 20 && !frame.isTable && frame.width === 1 && first < 1000 ? first : "";
+        const partly = use.partly && ["right", "written", "read"].includes(mark);
+        const classes = [mark, partly && "partly", use.odd && "odd"].filter(Boolean);
+        const node = cellNode(classes, MARKS[mark][0] || number);
+        for (const name of classes) this.marks.add(name);
+        const cell = { node, panel: this, key, first, mark, owner: use.owner };
+        this.cells.set(key, cell);
+        return cell;
+      }),
+    );
     const every = size > 20 ? 1 : size < 9 ? 16 : 8;
-    this.node = html("figure", html("figcaption", html("b", html("code", array.name)), " ", caption), cellGrid({
-      label: array.name, size, ...handlers, name: (cell) => this.nameOf(cell),
-      rows: this.rows.map((cells, at) => ({ cells, label: this.rowLabel(at, size), note: size >= 11 && this.ownerNote(at, handlers) })),
-      columnLabels: frame.isTable && frame.columns.map((column, at) => (at % every ? "" : `${at === 0 ? "x\u00a0" : ""}${column * frame.width}`)),
-    }));
+    this.node = html(
+      "figure",
+      html("figcaption", html("b", html("code", array.name)), " ", caption),
+      cellGrid({
+        label: array.name,
+        size,
+        ...handlers,
+        name: (cell) => this.nameOf(cell),
+        rows: this.rows.map((cells, at) => ({
+          cells,
+          label: this.rowLabel(at, size),
+          note: size >= 11 && this.ownerNote(at, handlers),
+        })),
+        columnLabels:
+          frame.isTable &&
+          frame.columns.map((column, at) => (at % every ? "" : `${at === 0 ? "x\u00a0" : ""}${column * frame.width}`)),
+      }),
+    );
   }
 
   keyOf(element) {
@@ -152,5 +175,7 @@ class ArrayPanel {
 function legendOf(marks) {
   const entry = (mark) =>
     html("span", html(`i.${mark === "partly" ? "written.partly" : mark}`, MARKS[mark][0]), MARKS[mark][1]);
-  return Object.keys(MARKS).filter((mark) => marks.has(mark)).map(entry);
+  return Object.keys(MARKS)
+    .filter((mark) => marks.has(mark))
+    .map(entry);
 }

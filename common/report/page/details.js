@@ -4,8 +4,11 @@ const MOST_LISTED = 6;
 
 function listed(items, noun) {
   const rest = items.length - MOST_LISTED;
-  return html("ol", items.slice(0, MOST_LISTED).map((item) => html("li", item())),
-              rest > 0 && html("li.faint", `and ${counted(rest, "more " + noun)}`));
+  return html(
+    "ol",
+    items.slice(0, MOST_LISTED).map((item) => html("li", item())),
+    rest > 0 && html("li.faint", `and ${counted(rest, `more ${noun}`)}`),
+  );
 }
 
 /** "read data[5]", or what a barrier does. */
@@ -14,8 +17,7 @@ function stepText(launch, { site, first, last = first }) {
   if (site.act === Act.warpBarrier) return "waited for its warp";
   const array = launch.arrays[site.array];
   const name = elementName(array, first) + (last > first ? ` to ${elementName(array, last)}` : "");
-  return [`${VERBS[site.act]} `, html("b", name),
-          isOutside(array, first, last) && html("b.bad", " ! out of bounds")];
+  return [`${VERBS[site.act]} `, html("b", name), isOutside(array, first, last) && html("b.bad", " ! out of bounds")];
 }
 
 const cutShortNote = (block) =>
@@ -35,30 +37,51 @@ function threadDetails(launch, block, thread, steps) {
     const array = launch.arrays[first.site.array];
     const moved = others.some((step) => step.first !== first.first);
     const names = others.map((step) => array && elementName(array, step.first));
-    const more = !moved ? `, ${others.length + 1} times`
-               : others.length <= 3 ? `, ${names.join(", ")}`
-               : `, ${names[0]}, … ${names.at(-1)} (${others.length + 1} in all)`;
+    const more = !moved
+      ? `, ${others.length + 1} times`
+      : others.length <= 3
+        ? `, ${names.join(", ")}`
+        : `, ${names[0]}, … ${names.at(-1)} (${others.length + 1} in all)`;
     if (!lines.has(first.site.line)) lines.set(first.site.line, []);
     lines.get(first.site.line).push(html("div", stepText(launch, first), others.length > 0 && more));
   }
-  return [html("h3", capitalised(threadName(launch.shape, threadId(launch, block, thread)))),
-          steps.length === 0 && html("p", "It touched no array."),
-          listed([...lines].map(([line, acts]) => () => [quotedLine(accesses.lines[line]), acts]), "line"),
-          cutShortNote(block)];
+  return [
+    html("h3", capitalised(threadName(launch.shape, threadId(launch, block, thread)))),
+    steps.length === 0 && html("p", "It touched no array."),
+    listed(
+      [...lines].map(([line, acts]) => () => [quotedLine(accesses.lines[line]), acts]),
+      "line",
+    ),
+    cutShortNote(block),
+  ];
 }
 
 function blockDetails(launch, block, footprint) {
   const sentence = (array, uses, how) => {
     const elements = sortedSet([...uses].filter(([, use]) => use[how]).map(([element]) => element));
     const outside = elements.filter((element) => isOutside(array, element)).length;
-    return elements.length > 0 && html("li", how === "read" ? "read " : "wrote ",
-      counted(elements.length, "element"), " of ", html("b", array.name),
-      ` (${span(elements[0], elements.at(-1))})`, outside > 0 && html("b.bad", ` ! ${outside} out of bounds`));
+    return (
+      elements.length > 0 &&
+      html(
+        "li",
+        how === "read" ? "read " : "wrote ",
+        counted(elements.length, "element"),
+        " of ",
+        html("b", array.name),
+        ` (${span(elements[0], elements.at(-1))})`,
+        outside > 0 && html("b.bad", ` ! ${outside} out of bounds`),
+      )
+    );
   };
-  return [html("h3", `Block ${placeIn(launch.shape.grid, block.index)}`),
-          footprint.size === 0 && html("p", "It touched no array."),
-          html("ol", [...footprint].map(([array, uses]) => ["read", "written"].map((how) => sentence(array, uses, how)))),
-          cutShortNote(block)];
+  return [
+    html("h3", `Block ${placeIn(launch.shape.grid, block.index)}`),
+    footprint.size === 0 && html("p", "It touched no array."),
+    html(
+      "ol",
+      [...footprint].map(([array, uses]) => ["read", "written"].map((how) => sentence(array, uses, how))),
+    ),
+    cutShortNote(block),
+  ];
 }
 
 function verdictOn({ panel, key, mark }) {
@@ -84,19 +107,35 @@ function summaryNote(launch, { panel, first, mark }) {
     return `${verb} by ${low === high ? `block ${low}` : `blocks from ${low} to ${high}`}. `;
   };
   const isCloseUp = panel.frame.width * panel.frame.height < panel.array.cell_width * panel.array.cell_height;
-  return !isCloseUp && html("p", readers ? by("Read", readers) : "Never read. ",
-                            writers ? by("Written", writers) : "Never written.");
+  return (
+    !isCloseUp &&
+    html("p", readers ? by("Read", readers) : "Never read. ", writers ? by("Written", writers) : "Never written.")
+  );
 }
 
 function elementDetails(launch, cell, visits) {
-  const distinct = new Map(visits.map((visit) =>
-    [`${threadId(launch, visit.block, visit.thread)} ${visit.site.line} ${visit.site.act}`, visit]));
+  const distinct = new Map(
+    visits.map((visit) => [
+      `${threadId(launch, visit.block, visit.thread)} ${visit.site.line} ${visit.site.act}`,
+      visit,
+    ]),
+  );
   const writersFirst = [...distinct.values()].sort((a, b) => Math.sign(b.site.act) - Math.sign(a.site.act));
-  const item = ({ block, thread, site }) => () => [
-    capitalised(threadName(launch.shape, threadId(launch, block, thread))), " ",
-    html("b", VERBS[site.act]), " it, ", lineLink(accesses.lines[site.line])];
+  const item =
+    ({ block, thread, site }) =>
+    () => [
+      capitalised(threadName(launch.shape, threadId(launch, block, thread))),
+      " ",
+      html("b", VERBS[site.act]),
+      " it, ",
+      lineLink(accesses.lines[site.line]),
+    ];
   const isKnown = cell.panel.array.space === "shared" || (isWhole(launch) && cell.panel.array.space !== "result");
-  return [html("h3", cell.panel.nameOf(cell)), verdictOn(cell), summaryNote(launch, cell),
-          visits.length === 0 && isKnown && html("p", "No thread touched it."),
-          listed(writersFirst.map(item), "step")];
+  return [
+    html("h3", cell.panel.nameOf(cell)),
+    verdictOn(cell),
+    summaryNote(launch, cell),
+    visits.length === 0 && isKnown && html("p", "No thread touched it."),
+    listed(writersFirst.map(item), "step"),
+  ];
 }

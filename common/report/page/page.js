@@ -1,16 +1,26 @@
 // Puts the page together: the verdict, and then the views, led by the one that best explains it.
 
 function outputView() {
-  return scene.output === "" ? null : view("output", "What it printed",
-    scene.output_is_cut ? "Only the start of its output is shown." : "On the simulator.", html("pre", scene.output));
+  return scene.output === ""
+    ? null
+    : view(
+        "output",
+        "What it printed",
+        scene.output_is_cut ? "Only the start of its output is shown." : "On the simulator.",
+        html("pre", scene.output),
+      );
 }
 
 function verdictNote() {
   const [style, mark] = { passed: ["good", "✓"], failed: ["bad", "✗"], unsure: ["warn", "?"] }[scene.state];
   const [place] = scene.failure.locations;
-  return html(`div.note.${style}`, html("b", `${mark} ${scene.verdict}`),
+  return html(
+    `div.note.${style}`,
+    html("b", `${mark} ${scene.verdict}`),
     scene.test && html("div", "Test: ", scene.test, scene.call && [". Call: ", html("code", scene.call)]),
-    html("div.lines", scene.failure.message), place && quotedLine(place));
+    html("div.lines", scene.failure.message),
+    place && quotedLine(place),
+  );
 }
 
 function leadingView() {
@@ -28,8 +38,14 @@ function drawPage() {
   const links = views.map((node) => html("a", { href: `#${node.id}` }, node.querySelector("h2").textContent));
   document.querySelector("header").append(verdictNote(), html("nav", links));
   if (!accesses?.launch_count) {
-    views.unshift(html("p.faint", accesses ? "No kernel ran, so there are no threads to draw."
-                                          : "Nothing was recorded, so there are no threads to draw."));
+    views.unshift(
+      html(
+        "p.faint",
+        accesses
+          ? "No kernel ran, so there are no threads to draw."
+          : "Nothing was recorded, so there are no threads to draw.",
+      ),
+    );
   }
   document.querySelector("main").append(...views);
 }

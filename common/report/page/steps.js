@@ -46,7 +46,7 @@ function visitorsOf(launch, blocks, array, holds) {
 /** For each array that a block used: a Map from each element to what the block did with it. */
 function footprintOf(launch, block) {
   const footprint = new Map();
-  forEachStep(launch, block, (thread, site, first, last) => {
+  forEachStep(launch, block, (_thread, site, first, last) => {
     const array = launch.arrays[site.array];
     if (!array) return;
     if (!footprint.has(array)) footprint.set(array, new Map());
@@ -89,10 +89,13 @@ function mostTelling(launch) {
     forEachStep(launch, block, (thread, site, first, last) => {
       const array = launch.arrays[site.array];
       if (!array) return;
-      const rank = isOutside(array, first, last) ? 5
-                 : threadId(launch, block, thread) === racer ? 4
-                 : site.act !== Act.read && first === wrong[site.array] ? 3
-                 : (block.index === 1 ? 1 : 0) + (thread === typical ? 0.5 : 0);
+      const rank = isOutside(array, first, last)
+        ? 5
+        : threadId(launch, block, thread) === racer
+          ? 4
+          : site.act !== Act.read && first === wrong[site.array]
+            ? 3
+            : (block.index === 1 ? 1 : 0) + (thread === typical ? 0.5 : 0);
       if (rank > best.rank) best = { rank, block, thread };
     });
   }

@@ -27,7 +27,9 @@ function refill(node, ...children) {
 }
 
 function lineLink(place) {
-  return sourceOf(place) ? html("a", { href: `#${lineId(place)}` }, lineName(place)) : html("span.faint", lineName(place));
+  return sourceOf(place)
+    ? html("a", { href: `#${lineId(place)}` }, lineName(place))
+    : html("span.faint", lineName(place));
 }
 
 const quotedLine = (place) => html("span.quote", lineLink(place), " ", html("code", lineText(place)));
@@ -42,11 +44,11 @@ function findingNote({ kind, severity, message }) {
 /** A row of buttons, of which one is pressed. Returns the row, and a function that presses one. */
 function chooser(label, captions, choose) {
   const press = (chosen) => {
-    buttons.forEach((button, at) => button.setAttribute("aria-pressed", at === chosen));
+    for (const [at, button] of buttons.entries()) button.setAttribute("aria-pressed", at === chosen);
     choose(chosen);
   };
   const buttons = captions.map((caption) => html("button", { type: "button" }, caption));
-  buttons.forEach((button, at) => button.addEventListener("click", () => press(at)));
+  for (const [at, button] of buttons.entries()) button.addEventListener("click", () => press(at));
   return [html("div.chooser", { role: "group", "aria-label": label }, buttons), press];
 }
 
@@ -55,7 +57,12 @@ function chooser(label, captions, choose) {
  * may have holes. Hovering previews an item, and focusing or clicking pins it.
  */
 function explorable(container, rows, { preview, pin, name }) {
-  const items = new Map(rows.flat().filter(Boolean).map((item) => [item.node, item]));
+  const items = new Map(
+    rows
+      .flat()
+      .filter(Boolean)
+      .map((item) => [item.node, item]),
+  );
   const itemAt = (event) => items.get(event.target.closest("[tabindex]"));
   let stop = null;
   const makeStop = (item) => {
@@ -83,8 +90,10 @@ function explorable(container, rows, { preview, pin, name }) {
     const row = rows.findIndex((candidates) => candidates.includes(stop));
     const inOrder = [...items.values()];
     const nextRow = rows[row + down] ?? [];
-    const next = right !== 0 ? inOrder[inOrder.indexOf(stop) + right]
-                             : nextRow[rows[row].indexOf(stop)] ?? nextRow.findLast(Boolean);
+    const next =
+      right !== 0
+        ? inOrder[inOrder.indexOf(stop) + right]
+        : (nextRow[rows[row].indexOf(stop)] ?? nextRow.findLast(Boolean));
     next?.node.focus();
   });
 }
@@ -92,14 +101,29 @@ function explorable(container, rows, { preview, pin, name }) {
 /** Rows of square cells, each row with a label before it and perhaps a note after. */
 function cellGrid({ label, rows, size, columnLabels, ...handlers }) {
   const rowNode = ({ label, cells, note }) =>
-    html("div.row", { role: "row" }, html("span.label", label),
-         cells.map((cell) => cell?.node ?? html("i.hole")), note && html("span.aside", note));
-  const ruler = columnLabels && html("div.row.ruler", { "aria-hidden": true }, html("span.label"),
-                                     columnLabels.map((text) => html("i.hole", text)));
+    html(
+      "div.row",
+      { role: "row" },
+      html("span.label", label),
+      cells.map((cell) => cell?.node ?? html("i.hole")),
+      note && html("span.aside", note),
+    );
+  const ruler =
+    columnLabels &&
+    html(
+      "div.row.ruler",
+      { "aria-hidden": true },
+      html("span.label"),
+      columnLabels.map((text) => html("i.hole", text)),
+    );
   const grid = html("div.cells", { role: "grid", "aria-label": label }, ruler, rows.map(rowNode));
   grid.style.setProperty("--cell", `${size}px`);
   grid.style.setProperty("--label", `${Math.max(...rows.map((row) => `${row.label}`.length))}ch`);
-  explorable(grid, rows.map((row) => row.cells), handlers);
+  explorable(
+    grid,
+    rows.map((row) => row.cells),
+    handlers,
+  );
   return grid;
 }
 
@@ -116,7 +140,10 @@ function arrowLayer(container) {
       const x = left - origin.left + container.scrollLeft + width / 2;
       return { x, y: top - origin.top + height / 2, width, height };
     };
-    refill(layer, arrows.map(({ from, to, kind, route }) => arrow(route(boxOf(from), boxOf(to)), kind)));
+    refill(
+      layer,
+      arrows.map(({ from, to, kind, route }) => arrow(route(boxOf(from), boxOf(to)), kind)),
+    );
   };
   container.append(layer);
   new ResizeObserver(draw).observe(container);
@@ -132,12 +159,21 @@ function arrow(points, kind) {
   const [start, first, second, end] = points;
   const d = `M${start} C${first} ${second} ${end}`;
   const angle = (Math.atan2(end[1] - second[1], end[0] - second[0]) * 180) / Math.PI;
-  return svg(`g.${kind}`, svg("path.halo", { d }), svg("path.shaft", { d }),
-             svg("path.head", { d: "M1,0 l-9,-4.5 v9z", transform: `translate(${end}) rotate(${angle})` }));
+  return svg(
+    `g.${kind}`,
+    svg("path.halo", { d }),
+    svg("path.shaft", { d }),
+    svg("path.head", { d: "M1,0 l-9,-4.5 v9z", transform: `translate(${end}) rotate(${angle})` }),
+  );
 }
 
 /** A card with a heading and a sentence on how to read it. */
 function view(id, title, lead, ...body) {
-  return html("section.card", { id, "aria-labelledby": `${id}-title` },
-              html("h2", { id: `${id}-title` }, title), html("p.faint", lead), body);
+  return html(
+    "section.card",
+    { id, "aria-labelledby": `${id}-title` },
+    html("h2", { id: `${id}-title` }, title),
+    html("p.faint", lead),
+    body,
+  );
 }

@@ -1,5 +1,4 @@
 // The recording, and the learner's names for what is in it.
-"use strict";
 
 const readJson = (id) => JSON.parse(document.getElementById(id).textContent || "null");
 const scene = readJson("scene");
@@ -13,7 +12,7 @@ const VERBS = ["read", "wrote", "atomically updated"];
 
 const range = (count, first = 0) => Array.from({ length: count }, (_, at) => first + at);
 const product = (extent) => extent[0] * extent[1] * extent[2];
-const counted = (count, noun, plural = noun + "s") => `${count} ${count === 1 ? noun : plural}`;
+const counted = (count, noun, plural = `${noun}s`) => `${count} ${count === 1 ? noun : plural}`;
 const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 const span = (low, high) => (low === high ? `${low}` : `${low} to ${high}`);
 
