@@ -34,7 +34,7 @@ fs::path Installation::built_tests_of(const std::string& lab) const {
 }
 
 fs::path Installation::folder(const char* name) const {
-    const fs::path entry = data_ / name;
+    fs::path entry = data_ / name;
     if (!fs::is_regular_file(entry)) return entry;
     const std::string line = read_file(entry);
     return (data_ / line.substr(0, line.find('\n'))).lexically_normal();

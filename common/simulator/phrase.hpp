@@ -21,7 +21,7 @@ struct Location {
 
 /// "line 12", or "line 12 of kernels.cuh" for a reader who is looking at another file.
 inline std::string line_name(const Location& place, const Location& reader) {
-    const std::string name = "line " + std::to_string(place.line);
+    std::string name = "line " + std::to_string(place.line);
     if (place.file == reader.file || place.line == 0 || reader.line == 0) return name;
     const auto base_name = [](const Location& of) {
         return of.file.substr(of.file.rfind('/') + 1);

@@ -24,3 +24,7 @@ foreach(program worker runner)
     set_target_properties(cudalab_${program} PROPERTIES
         OUTPUT_NAME cudalab-${program} RUNTIME_OUTPUT_DIRECTORY "${CUDALAB_LIBEXEC}")
 endforeach()
+
+# Never built. It tells the linter how to read a file that only a sanitized build has.
+add_library(sanitized_heap OBJECT EXCLUDE_FROM_ALL loader/sanitized_heap.cpp)
+target_link_libraries(sanitized_heap PRIVATE cudalab_common)
