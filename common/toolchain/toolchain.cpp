@@ -34,6 +34,15 @@ fs::path find_on(const std::string& search_path, const std::string& program) {
     return {};
 }
 
+/// The same after a new install of one release. A small program may be a script that adds flags.
+std::string identity_of(const fs::path& program) {
+    constexpr std::uintmax_t quick_to_read = 4 << 20;
+    if (program.empty()) return "none";
+    const std::uintmax_t size = fs::file_size(program);
+    return fmt::format("{} {}", program.string(),
+                       size < quick_to_read ? std::hash<std::string>()(read_file(program)) : size);
+}
+
 std::string with_absolute_folders(const std::string& search_path) {
     std::vector<std::string> folders;
     std::istringstream list(search_path);
@@ -116,8 +125,8 @@ std::map<std::string, std::string> Toolchain::environment() const {
 }
 
 std::string Toolchain::identity() const {
-    return fmt::format("{}{}{} {} {}", stamp_of(nvcc_),
-                       stamp_of(find_on(search_path_, variable("NVCC_CCBIN", "gcc"))),
+    return fmt::format("{} {} {} {} {}", identity_of(nvcc_),
+                       identity_of(find_on(search_path_, variable("NVCC_CCBIN", "gcc"))),
                        toolkit_.folder.string(), toolkit_.version, settings());
 }
 
