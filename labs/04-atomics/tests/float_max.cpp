@@ -52,6 +52,7 @@ TEST_CASE("negative values work too", "[points=2]") {
         INFO(after_easy_values);
         require_largest(full_range<float>(300));
         require_largest(random_fractions(100, -3e38, -1e38));
+        require_largest({std::numeric_limits<float>::lowest()});
     }
     INFO("Minus zero is larger than every negative number, although its sign bit is set.");
     require_largest({-3.0F, -0.0F, -1.0F});

@@ -41,6 +41,7 @@ TEST_CASE("matches in many blocks all count", "[points=2]") {
         // bits.
         require_counted(random_values(100, INT_MAX - 2, INT_MAX), INT_MAX, 64);
         require_counted(random_values(100, INT_MIN, INT_MIN + 2), INT_MIN + 1, 64);
+        require_counted(random_values(100, INT_MIN, INT_MIN + 2), INT_MIN, 64);
         require_counted({5, 5 + (1 << 16), -5, 5, 5 + INT_MIN}, 5, 64);
     }
     INFO(after_small_sizes);

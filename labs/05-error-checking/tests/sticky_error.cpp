@@ -15,7 +15,8 @@ void require_outcome(const std::string& letters, const std::string& story, int m
     const auto run = retry_job.with(
         {.story = "with a job that " + story,
          .expected = {Kind::failed_call, Kind::bad_launch_config, Kind::global_out_of_bounds,
-                      Kind::trap, Kind::assert_failed}})(script, max_attempts, attempts);
+                      Kind::misaligned_access, Kind::trap, Kind::assert_failed}})(
+        script, max_attempts, attempts);
     const std::string outcome =
         outcomes.contains(run.value) ? outcomes.at(run.value) : show(run.value);
     INFO("You returned " << outcome << " after attempt " << attempts[0] << ", but should return "
@@ -47,4 +48,5 @@ TEST_CASE("a sticky error is fatal at once", "[points=2]") {
     require_outcome("n", "writes through a null pointer in a kernel", 3, "fatal", 1);
     require_outcome("mt", "runs out of memory, and then has a kernel abort", 2, "fatal", 2);
     require_outcome("a", "fails an assert in a kernel", 1, "fatal", 1);
+    require_outcome("u", "writes to a misaligned address in a kernel", 3, "fatal", 1);
 }

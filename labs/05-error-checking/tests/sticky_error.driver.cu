@@ -8,15 +8,18 @@ namespace driver {
 const char* script = nullptr;
 int* attempts = nullptr;
 
-__global__ void work(char step, int* null) {
+__device__ int pair[2];
+
+__global__ void work(char step, int offset, int* null) {
     if (step == 'n') *null = 1;
+    if (step == 'u') *reinterpret_cast<volatile int*>(reinterpret_cast<char*>(pair) + offset) = 1;
     if (step == 't') __trap();
     assert(step != 'a');
 }
 
 // Each attempt follows the script's next letter, and the last letter repeats: run out of
 // (m)emory, pick a (d)evice that is not there, launch too (b)ig a block, use a (n)ull pointer,
-// (t)rap, fail an (a)ssert, or (s)ucceed.
+// write an (u)naligned int, (t)rap, fail an (a)ssert, or (s)ucceed.
 cudaError_t job() {
     ++*attempts;
     const char step = *script;
@@ -25,7 +28,7 @@ cudaError_t job() {
     void* memory = nullptr;
     if (step == 'd') return cudaSetDevice(99);
     if (step == 'm') return cudaMalloc(&memory, size_t{1} << 50);
-    work<<<1, step == 'b' ? 2000 : 1>>>(step, nullptr);
+    work<<<1, step == 'b' ? 2000 : 1>>>(step, 1, nullptr);
     const cudaError_t launch = cudaGetLastError();
     return launch != cudaSuccess ? launch : cudaDeviceSynchronize();
 }

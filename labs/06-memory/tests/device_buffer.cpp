@@ -9,6 +9,8 @@ using Journey = Function<int(const double*, double*, int)>;
 const Journey use_a_buffer("use_a_buffer");
 const Journey move_into_new("move_into_a_new_buffer");
 const Journey move_onto_old("move_onto_an_old_buffer");
+const Journey move_onto_same_size("move_onto_a_buffer_of_the_same_size");
+const Journey move_onto_smaller("move_onto_a_smaller_buffer");
 const Journey move_onto_itself("move_a_buffer_onto_itself");
 
 struct Arrays {
@@ -62,6 +64,8 @@ TEST_CASE_METHOD(Arrays, "a move into a new buffer leaves one owner", "[points=1
 TEST_CASE_METHOD(Arrays, "a move onto an old buffer frees what that one held", "[points=2]") {
     require_kept(move_onto_old, 2);
     require_kept(move_onto_itself, 2);
+    Arrays{}.require_kept(move_onto_same_size, 2);
+    Arrays{}.require_kept(move_onto_smaller, 2);
     Arrays{1}.require_kept(move_onto_old, 2);
     INFO(after_small_sizes);
     Arrays{large_size}.require_kept(move_onto_old, 2);

@@ -31,9 +31,9 @@ int move_into_new(const double* input, double* output, int n) {
 }
 
 template <typename Owner>
-int move_onto_old(const double* input, double* output, int n, bool onto_itself) {
+int move_onto_old(const double* input, double* output, int n, int old_size, bool onto_itself) {
     if constexpr (std::is_move_assignable_v<Owner>) {
-        Owner target(onto_itself ? n : n + 7);
+        Owner target(old_size);
         {
             Owner source(n);
             Owner& moved = onto_itself ? target : source;
@@ -60,12 +60,22 @@ int move_into_a_new_buffer(const double* input, double* output, int n) {
 LABKIT_EXPORT(move_into_a_new_buffer, int(const double*, double*, int));
 
 int move_onto_an_old_buffer(const double* input, double* output, int n) {
-    return driver::move_onto_old<driver::Buffer>(input, output, n, false);
+    return driver::move_onto_old<driver::Buffer>(input, output, n, n + 7, false);
 }
 LABKIT_EXPORT(move_onto_an_old_buffer, int(const double*, double*, int));
 
+int move_onto_a_buffer_of_the_same_size(const double* input, double* output, int n) {
+    return driver::move_onto_old<driver::Buffer>(input, output, n, n, false);
+}
+LABKIT_EXPORT(move_onto_a_buffer_of_the_same_size, int(const double*, double*, int));
+
+int move_onto_a_smaller_buffer(const double* input, double* output, int n) {
+    return driver::move_onto_old<driver::Buffer>(input, output, n, 1, false);
+}
+LABKIT_EXPORT(move_onto_a_smaller_buffer, int(const double*, double*, int));
+
 int move_a_buffer_onto_itself(const double* input, double* output, int n) {
-    return driver::move_onto_old<driver::Buffer>(input, output, n, true);
+    return driver::move_onto_old<driver::Buffer>(input, output, n, n, true);
 }
 LABKIT_EXPORT(move_a_buffer_onto_itself, int(const double*, double*, int));
 

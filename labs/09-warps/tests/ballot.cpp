@@ -58,6 +58,8 @@ TEST_CASE("a word is stored when all vote no, and when all vote yes", "[points=1
 TEST_CASE("lanes past the end set no bits, and store no words", "[points=1]") {
     require_marked(random_values(40, -9, -1), -5, 128);
     for (const int n : edge_sizes) require_marked(random_values(n, -9, -1), -5, 128);
+    // Only INT_MIN could stand in for a missing value here.
+    require_marked(full_range(40), INT_MIN, 64);
     INFO(after_small_sizes);
     require_marked(random_values(large_size, -9, -1), -5, 1024);
 }

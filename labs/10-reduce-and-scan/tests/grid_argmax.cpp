@@ -77,6 +77,13 @@ TEST_CASE("the lowest index wins a tie, whatever the number of blocks", "[points
         require_found(peaks_at(1000, {3, 130, 259, 514, 900}), blocks);
         require_found(peaks_at(1000, {300, 515, 556, 800}), blocks);
     }
+    // Between lanes, warps, blocks and a thread's own turns, in either kernel.
+    for (const int blocks : {3, 600}) require_found(std::vector(1000, 7), blocks);
+    // With 256 threads a block, blocks 1 and 257 tie, and one thread of the second kernel sees
+    // both.
+    require_found(peaks_at(66'100, {300, 65'900}), 259);
+    // The same, but the lower index is in the later block, since block 1 has a second turn.
+    require_found(peaks_at(66'700, {65'900, 66'600}), 259);
     INFO(after_small_sizes);
     require_found(peaks_at(large_size, {40'000, (1 << 16) + 1}), 20);
 }
