@@ -3,6 +3,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <array>
+
 namespace cudalab::worker {
 
 using Place = Argument::Place;
@@ -22,6 +24,10 @@ PlacedArguments::PlacedArguments(const Runtime& runtime, std::vector<Argument> a
         argument.array.address = reinterpret_cast<std::uint64_t>(addresses_[at]);
         pointers_.push_back(static_cast<void*>(&addresses_[at]));
     }
+    // An extern "C" kernel may have more parameters than the test gives. Those get zeros.
+    constexpr std::size_t parameter_bytes = 4096;
+    static std::array<std::uint8_t, parameter_bytes> zeros{};
+    pointers_.resize(pointers_.size() + parameter_bytes, zeros.data());
 }
 
 PlacedArguments::~PlacedArguments() {

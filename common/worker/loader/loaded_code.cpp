@@ -142,7 +142,7 @@ const void* LoadedCode::kernel(const std::string& name, const std::string& type)
 
     std::string instead = "your file has no kernel of that name";
     for (const auto& [declaration, stub] : kernels()) {
-        if (declaration == name) instead = "yours is declared extern \"C\"";
+        if (declaration == name) return stub;  // It is extern "C", which hides its parameters.
         if (declaration.starts_with(name + "("))
             instead = fmt::format("yours is `{}`", declaration);
     }
