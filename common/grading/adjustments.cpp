@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <ranges>
 
 #include "grading/lateness.hpp"
@@ -37,8 +38,31 @@ AdjustmentColumns columns_of(const Sheet& sheet, const Row& header) {
     return columns;
 }
 
-Adjustment read_row(const Sheet& sheet, const Row& row, const AdjustmentColumns& columns,
-                    const Assignment& assignment) {
+/// Returns the reason. A comma with no quotes splits a cell, which only a closing reason survives.
+std::string whole_reason(const Sheet& sheet, const Row& header, const Row& row,
+                         std::size_t column) {
+    std::string reason = row[column];
+    const bool may_be_decimals =
+        is_digits(reason) && reason.size() <= 2 && is_digits(row[column - 1]);
+    if (may_be_decimals) {
+        throw sheet.error(row, fmt::format("{0},{1} is in two cells. Write {0}.{1}, or give the "
+                                           "reason in words",
+                                           row[column - 1], reason));
+    }
+    for (std::size_t at = 0; at < row.cells.size(); ++at) {
+        if (row[at].empty() || !header[at].empty()) continue;
+        if (reason.empty() || at < header.cells.size() || column + 1 != header.cells.size()) {
+            throw sheet.error(row, fmt::format("the cell {:?} is under no heading. Put quotes "
+                                               "around a cell that has a comma in it",
+                                               row[at]));
+        }
+        reason += ", " + row[at];
+    }
+    return valid_text(reason);
+}
+
+Adjustment read_row(const Sheet& sheet, const Row& header, const Row& row,
+                    const AdjustmentColumns& columns, const Assignment& assignment) {
     const auto number = [&](std::size_t column, const char* what, double most) {
         const std::optional<double> value = sheet.number(row, column);
         if (!value || (*value >= 0 && *value <= most)) return value;
@@ -57,7 +81,7 @@ Adjustment read_row(const Sheet& sheet, const Row& row, const AdjustmentColumns&
         number(columns.mark, "the mark",
                exercise.empty() ? rounded(assignment.max_score()) : task->weight),
         exercise,
-        valid_text(row[columns.reason])};
+        whole_reason(sheet, header, row, columns.reason)};
     const bool is_about_time = adjustment.extension || adjustment.days_late;
     if (adjustment.student.empty()) throw sheet.error(row, "the row names no student");
     if (!adjustment.mark && !is_about_time)
@@ -79,31 +103,48 @@ FileVersions versions_of(const std::vector<ExerciseMark>& exercises) {
     return versions;
 }
 
-/// Records a student's adjustments, and finds those that were made for other files than today's.
+/// @param only An exercise, or "" for all.
+double maximum_of(const StudentMarks& marks, const std::string& only) {
+    double sum = 0;
+    for (const ExerciseMark& mark : marks.exercises)
+        if (only.empty() || only == mark.exercise) sum += mark.max_score;
+    return rounded(sum);
+}
+
+/// Records a student's adjustments, and finds those that were made for other files or weights.
 class Ledger {
 public:
     Ledger(StudentMarks& marks, const StudentMarks* previous)
-        : marks_(marks), previous_(previous) {}
+        : marks_(marks), previous_(previous != nullptr ? *previous : marks) {}
 
-    /// Whether to apply one. A mark that was given to other files is not.
+    /// Whether to apply one. A mark that was given to other files or out of another maximum is not.
     bool admit(const Adjustment& adjustment, const std::string& what, bool is_mark) {
         const std::string sentence =
             what + (adjustment.reason.empty() ? "." : ": " + adjustment.reason);
-        const bool is_known = previous_ != nullptr && previous_->adjusted_files.contains(sentence);
-        const FileVersions& then = is_known               ? previous_->adjusted_files.at(sentence)
-                                   : previous_ != nullptr ? previous_->files
-                                                          : marks_.files;
-        const std::string changed = changed_since(then, adjustment.exercise);
+        const bool is_known = previous_.adjusted_files.contains(sentence);
+        const FileVersions files =
+            is_known ? previous_.adjusted_files.at(sentence) : previous_.files;
+        const double maximum = maximum_of(marks_, adjustment.exercise);
+        const double old_maximum = previous_.adjusted_maxima.contains(sentence)
+                                       ? previous_.adjusted_maxima.at(sentence)
+                                       : maximum_of(previous_, adjustment.exercise);
+        std::string change;
+        if (const std::string names = changed_since(files, adjustment.exercise); !names.empty()) {
+            change = fmt::format("the files for {} have changed", names);
+        } else if (is_mark && old_maximum != maximum) {
+            change = fmt::format("the maximum has gone from {} to {}", old_maximum, maximum);
+        }
         // A new row may have been written for either version, so it is taken at its word.
-        const bool is_stale = is_known && !changed.empty();
-        marks_.adjusted_files[sentence] = is_stale ? then : marks_.files;
+        const bool is_stale = is_known && !change.empty();
+        marks_.adjusted_files[sentence] = is_stale ? files : marks_.files;
+        if (is_mark) marks_.adjusted_maxima[sentence] = is_stale ? old_maximum : maximum;
         const bool applies = !(is_stale && is_mark);
         if (applies) marks_.adjustments.push_back(sentence);
         withholds_mark |= !applies;
-        if (changed.empty()) return true;
+        if (change.empty()) return true;
         notices.push_back(
             {marks_.student.id, fmt::format("adjustments.csv:{}", adjustment.line),
-             fmt::format("{}, but the files for {} have changed since {}. {}{}", what, changed,
+             fmt::format("{}, but {} since {}. {}{}", what, change,
                          is_known ? "this row was written" : "the last grading",
                          applies ? "The row was applied." : "The mark is left blank.",
                          is_known ? " Delete the row, or change its reason to confirm it." : "")});
@@ -128,7 +169,7 @@ private:
     }
 
     StudentMarks& marks_;
-    const StudentMarks* previous_;
+    const StudentMarks& previous_;  ///< At a first grading, the same marks.
 };
 
 LateOverrides late_overrides(const std::vector<Adjustment>& adjustments, Ledger& ledger) {
@@ -147,12 +188,23 @@ LateOverrides late_overrides(const std::vector<Adjustment>& adjustments, Ledger&
     return overrides;
 }
 
+/// Whether a test failed because the answer lacks what it calls. That shows only once it is loaded.
+bool found_nothing_to_run(const TestMark& test) {
+    return std::ranges::any_of(
+        std::array{"Keep the starter's name", "but never defines it", "has no main function"},
+        [&](const char* words) { return test.message.find(words) != std::string::npos; });
+}
+
 /// Why the instructor should look at an exercise, or "".
 std::string remark_on(const ExerciseMark& mark) {
     if (!counted_score(mark))
         return trimmed(fmt::format("Not graded. {} {}", mark.reason, mark.detail));
-    if (mark.state != State::uncompilable || mark.adjusted) return "";
-    return "Scored 0. " + mark.reason;
+    if (mark.adjusted) return "";
+    if (mark.state == State::uncompilable) return "Scored 0. " + mark.reason;
+    const auto unrun = std::ranges::find_if(mark.tests, found_nothing_to_run);
+    return unrun == mark.tests.end()
+               ? ""
+               : fmt::format("Scored {}. {}", to_text(mark.score), unrun->message);
 }
 
 Score operator+(Score one, Score other) {
@@ -185,7 +237,7 @@ Adjustments read_adjustments(const fs::path& file, const Assignment& assignment,
     const AdjustmentColumns columns = columns_of(sheet, *header);
     Adjustments adjustments;
     for (const Row& row : std::ranges::subrange(header + 1, sheet.rows().end())) {
-        const Adjustment adjustment = read_row(sheet, row, columns, assignment);
+        const Adjustment adjustment = read_row(sheet, *header, row, columns, assignment);
         const std::vector<const Submission*> found = submissions_of(download, adjustment.student);
         if (found.size() > 1 && folded(found.front()->team) != folded(adjustment.student))
             throw sheet.error(row, "several students have that name, so give the id");

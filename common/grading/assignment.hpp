@@ -3,6 +3,7 @@
 #pragma once
 
 #include <chrono>
+#include <map>
 #include <optional>
 #include <set>
 
@@ -37,8 +38,9 @@ struct Assignment {
     std::chrono::minutes utc_offset{};
     LatePenalty late;
     fs::path file;  ///< The assignment file; empty if there is none.
-    /// The names of the course's exercises. Students hand in others beside those that were set.
-    std::set<std::string> course_exercises;
+    /// The functions in the starter of each of the course's exercises, by its name. Students hand
+    /// in others beside those that were set.
+    std::map<std::string, std::set<std::string>> course_exercises;
 
     double max_score() const {
         double sum = 0;

@@ -1,6 +1,7 @@
 #include "grading/assignment_file.hpp"
 
 #include "base/toml_reading.hpp"
+#include "grading/intake/outline.hpp"
 #include "grading/marks.hpp"
 
 namespace cudalab::grading {
@@ -82,10 +83,15 @@ Catalogue with_own_labs(Catalogue catalogue, const toml::table& table, const fs:
     return catalogue;
 }
 
-std::set<std::string> exercise_names(const Catalogue& catalogue) {
-    std::set<std::string> names;
-    for (const Exercise& exercise : catalogue.exercises()) names.insert(exercise.name);
-    return names;
+std::map<std::string, std::set<std::string>> starters_functions(const Catalogue& catalogue) {
+    std::map<std::string, std::set<std::string>> functions;
+    for (const Exercise& exercise : catalogue.exercises()) {
+        std::set<std::string>& names = functions[exercise.name];
+        if (!fs::exists(exercise.starter)) continue;
+        for (const auto& [name, body] : outline_of(read_file(exercise.starter)).functions)
+            names.insert(name);
+    }
+    return functions;
 }
 
 void read_deadline(const toml::node& node, Assignment& assignment) {
@@ -118,7 +124,7 @@ LatePenalty read_penalty(const toml::node& node, bool has_deadline) {
 
 Assignment assignment_for(const Catalogue& catalogue, const std::string& lab) {
     Assignment assignment{.tasks = tasks_named(catalogue, lab),
-                          .course_exercises = exercise_names(catalogue)};
+                          .course_exercises = starters_functions(catalogue)};
     const Exercise& first = assignment.tasks.front().exercise;
     assignment.title = assignment.tasks.size() == 1 ? first.title : first.lab_title;
     return assignment;
@@ -134,7 +140,7 @@ Assignment read_assignment(const fs::path& file, const Catalogue& catalogue) {
         assignment.late = read_penalty(*late, assignment.deadline.has_value());
 
     const Catalogue course = with_own_labs(catalogue, table, assignment.file.parent_path());
-    assignment.course_exercises = exercise_names(course);
+    assignment.course_exercises = starters_functions(course);
     if (!table["exercise"].is_array_of_tables())
         refuse(table.source(), "an assignment needs at least one [[exercise]]");
     for (const toml::node& node : *table["exercise"].as_array())

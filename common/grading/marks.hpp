@@ -81,6 +81,8 @@ struct StudentMarks {
     FileVersions files;  ///< Those that were graded.
     /// By an adjustment's sentence, the files that it was made for.
     std::map<std::string, FileVersions> adjusted_files;
+    /// The same for what each mark by hand was out of.
+    std::map<std::string, double> adjusted_maxima;
 };
 
 /// A student whose mark is not what the last grading gave.

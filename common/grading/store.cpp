@@ -94,7 +94,8 @@ Json json_of(const StudentMarks& marks) {
             {"adjustments", marks.adjustments},
             {"exercises", exercises},
             {"files", marks.files},
-            {"adjusted_files", marks.adjusted_files}};
+            {"adjusted_files", marks.adjusted_files},
+            {"adjusted_maxima", marks.adjusted_maxima}};
 }
 
 StudentMarks marks_of(const Json& json) {
@@ -115,6 +116,7 @@ StudentMarks marks_of(const Json& json) {
         marks.adjusted_files[sentence] = marks.files;
     marks.files = json.value("files", marks.files);
     marks.adjusted_files = json.value("adjusted_files", marks.adjusted_files);
+    marks.adjusted_maxima = json.value("adjusted_maxima", marks.adjusted_maxima);
     return marks;
 }
 

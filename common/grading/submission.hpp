@@ -18,7 +18,7 @@ struct HandedIn {
     std::string origin;  ///< Its name in the download.
     /// Why it must not be graded, such as another file that also fits.
     std::string problem;
-    std::string other_files;  ///< If there is a problem, a hash of the files that may bear on it.
+    std::string other_files;  ///< A hash of the other files that may bear on its mark, if any.
 };
 
 /// What a platform says about when work was due.

@@ -63,8 +63,10 @@ void lay_out_grader(const Installation& installation, const Catalogue& catalogue
     replace_file(tool / packed_assignment, deadline + text_of(file));
     replace_file(tool / packed_secret, secret);
     replace_file(tool / "time-limit", fmt::format("{}\n", platform_seconds));
-    replace_file(tool / packed_exercise_names,
-                 fmt::format("{}\n", fmt::join(assignment.course_exercises, "\n")));
+    std::string exercises;
+    for (const auto& [name, functions] : assignment.course_exercises)
+        exercises += fmt::format("{} {}\n", name, fmt::join(functions, " "));
+    replace_file(tool / packed_exercise_names, exercises);
     write_template("autograder.sh", tool / "autograder.sh");
 }
 

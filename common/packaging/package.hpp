@@ -29,7 +29,8 @@ void lay_out_prairielearn(const Installation& installation, const Catalogue& cat
 /// Where an autograder keeps these, in the folder that holds its `bin`.
 inline constexpr const char* packed_assignment = "assignment.toml";
 inline constexpr const char* packed_secret = "secret";
-/// Assignment::course_exercises, one on each line. The package holds only some of their labs.
+/// Assignment::course_exercises, as an exercise and its functions on each line. The package holds
+/// only some of their labs.
 inline constexpr const char* packed_exercise_names = "exercise-names";
 
 /// Copies the programs, their libraries and the public headers, so that they run from `prefix` on

@@ -62,7 +62,8 @@ TEST_CASE_METHOD(Classroom, "a regrade redoes only what changed, and a replay ch
     const fs::path heavier = scratch.path() / "heavier.toml";
     replace_file(heavier, "format = 1\n[[exercise]]\nname = 'squares'\nweight = 10\n");
     CHECK_THAT(grade({"--assignment", heavier}), ContainsSubstring("0 answers tested"));
-    CHECK(marks() == Marks{{"a", "1.5"}, {"b", "10"}});
+    CHECK(marks() == Marks{{"a", ""}, {"b", "10"}});
+    CHECK_THAT(read_file(out / "review.csv"), ContainsSubstring("maximum has gone from 3 to 10"));
     CHECK(read_file(out / ".cudalab/seed.json") == seed);
 
     CHECK_THAT(grade({"--lab", "histogram"}, 2), ContainsSubstring("another assignment"));
@@ -117,6 +118,21 @@ TEN(TEN(TEN(TEN(WARN WARN))))
     CHECK_THAT(read_file(out / "review.csv"),
                ContainsSubstring("a file that the grader does not have") &&
                    ContainsSubstring("passed one of the grader's limits"));
+}
+
+TEST_CASE_METHOD(Classroom, "an answer that has nothing to run is listed") {
+    hands_in("renamed", "__global__ void square(int*) {}");
+    hands_in("undefined",
+             "__device__ int f();\n__global__ void squares(int* data) { *data = f(); }");
+    hands_in("c-linkage", replaced(right, "__global__", "extern \"C\" __global__"));
+    hands_in("c-extra",
+             "extern \"C\" __global__ void squares(int* data, int n) { data[threadIdx.x] = n; }");
+    grade();
+    CHECK(marks() ==
+          Marks{{"renamed", "0"}, {"undefined", "0"}, {"c-linkage", "3"}, {"c-extra", "0"}});
+    CHECK_THAT(read_file(out / "review.csv"), ContainsSubstring("Scored 0. The tests launch") &&
+                                                  ContainsSubstring("never defines it") &&
+                                                  !ContainsSubstring("c-extra"));
 }
 
 TEST_CASE_METHOD(Classroom, "tests that fail the reference solution give nobody a mark") {

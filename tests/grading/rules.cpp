@@ -31,6 +31,7 @@ struct LateStudent {
         squares_for_ten);
     Download download{{{{"Student A", "1"}}, {{"Twin", "2"}}, {{"Twin", "3"}}}};
     Score earned = 8;
+    double weight = 10;
     std::string file_hash = "first";
     std::optional<StudentMarks> previous;
     std::vector<Notice> notices;
@@ -44,8 +45,9 @@ struct LateStudent {
         replace_file(scratch.path() / "adjustments.csv", std::string(header) + rows);
         Adjustments adjustments =
             read_adjustments(scratch.path() / "adjustments.csv", assignment, download);
-        StudentMarks marks{download.submissions[0].student,
-                           {{.exercise = "squares", .score = earned, .sha256 = file_hash}}};
+        StudentMarks marks{
+            download.submissions[0].student,
+            {{.exercise = "squares", .score = earned, .max_score = weight, .sha256 = file_hash}}};
         notices = add_up(marks, download.submissions[0], assignment, adjustments["1"],
                          previous ? &*previous : nullptr);
         return marks;
@@ -171,8 +173,9 @@ TEST_CASE_METHOD(LateStudent, "what is not graded stays blank until the instruct
     CHECK(marks("1,,,,9,appeal\n").score == 9);
 }
 
-TEST_CASE_METHOD(LateStudent,
-                 "a mark that was set for another file is withheld until it is confirmed") {
+TEST_CASE_METHOD(
+    LateStudent,
+    "a mark that was set for another file or weight is withheld until it is confirmed") {
     const ScratchFolder scratch;
     const Store store(scratch.path());
     const auto regrade = [&](const std::string& rows) {
@@ -186,7 +189,13 @@ TEST_CASE_METHOD(LateStudent,
         CHECK(regrade(row) == ", listed");
         CHECK(regrade(row) == ", listed");
         CHECK(regrade(row + " again") == "5");
+        weight *= 10;
+        CHECK(regrade(row + " again") == ", listed");
+        CHECK(regrade(row + " again") == ", listed");
+        CHECK(regrade(row + " once more") == "5");
     }
+    CHECK(regrade("1,,0,,,") == "8");
+    weight = 10;
     CHECK(regrade("1,,0,,,") == "8");
     file_hash += "+";
     CHECK(regrade("1,,0,,,") == "8, listed");
@@ -203,6 +212,9 @@ TEST_CASE_METHOD(LateStudent,
         "max_score": 10, "sha256": "first", "made_with": {"workbook": "", "nvcc": "", "isolation": "", "gpu": ""}}]}]})");
     previous = Store(scratch.path()).last_marks().at(0);
     CHECK(marks("1,,,,5,").score == 5);
+    weight = 100;
+    CHECK(!marks("1,,,,5,").score);
+    weight = 10;
     file_hash = "second";
     CHECK(!marks("1,,,,5,").score);
 }
@@ -213,6 +225,8 @@ TEST_CASE_METHOD(LateStudent, "an adjustment that cannot be applied is refused o
         {"1,-1,,,,\n", "the extension, in days, must be from 0"},
         {"1,Friday,,,,\n", "Friday"},
         {"1,,,,,why\n", "needs an extension"},
+        {"1,,,,7,5\n", "7,5 is in two cells"},
+        {"1,1,5,,,,ill\n", "\"ill\" is under no heading"},
         {",,,,3,\n", "names no student"},
         {"1,,,cubes,1,\n", "no exercise \"cubes\""},
         {"Twin,,,,1,\n", "several students have that name"},
@@ -221,6 +235,8 @@ TEST_CASE_METHOD(LateStudent, "an adjustment that cannot be applied is refused o
         CHECK_THROWS_WITH(marks(rows), ContainsSubstring(message));
     CHECK_THROWS_WITH(marks("1,2\n", "student,extention\n"),
                       ContainsSubstring("the header must name"));
+    CHECK_THROWS_WITH(marks("1,7,5\n", "student,mark\n"), ContainsSubstring(":2: the cell \"5\""));
+    CHECK(marks("1,,,,7,ill, then away\n").adjustments.at(0) == "Mark set to 7: ill, then away");
     CHECK(marks("99,,,,1,\n").score == 8);
     CHECK(download.notices.size() == 1);
 }

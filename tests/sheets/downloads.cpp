@@ -1,6 +1,8 @@
 #include <sys/stat.h>
 #include <zip.h>
 
+#include <ranges>
+
 #include "examples.hpp"
 #include "grading/assignment_file.hpp"
 #include "grading/intake/download.hpp"
@@ -72,6 +74,7 @@ struct Intake {
                 const auto answer = each.answers.find(exercise);
                 text += answer == each.answers.end()      ? (each.problem.empty() ? " -" : " ?")
                         : !answer->second.problem.empty() ? " ?"
+                        : answer->second.file.empty()     ? " -"
                                                           : " " + read_file(answer->second.file);
             }
             text += "\n";
@@ -166,7 +169,7 @@ TEST_CASE_METHOD(Intake, "students are never merged because their names look ali
           "a_2026_3_lab (a_2026_3_lab) a -\nb_2026_3_lab (b_2026_3_lab) b -\n");
     CHECK(read({{"m\xFCller/squares.cu", ""}, {"m\xF6ller/squares.cu", ""}}).submissions.size() ==
           2);
-    CHECK(found({{"a/squares.cu", "a"}, {"b/a_1_2_squares.cu", "b"}}) == "a (a) a -\nb (b) ? -\n");
+    CHECK(found({{"a/squares.cu", "a"}, {"b/a_1_2_squares.cu", "b"}}) == "a (a) a -\nb (b) ? ?\n");
 }
 
 TEST_CASE_METHOD(Intake, "what is ambiguous or unmatched is listed and not guessed") {
@@ -176,7 +179,7 @@ TEST_CASE_METHOD(Intake, "what is ambiguous or unmatched is listed and not guess
                  {"b/squares_final.cu", "b1"},
                  {"b/main.cu", ""},
                  {"c.rar", ""},
-                 {"loose.cu", ""}}) == "a (a) ? a2\nb (b) ? -\nc (c) ? ?\n");
+                 {"loose.cu", ""}}) == "a (a) ? a2\nb (b) ? ?\nc (c) ? ?\n");
     CHECK_THAT(download.submissions[0].answers.at("squares").problem,
                ContainsSubstring("a/new/squares-1.cu and a/old/squares.cu differ"));
     CHECK_THAT(listed(download.notices), ContainsSubstring("in b/: main.cu and squares_final.cu") &&
@@ -186,6 +189,29 @@ TEST_CASE_METHOD(Intake, "what is ambiguous or unmatched is listed and not guess
     CHECK_THAT(listed(download.notices), ContainsSubstring("taken for the only student"));
     CHECK(found({{"a/src/squares.cu", "a1"}}, true) == "a (a) a1 -\n");
     CHECK_THROWS_WITH(read({{"squares.cu", ""}}), ContainsSubstring("one student's answers"));
+}
+
+TEST_CASE_METHOD(Intake, "a folder that may hold several students is listed") {
+    const Files section{{"one/al/squares.cu", "same"}, {"one/bo/squares.cu", "same"}};
+    for (const Files& files :
+         {section, Files{section[0], section[1], {"two/cy/squares.cu", "c"}}}) {
+        CHECK_THAT(listed(read(files).notices),
+                   ContainsSubstring("one||This was taken for one student, but one/al and one/bo"));
+    }
+    CHECK_THAT(listed(read({section[0], {"one/bo/round_trip.cu", "b"}}).notices),
+               ContainsSubstring("taken for the only student"));
+    CHECK(read(below("A_1_assignsubmission_file/", section)).notices.empty());
+}
+
+TEST_CASE_METHOD(Intake, "a change to any file that could bear on a mark is noticed") {
+    const auto version = [&](const std::string& name, const std::string& text) {
+        const Download& now = read({{"a/squares.cu", "void squares() {}"}, {"a/" + name, text}});
+        return now.submissions.at(0).answers.at("squares").other_files;
+    };
+    CHECK(version("answer.txt", "x * x") != version("answer.txt", "y * y"));
+    CHECK(version("round_trip.cu", "void squares() { a; }") !=
+          version("round_trip.cu", "void squares() { b; }"));
+    CHECK(version("round_trip.cu", "int a;") == version("round_trip.cu", "int b;"));
 }
 
 TEST_CASE_METHOD(Intake, "whatever might be the answer leaves the mark blank") {
@@ -204,6 +230,8 @@ TEST_CASE_METHOD(Intake, "whatever might be the answer leaves the mark blank") {
         return R"({"cells": [{"source": ["%%writefile a.cu\n", ")" + replaced(text, "\n", "\\n") +
                "\"]}]}";
     };
+    const Exercise& other = catalogue().exercise("bounds_guard");
+    const std::string huge(limits::inspected_bytes + 1, 'x');
     const auto state_of = [&](const Files& files) {
         return at_a_glance(task,
                            read(below("a/", files)).submissions.at(0).answer_to(task.exercise))
@@ -224,6 +252,20 @@ TEST_CASE_METHOD(Intake, "whatever might be the answer leaves the mark blank") {
           {{"squares.cu", "#include \"../lib/Error.h\"\n" + code}, {"error.h", "#define N 1"}},
           {starter, {"week4.cu", code}},
           {starter, {"work.7z", "?"}},
+          {starter, {"week4.cu", replaced(code, "squares", "kernel")}},
+          {starter, {"bounds_guard.cu", code}},
+          {starter, {"bounds_guard.cu", replaced(code, "squares", "kernel")}},
+          {starter, {"bounds_guard.cu", read_file(other.starter) + code}},
+          {{"squares.cu", read_file(other.solution)}, {"bounds_guard.cu", code}},
+          {starter, {"answer.txt", "d[threadIdx.x] *= d[threadIdx.x];"}},
+          {starter, {"answer.txt", "// d[threadIdx.x] *= d[threadIdx.x];"}},
+          {starter, {"fix.patch", "-    // TODO\n+    d[0] *= d[0];\n"}},
+          {starter, {"onlinetext.html", "<a href=\"https://example.test\">Mine</a>"}},
+          {{"link.txt", "https://example.test/lab"}},
+          {{".ipynb_checkpoints/squares-checkpoint.cu", code}},
+          {{".build/squares.cu", code}},
+          {starter, {".cudalab/backups/squares.1.cu", code}},
+          {answer, {"lab.ipynb", huge}},
           {{"squares.cu", ""}, {"squares.txt", code}},
           {answer, {"squares_v2.cu", other_code}},
           {answer, {"Squares new.cu", replaced(code, "squares", "kernel")}},
@@ -233,6 +275,7 @@ TEST_CASE_METHOD(Intake, "whatever might be the answer leaves the mark blank") {
           {answer, {"final.zip", "damaged"}}}},
         {State::tested,
          {{answer, {"squares_v2.cu", "// The same.\n" + code}, {"lab.ipynb", notebook(code)}},
+          {answer, {".ipynb_checkpoints/squares-checkpoint.cu", other_code}, {"lab.pdf", huge}},
           {answer, {"squares_old.cu", starter.text}, {"squares.cu~", other_code}},
           {answer,
            {"squares_test.cu", "#include \"squares.cu\"\nvoid test() { squares<<<1, 1>>>(0); }"}},
@@ -240,11 +283,15 @@ TEST_CASE_METHOD(Intake, "whatever might be the answer leaves the mark blank") {
           {answer, {"sum_of_squares.cu", other_code}, {"round_trip.cu", other_code}},
           {{"squares.cu", "#include \"cudalab/check.hpp\"\n" + code}, {"check.hpp", "int a;"}}}},
         {State::untouched,
-         {{starter, {"hello.cu", "__global__ void hello() {}"}, {"squares.html", "<p>"}}}},
-        {State::missing, {{{"notes.txt", "I ran out of time."}, {"round_trip.cu", "int a;"}}}}};
+         {{starter, {"copy.cu", starter.text}, {"squares.html", "<p>"}, {"a.out", "\177ELF"}},
+          {starter, {".clangd", "If:"}, {".ipynb_checkpoints/squares-checkpoint.cu", starter.text}},
+          {starter,
+           {"bounds_guard.cu", read_file(other.solution)},
+           {"bounds_guard.cu~", read_file(other.starter)}}}},
+        {State::missing, {{{"notes.txt", " \n"}, {"round_trip.cu", "int a;"}}}}};
     for (const auto& [state, submissions] : cases) {
         for (const Files& files : submissions) {
-            CAPTURE(files.back().path, files.back().text);
+            CAPTURE(files.back().path, files.back().text.substr(0, 200));
             CHECK(name_of(state_of(files)) == name_of(state));
         }
     }
@@ -275,11 +322,35 @@ TEST_CASE("a whole workspace raises no doubt about any lab") {
     }
 }
 
+TEST_CASE("an untouched exercise raises no doubt in a workspace that is otherwise finished") {
+    const ScratchFolder scratch;
+    const auto hand_in = [&](const Exercise& exercise, const std::string& text) {
+        replace_file(scratch.path() / "class/a/my-labs" / exercise.lab / exercise.file_name(),
+                     text);
+    };
+    for (const Exercise& exercise : catalogue().exercises())
+        hand_in(exercise, read_file(exercise.solution));
+    // This helper is one of the functions of shuffle_sum.
+    const Exercise& borrower = catalogue().exercise("squares");
+    hand_in(borrower, read_file(borrower.solution) + "__device__ int warp_sum(int) { return 0; }");
+    for (const Exercise& exercise : catalogue().exercises() | std::views::drop(1)) {
+        hand_in(exercise, read_file(exercise.starter));
+        const Download download =
+            find_submissions(scratch.path() / "class", assignment_for(catalogue(), exercise.name),
+                             scratch.path() / "answers");
+        CHECK_THAT(download.submissions.at(0).answer_to(exercise).problem,
+                   Catch::Matchers::Equals(""));
+        hand_in(exercise, read_file(exercise.solution));
+    }
+}
+
 TEST_CASE_METHOD(Intake, "a copy of the whole workbook is graded on its workspace") {
     const Exercise& squares = catalogue().exercise("squares");
     CHECK(found({{"a/cudalab/labs/01-indexing/squares.cu", read_file(squares.starter)},
                  {"a/cudalab/solutions/01-indexing/squares.cu", read_file(squares.solution)},
                  {"a/cudalab/cudalab", "#!/bin/sh"},
+                 {"a/cudalab/LICENSE", "Terms"},
+                 {"a/cudalab/CMakeLists.txt", "project(cudalab)"},
                  {"a/cudalab/labs/explanations.toml", ""},
                  {"a/cudalab/tests/kernels.cu", "__global__ void squares(int*) { return; }"},
                  {"a/cudalab/my-labs/01-indexing/squares.cu", "mine"}}) == "a (a) mine -\n");

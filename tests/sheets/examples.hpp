@@ -2,6 +2,7 @@
 /// Small assignments and classes, for testing what grading reads and writes without compiling.
 #pragma once
 
+#include "grading/assignment_file.hpp"
 #include "grading/marks.hpp"
 #include "support/support.hpp"
 
@@ -9,10 +10,15 @@ namespace cudalab::testing {
 
 /// Two exercises, worth 4 and 6.
 inline grading::Assignment small_assignment() {
+    static const auto course = [] {
+        auto exercises = grading::assignment_for(catalogue(), "squares").course_exercises;
+        exercises["sum_of_squares"] = {"sum_of_squares"};
+        return exercises;
+    }();
     return {
         .title = "Lab 1",
         .tasks = {{catalogue().exercise("squares"), 4}, {catalogue().exercise("round_trip"), 6}},
-        .course_exercises = {"squares", "round_trip", "sum_of_squares"}};
+        .course_exercises = course};
 }
 
 /// A student who handed in nothing for either exercise, but has a score.

@@ -262,6 +262,10 @@ TEST_CASE("a folder is matched by login or name, unless that is in doubt") {
     CHECK_THAT(listed(filled.notices),
                ContainsSubstring("101|Gradebook|This student fits more than one row") &&
                    ContainsSubstring("s4|Gradebook|This student fits the same row"));
+    const FilledSheet mirrored = fill("Student,ID,Lab (1)\n\"Lee, Kim\",4,\n\"Kim, Lee\",5,\n",
+                                      {student_with("Lee Kim", "Lee Kim", 1)});
+    CHECK(mirrored.marks == 0);
+    CHECK_THAT(listed(mirrored.notices), ContainsSubstring("fits more than one row"));
 }
 
 TEST_CASE("a Moodle worksheet is filled, in any language") {
@@ -277,6 +281,11 @@ TEST_CASE("a Moodle worksheet is filled, in any language") {
         "in201,A,a@example.test,,,\"20,00\"\n";
     CHECK_THROWS_WITH(gradebook_of(german), ContainsSubstring("\"Bewertung\""));
     CHECK(fill(german, students, "Bewertung").bytes == replaced(german, ",,,", ",,\"13,34\","));
+    const std::string changeable =
+        replaced(replaced(german, "Bestwertung", "Bestwertung,Änderbar"), "00\"", "00\",Ja");
+    CHECK(fill(changeable, students, "Bewertung").marks == 1);
+    const std::string locked = replaced(changeable, "Ja", "Nein");
+    CHECK(fill(locked, students, "Bewertung").bytes == locked);
 }
 
 TEST_CASE("a worksheet gives times, and is checked against the download") {

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <fstream>
+#include <sstream>
 
 #include "base/errors.hpp"
 #include "cli/command.hpp"
@@ -54,8 +55,13 @@ ExitStatus try_starters(Context& context, const AutogradeOptions& options) {
 
 Assignment assignment_in(const fs::path& package, const Catalogue& catalogue) {
     Assignment assignment = read_assignment(package / packed_assignment, catalogue);
-    std::ifstream names(package / packed_exercise_names);
-    for (std::string name; names >> name;) assignment.course_exercises.insert(name);
+    std::ifstream lines(package / packed_exercise_names);
+    for (std::string line, name; std::getline(lines, line);) {
+        std::istringstream words(line);
+        words >> name;
+        std::set<std::string>& functions = assignment.course_exercises[name];
+        while (words >> name) functions.insert(name);
+    }
     return assignment;
 }
 

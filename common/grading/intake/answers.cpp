@@ -28,6 +28,7 @@ public:
 
     std::vector<Piece> files;
     std::vector<Piece> unopened;  ///< Archives and folders, whose files are not among the others.
+    std::vector<Piece> tools_copies;  ///< Source files that a tool keeps. None is ever graded.
     std::vector<std::string> problems;
 
 private:
@@ -45,7 +46,7 @@ private:
 
     void visit(const Piece& piece, int folders, int zips) {
         const Item& item = piece.item;
-        if (is_litter(piece.name)) return;
+        if (is_litter(piece.name)) return note_copies_in(item);
         if (item.kind() == Kind::folder) {
             visit_folder(item, folders + 1, zips);
         } else if (item.kind() != Kind::file) {
@@ -60,6 +61,20 @@ private:
         } else {
             files.push_back(piece);
         }
+    }
+
+    /// Such a folder can be huge, so this looks only where copies of answers are kept.
+    void note_copies_in(const Item& folder) try {
+        if (folder.kind() != Kind::folder) return;
+        for (const Item& child : folder.children()) {
+            if (child.name() == "backups" && folder.name() == ".cudalab") note_copies_in(child);
+            if (child.kind() != Kind::file || !is_source(child.name()) || is_litter(child.name()))
+                continue;
+            if (!child.in_zip()) allowance_.spend(1, 0);
+            tools_copies.push_back({child, child.name()});
+        }
+    } catch (const Refused&) {
+        unopened.push_back({folder, folder.name()});
     }
 
     void visit_folder(const Item& folder, int folders, int zips) {
@@ -107,7 +122,7 @@ void drop_course_material(std::vector<Piece>& files, const Exercise& exercise) {
     }
 }
 
-HandedIn choose(std::vector<Piece> files, const Exercise& exercise, const fs::path& folder) try {
+HandedIn choose(std::vector<Piece>& files, const Exercise& exercise, const fs::path& folder) try {
     drop_course_material(files, exercise);
     const std::string origin = files.front().item.path();
     const std::string text = files.front().item.read(limits::answer_bytes);
@@ -160,12 +175,15 @@ void drop_our_files(std::vector<Piece>& files, const Assignment& assignment) {
     const std::vector<std::string> all = paths_of(files);
     const std::set<std::string> paths(all.begin(), all.end());
     std::vector<std::string> prefixes;
+    std::set<std::string> launchers;
     for (const std::string& path : paths) {
         const std::string top = path.substr(0, path.rfind('/') + 1);
         if (path != top + "cudalab" || !paths.contains(top + "labs/explanations.toml")) continue;
-        for (const char* prefix : {"common/", "docs/", "labs/", "course-labs/", "solutions/",
-                                   "tests/", ".", "README.md"})
+        for (const char* prefix :
+             {"common/", "docs/", "labs/", "course-labs/", "solutions/", "tests/", ".", "README.md",
+              "CHANGELOG.md", "LICENSE", "CMake", "environment.yml", "biome.json"})
             prefixes.push_back(top + prefix);
+        launchers.insert(path);
     }
     std::erase_if(files, [&](const Piece& file) {
         const std::string& path = file.item.path();
@@ -178,7 +196,7 @@ void drop_our_files(std::vector<Piece>& files, const Assignment& assignment) {
             return is_source(file.name) &&
                    fs::path(path).parent_path().filename() == task.exercise.lab;
         };
-        return is_lab_material(file, assignment) ||
+        return launchers.contains(path) || is_lab_material(file, assignment) ||
                (std::ranges::any_of(prefixes, is_below) &&
                 std::ranges::none_of(assignment.tasks, is_work_for));
     });
@@ -192,30 +210,60 @@ Inspected inspect(const Piece& file, const Assignment& assignment) {
     try {
         const std::string bytes = file.item.read(limits::inspected_bytes);
         inspected.digest = fingerprint(bytes);
-        if (bytes.starts_with("\177ELF")) return inspected;  // A compiled program holds no source.
+        inspected.has_content = !trimmed(bytes).empty() && !bytes.starts_with("\177ELF");
+        if (!inspected.has_content) return inspected;
         inspected.is_opaque = bytes.find('\0') != std::string::npos || bytes.starts_with("%PDF");
         inspected.outline = outline_of(bytes);
     } catch (const Refused&) {
         inspected.is_opaque = true;
+        inspected.is_unread = !is_document(file.name);
     }
     return inspected;
 }
 
 std::vector<Inspected> inspect(const Walk& walk, const Assignment& assignment) {
     std::vector<Inspected> files;
-    files.reserve(walk.files.size() + walk.unopened.size());
+    files.reserve(walk.files.size() + walk.unopened.size() + walk.tools_copies.size());
     for (const Piece& file : walk.files) files.push_back(inspect(file, assignment));
     for (const Piece& archive : walk.unopened)
-        files.emplace_back(inspect(archive, assignment)).is_archive = true;
+        files.emplace_back(inspect(archive, assignment)).is_unread = true;
+    for (const Piece& piece : walk.tools_copies) {
+        Inspected& copy = files.emplace_back(inspect(piece, assignment));
+        copy.is_tools_copy = true;
+        copy.exercise = nullptr;
+    }
     return files;
 }
 
-/// Paths are left out, since a platform may number the same files differently next time.
-std::string hash_of_files_for(const Exercise& exercise, const std::vector<Inspected>& files) {
+/// Covers every file but the chosen answer that a mark by hand could have been given for. Paths are
+/// left out, since a platform may number the same files differently next time.
+std::string hash_of_other_files(const Exercise& exercise, const HandedIn& answer,
+                                const std::vector<Inspected>& files, const Assignment& assignment) {
     std::set<std::string> digests;
-    for (const Inspected& file : files)
-        if (file.exercise == nullptr || file.exercise == &exercise) digests.insert(file.digest);
-    return fingerprint(fmt::to_string(fmt::join(digests, " ")));
+    for (const Inspected& file : files) {
+        if (file.exercise == &exercise
+                ? !answer.problem.empty()
+                : file.exercise == nullptr || has_function_of(exercise.name, file, assignment))
+            digests.insert(file.digest);
+    }
+    return digests.empty() ? "" : fingerprint(fmt::to_string(fmt::join(digests, " ")));
+}
+
+/// The subfolders of one folder that each have a file for the same exercise, if there are several.
+std::vector<std::string> folders_with_the_same_answers(
+    const std::map<const Exercise*, std::vector<Piece>>& named) {
+    std::set<std::string> all;
+    for (const auto& [exercise, files] : named) {
+        std::map<fs::path, std::set<std::string>> by_top;
+        for (const Piece& file : files) {
+            const fs::path folder = fs::path(file.item.path()).parent_path();
+            if (exercise != nullptr && folder.has_parent_path())
+                by_top[*folder.begin()].insert(folder);
+        }
+        for (const auto& [top, folders] : by_top)
+            if (folders.size() > 1) all.insert(folders.begin(), folders.end());
+    }
+    return {all.begin(), all.end()};
 }
 
 /// Names the folder that the files share only once.
@@ -257,8 +305,8 @@ std::vector<Notice> find_answers(Submission& submission, const std::vector<Piece
             if (!answer.file.empty()) outline = outline_of(read_file(answer.file));
             answer.problem = doubt_about(exercise, outline, files, assignment);
         }
-        if (!answer.problem.empty()) answer.other_files = hash_of_files_for(exercise, files);
-        if (!answer.problem.empty() || !answer.file.empty())
+        answer.other_files = hash_of_other_files(exercise, answer, files, assignment);
+        if (!answer.problem.empty() || !answer.file.empty() || !answer.other_files.empty())
             submission.answers[exercise.name] = answer;
     }
 
@@ -266,6 +314,15 @@ std::vector<Notice> find_answers(Submission& submission, const std::vector<Piece
     const std::string& id = submission.student.id;
     if (!submission.problem.empty() && !problem_is_told)
         notices.push_back({id, "", submission.problem});
+    // A platform says whose each file is. A plain folder may be a class's or a section's.
+    if (const auto folders = folders_with_the_same_answers(named);
+        !folders.empty() && !id.empty() && id == submission.student.name) {
+        notices.push_back({id, "",
+                           fmt::format("This was taken for one student, but {} answer the same "
+                                       "exercise. If they are several students, move them to the "
+                                       "top of the download.",
+                                       in_a_list(folders, 5))});
+    }
     if (!unmatched.empty()) {
         std::ranges::stable_partition(
             unmatched, [](const Piece& file) { return folded(file.name).ends_with(".cu"); });

@@ -27,21 +27,13 @@ public:
 
     bool might_be_answer(const Inspected& file) const {
         if (file.exercise == &exercise_) return false;
-        if (file.exercise != nullptr) return holds_two_answers(file);
-        // Exercises share the names of functions, and a workspace holds every exercise.
+        if (file.exercise != nullptr) return holds_two_answers(file, file.exercise->name);
+        if (!is_attempted()) return !is_accounted_for(file);
         if (is_for_other_exercise(file.name, assignment_))
-            return !answer_ && has_new_version(file.outline);
-        if (file.is_archive) return true;
-        // An editor's backup is older than the file beside it.
-        if (is_attempted()) return !is_backup(file.name) && is_rival(file);
-        if (file.is_opaque || has_new_version(file.outline)) return true;
-        if (file.outline.code.empty() || file.outline.code == starter_.code) return false;
-        if (resembles(file.name, exercise_)) return true;
-        const auto is_named_like = [&](const Task& task) {
-            return resembles(file.name, task.exercise);
-        };
-        return !answer_ && std::ranges::none_of(assignment_.tasks, is_named_like) &&
-               (is_source(file.name) || is_web_page(file.name) || file.outline.has_cuda_keywords);
+            return is_misfiled(file, fs::path(file.name).stem());
+        // A backup is older than the file beside it.
+        return !file.is_tools_copy && !is_editors_backup(file.name) &&
+               (file.is_unread || is_rival(file));
     }
 
 private:
@@ -63,13 +55,50 @@ private:
     }
 
     /// Whether another exercise's file has a function that belongs in this exercise's.
-    bool holds_two_answers(const Inspected& file) const {
+    bool holds_two_answers(const Inspected& file, const std::string& other) const {
         return std::ranges::any_of(file.outline.functions, [&](const auto& function) {
             const auto& [name, body] = function;
             return is_new_version(name, body) &&
                    !(is_attempted() && answer_->functions.contains(name)) &&
-                   !starter_of(*file.exercise).functions.contains(name);
+                   !assignment_.course_exercises.at(other).contains(name);
         });
+    }
+
+    /// The same for a file that is not graded. One that does its own job may borrow a helper from
+    /// this exercise, so it must have all of the starter's functions.
+    bool is_misfiled(const Inspected& file, const std::string& other) const {
+        const auto is_there = [&](const auto& function) {
+            return file.outline.functions.contains(function.first);
+        };
+        return holds_two_answers(file, other) &&
+               (!has_function_of(other, file, assignment_) ||
+                std::ranges::all_of(starter_.functions, is_there));
+    }
+
+    /// Whether a file is the work for another exercise, going by both its name and its functions.
+    bool is_other_work(const Inspected& file) const {
+        return std::ranges::any_of(assignment_.course_exercises, [&](const auto& exercise) {
+            const auto& [other, functions] = exercise;
+            return other != exercise_.name &&
+                   (functions.empty() ? file.name.find(".cu") != std::string::npos
+                                      : has_function_of(other, file, assignment_)) &&
+                   resembles(file.name, other) && !is_misfiled(file, other);
+        });
+    }
+
+    /// With no attempt to go by, any file may be the answer unless we know what else it is.
+    bool is_accounted_for(const Inspected& file) const {
+        if (!file.has_content) return true;
+        if (file.is_unread || file.is_opaque) return false;
+        const Outline& outline = file.outline;
+        // Exercises share the names of functions, and a workspace holds every exercise.
+        if (is_other_work(file)) return answer_ || !has_new_version(outline);
+        if (file.is_tools_copy && !resembles(file.name, exercise_.name))
+            return !has_new_version(outline);
+        const auto is_starter_of = [&](const Task& task) {
+            return outline.code == starter_of(task.exercise).code;
+        };
+        return !outline.code.empty() && std::ranges::any_of(assignment_.tasks, is_starter_of);
     }
 
     /// Whether a file is another version of an answer that was attempted.
@@ -79,7 +108,7 @@ private:
         const bool is_test_program = outline.includes.contains(folded(exercise_.file_name()));
         const bool is_copy =
             outline.code == starter_.code || (answer_ && outline.code == answer_->code);
-        return resembles(file.name, exercise_) && is_source(file.name) && !is_test_program &&
+        return resembles(file.name, exercise_.name) && is_source(file.name) && !is_test_program &&
                !is_copy && (file.is_opaque || !outline.functions.empty());
     }
 
@@ -91,13 +120,21 @@ private:
 
 }  // namespace
 
+bool has_function_of(const std::string& exercise, const Inspected& file,
+                     const Assignment& assignment) {
+    return std::ranges::any_of(
+        assignment.course_exercises.at(exercise),
+        [&](const std::string& function) { return file.outline.functions.contains(function); });
+}
+
 std::string doubt_about(const Exercise& exercise, const std::optional<Outline>& answer,
                         const std::vector<Inspected>& files, const Assignment& assignment) {
     const Comparison comparison(exercise, answer, assignment);
     const std::string name = exercise.file_name();
     std::vector<std::string> paths;
     for (const Inspected& file : files) {
-        if (answer && file.exercise != &exercise && answer->includes.contains(folded(file.name))) {
+        if (answer && file.exercise != &exercise && !file.is_tools_copy &&
+            answer->includes.contains(folded(file.name))) {
             return fmt::format(
                 "{} includes {}, but an answer is compiled alone. Put all the code in {}.", name,
                 file.path, name);

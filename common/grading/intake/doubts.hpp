@@ -15,11 +15,17 @@ struct Inspected {
     std::string name;
     std::string digest;  ///< Changes with its bytes.
     Outline outline;
-    bool is_opaque = false;   ///< We cannot tell what it holds, as with a PDF or a picture.
-    bool is_archive = false;  ///< One that could not be opened.
+    bool has_content = true;     ///< It is neither blank nor a compiled program.
+    bool is_opaque = false;      ///< We cannot tell what it holds, as with a PDF or a picture.
+    bool is_unread = false;      ///< An archive or a possible source that could not be searched.
+    bool is_tools_copy = false;  ///< It lies in a tool's folder, such as `.ipynb_checkpoints`.
     /// The exercise of the assignment that it is named for, or null.
     const Exercise* exercise = nullptr;
 };
+
+/// Whether a file has one of the functions of an exercise's starter.
+bool has_function_of(const std::string& exercise, const Inspected& file,
+                     const Assignment& assignment);
 
 /// Why the exercise must not be given a mark, as a sentence; or "".
 /// @param answer The file that is named for the exercise, if there is one.

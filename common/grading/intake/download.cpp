@@ -133,6 +133,17 @@ private:
     std::map<std::string, std::set<std::string>> names_of_id_;
 };
 
+/// Whether a plain folder's answers are in doubt, or come from several folders.
+bool might_be_a_class(const Submission& submission) {
+    if (submission.student.name != submission.student.id) return false;
+    std::set<fs::path> folders;
+    for (const auto& [exercise, answer] : submission.answers) {
+        if (!answer.problem.empty()) return true;
+        if (!answer.file.empty()) folders.insert(fs::path(answer.origin).parent_path());
+    }
+    return folders.size() > 1;
+}
+
 }  // namespace
 
 Download find_submissions(const fs::path& source, const Assignment& assignment,
@@ -154,10 +165,8 @@ Download find_submissions(const fs::path& source, const Assignment& assignment,
             download.notices.push_back(std::move(notice));
         download.submissions.push_back(std::move(submission));
     }
-    const auto is_unclear = [](const auto& answer) { return !answer.second.problem.empty(); };
     if (const Submission& first = download.submissions.front();
-        download.submissions.size() == 1 && first.student.name == first.student.id &&
-        std::ranges::any_of(first.answers, is_unclear)) {
+        download.submissions.size() == 1 && might_be_a_class(first)) {
         download.notices.push_back({first.student.id, "",
                                     "This was taken for the only student. If it holds the whole "
                                     "class, give it to the command in place of its folder."});

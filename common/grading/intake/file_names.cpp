@@ -156,10 +156,22 @@ bool is_other_archive(const std::string& name) {
 }
 
 bool is_litter(const std::string& name) {
-    static const std::set<std::string> litter{
-        "__macosx",       ".ds_store",  "thumbs.db",         "desktop.ini", ".git",
-        ".gitattributes", ".gitignore", ".github",           ".vscode",     ".idea",
-        ".cudalab",       ".build",     ".ipynb_checkpoints"};
+    static const std::set<std::string> litter{"__macosx",
+                                              ".ds_store",
+                                              "thumbs.db",
+                                              "desktop.ini",
+                                              ".git",
+                                              ".gitattributes",
+                                              ".gitignore",
+                                              ".github",
+                                              ".vscode",
+                                              ".idea",
+                                              ".cudalab",
+                                              ".build",
+                                              ".ipynb_checkpoints",
+                                              ".clangd",
+                                              ".clang-format",
+                                              ".editorconfig"};
     return name.starts_with("._") || name.ends_with(":Zone.Identifier") ||
            litter.contains(folded(name));
 }
@@ -169,11 +181,12 @@ bool is_source(const std::string& name) {
                             ".hpp", ".ipynb"}) != 0;
 }
 
-bool is_web_page(const std::string& name) {
-    return ending_of(name, {".html", ".htm", ".url", ".webloc"}) != 0;
+bool is_document(const std::string& name) {
+    return ending_of(name, {".pdf", ".doc", ".docx", ".odt", ".pptx", ".png", ".jpg", ".jpeg",
+                            ".heic", ".gif", ".mp4", ".mov"}) != 0;
 }
 
-bool is_backup(const std::string& name) {
+bool is_editors_backup(const std::string& name) {
     return ending_of(name, {"~", ".bak", ".orig", ".swp", ".swo"}) != 0;
 }
 
@@ -203,8 +216,8 @@ const Exercise* exercise_named(const std::string& file, const Assignment& assign
     return nullptr;
 }
 
-bool resembles(const std::string& file, const Exercise& exercise) {
-    return without_gaps(file).find(without_gaps(exercise.name)) != std::string::npos;
+bool resembles(const std::string& file, const std::string& exercise) {
+    return without_gaps(file).find(without_gaps(exercise)) != std::string::npos;
 }
 
 }  // namespace cudalab::grading

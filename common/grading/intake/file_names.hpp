@@ -29,11 +29,11 @@ bool is_litter(const std::string& name);
 /// Whether its ending is that of C++, CUDA or a notebook.
 bool is_source(const std::string& name);
 
-/// Whether it is a page or a link, as text typed into Canvas or Moodle is.
-bool is_web_page(const std::string& name);
+/// Whether its ending is that of a document, a picture or a video, which are never searched.
+bool is_document(const std::string& name);
 
 /// Whether an editor made it, as with `squares.cu~`.
-bool is_backup(const std::string& name);
+bool is_editors_backup(const std::string& name);
 
 /// Whether it is named for an exercise of the course that is not in the assignment.
 bool is_for_other_exercise(const std::string& file, const Assignment& assignment);
@@ -42,6 +42,6 @@ bool is_for_other_exercise(const std::string& file, const Assignment& assignment
 const Exercise* exercise_named(const std::string& file, const Assignment& assignment);
 
 /// Whether a file has an exercise's name within its own, as `my_squares_final.cu` does.
-bool resembles(const std::string& file, const Exercise& exercise);
+bool resembles(const std::string& file, const std::string& exercise);
 
 }  // namespace cudalab::grading

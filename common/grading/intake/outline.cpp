@@ -53,8 +53,7 @@ Outline outline_of(std::string text) {
     text = without_notebook(without_bom(text));
     const std::vector<std::string_view> words = words_of(text);
     Outline outline{.code = words.empty() ? "" : fingerprint_of(words),
-                    .functions = function_fingerprints(words),
-                    .has_cuda_keywords = has_any(words, {"__global__", "__device__"})};
+                    .functions = function_fingerprints(words)};
     std::string_view previous;
     for (const std::string_view token : words) {
         // The error-check library is always there, whether or not a copy was handed in.

@@ -14,7 +14,6 @@ struct Outline {
     std::string code;  ///< A fingerprint of all its tokens; empty if it has none.
     std::map<std::string, std::string> functions;  ///< A fingerprint of each body, by name.
     std::set<std::string> includes;  ///< The folded file name of each `#include "..."`.
-    bool has_cuda_keywords = false;
 };
 
 /// The text may be prose with code in it, UTF-16, or a Jupyter notebook.

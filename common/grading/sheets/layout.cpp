@@ -163,13 +163,15 @@ Layout moodle_layout(const Sheet& sheet, std::size_t header_row, std::size_t id,
     if (column_of(header, {"Scale"}) != std::string::npos)
         throw sheet.error(header, "the assignment is marked on a scale. Give it points in Moodle.");
 
-    // Whatever the language, the name follows the identifier, and the maximum follows the mark.
+    // Whatever the language, the name follows the identifier. After the mark come the maximum, and
+    // whether the mark can be changed.
     const std::size_t name = column_of(header, {"Full name"});
     const std::size_t maximum = column_of(header, {"Maximum grade"});
     const bool translated = column_of(header, {"Identifier"}) == std::string::npos;
     const std::size_t time = column_of(header, {"Last modified (submission)"});
     const std::size_t status = column_of(header, {"Status"});
-    const std::size_t changeable = column_of(header, {"Grade can be changed"});
+    const std::size_t changeable =
+        translated ? marks + 2 : column_of(header, {"Grade can be changed"});
     const Columns aliases{column_of(header, {"Email address"}), column_of(header, {"Username"}),
                           column_of(header, {"ID number"})};
     const std::size_t due = column_of(header, {"Due date"});
@@ -196,7 +198,7 @@ Layout moodle_layout(const Sheet& sheet, std::size_t header_row, std::size_t id,
              .teams = cells_in(row, teams),
              .is_draft =
                  translated ? std::ranges::any_of(row.cells, is_draft) : says_draft(row[status]),
-             .locked = folded(row[changeable]) == "no"});
+             .locked = says_no(row[changeable])});
     }
     return layout;
 }

@@ -52,6 +52,14 @@ MoodleStatus moodle_status(const std::string& cell) {
     return status;
 }
 
+bool says_no(const std::string& cell) {
+    constexpr std::array words{"no",     "nein", "non",    "nee",    "não",   "nej", "nei", "ei",
+                               "nie",    "ne",   "nem",    "nu",     "hayır", "нет", "ні",  "όχι",
+                               "いいえ", "否",   "아니오", "아니요", "لا",    "לא"};
+    const std::string text = folded(cell);
+    return std::ranges::any_of(words, [&](const char* word) { return text == folded(word); });
+}
+
 bool says_draft(const std::string& cell) {
     const std::string text = folded(cell);
     // From Moodle's language packs.

@@ -20,4 +20,7 @@ MoodleStatus moodle_status(const std::string& cell);
 /// Whether a cell says that the work was never submitted, or has been opened again for changes.
 bool says_draft(const std::string& cell);
 
+/// Whether a cell is "No", in one of Moodle's commoner languages.
+bool says_no(const std::string& cell);
+
 }  // namespace cudalab::grading

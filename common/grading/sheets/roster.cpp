@@ -15,8 +15,11 @@ using Rows = std::vector<const Enrolled*>;
 /// What a folder may be called: an id, a login, an address or a name, in either order.
 std::set<std::string> folder_names_for(const Enrolled& student) {
     std::set<std::string> names{folded(student.id), folded(student.name)};
-    if (const std::size_t comma = student.name.find(','); comma != std::string::npos)
-        names.insert(folded(student.name.substr(comma + 1) + " " + student.name.substr(0, comma)));
+    if (const std::size_t comma = student.name.find(','); comma != std::string::npos) {
+        const std::string last = student.name.substr(0, comma);
+        const std::string first = student.name.substr(comma + 1);
+        names.insert({folded(first + " " + last), folded(last + " " + first)});
+    }
     for (const std::string& alias : student.aliases) {
         names.insert(folded(alias));
         names.insert(folded(alias.substr(0, alias.find('@'))));
