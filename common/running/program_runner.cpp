@@ -10,9 +10,11 @@
 #include "base/exit_status.hpp"
 #include "base/output_capture.hpp"
 #include "running/replay.hpp"
+#include "simulator/card.hpp"
 #include "simulator/limits.hpp"
 #include "simulator/wording.hpp"
 #include "toolchain/flag_paths.hpp"
+#include "toolchain/newer_cards.hpp"
 #include "toolchain/pattern.hpp"
 #include "worker/cuda_libraries.hpp"
 #include "worker/protocol.hpp"
@@ -95,6 +97,7 @@ public:
                                                                : Output::shown;
             Execution checked = execute(runtime, for_checks.binary, output);
             take_checked_run(checked);
+            if (result_.failed() && !result_.build_error) excuse_code_for_newer_cards();
             take_warnings(for_checks.warnings);
             if (output == Output::held) held_ = std::move(checked);
         }
@@ -229,6 +232,30 @@ private:
         if (found(sim::Kind::unsupported)) {
             result_.signal = 0;
             result_.exit_code.reset();
+        }
+    }
+
+    /// Such a program may be right on the card that it was written for.
+    void excuse_code_for_newer_cards() {
+        constexpr int card = sim::simulated_card.architecture;
+        std::set<std::string> files(sources_.units.begin(), sources_.units.end());
+        for (const sim::Location& line : result_.trace.lines) files.insert(line.file);
+        for (const std::string& file : files) {
+            const std::optional<int> line = line_for_newer_cards(sources_.text_of(file), card);
+            if (!line) continue;
+            for (sim::Finding& finding : result_.trace.findings)
+                finding.severity = sim::Severity::warning;
+            result_.trace.findings.insert(
+                result_.trace.findings.begin(),
+                {.kind = sim::Kind::unsupported,
+                 .summary = fmt::format(
+                     "The program failed on the simulated card, which has compute capability "
+                     "{}.{}. This line gives newer cards other code, which was not checked.",
+                     card / 10, card % 10),
+                 .locations = {{file, *line}}});
+            result_.signal = 0;
+            result_.exit_code.reset();
+            return;
         }
     }
 

@@ -36,6 +36,8 @@ bool is_on_full_disk(int stream) {
 void require_output_was_taken(int status) {
     if (status != 0 && (has_lost_its_reader(STDOUT_FILENO) || has_lost_its_reader(STDERR_FILENO)))
         throw ToolError("the pipe for the program's output was closed before the program ended.");
+    if ((fcntl(STDOUT_FILENO, F_GETFL) & O_ACCMODE) == O_RDONLY)
+        throw ToolError("the program's output had nowhere to go, because stdout is closed.");
     if (fatal_signal(status) == SIGXFSZ || is_on_full_disk(STDOUT_FILENO))
         throw ToolError("there is no room on the disk for what the program writes.");
 }

@@ -39,7 +39,17 @@ struct Card {
     constexpr std::uint64_t memory(std::uint64_t memory_limit) const {
         return std::max(least_memory, memory_limit / 2);
     }
+
+    /// How many blocks of a kernel one multiprocessor holds at once.
+    constexpr std::uint64_t resident_blocks(std::uint64_t threads, std::uint64_t shared) const {
+        return std::min<std::uint64_t>(
+            {blocks_per_multiprocessor, threads_per_multiprocessor / ((threads + 31) / 32 * 32),
+             shared_bytes_per_multiprocessor / std::max<std::uint64_t>(shared, 1)});
+    }
 };
+
+/// The most shared memory that a block of any card can opt in to.
+inline constexpr std::uint64_t most_shared_bytes_of_any_card = 227 << 10;
 
 inline constexpr std::array cards{
     // The limits are those that all cards of its compute capability share.

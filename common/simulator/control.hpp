@@ -67,6 +67,14 @@ public:
 
     /// Stops recording. What was allocated since begin() and not freed is a leak.
     virtual Trace end() = 0;
+
+    /// These go around a system call that is given a buffer, which it must be able to reach.
+    /// @param used How many of its bytes the call read, or wrote if `was_filled`.
+    /// @{
+    virtual void lend(const void* buffer, std::size_t size) = 0;
+    virtual void take_back(const void* buffer, std::size_t size, std::size_t used,
+                           bool was_filled) = 0;
+    /// @}
 };
 
 /// The simulator's library exports a `Control* ()` function of this name.

@@ -127,6 +127,8 @@ struct Evidence {
     std::vector<WorkId> work;
     /// A kernel was stopped in a loop that showed neither that it would end nor that it would not.
     bool is_undecided_loop = false;
+    /// An endless loop reads memory, which work that the host has yet to queue could change.
+    bool may_be_released = false;
 };
 
 /// Tells the findings of one Trace apart. Those that the simulator did not make have the id 0.

@@ -6,6 +6,7 @@
 #include <set>
 #include <sstream>
 
+#include "simulator/demangling.hpp"
 #include "simulator/wording.hpp"
 #include "toolchain/compile_advice.hpp"
 #include "toolchain/messages.hpp"
@@ -95,6 +96,10 @@ worker::Failure first_compile_error(const std::string& output, const SourceMap& 
     const Diagnostic& first = own != errors.end() ? *own : errors.front();
     const std::string line = sources.line_at(first.location);
     if (is_in_driver(first)) return explain_driver_error(first, line);
+    if (const auto function = messages::unresolved_function.first_in(first.text)) {
+        return {fmt::format("Your file declares `{}`, but never defines it.",
+                            demangled(std::string((*function)[1])))};
+    }
     worker::Failure failure{"Your file does not compile: " + with_advice(first.text, line)};
     if (first.location.line != 0) failure.locations = {first.location};
     if (errors.size() > 1) {

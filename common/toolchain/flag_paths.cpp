@@ -4,6 +4,9 @@
 #include <array>
 #include <sstream>
 
+#include "base/errors.hpp"
+#include "toolchain/pattern.hpp"
+
 namespace cudalab {
 namespace {
 
@@ -26,11 +29,39 @@ bool is_source_or_object(const fs::path& file) {
     return std::ranges::count(extensions, file.extension().string()) != 0;
 }
 
+/// Puts the words of each options file in its place, since they may name paths too.
+std::vector<std::string> with_files_read(const std::vector<std::string>& flags, int depth = 0) {
+    constexpr int deepest = 16;
+    std::vector<std::string> all;
+    for (auto flag = flags.begin(); flag != flags.end(); ++flag) {
+        const auto option = Pattern("^(?:--options-file|-optf)(?:[= ]+(.*))?$").first_in(*flag);
+        if (!option) {
+            all.push_back(*flag);
+            continue;
+        }
+        const bool is_separate = (*option)[1].empty() && flag + 1 != flags.end();
+        std::istringstream files(is_separate ? *++flag : std::string((*option)[1]));
+        for (std::string file; std::getline(files, file, ',');) {
+            if (std::error_code missing; !fs::is_regular_file(file, missing))
+                throw UsageError("there is no options file " + file + ".");
+            if (depth == deepest) throw UsageError("the options file " + file + " names itself.");
+            const std::string text = read_file(file);
+            std::vector<std::string> words;
+            for (const auto& word : Pattern(R"((?:\\.|"(?:\\.|[^"])*"|'[^']*'|\S)+)").all_in(text))
+                words.push_back(
+                    Pattern(R"(\\(.)|["'])").replaced_in(std::string(word[0]), R"(\1)"));
+            std::ranges::copy(with_files_read(words, depth + 1), std::back_inserter(all));
+        }
+    }
+    return all;
+}
+
 }  // namespace
 
 std::vector<std::string> with_folders_renamed(
-    const std::vector<std::string>& flags,
+    const std::vector<std::string>& given,
     const std::function<std::string(const fs::path&)>& rename) {
+    const std::vector<std::string> flags = with_files_read(given);
     const auto rename_file = [&](const fs::path& file) {
         std::error_code not_a_path;
         if (file.is_absolute() || !fs::is_regular_file(file, not_a_path)) return file.string();

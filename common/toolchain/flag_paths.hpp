@@ -12,7 +12,7 @@ namespace cudalab {
 /// The same flags, with `rename(folder)` in place of each folder that they name, and of the folder
 /// of each file that they name by a relative path.
 std::vector<std::string> with_folders_renamed(
-    const std::vector<std::string>& flags,
+    const std::vector<std::string>& given,
     const std::function<std::string(const fs::path&)>& rename);
 
 }  // namespace cudalab

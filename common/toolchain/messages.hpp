@@ -108,6 +108,7 @@ inline constexpr Pattern bad_arguments_of_malloc{R"(overloaded function "cudaMal
 
 /// The name.
 inline constexpr Pattern undefined_name{R"re(^identifier "(\w+)" is undefined$)re"};
+inline constexpr Pattern unresolved_function{R"(Unresolved extern function '(\w+)')"};
 inline constexpr Pattern undefined_stream{R"re((no member|identifier) "(cout|cerr)")re"};
 inline constexpr Pattern undefined_printf{R"(identifier "printf")"};
 inline constexpr Pattern undefined_assert{R"(identifier "assert")"};

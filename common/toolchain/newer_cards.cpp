@@ -7,6 +7,7 @@
 #include "simulator/wording.hpp"
 #include "toolchain/diagnostics.hpp"
 #include "toolchain/messages.hpp"
+#include "toolchain/tokens.hpp"
 
 namespace cudalab {
 namespace {
@@ -31,18 +32,23 @@ std::vector<Architecture> newer_than(Architecture card, const Toolchain& toolcha
     return newer;
 }
 
+std::set<std::string> undefined_in(const Compiled& compiled) {
+    return compiled.artifact && compiled.artifact->host
+               ? undefined_device_functions(read_file(*compiled.artifact->host))
+               : std::set<std::string>{};
+}
+
 /// Otherwise what compiles for any card compiles for the newest, and one try settles it.
 bool may_ask_for_one_card(const Compiled& compiled, const SourceMap& sources) {
     const auto asks = [](const auto& file) {
         return Pattern("__CUDA_ARCH(__ ?==|_FEAT|_SPECIFIC|_HAS)").is_in(file.second.text);
     };
-    return compiled.artifact || messages::refusal_of_card.is_in(compiled.diagnostics) ||
+    const auto is_toolkits = [](std::string_view name) { return Pattern("__").is_in(name); };
+    const auto unresolved = messages::unresolved_function.first_in(compiled.diagnostics);
+    return std::ranges::any_of(undefined_in(compiled), is_toolkits) ||
+           (unresolved ? is_toolkits((*unresolved)[1])
+                       : messages::refusal_of_card.is_in(compiled.diagnostics)) ||
            std::ranges::any_of(sources.files, asks);
-}
-
-bool calls_undefined_function(const Compiled& compiled) {
-    return compiled.artifact && compiled.artifact->host &&
-           !undefined_device_functions(read_file(*compiled.artifact->host)).empty();
 }
 
 /// Whether the second failed without the error that the first begins with.
@@ -72,13 +78,24 @@ std::set<std::string> undefined_device_functions(std::string_view compiled) {
     return names;
 }
 
+std::optional<int> line_for_newer_cards(const std::string& source, int architecture) {
+    const std::string code = code_only(source);
+    constexpr Pattern test{R"(__CUDA_ARCH__\)? *([<>=]=?) *(\d{3,4})\b)"};
+    for (const Pattern::Match& match : test.all_in(code)) {
+        const bool counts_next = match[1] == ">" || match[1] == "<=";
+        if (std::stoi(std::string(match[2])) + (counts_next ? 1 : 0) > 10 * architecture)
+            return 1 + std::count(code.data(), match[0].data(), '\n');
+    }
+    return std::nullopt;
+}
+
 Compiled with_newer_cards_tried(Compiled compiled, const Compilation& job,
                                 const Toolchain& toolchain,
                                 const std::function<Compiled(const Compilation&)>& compile) {
     const Flags& flags = job.flags;
     const auto gencode = std::ranges::find_if(
         flags, [](const std::string& flag) { return flag.starts_with(gencode_start); });
-    if (gencode == flags.end() || !(compiled.was_refused() || calls_undefined_function(compiled)))
+    if (gencode == flags.end() || (!compiled.was_refused() && undefined_in(compiled).empty()))
         return compiled;
 
     const bool is_machine_code = gencode->find("code=sm_") != std::string::npos;
@@ -90,7 +107,7 @@ Compiled with_newer_cards_tried(Compiled compiled, const Compilation& job,
         return compile(changed);
     };
     const auto is_better = [&](const Compiled& other) {
-        return other.artifact && !(compiled.artifact && calls_undefined_function(other));
+        return other.artifact && (!compiled.artifact || undefined_in(other).empty());
     };
     const Architecture ours{std::stoi(gencode->substr(gencode_start.size()))};
     const std::vector<Architecture> newer = newer_than(ours, toolchain);
@@ -111,6 +128,15 @@ Compiled with_newer_cards_tried(Compiled compiled, const Compilation& job,
                                           not_covered(feature), ours.capability())
                             : fmt::format("Your GPU cannot run {}.", feature)};
         }
+    }
+    if (compiled.artifact) {
+        // Only a build for a GPU shows whether the call is still there once it is optimised.
+        Compilation real = job;
+        real.flags.at(gencode - flags.begin()) =
+            fmt::format("{0}{1},code=sm_{1}", gencode_start, ours.number);
+        std::erase(real.flags, "-G");
+        Compiled built = compile(real);
+        return messages::unresolved_function.is_in(built.diagnostics) ? built : compiled;
     }
     // The first error may only be about the card, and would send the learner the wrong way.
     return fails_differently(compiled, for_newest, job.sources) ? for_newest : compiled;

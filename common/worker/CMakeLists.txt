@@ -3,7 +3,8 @@ add_part(protocol SOURCES *.cpp PUBLIC cudalab_base PRIVATE nlohmann_json::nlohm
 target_compile_options(cudalab_protocol PRIVATE -O1)
 
 # The two programs that load a learner's code: one serves tests, and one runs a whole program.
-add_library(cudalab_loader OBJECT loader/library_guard.cpp loader/loaded_code.cpp loader/runtime.cpp)
+add_library(cudalab_loader OBJECT
+    loader/file_transfers.cpp loader/library_guard.cpp loader/loaded_code.cpp loader/runtime.cpp)
 if(CUDALAB_SANITIZE)
     target_sources(cudalab_loader PRIVATE loader/sanitized_heap.cpp)
     target_link_libraries(cudalab_loader PUBLIC cudalab_sanitizers)

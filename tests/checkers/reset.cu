@@ -26,7 +26,7 @@ int main() {
     const int early = total;  // error missing-sync: the kernel add
     assert(cudaEventSynchronize(new_event) == cudaSuccess && total >= early);
 
-    // CUDA forbids this, but the simulator must outlive it.
+    // error failed-call: must not call CUDA
     cudaLaunchHostFunc(new_stream, [](void*) { cudaDeviceReset(); }, nullptr);
-    cudaEventQuery(new_event);  // warning failed-call: cudaDeviceReset destroyed the event
+    assert(cudaEventQuery(new_event) == cudaSuccess);
 }

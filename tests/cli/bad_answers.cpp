@@ -69,7 +69,7 @@ TEST_CASE_METHOD(BadAnswer, "an answer that lacks the function") {
     require_told(
         "squares",
         "__device__ int helper(int);\n__global__ void squares(int* data) { *data = helper(1); }\n",
-        "declares `helper`, but never defines it");
+        "declares `helper(int)`, but never defines it");
 }
 
 TEST_CASE_METHOD(BadAnswer, "an answer that changes the signature") {

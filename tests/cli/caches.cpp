@@ -21,6 +21,8 @@ TEST_CASE_METHOD(UserSession, "run notices every change to what it is built from
     for (const std::string& header : headers) define(header, 1);
     fs::create_directory(home / "lib");
     archive(1);
+    replace_file(home / "flags", "-optf 'more flags'\n");
+    replace_file(home / "more flags", "-L\"lib\"\n-lg");
     replace_file(home / "sum.cu", R"(#include <cstdio>
 #include <a.h>
 #include <b.h>
@@ -34,7 +36,7 @@ int main() { std::printf("%d", a + b + c + d + e + f + g()); }
         const Finished finished =
             cudalab({"run", "sum.cu", "--nvcc=-isystem", "--nvcc=system", "--nvcc=-I",
                      "--nvcc=" + (home / "separate").string(), "--nvcc=-include",
-                     "--nvcc=forced/f.h", "--nvcc=-Llib", "--nvcc=-lg"},
+                     "--nvcc=forced/f.h", "--nvcc=--options-file=flags"},
                     {{"CPATH", (home / "later:cpath").string()},
                      {"NVCC_APPEND_FLAGS", "-Iappended"},
                      {"NVCC_PREPEND_FLAGS", "-isystem " + (home / "prepended").string()},
@@ -95,6 +97,7 @@ TEST_CASE_METHOD(UserSession, "a result that cannot be written is the machine's 
     const std::string hello = R"("$0" run hello.cu --device cpu)";
     CHECK(status_of("exec > >(true); wait $!; " + hello) == 3);
     CHECK(status_of(hello + " >/dev/full") == 3);
+    CHECK(status_of(hello + " >&-") == 3);
     // A limit on the size of files stands in for a full disk.
     CHECK(status_of("ulimit -f 100; XDG_CACHE_HOME=$PWD/cache " + check) == 3);
 }

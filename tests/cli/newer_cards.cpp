@@ -48,3 +48,30 @@ TEST_CASE("a program that needs a newer card is unsupported") {
     require_needs("__device__ void too_old();\n", "\n#if __CUDA_ARCH__ < 800\ntoo_old();\n#endif\n",
                   "8.0");
 }
+
+TEST_CASE("a program that fails is not judged if it has other code for newer cards") {
+    const std::string program = R"(__managed__ int answer;
+__global__ void k() {
+#if __CUDA_ARCH__ >= 800
+    answer = 1;
+#endif
+}
+int main(int argc, char**) { k<<<1, 1>>>(); cudaDeviceSynchronize(); return answer + argc != 2; }
+)";
+    const ProgramRun run = run_text(program, "cpu");
+    CHECK(run.status == 3);
+    CHECK_THAT(run.errors, ContainsSubstring("program.cu:3") && ContainsSubstring("7.5"));
+    CHECK(run_text(program, "cpu", {"passes"}).status == 0);
+    CHECK(run_text(replaced(program, ">= 800", "< 750"), "cpu").status == 1);
+}
+
+TEST_CASE("a device function that is never defined is an error, where a GPU's build says so") {
+    const std::string program = R"(__device__ int helper(int);
+__global__ void k(int* out) { if (out != nullptr) *out = helper(1); }
+int main() { k<<<1, 1>>>(nullptr); }
+)";
+    const ProgramRun run = run_text(program, "cpu");
+    CHECK(run.status == 1);
+    CHECK_THAT(run.errors, ContainsSubstring("declares `helper(int)`, but never defines it"));
+    CHECK(run_text(replaced(program, "out != nullptr", "threadIdx.x * 2 == 1"), "cpu").status == 0);
+}

@@ -99,7 +99,42 @@ bool has_plain_arguments(LineReader reader) {
     }
 }
 
+std::string_view without_trailing_spaces(std::string_view text) {
+    return text.substr(0, text.find_last_not_of(" \t\r") + 1);
+}
+
+/// Whether what follows some code is the start of a statement.
+bool expects_statement(std::string_view code) {
+    code = without_trailing_spaces(code);
+    if (std::ranges::count(code, '(') > std::ranges::count(code, ')')) return false;
+    if (code.ends_with("(void)") || code.ends_with(" else")) return true;
+    if (!code.ends_with(')'))
+        return code.ends_with(';') || code.ends_with('{') || code.ends_with('}');
+    for (int depth = 0; !code.empty();) {
+        depth += code.back() == ')' ? 1 : code.back() == '(' ? -1 : 0;
+        code.remove_suffix(1);
+        if (depth == 0) break;
+    }
+    code = without_trailing_spaces(code);
+    return code.ends_with("for") || code.ends_with("if") || code.ends_with("while");
+}
+
 }  // namespace
+
+bool is_only_statement(std::string_view above, std::string_view source_line,
+                       std::string_view function) {
+    std::size_t at = source_line.find(function);
+    if (at == std::string_view::npos) return false;
+    for (; at != std::string_view::npos; at = source_line.find(function, at + 1)) {
+        LineReader reader{source_line.substr(at)};
+        reader.take_until(")");
+        if (!reader.accept(")") || !reader.accept(";") ||
+            !expects_statement(std::string(above.substr(0, above.find("//"))) + " " +
+                               std::string(source_line.substr(0, at))))
+            return false;
+    }
+    return true;
+}
 
 std::optional<std::string> allocated_variable(std::string_view source_line) {
     return only_variable(source_line, read_allocated);

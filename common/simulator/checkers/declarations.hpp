@@ -18,4 +18,9 @@ std::optional<std::string> created_variable(std::string_view source_line);
 /// anything but a constructor.
 std::optional<std::string> constructed_variable(std::string_view source_line);
 
+/// Whether a line calls a function, and only as a whole statement, like `cudaEventQuery(done);`.
+/// @param above The line before it, where a statement may have begun.
+bool is_only_statement(std::string_view above, std::string_view source_line,
+                       std::string_view function);
+
 }  // namespace cudalab::sim

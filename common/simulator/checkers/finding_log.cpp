@@ -40,6 +40,16 @@ void LaunchFindings::report(const Key& key, ThreadId thread,
     }
 }
 
+void FindingLog::report_unordered(bool was_signalled, Key key, Description description) {
+    if (was_signalled) {
+        key.kind = Kind::unsupported;
+        description.advice =
+            "That is right only if the host first waited for a signal from a host function or a "
+            "kernel. The simulator cannot see such a wait, but it can check a synchronise call.";
+    }
+    report(key, description);
+}
+
 Finding FindingLog::finding_from(const Entry& entry) const {
     const Description& description = entry.description;
     Finding finding{.kind = entry.key.kind,

@@ -52,6 +52,10 @@ public:
         entry_for(key, 0).add(description);
     }
 
+    /// The same for a missing wait, which is not judged if the host may have waited by other means.
+    /// See QueuedWork::signalled.
+    void report_unordered(bool was_signalled, Key key, Description description);
+
     /// The findings in the order in which they first happened. The log is left empty.
     std::vector<Finding> take();
 

@@ -152,7 +152,9 @@ Prognosis ProgressWatch::prognosis(const Actors& stopped) const {
         for (const Visit& visit : visits) {
             const std::optional<Outlook> outlook = visit.outlook();
             if (!outlook) continue;
-            loops.push_back({{*outlook, first_thread + visit.lane, visit.line}, &visit});
+            loops.push_back(
+                {{*outlook, first_thread + visit.lane, visit.line, visit.loop->has_outside_input},
+                 &visit});
             if (outlook == Outlook::waiting) waiters.insert(first_thread + visit.lane);
         }
     }

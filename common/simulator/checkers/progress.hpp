@@ -23,6 +23,7 @@ struct Prognosis {
     Outlook outlook = Outlook::advancing;
     ThreadId thread = 0;  ///< With `line`, the loop that this is about, if any.
     LineId line = 0;
+    bool has_outside_input = false;  ///< See Loop.
 };
 
 class ProgressWatch : public StepObserver {

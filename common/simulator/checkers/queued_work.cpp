@@ -121,6 +121,11 @@ void QueuedWork::accessed(const Access& access) {
     footprint.access_size = access.size;
     const AccessKind kind = access.ordering.is_atomic ? AccessKind::atomic : access.kind;
     ByteSet& bytes = footprint.by_kind[static_cast<std::size_t>(kind)];
+    if (access.kind != AccessKind::read && access.region->host_can_reach()) {
+        has_written_to_host_ = true;
+        has_fenced_for_host_ |= access.ordering.is_volatile ||
+                                (access.ordering.is_atomic && access.instruction->has("sys"));
+    }
     const WarpRegister& offsets = *access.offsets;
     if (access.is_consecutive && access.actors.lanes == all_lanes)
         return bytes.add(offsets[0], std::uint64_t{access.size} * warp_size);
@@ -155,8 +160,8 @@ void QueuedWork::report_race(const PendingWork& earlier, const Region& region,
         Element element = element_of(region, static_cast<std::int64_t>(*offset), size, lines);
         if (size == 1 && region.element_size == 0)
             element.name = compose("byte {} of {}", *offset, buffer_name(region, lines));
-        return log_.report(
-            {Kind::stream_race, current_.line, earlier.line},
+        return log_.report_unordered(
+            earlier.is_covered_by(signalled), {Kind::stream_race, current_.line, earlier.line},
             {.summary = compose("{}{} {} {}, and {}{} {} it, in another stream.",
                                 capitalised(earlier.name), on_line(earlier.line, lines),
                                 verb_of(earlier, first), element.name, current_.name,
@@ -168,6 +173,8 @@ void QueuedWork::report_race(const PendingWork& earlier, const Region& region,
 }
 
 const PendingWork* QueuedWork::finish() {
+    const bool may_signal = has_written_to_host_ && has_fenced_for_host_;
+    has_written_to_host_ = has_fenced_for_host_ = false;
     if (current_.footprints.empty()) return nullptr;
     for (const PendingWork& earlier : pending_) {
         if (earlier.stream == current_.stream || earlier.is_covered_by(current_.clock)) continue;
@@ -177,12 +184,13 @@ const PendingWork* QueuedWork::finish() {
                 report_race(earlier, *touched.first, before->second.second, touched.second);
         }
     }
+    if (may_signal) signalled.join(current_.clock);
     return &pending_.emplace_back(std::exchange(current_, {}));
 }
 
 void QueuedWork::merge(const std::vector<const StreamClock*>& clocks) {
     // Later work can wait for a stream only up to a place that some clock holds now.
-    std::set<WorkId> cuts;
+    std::set<WorkId> cuts(signalled.begin(), signalled.end());
     for (const StreamClock* clock : clocks) cuts.insert(clock->begin(), clock->end());
     std::map<std::tuple<WorkId, LineId, std::string>, PendingWork*> latest;
     std::deque<PendingWork> kept;

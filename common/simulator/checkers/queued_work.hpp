@@ -15,6 +15,10 @@ struct StreamClock : std::map<std::uint32_t, std::uint64_t> {
     bool covers(std::uint32_t stream, std::uint64_t count) const {
         return contains(stream) && at(stream) >= count;
     }
+    bool covers(const StreamClock& other) const {
+        return std::ranges::all_of(
+            other, [&](const auto& entry) { return covers(entry.first, entry.second); });
+    }
     void join(const StreamClock& other) {
         for (const auto& [stream, count] : other)
             (*this)[stream] = std::max((*this)[stream], count);
@@ -84,6 +88,7 @@ public:
     void start(PendingWork work) { current_ = std::move(work); }
     void touch(const Region& region, std::uint64_t offset, std::uint64_t size, AccessKind kind);
     void accessed(const Access& access) override;
+    void fenced_for_host() override { has_fenced_for_host_ = true; }
     /// Reports the started work's races, and queues it.
     /// @return The queued work, or null if it touched no memory.
     const PendingWork* finish();
@@ -98,6 +103,10 @@ public:
     std::vector<PendingWork> retire(const StreamClock& known);
     const std::deque<PendingWork>& pending() const { return pending_; }
 
+    /// What the host may know to be finished without a CUDA call. That is the work before a host
+    /// function, and up to a kernel that writes to the host's memory as it would set a flag.
+    StreamClock signalled;
+
 private:
     static constexpr std::size_t least_crowd = 16;
 
@@ -107,6 +116,8 @@ private:
 
     FindingLog& log_;
     PendingWork current_;
+    bool has_written_to_host_ = false;  ///< This and the next are about the current work.
+    bool has_fenced_for_host_ = false;
     std::deque<PendingWork> pending_;
     std::size_t crowded_at_ = least_crowd;
 };

@@ -62,6 +62,7 @@ public:
         }
         description.advice =
             fmt::format("Look for a loop that never ends. {}", evidence_for(found.outlook));
+        description.evidence.may_be_released = found.has_outside_input;
         log_.report({Kind::timeout, found.line}, description);
     }
 

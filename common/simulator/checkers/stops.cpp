@@ -45,6 +45,17 @@ public:
                                               "waiting elsewhere, or with another mask.",
                                               stop.detail),
                             "This is a deadlock. On a GPU the kernel would hang.");
+            case Stop::Reason::too_many_blocks:
+                return log_.report(
+                    {Kind::unsupported, stop.actors.line},
+                    {.summary = subject(stop, first_lane(stop.actors.lanes)) +
+                                " waited here for blocks that cannot start until others have "
+                                "finished, because the simulated card is full.",
+                     .lines = {log_.launch().line},
+                     .advice =
+                         "That is a deadlock on any card that cannot hold all those blocks at "
+                         "once, so no GPU may run it.",
+                     .evidence = {.is_undecided_loop = true}});
             case Stop::Reason::undefined_function:
                 return log_.report(
                     {Kind::trap, stop.actors.line},

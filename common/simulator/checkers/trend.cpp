@@ -11,6 +11,20 @@ namespace {
 constexpr long double many_strides = 0x1p36L;
 constexpr long double endless_strides = 0x1p56L;
 
+/// How many strides cover a distance, for a counter of this many bits that wraps.
+long double strides_with_wrapping(long double distance, long double stride, unsigned bits) {
+    const auto low_bits = [](long double value) {
+        return static_cast<std::uint64_t>(static_cast<__int128_t>(value));
+    };
+    const int zeros = std::countr_zero(low_bits(stride));
+    if (std::countr_zero(low_bits(distance)) < zeros) return INFINITY;
+    // Newton's method for the inverse of an odd number: each round doubles the bits that are right.
+    const std::uint64_t odd = low_bits(stride) >> zeros;
+    std::uint64_t inverse = odd;
+    for (int round = 0; round < 5; ++round) inverse *= 2 - odd * inverse;
+    return (low_bits(distance) >> zeros) * inverse & UINT64_MAX >> (64 - bits + zeros);
+}
+
 }  // namespace
 
 Trend::Number Trend::value_of(std::uint64_t bits) const {
@@ -59,7 +73,9 @@ Trend::Number Trend::strides_left() const {
     for (const Number distance : {bound - counter, unsigned_bound - as_unsigned(counter)}) {
         if (distance / stride >= 0 && std::fmod(distance, stride) == 0) return distance / stride;
     }
-    return INFINITY;
+    // To meet the bound by wrapping is seldom meant, and may be undefined, so it is no progress.
+    return std::max(many_strides,
+                    strides_with_wrapping(bound - counter, stride, comparison_.type.bits));
 }
 
 Trend::Course Trend::course() const {

@@ -113,6 +113,7 @@ struct Stop {
         stack_overflow,
         step_limit,
         deadlock,
+        too_many_blocks,  ///< It ended, but only because more were resident than the card holds.
         undefined_function,
         unsupported
     };
@@ -152,6 +153,8 @@ public:
     virtual void met_in_warp(const Actors& /*actors*/, LaneMask /*mask*/) {}
     virtual void synced_warp(const Actors& /*actors*/) {}
     virtual void fenced(const Actors& /*actors*/, bool /*block_scope*/) {}
+    /// Follows fenced(), if the fence is for the whole system.
+    virtual void fenced_for_host() {}
     virtual void printed(const Print& /*print*/) {}
     virtual void stopped(const Stop& /*stop*/) {}
 

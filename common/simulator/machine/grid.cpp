@@ -3,6 +3,7 @@
 #include <numeric>
 #include <random>
 
+#include "simulator/card.hpp"
 #include "simulator/machine/collectives.hpp"
 #include "simulator/machine/interpreter.hpp"
 #include "simulator/machine/parameters.hpp"
@@ -41,12 +42,63 @@ public:
                 yielded_.push_back(std::move(running_));
             }
         }
+        if (starved_)
+            execution_.announce(&Observer::stopped, Stop{*starved_, Stop::Reason::too_many_blocks});
         return true;
     }
 
 private:
+    /// Of all that the resident blocks' threads hold in registers.
+    std::size_t resident_state() const {
+        std::size_t sum = 0;
+        for (const auto& block : yielded_) {
+            for (const Warp& warp : block->warps) {
+                for (const WarpSplit& split : warp.splits) {
+                    const auto& registers = split.frame->registers;
+                    sum += split.pc + std::hash<std::string_view>()(
+                                          {reinterpret_cast<const char*>(registers.data()),
+                                           registers.size() * sizeof(WarpRegister)});
+                }
+            }
+        }
+        return sum;
+    }
+
+    // More blocks are resident here than on the card, since that shows more races. So each time
+    // their number doubles, they get four turns with no newcomer, to see whether they need one.
+    bool is_probing() {
+        if (yielded_.size() < shuffle_window || starved_ || execution_.hardware.stall_after != 0) {
+            probe_turns_ = 0;
+            return false;
+        }
+        if (probe_at_ == 0) {
+            const std::uint64_t shared =
+                shape_.shared_bytes + execution_.program.static_shared_bytes(*routine_.source);
+            probe_at_ = simulated_card.multiprocessors *
+                        simulated_card.resident_blocks(shape_.block.count(), shared);
+        }
+        if (probe_turns_ == 0) {
+            if (yielded_.size() < probe_at_) return false;
+            probe_at_ = 2 * yielded_.size();
+            probe_turns_ = 2 * probe_at_ + 1;
+        }
+        if (--probe_turns_ == probe_at_) probed_state_ = resident_state();
+        if (probe_turns_ == 0 && probed_state_ == resident_state()) note_starved(*yielded_.front());
+        return probe_turns_ != 0;
+    }
+
+    void note_starved(Block& block) {
+        for (Warp& warp : block.warps) {
+            for (const WarpSplit& split : warp.splits) {
+                if (split.state != WarpSplit::State::yielded) continue;
+                execution_.focus(warp, split);
+                starved_ = execution_.actors(split.op(), split.lanes);
+            }
+        }
+    }
+
     std::unique_ptr<Block> next_block() {
-        const bool can_start = blocks_started_ < shape_.grid.count() &&
+        const bool can_start = blocks_started_ < shape_.grid.count() && !is_probing() &&
                                yielded_.size() * shape_.block.count() < most_resident_threads;
         const bool starts = can_start && (prefers_new_ || yielded_.empty());
         prefers_new_ = !prefers_new_ || execution_.hardware.stall_after != 0;
@@ -183,6 +235,10 @@ private:
     std::size_t next_warp_ = 0;  ///< Of the running block.
     std::deque<std::unique_ptr<Block>> yielded_;
     std::unique_ptr<Block> spare_;
+    std::uint64_t probe_at_ = 0;  ///< The number of resident blocks for the next probe, if known.
+    std::uint64_t probe_turns_ = 0;
+    std::size_t probed_state_ = 0;
+    std::optional<Actors> starved_;  ///< Threads that could not go on without a new block.
 };
 
 Grid::Grid(Hardware& hardware, Launch launch, void** arguments)

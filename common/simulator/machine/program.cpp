@@ -1,7 +1,5 @@
 #include "simulator/machine/program.hpp"
 
-#include <cxxabi.h>
-
 #include <cstring>
 #include <set>
 
@@ -29,13 +27,6 @@ std::string outside_brackets(std::string_view text) {
 constexpr std::uint64_t widest_access = 16;
 
 }  // namespace
-
-std::string demangled(const std::string& mangled) {
-    if (!mangled.starts_with("_Z")) return mangled;
-    const std::unique_ptr<char, decltype(&std::free)> name(
-        abi::__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr), &std::free);
-    return name ? name.get() : mangled;
-}
 
 std::string plain_name(const std::string& mangled) {
     const std::string bare = outside_brackets(demangled(mangled));
@@ -182,11 +173,11 @@ std::uint64_t Program::static_shared_bytes(const ptx::Function& kernel) const {
     return pack(shared_variables(kernel)).bytes;
 }
 
-bool Program::calls(const ptx::Function& kernel, std::string_view name) const {
-    bool found = false;
+std::vector<const ptx::Function*> Program::callees(const ptx::Function& kernel) const {
+    std::vector<const ptx::Function*> found;
     for_each_symbol(kernel, [&](const ptx::Operand& symbol) {
-        found |= symbol.kind == ptx::Operand::Kind::function &&
-                 module_.functions[symbol.index].name == name;
+        if (symbol.kind == ptx::Operand::Kind::function)
+            found.push_back(&module_.functions[symbol.index]);
     });
     return found;
 }

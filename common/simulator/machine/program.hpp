@@ -5,12 +5,10 @@
 #include <functional>
 #include <set>
 
+#include "simulator/demangling.hpp"
 #include "simulator/machine/op.hpp"
 
 namespace cudalab::sim {
-
-/// The full C++ name of a mangled function or variable.
-std::string demangled(const std::string& mangled);
 
 /// The learner's name for a mangled function or variable, without scopes or parameters.
 std::string plain_name(const std::string& mangled);
@@ -41,8 +39,8 @@ public:
     std::vector<const ptx::Variable*> shared_variables(const ptx::Function& kernel) const;
     /// The fixed shared memory of a kernel and of all that it calls.
     std::uint64_t static_shared_bytes(const ptx::Function& kernel) const;
-    /// Whether a kernel, or anything that it calls, calls a function of this name.
-    bool calls(const ptx::Function& kernel, std::string_view name) const;
+    /// The functions that a kernel calls, itself or in anything that it calls.
+    std::vector<const ptx::Function*> callees(const ptx::Function& kernel) const;
 
     /// Gives each variable its initial value, except the managed ones, which outlive a reset.
     void set_initial_values();

@@ -16,20 +16,35 @@ Device::Device(const Card& card, Hardware& hardware, Session& session)
     hardware.heap_used = 0;
 }
 
-cudaError_t Device::wait_for(const StreamClock& clock) {
-    timeline.host.join(clock);
-    pages.host_waited(timeline.host, queued_.retire(timeline.host));
+void Device::show_output() {
     prints.flush();
     for (const std::string& message : std::exchange(hardware.assert_messages, {})) {
         std::fputs(message.c_str(), stderr);
     }
+}
+
+cudaError_t Device::wait_for(const StreamClock& clock) {
+    if (is_behind_stuck_kernel(clock)) {
+        session_.confirm_endless_kernel();
+        session_.give_up();
+    }
+    timeline.host.join(clock);
+    pages.host_waited(timeline.host, queued_.retire(timeline.host));
+    show_output();
     if (sticky_error_ == cudaSuccess) sticky_error_ = std::exchange(pending_fault_, cudaSuccess);
     return sticky_error_;
 }
 
+cudaError_t Device::query(const StreamClock& clock) {
+    // A host that polls may release the kernel at any time.
+    if (is_behind_stuck_kernel(clock)) session_.give_up();
+    return timeline.query(clock) ? wait_for(clock) : cudaErrorNotReady;
+}
+
 bool Device::has_launched_caller_of(std::string_view function) const {
     return std::ranges::any_of(launched_, [&](const Kernel* kernel) {
-        return kernel->program->calls(*kernel->function, function);
+        return std::ranges::count(kernel->program->callees(*kernel->function), function,
+                                  &ptx::Function::name) != 0;
     });
 }
 

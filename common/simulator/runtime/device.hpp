@@ -30,11 +30,11 @@ public:
     cudaError_t wait_for(const StreamClock& clock);
     cudaError_t synchronise() { return wait_for(timeline.everything()); }
     /// The same as wait_for(), if the work is ready.
-    cudaError_t query(const StreamClock& clock) {
-        return timeline.query(clock) ? wait_for(clock) : cudaErrorNotReady;
-    }
+    cudaError_t query(const StreamClock& clock);
     /// What the host has not yet waited for.
     const std::deque<PendingWork>& pending() const { return queued_.pending(); }
+    /// See QueuedWork::signalled.
+    const StreamClock& signalled() const { return queued_.signalled; }
 
     /// Fails as a kernel does. The host sees that when it next waits.
     void fault(cudaError_t error) { pending_fault_ = error; }
@@ -72,6 +72,10 @@ private:
     void execute(const WaitForEvent& wait, const Submission& submission);
     void execute(const HostFunction& host, const Submission& submission);
 
+    void show_output();
+    bool is_behind_stuck_kernel(const StreamClock& clock) const {
+        return stuck_kernel_ && clock.covers(stuck_kernel_->first, stuck_kernel_->second);
+    }
     /// Takes the next place in a stream, and returns all that is then behind it.
     const StreamClock& advance(const Submission& submission, ApiCall::Role role);
     /// These go around a command that touches memory.
@@ -84,6 +88,7 @@ private:
     Session& session_;
     QueuedWork queued_;
     std::set<const Kernel*> launched_;
+    std::optional<WorkId> stuck_kernel_;  ///< See Session::doubt_endless_kernel.
     cudaError_t pending_fault_ = cudaSuccess;
     cudaError_t sticky_error_ = cudaSuccess;
 };

@@ -43,9 +43,24 @@ void for_each_row(Box box, Visit visit) {
     }
 }
 
+/// Whether a kernel calls a library's `memcpy_async`, in any of its forms.
+bool copies_asynchronously(const Kernel& kernel) {
+    return std::ranges::any_of(
+        kernel.program->callees(*kernel.function), [&](const ptx::Function* callee) {
+            return callee->name.find("memcpy_async") != std::string::npos &&
+                   !callee->code.empty() && kernel.program->is_library(callee->code.back());
+        });
+}
+
 }  // namespace
 
 void Device::submit(const Command& command, const Submission& submission) {
+    if (stuck_kernel_ && !std::holds_alternative<RecordEvent>(command) &&
+        !std::holds_alternative<WaitForEvent>(command)) {
+        // Work that is behind the kernel never starts. Any other might release it.
+        if (is_behind_stuck_kernel(advance(submission, Role::other))) return;
+        session_.give_up();
+    }
     std::visit([&](const auto& kind) { execute(kind, submission); }, command);
 }
 
@@ -94,9 +109,19 @@ void Device::execute(const KernelLaunch& launch, const Submission& submission) {
     }
     finish();
 
-    if (outcome == Outcome::abandoned) session_.give_up();
-    launched_.insert(&kernel);
-    pages.kernel_queued({stream.id, stream.clock.at(stream.id)}, kernel.name, line);
+    const WorkId id{stream.id, stream.clock.at(stream.id)};
+    if (outcome == Outcome::abandoned) {
+        if (!session_.doubt_endless_kernel()) session_.give_up();
+        stuck_kernel_ = id;
+        return;
+    }
+    if (launched_.insert(&kernel).second && copies_asynchronously(kernel)) {
+        session_.log.report(
+            {Kind::unsupported, line},
+            {.summary = not_covered("memcpy_async in a kernel"),
+             .advice = "On the simulated card it is a plain copy, so a missing wait cannot show."});
+    }
+    pages.kernel_queued(id, kernel.name, line);
     fault(error_for(outcome));
 }
 
@@ -178,11 +203,15 @@ void Device::execute(const WaitForEvent& wait, const Submission& submission) {
     call.after = steps_of(event.clock);
 }
 
-// It may touch what the work before it in its stream has finished with. It may also reset the
-// device, so nothing can follow it here.
+// It may touch what the work before it in its stream has finished with. The host itself may not.
 void Device::execute(const HostFunction& host, const Submission& submission) {
-    const cudaError_t status = wait_for(advance(submission, Role::callback));
-    run_host_function([&] { host.function(status); });
+    const StreamClock& clock = advance(submission, Role::callback);
+    queued_.signalled.join(clock);
+    show_output();
+    pages.view_from(clock);
+    const WaitLimit limit(session_.settings.host_seconds);
+    run_host_function([&] { host.function(pending_fault_); });
+    pages.view_from({});
 }
 
 }  // namespace cudalab::sim

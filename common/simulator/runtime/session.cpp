@@ -5,6 +5,7 @@
 #include "simulator/recorder/recorder.hpp"
 #include "simulator/runtime/host/faults.hpp"
 #include "simulator/runtime/host/progress.hpp"
+#include "simulator/runtime/host/steps.hpp"
 
 namespace cudalab::sim {
 namespace {
@@ -38,6 +39,7 @@ Trace Session::end() {
     trace.arrays = array_watcher.histories();
     if (recorder_) trace.recording = std::exchange(recorder_, {})->as_json(trace);
     trace.findings = log.take();
+    if (doubt_) settle_doubt();
     trace.lines = lines.all();
     return std::exchange(trace, {.prints_waiting = trace.prints_waiting});
 }
@@ -52,6 +54,39 @@ void Session::end_fatally(LineId crash_line) {
 void Session::give_up() {
     end_fatally();
     std::_Exit(EXIT_FAILURE);
+}
+
+bool Session::doubt_endless_kernel() {
+    const auto may_be_released = [](const FindingLog::Entry& entry) {
+        return entry.description.evidence.may_be_released;
+    };
+    if (settings.whole_program && std::ranges::any_of(log.entries(), may_be_released))
+        doubt_.emplace(log.entries().size(), settings.host_seconds);
+    return doubt_.has_value();
+}
+
+void Session::confirm_endless_kernel() {
+    if (!doubt_) return;
+    const auto is_host_access = [](const FindingLog::Entry& entry) {
+        return entry.key.kind == Kind::missing_sync || entry.key.kind == Kind::unsupported;
+    };
+    doubt_->is_confirmed =
+        !has_other_threads() &&
+        std::ranges::none_of(std::span(log.entries()).subspan(doubt_->findings), is_host_access);
+}
+
+void Session::settle_doubt() {
+    std::erase_if(trace.findings,
+                  [&](const Finding& later) { return later.id > doubt_->findings; });
+    for (Finding& finding : trace.findings) {
+        if (!finding.evidence.may_be_released || doubt_->is_confirmed) continue;
+        finding.kind = Kind::unsupported;
+        finding.evidence.is_undecided_loop = true;
+        finding.advice =
+            "It may be waiting for the host or for later work, which the simulator cannot run "
+            "beside it. The loop might never end, so no GPU may run it.";
+    }
+    doubt_.reset();
 }
 
 void Session::add_observers(Grid& grid) {

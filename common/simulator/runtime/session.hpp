@@ -4,6 +4,7 @@
 
 #include "simulator/checkers/array_watcher.hpp"
 #include "simulator/checkers/checkers.hpp"
+#include "simulator/runtime/host/clock.hpp"
 #include "simulator/runtime/host/lines.hpp"
 #include "simulator/runtime/timeline.hpp"
 #include "simulator/runtime/variable_names.hpp"
@@ -30,6 +31,14 @@ public:
     /// Ends the process, after a finding has said why.
     [[noreturn]] void give_up();
 
+    /// For a launch that was abandoned. If later work could have ended its loop, the host goes on
+    /// for a moment, to show whether it queues any. Nothing else is checked meanwhile.
+    /// @return False if there is no such doubt.
+    bool doubt_endless_kernel();
+    /// The host now waits for that kernel, or exits. Unless it has touched the kernel's memory, or
+    /// has another thread, the `timeout` stands. In any other ending, it is not judged.
+    void confirm_endless_kernel();
+
     /// The line of the learner's that is running, if a recording is under way.
     LineId current_line() { return is_recording_ ? host_lines.current() : 0; }
     /// Gives a launch that is in the trace the observers that the settings ask for.
@@ -53,7 +62,20 @@ private:
     void name_handle(std::map<int, std::string>& taken, int id, const std::string& noun,
                      LineId created_at);
 
+    void settle_doubt();
+
+    /// See doubt_endless_kernel().
+    struct Doubt {
+        Doubt(std::size_t findings, double host_seconds)
+            : findings(findings), limit(host_seconds) {}
+
+        std::size_t findings;  ///< How many the log held.
+        WaitLimit limit;
+        bool is_confirmed = false;
+    };
+
     bool is_recording_ = false;
+    std::optional<Doubt> doubt_;
     std::function<void(const Trace&)> on_fatal_;
     Checkers checkers_;
     std::unique_ptr<picture::Recorder> recorder_;  ///< Null unless Settings::draws.

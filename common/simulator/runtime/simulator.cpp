@@ -39,10 +39,25 @@ void Simulator::begin(const Settings& settings, std::function<void(const Trace&)
 Trace Simulator::end() {
     const std::scoped_lock lock(mutex);
     watch_host(0);
+    session.confirm_endless_kernel();
     if (session.settings.whole_program) device_->prints.report_unflushed();
     // After a fault, nothing can be freed.
     if (!device_->has_faulted()) report_leaks();
     return session.end();
+}
+
+void Simulator::lend(const void* buffer, std::size_t size) {
+    const auto start = reinterpret_cast<Address>(buffer);
+    if (!HostPages::may_watch(start, size)) return;
+    const std::scoped_lock lock(mutex);
+    device_->pages.lend(start, size);
+}
+
+void Simulator::take_back(const void* buffer, std::size_t size, std::size_t used, bool was_filled) {
+    const auto start = reinterpret_cast<Address>(buffer);
+    if (!HostPages::may_watch(start, size)) return;
+    const std::scoped_lock lock(mutex);
+    device_->pages.take_back(start, size, used, was_filled);
 }
 
 void Simulator::reset_device(LineId line) {

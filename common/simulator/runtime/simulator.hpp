@@ -18,12 +18,16 @@ public:
 
     void begin(const Settings& settings, std::function<void(const Trace&)> on_fatal) override;
     Trace end() override;
+    void lend(const void* buffer, std::size_t size) override;
+    void take_back(const void* buffer, std::size_t size, std::size_t used,
+                   bool was_filled) override;
 
     Device& device() { return *device_; }
     /// Replaces the device, for `cudaDeviceReset`.
     void reset_device(LineId line);
 
-    std::recursive_mutex mutex;  ///< Held throughout each call of the runtime.
+    std::recursive_mutex turn;   ///< Held throughout each call of the runtime.
+    std::recursive_mutex mutex;  ///< Guards the state. A call lets go of it for a host function.
     Modules modules;
     Session session{hardware_.memory};
     CallCounter calls;

@@ -1,15 +1,12 @@
 #include "simulator/runtime/timeline.hpp"
 
+#include "simulator/runtime/host/clock.hpp"
+
 namespace cudalab::sim {
 namespace {
 
 bool is_blocking(const Stream& stream) {
     return (stream.flags & cudaStreamNonBlocking) == 0;
-}
-
-bool covers_all(const StreamClock& known, const StreamClock& clock) {
-    return std::ranges::all_of(
-        clock, [&](const auto& entry) { return known.covers(entry.first, entry.second); });
 }
 
 }  // namespace
@@ -55,9 +52,8 @@ bool Timeline::was_reset(cudaEvent_t handle) const {
     return handle != nullptr && reinterpret_cast<std::uintptr_t>(handle) < first_event_;
 }
 
-// A host function may have reset the device, and so destroyed its own stream.
 LineId Timeline::stream_created_at(int id) const {
-    return streams_.contains(id) ? streams_.at(id).created_at : 0;
+    return streams_.at(id).created_at;
 }
 
 // The default stream and the blocking streams wait for each other.
@@ -99,13 +95,16 @@ std::vector<const StreamClock*> Timeline::clocks() const {
 }
 
 bool Timeline::is_finished(const StreamClock& clock) const {
-    return covers_all(host, clock);
+    return host.covers(clock);
 }
 
 bool Timeline::query(const StreamClock& clock) {
-    const bool asked_before = covers_all(asked_about_, clock);
-    asked_about_.join(clock);
-    return asked_before || is_finished(clock);
+    constexpr int most_refusals = 7;
+    if (is_finished(clock)) return true;
+    auto& [first_time, refusals] = queries_.try_emplace(clock, host_time(), 0).first->second;
+    if (refusals++ < most_refusals && host_time() == first_time) return false;
+    queries_.erase(clock);
+    return true;
 }
 
 }  // namespace cudalab::sim

@@ -6,6 +6,8 @@
 
 #include <cuda_runtime_api.h>
 
+#include <chrono>
+
 #include "simulator/api_call.hpp"
 #include "simulator/checkers/queued_work.hpp"
 
@@ -75,7 +77,8 @@ public:
     std::vector<const StreamClock*> clocks() const;
 
     bool is_finished(const StreamClock& clock) const;
-    /// Unfinished work is not ready the first time that anyone asks, and is the second time.
+    /// Unfinished work is not ready until the host has asked several times, or has asked and then
+    /// let time pass.
     bool query(const StreamClock& clock);
 
     /// The handle of the first stream that a program creates.
@@ -92,7 +95,8 @@ private:
     std::uint32_t first_stream_ = first_created;
     std::uint32_t next_stream_ = first_created;
     std::uintptr_t first_event_ = 1;
-    StreamClock asked_about_;
+    /// For work that was not ready: the host's time at the first query, and the number of them.
+    std::map<StreamClock, std::pair<std::chrono::nanoseconds, int>> queries_;
 };
 
 }  // namespace cudalab::sim

@@ -21,13 +21,25 @@ std::optional<std::string> VariableNames::of_handle(LineId line) {
     return created_variable(text_of(line));
 }
 
+bool VariableNames::discards_result(LineId line, const char* function) {
+    const auto [entry, is_new] = discards_.try_emplace({line, function});
+    if (is_new && line != 0) {
+        const std::string above = read({lines_[line].file, lines_[line].line - 1});
+        entry->second = is_only_statement(above, text_of(line), function);
+    }
+    return entry->second;
+}
+
+std::string VariableNames::read(const Location& location) const {
+    std::ifstream source(std::filesystem::path(settings_.source_folder) / location.file);
+    std::string text;
+    for (int number = 0; number < location.line; ++number) std::getline(source, text);
+    return text;
+}
+
 const std::string& VariableNames::text_of(LineId line) {
     const auto [entry, is_new] = texts_.try_emplace(line);
-    if (is_new) {
-        const Location& location = lines_[line];
-        std::ifstream source(std::filesystem::path(settings_.source_folder) / location.file);
-        for (int number = 0; number < location.line; ++number) std::getline(source, entry->second);
-    }
+    if (is_new) entry->second = read(lines_[line]);
     return entry->second;
 }
 

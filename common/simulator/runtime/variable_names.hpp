@@ -20,13 +20,17 @@ public:
     const std::string& of_buffer(LineId line, LineId caller);
     /// Of a stream or an event.
     std::optional<std::string> of_handle(LineId line);
+    /// Whether a line throws away the result of its calls of a function.
+    bool discards_result(LineId line, const char* function);
 
 private:
+    std::string read(const Location& location) const;
     const std::string& text_of(LineId line);
 
     const SourceLines& lines_;
     const Settings& settings_;
     std::map<LineId, std::string> texts_{{0, ""}};
+    std::map<std::pair<LineId, std::string>, bool> discards_;
     std::map<std::pair<LineId, LineId>, std::string> buffers_;
 };
 

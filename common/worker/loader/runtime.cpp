@@ -7,11 +7,14 @@
 
 #include <csignal>
 
+#include "worker/loader/file_transfers.hpp"
+
 namespace cudalab::worker {
 
 Runtime::Runtime(const std::string& library)
     : library_(dlopen(library.c_str(), RTLD_NOW | RTLD_GLOBAL)) {
     if (library_ == nullptr) throw std::runtime_error(dlerror());
+    report_file_transfers_to(control());
 }
 
 sim::Control* Runtime::control() const {

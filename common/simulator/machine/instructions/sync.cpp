@@ -75,6 +75,11 @@ void run_fence(ExecutionState& execution, const Op& op) {
                        op.ordering.block_scope);
 }
 
+void run_system_fence(ExecutionState& execution, const Op& op) {
+    run_fence(execution, op);
+    execution.announce(&Observer::fenced_for_host);
+}
+
 void run_active_mask(ExecutionState& execution, const Op& op) {
     execution.read_active_mask = true;
     WarpRegister mask;
@@ -101,7 +106,7 @@ void add_synchronisation(Opcodes& opcodes) {
     opcodes["vote"] = vote;
     opcodes["match"] = match;
     opcodes["membar"] = opcodes["fence"] = [](Emitter& e) {
-        e.emit(run_fence).ordering.block_scope = e.has("cta");
+        e.emit(e.has("sys") ? run_system_fence : run_fence).ordering.block_scope = e.has("cta");
     };
     opcodes["activemask"] = [](Emitter& e) {
         e.emit(run_active_mask).outputs = {e.target(e.operand(0))};

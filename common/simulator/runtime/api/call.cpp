@@ -51,6 +51,19 @@ void record(Call& call, cudaError_t result, bool injected, const StreamClock& kn
     session.give_up();
 }
 
+/// To use a destroyed stream is undefined. After a reset, the call only fails, and many programs
+/// destroy their streams then.
+cudaError_t refuse_stream(const Call& call, cudaStream_t handle) {
+    const bool was_reset = call.device().timeline.was_reset(handle);
+    const cudaError_t error =
+        was_reset ? cudaErrorContextIsDestroyed : cudaErrorInvalidResourceHandle;
+    const bool is_launch = std::string_view(call.name) == launch_call;
+    return call.failure(error,
+                        was_reset ? "cudaDeviceReset destroyed the stream"
+                                  : "the stream was never created, or is already destroyed",
+                        was_reset && !is_launch ? Severity::warning : Severity::error);
+}
+
 }  // namespace
 
 cudaError_t Call::mistake(cudaError_t error, Kind kind,
@@ -59,9 +72,9 @@ cudaError_t Call::mistake(cudaError_t error, Kind kind,
     return error;
 }
 
-cudaError_t Call::failure(cudaError_t error, const std::string& reason) const {
+cudaError_t Call::failure(cudaError_t error, const std::string& reason, Severity severity) const {
     session.log.report(
-        {Kind::failed_call, line, error, Severity::warning},
+        {Kind::failed_call, line, error, severity},
         {fmt::format("{} failed with {}: {}.", name, cudaGetErrorName(error), reason)});
     return error;
 }
@@ -103,19 +116,19 @@ cudaError_t Call::submit(Stream& stream, const Command& command) {
     return cudaSuccess;
 }
 
+cudaError_t Call::query(const StreamClock& clock) const {
+    if (!device().timeline.is_finished(clock) && session.names.discards_result(line, name))
+        return cudaErrorNotReady;
+    return device().query(clock);
+}
+
 cudaError_t on_stream(const char* name, cudaStream_t handle,
                       const std::function<cudaError_t(Call&, Stream&)>& body,
                       std::optional<LineId> line) {
     const auto find_and_run = [&](Call& call) {
         Stream* stream = call.device().timeline.find(handle);
         if (stream != nullptr) call.traced.stream = static_cast<int>(stream->id);
-        if (call.device().timeline.was_reset(handle))
-            return call.failure(cudaErrorContextIsDestroyed,
-                                "cudaDeviceReset destroyed the stream");
-        return stream != nullptr
-                   ? body(call, *stream)
-                   : call.failure(cudaErrorInvalidResourceHandle,
-                                  "the stream was never created, or is already destroyed");
+        return stream != nullptr ? body(call, *stream) : refuse_stream(call, handle);
     };
     return run_call(name, Needs::context, find_and_run, line);
 }
@@ -128,6 +141,7 @@ cudaError_t& last_error() {
 cudaError_t run_call(const char* name, Needs needs, const std::function<cudaError_t(Call&)>& body,
                      std::optional<LineId> line) {
     Simulator& simulator = Simulator::instance();
+    const std::scoped_lock turn(simulator.turn);
     const std::scoped_lock lock(simulator.mutex);
     const InsideRuntime inside;
     Call call(simulator, name, line ? *line : simulator.session.current_line());
@@ -140,7 +154,7 @@ cudaError_t run_call(const char* name, Needs needs, const std::function<cudaErro
     cudaError_t result = cudaSuccess;
     if (needs == Needs::context && call.device().sticky_error() != cudaSuccess) {
         result = call.device().sticky_error();
-    } else if (needs == Needs::context && is_in_host_function()) {
+    } else if (needs != Needs::nothing && host_function_frame()) {
         result = call.mistake(
             cudaErrorNotPermitted, Kind::failed_call,
             {fmt::format("{} was called from a stream's host function, which must not call CUDA.",

@@ -27,7 +27,8 @@ public:
     cudaError_t mistake(cudaError_t error, Kind kind,
                         const FindingLog::Description& description) const;
     /// The same for a failure that a correct program might meet and handle.
-    cudaError_t failure(cudaError_t error, const std::string& reason) const;
+    cudaError_t failure(cudaError_t error, const std::string& reason,
+                        Severity severity = Severity::warning) const;
     /// The failure for flags that the function does not take.
     cudaError_t bad_flags(unsigned flags) const;
     /// Ends the program, because it needs something that the simulator lacks.
@@ -41,6 +42,9 @@ public:
 
     /// Puts a command in a stream. It returns success, since a fault shows only later.
     cudaError_t submit(Stream& stream, const Command& command);
+
+    /// Answers a query of some work. One whose result is thrown away is no wait.
+    cudaError_t query(const StreamClock& clock) const;
 
     /// Stores a result through a pointer that the program passed.
     template <typename T, typename Value>

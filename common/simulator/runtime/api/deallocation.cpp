@@ -45,8 +45,8 @@ void report_if_in_use(const Call& call, const Region& region) {
     const SourceLines& lines = call.session.lines;
     for (const PendingWork& work : call.device().pending()) {
         if (work.name == async_allocation || !work.footprints.contains(region.base)) continue;
-        call.mistake(
-            cudaSuccess, Kind::missing_sync,
+        call.session.log.report_unordered(
+            work.is_covered_by(call.device().signalled()), {Kind::missing_sync, call.line},
             {.summary = compose("{} freed {} without waiting for {}{}, which uses it.", call.name,
                                 buffer_name(region, lines), work.name, on_line(work.line, lines)),
              .lines = {work.line},

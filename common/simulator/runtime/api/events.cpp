@@ -73,7 +73,7 @@ cudaError_t cudaEventSynchronize(cudaEvent_t handle) {
 
 cudaError_t cudaEventQuery(cudaEvent_t handle) {
     return on_event(__func__, handle,
-                    [](Call& call, Event& event) { return call.device().query(event.clock); });
+                    [](Call& call, Event& event) { return call.query(event.clock); });
 }
 
 cudaError_t cudaEventDestroy(cudaEvent_t handle) {
@@ -96,11 +96,14 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start_handle,
             // A start event in an idle stream has long passed, so only the stop event is held to
             // this.
             if (!call.device().timeline.is_finished(stop.clock)) {
-                return call.mistake(cudaErrorNotReady, Kind::missing_sync,
-                                    {.summary = "cudaEventElapsedTime was called before anything "
-                                                "had waited for the stop event.",
-                                     .advice = "Recording only queues an event. Until the GPU "
-                                               "reaches it, the call fails and gives no time."});
+                const bool was_signalled = call.device().signalled().covers(stop.clock);
+                call.session.log.report_unordered(
+                    was_signalled, {Kind::missing_sync, call.line},
+                    {.summary = "cudaEventElapsedTime was called before anything had waited for "
+                                "the stop event.",
+                     .advice = "Recording only queues an event. Until the GPU reaches it, the call "
+                               "fails and gives no time."});
+                if (!was_signalled) return cudaErrorNotReady;
             }
             const double nanoseconds =
                 static_cast<double>(stop.nanoseconds) - static_cast<double>(start.nanoseconds);

@@ -23,16 +23,10 @@ cudaError_t occupancy(const char* name, int* blocks, const void* stub, int threa
         if (flags > cudaOccupancyDisableCachingOverride) return call.bad_flags(flags);
         if (threads <= 0)
             return call.failure(cudaErrorInvalidValue, "a block needs at least one thread");
-        const std::uint64_t padded_threads =
-            (std::uint64_t{warp_size} - 1 + threads) / warp_size * warp_size;
-        const std::uint64_t shared =
-            std::max<std::uint64_t>(kernel.static_shared_bytes() + dynamic_shared, 1);
-        if (shared > kernel.shared_limit) return call.give(blocks, 0);
-        const Card& card = call.device().card;
-        return call.give(blocks,
-                         std::min<std::uint64_t>({card.blocks_per_multiprocessor,
-                                                  card.threads_per_multiprocessor / padded_threads,
-                                                  card.shared_bytes_per_multiprocessor / shared}));
+        const std::uint64_t shared = kernel.static_shared_bytes() + dynamic_shared;
+        return call.give(blocks, shared > kernel.shared_limit
+                                     ? 0
+                                     : call.device().card.resident_blocks(threads, shared));
     });
 }
 
@@ -66,14 +60,19 @@ cudaError_t cudaFuncSetAttribute(const void* stub, cudaFuncAttribute attribute, 
             (value < cudaSharedmemCarveoutDefault || value > cudaSharedmemCarveoutMaxShared))
             return call.failure(cudaErrorInvalidValue, "the carveout is a percentage, or -1");
         if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return cudaSuccess;
-        if (value < 0 || kernel.static_shared_bytes() + value >
-                             call.device().card.opt_in_shared_bytes_per_block) {
+        const std::uint64_t wanted = kernel.static_shared_bytes() + value;
+        if (value < 0 || wanted > most_shared_bytes_of_any_card) {
             return call.failure(
                 cudaErrorInvalidValue,
-                fmt::format("a block of the simulated card has at most {} KiB of shared memory",
-                            call.device().card.opt_in_shared_bytes_per_block >> 10));
+                fmt::format("no card gives a block more than {} KiB of shared memory",
+                            most_shared_bytes_of_any_card >> 10));
         }
-        kernel.shared_limit = kernel.static_shared_bytes() + value;
+        if (const std::uint64_t most = call.device().card.opt_in_shared_bytes_per_block;
+            wanted > most)
+            call.unsupported(fmt::format(
+                "more than {} KiB of shared memory in a block, which needs a newer card",
+                most >> 10));
+        kernel.shared_limit = wanted;
         return cudaSuccess;
     });
 }

@@ -20,6 +20,18 @@ cudaError_t refuse_null_function(const Call& call) {
     return call.failure(cudaErrorInvalidValue, "its function is null");
 }
 
+cudaError_t submit_host_function(Call& call, Stream& stream,
+                                 const std::function<void(cudaError_t)>& function) {
+    // It may wait for a thread that needs the state, to touch a protected page.
+    const auto unlocked = [function, &mutex = call.simulator.mutex](cudaError_t status) {
+        mutex.unlock();
+        const std::unique_ptr<std::recursive_mutex, void (*)(std::recursive_mutex*)> relock(
+            &mutex, [](std::recursive_mutex* released) { released->lock(); });
+        function(status);
+    };
+    return call.submit(stream, HostFunction{unlocked});
+}
+
 }  // namespace
 
 cudaError_t cudaStreamCreate(cudaStream_t* handle) {
@@ -71,16 +83,16 @@ cudaError_t cudaStreamSynchronize(cudaStream_t handle) {
 
 cudaError_t cudaStreamQuery(cudaStream_t handle) {
     return on_stream(__func__, handle, [](Call& call, Stream& stream) {
-        return call.device().query(call.device().timeline.end_of(stream));
+        return call.query(call.device().timeline.end_of(stream));
     });
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t handle, cudaHostFn_t function, void* data) {
     return on_stream(__func__, handle, [&](Call& call, Stream& stream) {
         if (function == nullptr) return refuse_null_function(call);
-        return call.submit(stream, HostFunction{[=](cudaError_t status) {
-                               if (status == cudaSuccess) function(data);
-                           }});
+        return submit_host_function(call, stream, [=](cudaError_t status) {
+            if (status == cudaSuccess) function(data);
+        });
     });
 }
 
@@ -89,7 +101,7 @@ cudaError_t cudaStreamAddCallback(cudaStream_t handle, cudaStreamCallback_t func
     return on_stream(__func__, handle, [&](Call& call, Stream& stream) {
         if (flags != 0) return call.bad_flags(flags);
         if (function == nullptr) return refuse_null_function(call);
-        return call.submit(
-            stream, HostFunction{[=](cudaError_t status) { function(handle, status, data); }});
+        return submit_host_function(call, stream,
+                                    [=](cudaError_t status) { function(handle, status, data); });
     });
 }

@@ -3,8 +3,7 @@
 #include <sys/resource.h>
 #include <sys/time.h>
 
-#include <ctime>
-#include <optional>
+#include <csignal>
 
 #include "simulator/runtime/host/progress.hpp"
 
@@ -28,12 +27,19 @@ ThreadUsage thread_usage() {
     return {seconds(processor.tv_sec) + nanoseconds(processor.tv_nsec), usage.ru_nvcsw};
 }
 
+long process_sleeps() {
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_nvcsw;
+}
+
 // The simulator's mutex guards these.
+long sleeps_before_wait = 0;
 nanoseconds total;
 steady_clock::time_point last_left;
 thread_local std::optional<ThreadUsage> usage_on_leaving;
 
-bool in_host_function = false;
+std::optional<std::uintptr_t> running_host_function;
 /// What the host had left when the simulator last stopped its clock.
 itimerval time_left{};
 int pauses = 0;
@@ -81,6 +87,27 @@ void set_host_timer(double seconds) {
     setitimer(ITIMER_PROF, &limit, nullptr);
 }
 
+WaitLimit::WaitLimit(double host_seconds) {
+    sigevent event{};
+    event.sigev_notify = SIGEV_SIGNAL;
+    event.sigev_signo = SIGPROF;
+    timer_t timer{};
+    if (timer_create(CLOCK_MONOTONIC, &event, &timer) != 0) return;
+    timer_ = timer;
+    sleeps_before_wait = process_sleeps();
+    const timespec period{static_cast<time_t>(2 + host_seconds / 5), 0};
+    const itimerspec limit{period, period};
+    timer_settime(timer, 0, &limit, nullptr);
+}
+
+bool WaitLimit::has_slept() {
+    return process_sleeps() != sleeps_before_wait;
+}
+
+WaitLimit::~WaitLimit() {
+    if (timer_) timer_delete(*timer_);
+}
+
 InsideRuntime::InsideRuntime() {
     enter_runtime();
 }
@@ -92,15 +119,15 @@ InsideRuntime::~InsideRuntime() {
 void run_host_function(const std::function<void()>& function) {
     // Its steps would be taken for the simulator's own.
     host_progress::abandon();
-    in_host_function = true;
+    running_host_function = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
     leave_runtime();
     function();
     enter_runtime();
-    in_host_function = false;
+    running_host_function.reset();
 }
 
-bool is_in_host_function() {
-    return in_host_function;
+std::optional<std::uintptr_t> host_function_frame() {
+    return running_host_function;
 }
 
 }  // namespace cudalab::sim

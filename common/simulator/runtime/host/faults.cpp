@@ -77,7 +77,9 @@ bool step_host(int& signal, const siginfo_t& info, void* context) {
 // A guarded page faults in the program's own code, where it is safe to allocate. Any other signal
 // may have come from inside the heap's code, so the handler leaves that heap alone.
 void on_fatal_signal(int signal, siginfo_t* info, void* context) {
-    if (step_host(signal, *info, context)) return;
+    const bool has_waited = signal == SIGPROF && info->si_code == SI_TIMER;
+    if (has_waited ? is_out_of_time || !WaitLimit::has_slept() : step_host(signal, *info, context))
+        return;
     Simulator& simulator = Simulator::instance();
     if (signal == SIGTRAP || (signal == SIGSEGV && info->si_code == SEGV_ACCERR)) {
         const std::scoped_lock lock(simulator.mutex);
@@ -89,7 +91,15 @@ void on_fatal_signal(int signal, siginfo_t* info, void* context) {
     if (leave_heap != nullptr) leave_heap();
     Session& session = simulator.session;
     const LineId line = session.current_line();
-    if (signal == SIGPROF) {
+    const std::optional<std::uintptr_t> frame = host_function_frame();
+    if (has_waited ||
+        (signal == SIGPROF && frame && !host_progress::uses_only_stack_below(*frame))) {
+        session.log.report(
+            {Kind::unsupported, line},
+            {.summary = "A stream's host function did not return in time. The simulator runs it as "
+                        "soon as it is queued, so it cannot wait for what the host does later.",
+             .advice = limit_advice(session.settings.whole_program, "--max-seconds")});
+    } else if (signal == SIGPROF) {
         report_host_limit(line,
                           fmt::format("Host code was still running after {} s of processor time.",
                                       session.settings.host_seconds),

@@ -17,9 +17,6 @@ public:
     /// Debug information is read from no others.
     void add_object(const void* address);
 
-    /// Whether any of those reads or writes files in blocks, as `fread` and `fwrite` do.
-    bool imports_file_transfers() const { return imports_file_transfers_; }
-
     /// The innermost line of the learner's on this thread's stack, or 0.
     LineId current() { return on_stack(0); }
     /// The line of the learner's that called the function in which current() lies, or 0.
@@ -31,7 +28,6 @@ private:
 
     SourceLines& lines_;
     std::set<const void*> objects_;
-    bool imports_file_transfers_ = false;
     std::unordered_map<std::uintptr_t, LineId> known_;
 };
 

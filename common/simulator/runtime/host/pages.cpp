@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cstring>
 
 #include "simulator/checkers/naming.hpp"
@@ -19,6 +20,10 @@ constexpr int read_write = PROT_READ | PROT_WRITE;
 const auto page_size = static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
 /// Each costs two signals.
 constexpr std::uint64_t most_steps = 200'000;
+
+/// All memory that was ever watched lies between these.
+std::atomic<Address> watched_start = UINT64_MAX;
+std::atomic<Address> watched_end = 0;
 
 /// A fault does not say whether it was a write. One that recurs on a readable page was.
 Address made_readable = 0;
@@ -41,23 +46,6 @@ bool has_own_mapping(const Region& region) {
 void set_access(Address start, Address end, int access) {
     made_readable = 0;
     if (start < end) mprotect(reinterpret_cast<void*>(start), end - start, access);
-}
-
-/// The latest pending work that has used any of some bytes in a given way, or null.
-const PendingWork* user_of(const Region& region, Address start, Address end, bool writing,
-                           const QueuedWork& queued) {
-    const PendingWork* user = nullptr;
-    start = std::max(start, region.base);
-    for (const PendingWork& work : queued.pending()) {
-        const auto touched = work.footprints.find(region.base);
-        if (touched == work.footprints.end() || start >= end) continue;
-        const auto uses = [&](AccessKind kind) {
-            return touched->second.second[kind].has_any(start - region.base, end - start);
-        };
-        if (writing ? uses(AccessKind::write) || uses(AccessKind::atomic) : uses(AccessKind::read))
-            user = &work;
-    }
-    return user;
 }
 
 }  // namespace
@@ -90,10 +78,12 @@ void HostPages::inherit(const HostPages& previous) {
 }
 
 void HostPages::add(const Region& region, bool closes_for_kernels) {
-    // A page that registered memory shares with other data stays open: a system call that is given
-    // a protected page fails, where an instruction would fault.
+    // A page that registered memory shares with other data stays open: the C library may give that
+    // data to a system call, which fails on a protected page.
     const bool shares_pages = region.residence == Residence::registered && !has_own_mapping(region);
     const Address end = region.base + region.size;
+    watched_start = std::min<Address>(watched_start, region.base);
+    watched_end = std::max<Address>(watched_end, end);
     protect(buffers_[region.base] = {
                 &region, page_of(shares_pages ? region.base + page_size - 1 : region.base),
                 page_of(shares_pages ? end : end + page_size - 1), closes_for_kernels});
@@ -115,9 +105,28 @@ bool HostPages::must_warn_of(const Buffer& buffer) const {
     return buffer.closes_for_kernels && warns_of_concurrency_ && !kernels_.empty();
 }
 
-// fread and fwrite may hand the program's own buffer to the system, which fails on a closed page.
-bool HostPages::is_closed_whole(const Buffer& buffer) const {
-    return must_warn_of(buffer) && !host_lines_.imports_file_transfers();
+const Footprint* HostPages::footprint_of(const PendingWork& work, const Region& region) const {
+    const auto touched = work.footprints.find(region.base);
+    return touched == work.footprints.end() || work.is_covered_by(before_host_function_)
+               ? nullptr
+               : &touched->second.second;
+}
+
+const PendingWork* HostPages::user_of(const Region& region, Address start, Address end,
+                                      bool writing) const {
+    const PendingWork* user = nullptr;
+    start = std::max(start, region.base);
+    end = std::min(end, region.base + region.size);
+    for (const PendingWork& work : queued_.pending()) {
+        const Footprint* footprint = footprint_of(work, region);
+        if (footprint == nullptr || start >= end) continue;
+        const auto uses = [&](AccessKind kind) {
+            return (*footprint)[kind].has_any(start - region.base, end - start);
+        };
+        if (writing ? uses(AccessKind::write) || uses(AccessKind::atomic) : uses(AccessKind::read))
+            user = &work;
+    }
+    return user;
 }
 
 void HostPages::open(Buffer& buffer) {
@@ -127,20 +136,21 @@ void HostPages::open(Buffer& buffer) {
 
 void HostPages::protect(Buffer& buffer) {
     open(buffer);
+    if (buffer.loans != 0) return;
     const Region& region = *buffer.region;
     const auto close = [&](Address start, Address end, int access) {
         set_access(std::max(start, buffer.start), std::min(end, buffer.end), access);
         protected_.insert(region.base);
     };
-    if (is_closed_whole(buffer)) return close(buffer.start, buffer.end, PROT_NONE);
+    if (must_warn_of(buffer)) return close(buffer.start, buffer.end, PROT_NONE);
 
     // Reads come first, since a page that is also written must end up closed altogether.
     for (const AccessKind kind : {AccessKind::read, AccessKind::write, AccessKind::atomic}) {
         const int access = kind == AccessKind::read ? PROT_READ : PROT_NONE;
         for (const PendingWork& work : queued_.pending()) {
-            const auto touched = work.footprints.find(region.base);
-            if (touched == work.footprints.end()) continue;
-            touched->second.second[kind].for_each_run([&](std::uint64_t start, std::uint64_t end) {
+            const Footprint* footprint = footprint_of(work, region);
+            if (footprint == nullptr) continue;
+            (*footprint)[kind].for_each_run([&](std::uint64_t start, std::uint64_t end) {
                 close(page_of(region.base + start), page_of(region.base + end - 1) + page_size,
                       access);
             });
@@ -189,11 +199,17 @@ void HostPages::host_waited(const StreamClock& known, const std::vector<PendingW
     for (const PendingWork& work : finished) protect_footprints(work);
 }
 
+void HostPages::view_from(const StreamClock& host_function) {
+    before_host_function_ = host_function;
+    host_waited(host_function, {});
+    for (auto& [base, buffer] : buffers_) protect(buffer);
+}
+
 void HostPages::report_early_access(const Region& region, const PendingWork& rival,
                                     bool rival_writes) {
     const SourceLines& lines = log_.lines();
-    log_.report(
-        {Kind::missing_sync, host_lines_.current()},
+    log_.report_unordered(
+        rival.is_covered_by(queued_.signalled), {Kind::missing_sync, host_lines_.current()},
         {.summary =
              compose("Host code {} {} without waiting for {}{}, which {} it.",
                      rival_writes ? "used" : "changed", buffer_name(region, lines), rival.name,
@@ -216,6 +232,7 @@ void HostPages::report_concurrent_access(const Region& region) {
          .lines = {kernel.line},
          .advice = "That works on Linux, but it crashes on Windows and in WSL2. There the host "
                    "must not touch any managed memory until it has waited for every kernel."});
+    allow_concurrent_access();
 }
 
 void HostPages::open_for_one_instruction(const Buffer& buffer, Address page, int access,
@@ -227,8 +244,7 @@ void HostPages::open_for_one_instruction(const Buffer& buffer, Address page, int
                         most_steps))});
     }
     if (steps_taken_ < most_steps && set_stepping(signal_context, true)) {
-        const bool is_written =
-            user_of(*buffer.region, page, page + page_size, true, queued_) != nullptr;
+        const bool is_written = user_of(*buffer.region, page, page + page_size, true) != nullptr;
         stepped_pages.emplace_back(page, is_written ? PROT_NONE : PROT_READ);
     }
     set_access(page, page + page_size, access);
@@ -244,19 +260,55 @@ HostPages::Buffer* HostPages::buffer_at(Address address) {
     return above != buffers_.end() && holds(above->second) ? &above->second : nullptr;
 }
 
+bool HostPages::check_access(const Buffer& buffer, Address start, Address end, bool is_write) {
+    const Region& region = *buffer.region;
+    const PendingWork* writer = user_of(region, start, end, true);
+    const PendingWork* rival =
+        writer == nullptr && is_write ? user_of(region, start, end, false) : writer;
+    if (rival != nullptr) report_early_access(region, *rival, writer != nullptr);
+    return rival != nullptr;
+}
+
+bool HostPages::may_watch(Address start, std::uint64_t size) {
+    return start < watched_end && start + size > watched_start;
+}
+
+std::vector<HostPages::Buffer*> HostPages::buffers_in(Address start, std::uint64_t size) {
+    std::vector<Buffer*> found;
+    for (auto next = buffers_.lower_bound(start + size); next != buffers_.begin();) {
+        Buffer& buffer = (--next)->second;
+        if (buffer.region->base + buffer.region->size <= start) break;
+        found.push_back(&buffer);
+    }
+    return found;
+}
+
+void HostPages::lend(Address start, std::uint64_t size) {
+    for (Buffer* buffer : buffers_in(start, size)) {
+        ++buffer->loans;
+        open(*buffer);
+    }
+}
+
+void HostPages::take_back(Address start, std::uint64_t size, std::uint64_t used, bool was_filled) {
+    for (Buffer* buffer : buffers_in(start, size)) {
+        if (buffer->loans != 0) --buffer->loans;
+        if (check_access(*buffer, start, start + used, was_filled)) continue;
+        if (used != 0 && must_warn_of(*buffer)) report_concurrent_access(*buffer->region);
+        protect(*buffer);
+    }
+}
+
 bool HostPages::admit(Address address, void* signal_context) {
     Buffer* buffer = buffer_at(address);
     if (buffer == nullptr) return false;
     const Region& region = *buffer->region;
-    const PendingWork* writer = user_of(region, address, address + 1, true, queued_);
-    const PendingWork* reader = user_of(region, address, address + 1, false, queued_);
-    if (writer != nullptr || (reader != nullptr && made_readable == address)) {
-        report_early_access(region, writer != nullptr ? *writer : *reader, writer != nullptr);
+    if (check_access(*buffer, address, address + 1, made_readable == address)) {
         open(*buffer);
     } else if (must_warn_of(*buffer)) {
         report_concurrent_access(region);
-        allow_concurrent_access();
     } else if (protected_.contains(region.base)) {
+        const PendingWork* reader = user_of(region, address, address + 1, false);
         open_for_one_instruction(*buffer, page_of(address),
                                  reader != nullptr ? PROT_READ : read_write, signal_context);
         if (reader != nullptr) made_readable = address;

@@ -42,6 +42,17 @@ public:
     void kernel_queued(const WorkId& id, std::string name, LineId line);
     /// Lifts the protection that only finished work needed.
     void host_waited(const StreamClock& known, const std::vector<PendingWork>& finished);
+    /// Shows the pages as a host function sees them, with the work before it finished. With an
+    /// empty clock, they are as the host sees them again.
+    void view_from(const StreamClock& host_function);
+
+    /// Whether any of some bytes could be watched. It needs no lock.
+    static bool may_watch(Address start, std::uint64_t size);
+    /// See Control::lend.
+    /// @{
+    void lend(Address start, std::uint64_t size);
+    void take_back(Address start, std::uint64_t size, std::uint64_t used, bool was_filled);
+    /// @}
 
     /// For SIGSEGV. Reports the access if it clashes with pending work, and lets it through.
     /// @return False if the fault was not on a protected page.
@@ -62,11 +73,19 @@ private:
         Address start = 0;  ///< Of the pages that may be protected.
         Address end = 0;
         bool closes_for_kernels = false;
+        unsigned loans = 0;  ///< System calls that are using it, for which it stays open.
     };
 
     Buffer* buffer_at(Address address);
     bool must_warn_of(const Buffer& buffer) const;
-    bool is_closed_whole(const Buffer& buffer) const;
+    std::vector<Buffer*> buffers_in(Address start, std::uint64_t size);
+    /// What pending work does to a region, or null if that does not concern the code that runs.
+    const Footprint* footprint_of(const PendingWork& work, const Region& region) const;
+    /// The latest pending work that has used any of some bytes in a given way, or null.
+    const PendingWork* user_of(const Region& region, Address start, Address end,
+                               bool writing) const;
+    /// Reports an access that should have waited, if it is one.
+    bool check_access(const Buffer& buffer, Address start, Address end, bool is_write);
     void open(Buffer& buffer);
     void open_for_one_instruction(const Buffer& buffer, Address page, int access,
                                   void* signal_context);
@@ -83,6 +102,7 @@ private:
     std::set<Address> protected_;
     std::vector<Address> opened_for_work_;
     std::map<std::uint32_t, RunningKernel> kernels_;  ///< The latest of each stream.
+    StreamClock before_host_function_;                ///< Empty unless one is running.
     bool warns_of_concurrency_ = true;
     std::uint64_t steps_taken_ = 0;
 };

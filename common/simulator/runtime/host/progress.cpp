@@ -25,12 +25,19 @@ std::size_t step_count = 0;
 /// Whether a comparison's counter has passed a bound, and rises in equal strides. A bound of 0 may
 /// be meant to be reached by wrapping.
 bool is_runaway(std::span<const HostStep> history) {
-    Trend trend({{ptx::Type::Family::signed_integer, history.front().compared_bits}});
-    for (const HostStep& step : history) trend.add(step.left, step.right);
+    const ptx::Type type{ptx::Type::Family::signed_integer, history.front().compared_bits};
+    // The instruction does not show which of the two it is.
+    Trend trend({type});
+    Trend equality({type, true});
+    for (const HostStep& step : history) {
+        trend.add(step.left, step.right);
+        equality.add(step.left, step.right);
+    }
     const HostStep& first = history.front();
     const HostStep& last = history.back();
     const bool rises = last.left > first.left || last.right > first.right;
-    return trend.course() == Trend::Course::missing && trend.samples() >= 8 && rises &&
+    return trend.course() == Trend::Course::missing &&
+           equality.course() == Trend::Course::missing && trend.samples() >= 8 && rises &&
            last.left != 0 && last.right != 0 && last.place == first.place;
 }
 
@@ -99,6 +106,13 @@ bool shows_no_sign_of_ending() {
     }
     return std::ranges::all_of(changing, [&](std::uint64_t address) {
         return comparisons.contains(address) && is_runaway(comparisons.at(address));
+    });
+}
+
+bool uses_only_stack_below(std::uintptr_t top) {
+    constexpr std::uint64_t deepest = 1 << 20;
+    return std::ranges::all_of(std::span(steps).first(step_count), [&](const HostStep& step) {
+        return step.place == 0 || top - step.place < deepest;
     });
 }
 

@@ -5,6 +5,8 @@
 /// or addresses. It can do that on x86-64. Elsewhere, it never finds evidence.
 #pragma once
 
+#include <cstdint>
+
 namespace cudalab::sim::host_progress {
 
 /// Forgets what was seen, and stops stepping.
@@ -30,5 +32,7 @@ void take_step(void* signal_context);
 
 /// Whether the code that was stepped only repeated itself.
 bool shows_no_sign_of_ending();
+/// Whether it used no memory but the stack below an address, which no other code could change.
+bool uses_only_stack_below(std::uintptr_t top);
 
 }  // namespace cudalab::sim::host_progress

@@ -1,8 +1,15 @@
 #include "simulator/runtime/host/steps.hpp"
 
+#include <sys/stat.h>
+
+bool cudalab::sim::has_other_threads() {
+    // The folder of a process's threads has two links, and one for each thread.
+    struct stat threads{};
+    return stat("/proc/self/task", &threads) == 0 && threads.st_nlink > 3;
+}
+
 #ifdef __x86_64__
 #include <sys/auxv.h>
-#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <ucontext.h>
 #include <x86gprintrin.h>
@@ -179,9 +186,7 @@ const mcontext_t& machine_of(const void* signal_context) {
 }  // namespace
 
 bool can_step_host() {
-    // The folder of a process's threads has two links, and one for each thread.
-    struct stat threads{};
-    return stat("/proc/self/task", &threads) != 0 || threads.st_nlink <= 3;
+    return !has_other_threads();
 }
 
 void set_stepping(bool on) {

@@ -27,6 +27,7 @@ struct HostStep {
     bool is_relative = false;  ///< That address counts from the next instruction.
 };
 
+bool has_other_threads();
 /// False on other processors, and while the program has a second thread.
 bool can_step_host();
 
