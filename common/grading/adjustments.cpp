@@ -188,20 +188,13 @@ LateOverrides late_overrides(const std::vector<Adjustment>& adjustments, Ledger&
     return overrides;
 }
 
-/// Whether a test failed because the answer lacks what it calls. That shows only once it is loaded.
-bool found_nothing_to_run(const TestMark& test) {
-    return std::ranges::any_of(
-        std::array{"Keep the starter's name", "but never defines it", "has no main function"},
-        [&](const char* words) { return test.message.find(words) != std::string::npos; });
-}
-
 /// Why the instructor should look at an exercise, or "".
 std::string remark_on(const ExerciseMark& mark) {
     if (!counted_score(mark))
         return trimmed(fmt::format("Not graded. {} {}", mark.reason, mark.detail));
     if (mark.adjusted) return "";
     if (mark.state == State::uncompilable) return "Scored 0. " + mark.reason;
-    const auto unrun = std::ranges::find_if(mark.tests, found_nothing_to_run);
+    const auto unrun = std::ranges::find_if(mark.tests, &TestMark::nothing_ran);
     return unrun == mark.tests.end()
                ? ""
                : fmt::format("Scored {}. {}", to_text(mark.score), unrun->message);

@@ -37,6 +37,7 @@ TestMark mark_of(const TestOutcome& outcome, const CheckResult& result) {
     if (test.status == Status::passed) return mark;
     mark.call = bounded(test.call);
     mark.message = bounded(test.failure.message);
+    mark.nothing_ran = test.failure.nothing_ran;
     const auto cause =
         std::ranges::find(test.findings, sim::Severity::error, &sim::Finding::severity);
     if (cause != test.findings.end()) mark.kind = name_of(cause->kind);

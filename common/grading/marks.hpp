@@ -16,11 +16,12 @@ struct TestMark {
     worker::Status status = worker::Status::failed;
     int points = 0;  ///< What it is worth. Failing a test worth none loses the whole exercise.
     bool hidden = false;
-    std::string call;     ///< The call that went wrong, as C++.
-    std::string message;  ///< Why it did not pass.
-    std::string kind;     ///< The finding behind that, such as `global-race`; may be empty.
-    int line = 0;         ///< In the answer; 0 if no line is to blame.
-    std::string source;   ///< The text of that line.
+    std::string call;          ///< The call that went wrong, as C++.
+    std::string message;       ///< Why it did not pass.
+    std::string kind;          ///< The finding behind that, such as `global-race`; may be empty.
+    int line = 0;              ///< In the answer; 0 if no line is to blame.
+    std::string source;        ///< The text of that line.
+    bool nothing_ran = false;  ///< The answer lacks what the test calls.
 };
 
 enum class State { tested, missing, empty, untouched, uncompilable, not_graded };

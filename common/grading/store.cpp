@@ -67,7 +67,7 @@ Json json_of(const TestMark& test) {
             {"points", test.points}, {"hidden", test.hidden},
             {"call", test.call},     {"message", test.message},
             {"kind", test.kind},     {"line", test.line},
-            {"source", test.source}};
+            {"source", test.source}, {"nothing_ran", test.nothing_ran}};
 }
 
 TestMark test_of(const Json& json) {
@@ -75,7 +75,7 @@ TestMark test_of(const Json& json) {
             json.at("points"), json.at("hidden"),
             json.at("call"),   json.at("message"),
             json.at("kind"),   json.at("line"),
-            json.at("source")};
+            json.at("source"), json.value("nothing_ran", false)};
 }
 
 Json json_of(const StudentMarks& marks) {

@@ -21,7 +21,8 @@ struct Failure {
     std::string message;
     std::vector<sim::Location> locations;
     std::optional<Cause> cause;
-    ElementMap map;  ///< Of the array that it is about, where that helps.
+    ElementMap map;            ///< Of the array that it is about, where that helps.
+    bool nothing_ran = false;  ///< The answer lacks what the test calls.
 };
 
 inline Failure failure_from(const sim::Finding& finding) {

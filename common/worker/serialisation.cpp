@@ -119,7 +119,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Judgement, array, size, row_length, wrong, ex
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recording, call, accesses, costs, output, was_counted, findings,
                                    judgements)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure::Cause, id, kind)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, message, locations, cause, map)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, message, locations, cause, map, nothing_ran)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Artifact, host, ptx)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Binary, artifacts, error)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, exercise, simulated, worker, runtime, source_folder, seed,

@@ -99,7 +99,7 @@ void check_cutoff(const Exchange& exchange, const Scenario& scenario) {
 }
 
 void check_refusal(const Reply& reply) {
-    if (reply.ending == Reply::Ending::unfit) fail({reply.detail});
+    if (reply.ending == Reply::Ending::unfit) fail({.message = reply.detail, .nothing_ran = true});
     if (reply.ending == Reply::Ending::broken)
         give_no_verdict({"The test could not run: " + reply.detail + "."});
     if (reply.ending == Reply::Ending::unsupported)
