@@ -89,6 +89,29 @@ __global__ void last_warp_then_last_block() {
     for (int part = 0; part < 4 * gridDim.x; ++part) assert(data[64 + part] == 1);
 }
 
+__global__ void load_and_then_store() {
+    const DeviceFlag count(flags[6]);
+    const int seen = count.load();
+    count.store(seen + 1);  // error global-race: flags[6]
+}
+
+__global__ void lock_of_a_load_and_a_store() {
+    const DeviceFlag lock(flags[7]);
+    while (lock.load() != 0) {
+    }
+    lock.store(1);  // error global-race: flags[7]
+    lock.store(0);
+}
+
+__global__ void loads_and_stores_in_turn() {
+    const DeviceFlag turn(flags[8]);
+    int now;
+    while ((now = turn.load()) != blockIdx.x) {
+    }
+    data[4] += 1;
+    turn.store(now + 1);
+}
+
 __global__ void barriers_on_one_line() {
     // clang-format off
     // error barrier-divergence: another on the same line
@@ -117,6 +140,9 @@ int main() {
     relaxed_read_acquires_only_with_a_fence<<<2, 1>>>();
     release_covers_only_its_own_flag<<<2, 1>>>();
     last_warp_then_last_block<<<4, 128>>>();
+    load_and_then_store<<<2, 1>>>();
+    lock_of_a_load_and_a_store<<<2, 1>>>();
+    loads_and_stores_in_turn<<<4, 1>>>();
     barriers_on_one_line<<<1, 64>>>();
     one_barrier_from_two_calls<<<1, 64>>>();
     assert(cudaDeviceSynchronize() == cudaSuccess);

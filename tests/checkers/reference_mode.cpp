@@ -21,9 +21,10 @@ std::set<std::string> summary_of(const ProgramRun& run) {
 }  // namespace
 
 TEST_CASE("the reference mode gives the same output and findings", "[reference]") {
-    for (const char* name : {"checkers/whole-warps", "checkers/races", "checkers/no-races",
-                             "checkers/unset", "checkers/locals", "conformance/control-flow",
-                             "conformance/structs", "conformance/shared-memory"}) {
+    for (const char* name :
+         {"checkers/whole-warps", "checkers/races", "checkers/no-races", "checkers/check-then-act",
+          "checkers/unset", "checkers/locals", "conformance/control-flow", "conformance/structs",
+          "conformance/shared-memory"}) {
         const fs::path source = installation().checkout() / "tests" / (std::string(name) + ".cu");
         const ProgramRun fast = run_file(source, "cpu");
         const ProgramRun reference = run_file(source, "cpu", {"--reference"});

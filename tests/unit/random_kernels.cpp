@@ -83,9 +83,10 @@ private:
 
     /// A register of its own, since the checker follows what becomes of each.
     std::string reading(const std::string& opcode, const char* operands = "") {
-        const char* use = pick({"", "st.local.u32 [sink], %x;", "setp.eq.u32 %y, %x, 7;",
-                                "setp.eq.u32 %y, %x, 7;", "@%p atom.max.u32 %z, [%at], %x;",
-                                "@%p atom.cas.b32 %z, [%at], %x, 1;"});
+        const char* use =
+            pick({"", "st.local.u32 [sink], %x;", "setp.eq.u32 %y, %x, 7;",
+                  "setp.eq.u32 %y, %x, 7;", "@%p atom.max.u32 %z, [%at], %x;",
+                  "@%p atom.cas.b32 %z, [%at], %x, 1;", "@%p st.volatile.u32 [%at], %x;"});
         return fmt::format(
             "{{ .reg .b32 %x, %z; .reg .pred %y; mov.u32 %x, 0; "
             "@%p {} %x, [%at]{}; {} }}",

@@ -66,6 +66,11 @@ struct Access {
     /// For a write, which is announced before it lands: `size` new bytes for each lane.
     const std::uint8_t* new_bytes = nullptr;
     LaneMask only_read = 0;  ///< Lanes whose compare-and-swap failed.
+    /// For an atomic, which is announced after it lands.
+    /// @{
+    const WarpRegister* old_values = nullptr;
+    const WarpRegister* operands = nullptr;
+    /// @}
 };
 
 /// One thread's access to memory that is not there, is not aligned, or takes no atomics. It has no

@@ -135,6 +135,9 @@ public:
     bool read_active_mask = false;
     std::uint64_t pause_at = UINT64_MAX;  ///< No instruction starts once the steps have got here.
     StepObserver* step_observer = nullptr;
+    /// How often each place has let the others go first. See contention.hpp.
+    std::map<std::pair<const Op*, LineId>, unsigned> times_given_way;
+    bool gave_way = false;  ///< If so, a new block runs next.
     Outcome outcome = Outcome::finished;
     std::optional<Actors> doubtful_stack;  ///< The first call that may have overflowed it.
 

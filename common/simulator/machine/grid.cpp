@@ -100,6 +100,7 @@ private:
     std::unique_ptr<Block> next_block() {
         const bool can_start = blocks_started_ < shape_.grid.count() && !is_probing() &&
                                yielded_.size() * shape_.block.count() < most_resident_threads;
+        prefers_new_ |= std::exchange(execution_.gave_way, false);
         const bool starts = can_start && (prefers_new_ || yielded_.empty());
         prefers_new_ = !prefers_new_ || execution_.hardware.stall_after != 0;
         if (starts) return start_block();

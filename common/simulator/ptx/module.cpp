@@ -46,11 +46,21 @@ bool Instruction::has(std::string_view modifier) const {
     return std::ranges::find(modifiers, modifier) != modifiers.end();
 }
 
+bool Instruction::has_any(std::initializer_list<std::string_view> choices) const {
+    return std::ranges::any_of(choices, [this](std::string_view one) { return has(one); });
+}
+
 Space Instruction::space() const {
     for (const std::string& modifier : modifiers) {
         if (const auto space = space_named(modifier)) return *space;
     }
     return Space::generic;
+}
+
+bool loads_kernel_argument(const Function& function, const Instruction& instruction) {
+    return function.is_kernel && instruction.opcode == "ld" && instruction.operands.size() > 1 &&
+           instruction.operands[1].kind == Operand::Kind::frame_variable &&
+           std::ranges::count(function.parameters, instruction.operands[1].index) != 0;
 }
 
 }  // namespace cudalab::sim::ptx

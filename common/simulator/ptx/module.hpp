@@ -72,6 +72,7 @@ struct Instruction {
     std::uint32_t position = 0;
 
     bool has(std::string_view modifier) const;
+    bool has_any(std::initializer_list<std::string_view> choices) const;
     Space space() const;
 };
 
@@ -126,6 +127,8 @@ struct Function {
     std::uint64_t max_threads = 0;  ///< From `__launch_bounds__`; 0 if it has none.
     std::vector<Instruction> code;
 };
+
+bool loads_kernel_argument(const Function& function, const Instruction& instruction);
 
 struct Module {
     std::map<std::uint32_t, std::string> files;

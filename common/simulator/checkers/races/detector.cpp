@@ -4,6 +4,7 @@ namespace cudalab::sim {
 
 void RaceDetector::block_finished(std::uint64_t block, std::span<const Region> /*shared*/) {
     order_.finish_block(block);
+    lost_updates_.finish_block(block);
 }
 
 void RaceDetector::passed_barrier(std::span<const Actors> groups, bool for_whole_block) {
@@ -28,7 +29,30 @@ void RaceDetector::accessed(const Access& access) {
         sites_.site_of(access, true).is_idempotent) {
         listener_->ran_idempotent_atomic(access);
     }
+    if ((access.ordering.is_atomic || access.ordering.is_volatile) &&
+        !sites().synchronisation().overwrites.empty()) {
+        look_for_lost_updates(access);
+    }
     examine(access);
+}
+
+// It comes before the access observes anything: a read is not put in order by what it finds.
+void RaceDetector::look_for_lost_updates(const Access& access) {
+    const HappensBefore::WarpView view = order_.view_from(access.actors);
+    LaneAccess turn{access, sites().site_of(access, access.kind != AccessKind::read), view, 0,
+                    order_.now()};
+    const LostUpdates::IsOrdered comes_first = [&](const AccessRecord& earlier) {
+        return is_ordered(earlier, turn, turn.offset());
+    };
+    for (const unsigned lane : LanesOf{access.actors.lanes}) {
+        turn.lane = lane;
+        const std::optional<LostUpdate> lost = lost_updates_.follow(turn, comes_first);
+        if (!lost) continue;
+        const LaneAccess overwrite{access, *lost->overwrite, view, lane, turn.time};
+        listener_->lost_update(
+            {lost->rival, sites()[lost->rival.site], overwrite, turn.offset(), Conflict::race},
+            *lost->read);
+    }
 }
 
 bool RaceDetector::was_handed_over(const AccessRecord& earlier, const LaneAccess& later,

@@ -3,33 +3,10 @@
 /// race unless synchronisation puts one before the other, or they are a known idiom.
 #pragma once
 
-#include "simulator/checkers/races/happens_before.hpp"
 #include "simulator/checkers/races/idioms.hpp"
+#include "simulator/checkers/races/lost_updates.hpp"
 
 namespace cudalab::sim {
-
-/// One thread's access to one place.
-struct AccessRecord {
-    std::uint32_t thread = 0;
-    Time time = 0;  ///< 0 if there has been no such access.
-    SiteId site = 0;
-
-    explicit operator bool() const { return time != 0; }
-    bool operator==(const AccessRecord&) const = default;
-};
-
-/// A warp's access, as one of its lanes is about to make it.
-struct LaneAccess {
-    const Access& access;
-    const Site& site;
-    const HappensBefore::WarpView& view;
-    unsigned lane;
-    Time time;
-
-    std::uint64_t offset() const { return (*access.offsets)[lane]; }
-    ThreadId thread() const { return access.actors.thread(lane); }
-    AccessRecord record() const { return {static_cast<std::uint32_t>(thread()), time, site.id}; }
-};
 
 struct Race {
     AccessRecord earlier;
@@ -44,6 +21,8 @@ public:
     virtual ~RaceListener() = default;
 
     virtual void raced(const Race& race) = 0;
+    /// The later side overwrites what it read at `read`, and the earlier can come in between.
+    virtual void lost_update(const Race& /*race*/, const Site& /*read*/) {}
     virtual void ran_idempotent_atomic(const Access& /*access*/) {}
     /// The launch has synchronised more often than Time can count, so the rest is not checked.
     virtual void ran_out_of_time(const Access& /*access*/) {}
@@ -107,12 +86,14 @@ protected:
     Sites& sites() const { return sites_; }
 
 private:
+    void look_for_lost_updates(const Access& access);
     bool was_handed_over(const AccessRecord& earlier, const LaneAccess& later,
                          std::uint64_t offset) const;
 
     std::unique_ptr<RaceListener> listener_;
     Sites& sites_;
     HappensBefore order_;
+    LostUpdates lost_updates_;
 };
 
 /// Keeps only the accesses that could show a race which no other would.

@@ -5,11 +5,16 @@
 #include "simulator/ptx/control_flow.hpp"
 
 namespace cudalab::sim {
+namespace {
+
+bool is_update(const ptx::Instruction& instruction) {
+    return instruction.opcode == "atom" || instruction.opcode == "red";
+}
+
+}  // namespace
 
 bool is_idempotent_atomic(const ptx::Instruction& instruction) {
-    return (instruction.opcode == "atom" || instruction.opcode == "red") &&
-           std::ranges::any_of(std::array{"cas", "min", "max", "and", "or"},
-                               [&](const char* operation) { return instruction.has(operation); });
+    return is_update(instruction) && instruction.has_any({"cas", "min", "max", "and", "or"});
 }
 
 KernelCode::KernelCode(const Program& program, const ptx::Function& kernel) : program_(program) {
@@ -74,6 +79,10 @@ void KernelCode::gather(const ptx::Instruction& instruction, LineId line, Synchr
                      instruction.has("acq_rel");
     found.block_scope |= instruction.has("cta");
     if (is_idempotent_atomic(instruction)) found.idempotent_atomics.insert(line);
+    if (instruction.has("exch") ||
+        (opcode == "st" && instruction.has_any({"volatile", "relaxed", "release"})))
+        found.overwrites.insert(line);
+    found.counts |= is_update(instruction) && instruction.has_any({"add", "inc", "dec"});
     for (const ptx::Function* callee : callees(instruction)) {
         if (!visited.emplace(callee, line).second) continue;
         for (const ptx::Instruction& inner : callee->code) gather(inner, line, found, visited);

@@ -15,6 +15,9 @@ struct Synchronisation {
     bool block_scope = false;
     /// The learner's lines that hold an idempotent atomic. 0 stands for the line of the call.
     std::set<LineId> idempotent_atomics;
+    /// The same for an exchange, or an atomic or volatile store.
+    std::set<LineId> overwrites;
+    bool counts = false;  ///< An atomic that adds or subtracts.
 };
 
 /// Whether it is an atomic that changes nothing once its work is done: compare-and-swap, min, max,

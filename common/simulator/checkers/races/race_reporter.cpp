@@ -42,6 +42,12 @@ const char* note_on(const Race& race) {
     return "";
 }
 
+FindingLog::Key key_for(const LaneAccess& later, const Site& other, Severity severity) {
+    const auto [low, high] = std::minmax(other.line, later.site.line);
+    const bool is_shared = later.access.region->space == ptx::Space::shared;
+    return {is_shared ? Kind::shared_race : Kind::global_race, high, low, severity};
+}
+
 class RaceReporter final : public RaceListener {
 public:
     explicit RaceReporter(LaunchFindings log) : log_(log) {}
@@ -50,10 +56,8 @@ public:
         const LaneAccess& later = race.later;
         const Region& region = *later.access.region;
         const bool harmless = repeats_value(race);
-        const auto [low, high] = std::minmax(race.earlier_site.line, later.site.line);
-        const FindingLog::Key key{
-            region.space == ptx::Space::shared ? Kind::shared_race : Kind::global_race, high, low,
-            harmless ? Severity::warning : Severity::error};
+        const FindingLog::Key key =
+            key_for(later, race.earlier_site, harmless ? Severity::warning : Severity::error);
         if (race.conflict == Conflict::race)
             return log_.report(key, later.thread(), [&] { return describe(race, harmless); });
 
@@ -64,6 +68,24 @@ public:
         if (threads.by_id.empty() || later.thread() < *threads.by_id.begin())
             threads.description = describe(race, false);
         threads.by_id.insert(later.thread());
+    }
+
+    void lost_update(const Race& race, const Site& read) override {
+        const LaneAccess& later = race.later;
+        log_.report(key_for(later, read, Severity::error), later.thread(), [&] {
+            const Evidence evidence = evidence_of(race);
+            const auto where = [&](const Site& site) {
+                return read.line == later.site.line ? "" : on_line(site.line, log_.lines());
+            };
+            return FindingLog::Description{
+                compose("{} read {}{} and then overwrote it{}, but {} can write it in between.",
+                        capitalised(log_.thread_name(later.thread())), evidence.element->name,
+                        where(read), where(later.site), log_.thread_name(race.earlier.thread)),
+                {read.line, later.site.line, race.earlier_site.line},
+                "This is a race, even if each step is atomic or volatile. One atomic must do both "
+                "steps, as atomicAdd, atomicMax and atomicCAS do.",
+                evidence};
+        });
     }
 
     void ran_idempotent_atomic(const Access& access) override {
@@ -117,19 +139,25 @@ private:
         return ran;
     }
 
-    FindingLog::Description describe(const Race& race, bool harmless) const {
+    Evidence evidence_of(const Race& race) const {
         const LaneAccess& later = race.later;
-        const Access& access = later.access;
         const Site& earlier_site = race.earlier_site;
         const SourceLines& lines = log_.lines();
-        const Element element = element_of(
-            *access.region, static_cast<std::int64_t>(later.offset()), access.size, lines);
-        const Evidence evidence{
-            .element = element,
+        return {
+            .element = element_of(*later.access.region, static_cast<std::int64_t>(later.offset()),
+                                  later.access.size, lines),
             .race =
                 ThreadRace{{{{race.earlier.thread, lines[earlier_site.line], earlier_site.writes},
                              {later.thread(), lines[later.site.line], later.site.writes}}},
                            std::max(later.offset(), race.offset)}};
+    }
+
+    FindingLog::Description describe(const Race& race, bool harmless) const {
+        const LaneAccess& later = race.later;
+        const Site& earlier_site = race.earlier_site;
+        const SourceLines& lines = log_.lines();
+        const Evidence evidence = evidence_of(race);
+        const Element& element = *evidence.element;
         if (harmless) {
             return {.summary = compose("{} and {} both stored the same value in {}.",
                                        capitalised(log_.thread_name(race.earlier.thread)),

@@ -27,7 +27,16 @@ struct Behaviour {
     /// PTX's word for atomic and volatile accesses.
     bool is_strong() const { return ordering.is_atomic || ordering.is_volatile; }
     /// Whether a thread can tell that it has happened, by reading the same place.
-    bool is_observable() const { return is_strong() && (writes || is_update); }
+    /// A read can be told by the write that is made from it:
+    ///
+    ///     while (*serving != ticket) {}
+    ///     ...
+    ///     __threadfence();
+    ///     *serving = *serving + 1;
+    bool is_observable() const {
+        return is_strong() &&
+               (writes || is_update || (!uses.is_compared && !uses.counting_overwrites.empty()));
+    }
     /// Whether the thread looks at what it reads. One that does not has waited for nothing, however
     /// late it came in this run. A compare-and-swap looks by itself.
     bool observes() const {

@@ -27,7 +27,12 @@ void merge(ValueUses& to, const ValueUses& from, LineId line) {
     to.seeds_swap |= from.seeds_swap;
     to.repeats |= from.repeats;
     to.spins |= from.spins;
-    for (const LineId own : from.steered_atomics) to.steered_atomics.insert(own != 0 ? own : line);
+    to.is_matched |= from.is_matched;
+    to.picks_winner |= from.picks_winner;
+    for (const auto lines : {&ValueUses::steered_atomics, &ValueUses::steered_overwrites,
+                             &ValueUses::counting_overwrites}) {
+        for (const LineId own : from.*lines) (to.*lines).insert(own != 0 ? own : line);
+    }
 }
 
 bool has_result(const ptx::Instruction& instruction) {
@@ -35,6 +40,11 @@ bool has_result(const ptx::Instruction& instruction) {
     const bool is_barrier = instruction.opcode == "bar" || instruction.opcode == "barrier";
     return !instruction.operands.empty() && !without.contains(instruction.opcode) &&
            (!is_barrier || instruction.has("red"));
+}
+
+bool is_library(const Program& program, const ptx::Function& function) {
+    return std::ranges::none_of(function.code,
+                                [&](const auto& own) { return program.line_of(own) != 0; });
 }
 
 }  // namespace
@@ -118,8 +128,16 @@ private:
             if (holder.kind == OperandKind::module_variable) shared_read_.insert(holder);
         }
         if ((opcode == "setp" || opcode == "set") && inputs == Dependence::data)
-            summary_.uses.is_compared = true;
+            compare(instruction);
         assign(operands[0], inputs);
+    }
+
+    void compare(const ptx::Instruction& test) {
+        ValueUses& uses = summary_.uses;
+        uses.is_compared = true;
+        if (test.operands.size() < 3 || is_fixed(test.operands[1]) || is_fixed(test.operands[2]))
+            return;
+        (test.has_any({"eq", "ne", "equ", "neu"}) ? uses.is_matched : uses.picks_winner) = true;
     }
 
     void decide(std::uint32_t guarded, Dependence condition) {
@@ -127,21 +145,53 @@ private:
         changed_ = true;
         summary_.uses.is_compared |= condition == Dependence::data;
         const ptx::InstructionSet decided = ptx::decided_by(function_, guarded);
+        if (condition == Dependence::data) find_claim(decided, guarded);
         for (std::uint32_t at = 0; at < decided.size(); ++at) {
             if (!decided[at]) continue;
             decided_[at] = true;
             // An atomic of the loop's next turn, or in a function that is only given the value, is
             // not one that the read stands in front of.
             if (!source_ || at < guarded) continue;
-            summary_.uses.steered_atomics.merge(
-                flow_.code_.synchronisation_in(function_.code[at]).idempotent_atomics);
+            Synchronisation found = flow_.code_.synchronisation_in(function_.code[at]);
+            summary_.uses.steered_atomics.merge(found.idempotent_atomics);
+            summary_.uses.steered_overwrites.merge(found.overwrites);
         }
+    }
+
+    /// Looks for an overwrite straight after a test, and then for what only a winner may do:
+    ///
+    ///     if (*owner == nobody) {
+    ///         atomicExch(owner, i);
+    ///         won[i] = 1;                     // or atomicAdd(winners, 1)
+    ///     }
+    void find_claim(const ptx::InstructionSet& decided, std::uint32_t guarded) {
+        std::set<LineId> claims;
+        for (std::uint32_t at = guarded + 1; at < decided.size(); ++at) {
+            if (!decided[at]) continue;
+            const ptx::Instruction& next = function_.code[at];
+            if (next.guard || (next.opcode == "bra" && !claims.empty())) return;
+            const Synchronisation found = flow_.code_.synchronisation_in(next);
+            if (claims.empty()) {
+                claims = found.overwrites;
+            } else if (found.counts) {
+                summary_.uses.counting_overwrites.insert(claims.begin(), claims.end());
+            } else if (next.opcode == "st" && !is_fixed(next.operands[0]) &&
+                       holders_at(next.operands[0], 1).empty()) {
+                summary_.uses.picks_winner = true;
+            }
+        }
+    }
+
+    /// For an instruction that writes the value, or something worked out from it.
+    void write_out(const ptx::Instruction& write) {
+        summary_.uses.counting_overwrites.merge(flow_.code_.synchronisation_in(write).overwrites);
     }
 
     void store(const ptx::Instruction& instruction, Dependence least) {
         const ptx::Operand& address = instruction.operands[0];
         const Dependence value = std::max(least, of(instruction.operands[1]));
         if (address.kind == OperandKind::frame_variable) return assign(address, value);
+        if (value == Dependence::data) write_out(instruction);
         const std::vector<Holder> holders = holders_at(address, bytes_in(instruction, 1));
         for (const Holder& holder : holders) {
             assign(holder, value);
@@ -164,6 +214,7 @@ private:
                 uses.steered_atomics.insert(flow_.code_.program().line_of(atomic));
             } else {
                 (at == 0 ? uses.is_an_index : uses.is_stored) = true;
+                if (at != 0) write_out(atomic);
             }
         }
     }
@@ -179,6 +230,8 @@ private:
                 const Summary& inner = flow_.summary_of_parameter(*callee, at);
                 merge(summary_.uses, inner.uses, flow_.code_.program().line_of(instruction));
                 if (inner.is_returned) result = Dependence::data;
+                // cuda::atomic passes values on by reference. The first argument is the place.
+                if (at != 0 && is_library(flow_.code_.program(), *callee)) write_out(instruction);
             }
         }
         for (const ptx::Operand& returned : call.results) assign(returned, result);
@@ -204,8 +257,7 @@ private:
             const ptx::Instruction& definition = *found->second;
             if (adds_constant(definition)) {
                 offset += definition.operands[2].value;
-            } else if ((definition.opcode != "mov" && !definition.opcode.starts_with("cvt")) ||
-                       definition.operands.size() != 2) {
+            } else if (!is_copy(definition)) {
                 return {};
             }
             base = &definition.operands[1];
@@ -214,6 +266,26 @@ private:
         const ptx::Variable& variable = flow_.code_.program().module().variables[base->index];
         if (variable.space != ptx::Space::shared || variable.size != std::uint64_t(size)) return {};
         return {{OperandKind::module_variable, base->index}};
+    }
+
+    /// Whether it is plain that an operand is the same in all threads.
+    bool is_fixed(const ptx::Operand& operand) const {
+        const ptx::Operand* origin = &operand;
+        for (std::size_t steps = 0; origin->kind == OperandKind::reg; ++steps) {
+            const auto found = definitions_.find(origin->index);
+            if (found == definitions_.end() || found->second == nullptr ||
+                steps > definitions_.size())
+                return false;
+            const ptx::Instruction& definition = *found->second;
+            if (!is_copy(definition)) return ptx::loads_kernel_argument(function_, definition);
+            origin = &definition.operands[1];
+        }
+        return origin->kind != OperandKind::special && origin->kind != OperandKind::list;
+    }
+
+    static bool is_copy(const ptx::Instruction& instruction) {
+        return (instruction.opcode == "mov" || instruction.opcode.starts_with("cvt")) &&
+               instruction.operands.size() == 2;
     }
 
     static bool adds_constant(const ptx::Instruction& instruction) {
@@ -298,6 +370,8 @@ const ValueFlow::Summary& ValueFlow::summary_of_parameter(const ptx::Function& f
 ValueUses ValueFlow::uses_of(const ptx::Instruction& read, LineId line) {
     const Program& program = code_.program();
     ValueUses uses;
+    // cuda::atomic hands back what it read by reference, and returns it in the end.
+    const bool is_cuda_atomic = read.has_any({"acquire", "relaxed", "release", "acq_rel"});
     std::set<std::pair<KernelCode::Place, Dependence>> seen{
         {code_.place_of(read), Dependence::data}};
     for (std::vector to_visit{*seen.begin()}; !to_visit.empty();) {
@@ -306,15 +380,14 @@ ValueUses ValueFlow::uses_of(const ptx::Instruction& read, LineId line) {
         const Summary summary =
             Walk(*this, *place.function).from_instruction(place.index, dependence);
         merge(uses, summary.uses, line);
-        if (!summary.decides_result) continue;
+        const bool in_library = is_library(program, *place.function);
+        const bool is_returned = summary.is_returned || (in_library && is_cuda_atomic);
+        if (!is_returned && !summary.decides_result) continue;
 
-        const bool is_library = std::ranges::none_of(
-            place.function->code, [&](const auto& own) { return program.line_of(own) != 0; });
         for (const KernelCode::Place& call : code_.calls_to(*place.function)) {
             const LineId call_line = program.line_of(call.instruction());
-            if (is_library && call_line != 0 && call_line != line) continue;
-            const std::pair next(call,
-                                 summary.is_returned ? Dependence::data : Dependence::control);
+            if (in_library && call_line != 0 && call_line != line) continue;
+            const std::pair next(call, is_returned ? Dependence::data : Dependence::control);
             if (seen.insert(next).second) to_visit.push_back(next);
         }
     }

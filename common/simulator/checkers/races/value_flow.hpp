@@ -20,6 +20,14 @@ struct ValueUses {
     /// The lines of idempotent atomics that it decides to run, or is an operand of.
     std::set<LineId> steered_atomics;
 
+    /// What follows tells a lost update from taking turns. See lost_updates.hpp.
+    bool is_matched = false;  ///< It is tested for equality with a variable.
+    /// It is ranked against a variable, or a thread that passes the test acts as the only one.
+    bool picks_winner = false;
+    std::set<LineId> steered_overwrites;  ///< The lines of overwrites that it decides to run.
+    /// Those that count: they store what was worked out from it, or an atomic add follows them.
+    std::set<LineId> counting_overwrites;
+
     bool escapes() const { return is_stored || is_an_index; }
     bool operator==(const ValueUses&) const = default;
 };

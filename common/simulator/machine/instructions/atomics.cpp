@@ -59,6 +59,8 @@ void run_atomic(ExecutionState& execution, const Op& op) {
         }
         if (storage.region == nullptr) return;
         Access access = group.access(execution, op, AccessKind::atomic, sizeof(T));
+        access.old_values = &old_values;
+        access.operands = &b;
         for (const unsigned lane : LanesOf{op.ordering.swaps ? group.lanes : 0}) {
             if (old_values[lane] != from_bits<T>(b[lane])) access.only_read |= lane_bit(lane);
         }

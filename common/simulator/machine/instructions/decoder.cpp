@@ -1,6 +1,7 @@
 #include "simulator/machine/instructions/decoder.hpp"
 
 #include "simulator/machine/fusion.hpp"
+#include "simulator/machine/instructions/contention.hpp"
 #include "simulator/machine/instructions/emitter.hpp"
 #include "simulator/machine/parameters.hpp"
 #include "simulator/ptx/layout.hpp"
@@ -58,6 +59,7 @@ void decode_instruction(const ptx::Instruction& instruction, Emitter& emitter,
     const std::size_t start = code.size();
     try {
         emitter.begin(instruction);
+        give_way_if_contended(emitter);
         instruction_set.find(instruction)(emitter);
     } catch (const Unsupported& missing) {
         code.resize(start);
