@@ -48,6 +48,9 @@ target_include_directories(cudalab_common INTERFACE common)
 target_compile_options(cudalab_common INTERFACE
     -Wall -Wextra -Wpedantic -Wno-missing-field-initializers -Werror)
 
+# g++ spends a fifth of its time on collecting garbage, unless it may first use this many kB.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=500000>)
+
 # Most of a compile is spent on headers, so a target's sources are compiled as one file.
 option(CUDALAB_UNITY "Compile each part as one file" ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)

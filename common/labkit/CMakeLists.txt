@@ -1,7 +1,7 @@
 add_part(labkit PUBLIC cudalab_protocol Catch2::Catch2 CUDA::toolkit PRIVATE cudalab::check cudalab_error_text)
 
 # It compares up to 100,000 lines at a time.
-set_source_files_properties(matchers/printing.cpp PROPERTIES COMPILE_OPTIONS -O1)
+target_compile_options(cudalab_labkit PRIVATE -Og)
 
 # How the workbook builds an instructor's tests at run time: the words of a command, one to a line.
 set(kit_headers $<REMOVE_DUPLICATES:$<TARGET_PROPERTY:cudalab_labkit,INTERFACE_INCLUDE_DIRECTORIES>>)
