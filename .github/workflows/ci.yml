@@ -34,7 +34,7 @@ jobs:
           key: caches-${{ github.sha }}
           restore-keys: caches-
       - run: .ci/run
-      - run: .ci/sanitizers
+      - run: .ci/sanitizers units
 
   toolkits:
     runs-on: ubuntu-24.04

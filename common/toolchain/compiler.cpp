@@ -229,7 +229,8 @@ Compiled Compiler::attempt(Compilation job, Headers headers, Stage stage) const 
     const auto is_unreported = [](const auto& file) {
         return has_unreported_inputs(file.second.text);
     };
-    const bool is_all_reported = !(succeeded && stage == Stage::library && report.linked.empty()) &&
+    const bool has_linked = succeeded && stage == Stage::library;
+    const bool is_all_reported = (!has_linked || !report.linked.empty()) &&
                                  std::ranges::none_of(sources.files, is_unreported);
     compiled.inputs = is_all_reported ? inputs.stamps : Stamps::never_current();
     // The user's headers may open namespace std.

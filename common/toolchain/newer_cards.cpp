@@ -84,7 +84,8 @@ std::optional<int> line_for_newer_cards(const std::string& source, int architect
     for (const Pattern::Match& match : test.all_in(code)) {
         const bool counts_next = match[1] == ">" || match[1] == "<=";
         if (std::stoi(std::string(match[2])) + (counts_next ? 1 : 0) > 10 * architecture)
-            return 1 + std::count(code.data(), match[0].data(), '\n');
+            return 1 +
+                   std::count(code.begin(), code.begin() + (match[0].data() - code.data()), '\n');
     }
     return std::nullopt;
 }

@@ -40,7 +40,8 @@ void check_marks(const std::string& text, std::vector<nlohmann::json> findings) 
 void check_shown_lines(const std::string& text, const nlohmann::json& findings) {
     constexpr Pattern mark(R"(// shown by ([a-z-]+))");
     for (const Pattern::Match& match : mark.all_in(text)) {
-        const auto marked = std::count(text.data(), match[0].data(), '\n') + 1;
+        const auto marked =
+            std::count(text.begin(), text.begin() + (match[0].data() - text.data()), '\n') + 1;
         const auto is_marked = [&](const nlohmann::json& place) {
             return place.at("line") == marked;
         };

@@ -5,6 +5,7 @@
 using namespace cudalab;
 using namespace cudalab::testing;
 
+// NOLINTBEGIN(bugprone-unchecked-optional-access): value() throws, which fails the test.
 namespace {
 
 const std::string kernels_header = R"(__device__ void put(int* data, int i) {
@@ -113,3 +114,4 @@ static void copy_from_heap() {
     CHECK_THAT(failure.message,
                ContainsSubstring("came from malloc") && !ContainsSubstring("After that"));
 }
+// NOLINTEND(bugprone-unchecked-optional-access)

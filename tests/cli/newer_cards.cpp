@@ -38,7 +38,7 @@ TEST_CASE("a program that needs a newer card is unsupported") {
             head + "__global__ void k() {" + body + "}\nint main() { k<<<1, 1>>>(); }\n", "cpu");
         INFO(run.errors);
         CHECK(run.status == 3);
-        CHECK(run.report["build_error"] == "");
+        CHECK(run.report["build_error"].get<std::string>().empty());
         CHECK(run.report["findings"][0]["kind"] == "unsupported");
         CHECK_THAT(run.report["findings"][0]["message"], ContainsSubstring(words));
     };

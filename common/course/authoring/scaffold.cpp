@@ -16,13 +16,14 @@ std::string with_files_renamed(const std::string& text, const std::string& from,
                                const std::string& to) {
     constexpr Pattern file_name(R"((\w+)(?:\.driver|\.timing)?\.cu\b)");
     std::string renamed;
-    const char* done = text.data();
+    std::size_t done = 0;
     for (const Pattern::Match& match : file_name.all_in(text)) {
         if (match[1] != from) continue;
-        renamed.append(done, match[1].data()) += to;
-        done = match[1].data() + from.size();
+        const std::size_t start = match[1].data() - text.data();
+        renamed += text.substr(done, start - done) + to;
+        done = start + from.size();
     }
-    return renamed.append(done, text.data() + text.size());
+    return renamed + text.substr(done);
 }
 
 Files copies_of(const Exercise& model, const Exercise& copy) {

@@ -15,7 +15,7 @@ double allowance(const Tolerance& tolerance, double expected) {
 }  // namespace
 
 bool Tolerance::accepts(double actual, double expected) const {
-    if (!(absolute >= 0 && relative >= 0))
+    if (absolute < 0 || relative < 0 || std::isnan(absolute + relative))
         throw std::invalid_argument("a tolerance must be 0 or more");
     if (std::isnan(expected)) return std::isnan(actual);
     if (!std::isfinite(expected) || !std::isfinite(actual)) return actual == expected;

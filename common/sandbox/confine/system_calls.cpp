@@ -148,7 +148,7 @@ void allow_driver(Filter& filter) {
     filter.add(SCMP_ACT_ERRNO(EACCES), "mkdir mkdirat symlink symlinkat");
 
     // The requests of NVIDIA's driver, of WSL's, and managed memory's small numbers.
-    for (const Word family : {'F', 'G'})
+    for (const Word family : {Word{'F'}, Word{'G'}})
         filter.add(allowed, "ioctl", {argument_is(1, family << 8, 0xff00)});
     filter.add(allowed, "ioctl", {argument_is(1, 0, 0xf800)});
 }

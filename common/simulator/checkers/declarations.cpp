@@ -66,7 +66,7 @@ std::optional<std::string> read_allocated(std::string_view function, LineReader 
     // The address may be inside a cast.
     arguments.take_until("&,");
     if (!arguments.accept("&")) return std::nullopt;
-    const std::string variable(arguments.take_name(member_access));
+    std::string variable(arguments.take_name(member_access));
     arguments.accept(")");
     if (variable.empty() || !arguments.accept(",")) return std::nullopt;
     return variable;
@@ -156,7 +156,7 @@ std::optional<std::string> constructed_variable(std::string_view source_line) {
         reader.take(end + 1);
     }
     if (!reader.skip_spaces()) return std::nullopt;
-    const std::string object(reader.take_name());
+    std::string object(reader.take_name());
     const std::string_view bracket = reader.take(1);
     if (object.empty() || (bracket != "(" && bracket != "{") || !has_plain_arguments(reader))
         return std::nullopt;

@@ -1,7 +1,8 @@
 #include "simulator/machine/lanes.hpp"
 
-// The loader picks one of the two builds of such a function, to suit the processor.
-#ifdef __x86_64__
+// The loader picks one of the two builds of such a function, to suit the processor. clang would
+// want the attribute on the declarations too.
+#if defined(__x86_64__) && !defined(__clang__)
 #define CUDALAB_ALSO_FOR_AVX2 [[gnu::target_clones("avx2", "default")]]
 #else
 #define CUDALAB_ALSO_FOR_AVX2

@@ -126,6 +126,7 @@ void serve_all(const std::string& runtime_library) {
                 // After loading, so that this runs before the answer's own exit handlers.
                 std::atexit(on_exit_called);
             }
+            // NOLINTNEXTLINE(bugprone-unchecked-optional-access): load() sets it, or throws.
             send_reply(serve(runtime, *answer, std::move(*request)));
         } catch (const Refusal& refusal) {
             send_reply({.ending = refusal.ending, .detail = refusal.detail});

@@ -157,6 +157,7 @@ private:
         const Site& earlier_site = race.earlier_site;
         const SourceLines& lines = log_.lines();
         const Evidence evidence = evidence_of(race);
+        // NOLINTNEXTLINE(bugprone-unchecked-optional-access): evidence_of() always sets it.
         const Element& element = *evidence.element;
         if (harmless) {
             return {.summary = compose("{} and {} both stored the same value in {}.",

@@ -311,6 +311,7 @@ private:
 
     static std::vector<Holder> frame_bytes(std::int64_t offset, std::int64_t size) {
         std::vector<Holder> bytes;
+        bytes.reserve(std::max<std::int64_t>(size, 0));
         for (std::int64_t at = 0; at < size; ++at)
             bytes.push_back({OperandKind::integer, offset + at});
         return bytes;

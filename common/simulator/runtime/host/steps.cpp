@@ -12,7 +12,6 @@ bool cudalab::sim::has_other_threads() {
 #include <sys/auxv.h>
 #include <sys/syscall.h>
 #include <ucontext.h>
-#include <x86gprintrin.h>
 
 #include <array>
 #include <cstring>
@@ -190,7 +189,8 @@ bool can_step_host() {
 }
 
 void set_stepping(bool on) {
-    __writeeflags(on ? __readeflags() | trap_flag : __readeflags() & ~trap_flag);
+    const auto flags = __builtin_ia32_readeflags_u64();
+    __builtin_ia32_writeeflags_u64(on ? flags | trap_flag : flags & ~trap_flag);
 }
 
 bool set_stepping(void* signal_context, bool on) {
