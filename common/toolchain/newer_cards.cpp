@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <sstream>
 
 #include "simulator/wording.hpp"
 #include "toolchain/diagnostics.hpp"
@@ -38,6 +39,16 @@ std::set<std::string> undefined_in(const Compiled& compiled) {
                : std::set<std::string>{};
 }
 
+/// An assertion in the user's own file does not count: if it tests the card, the file shows that.
+bool toolkit_may_refuse_card(const std::string& diagnostics, const SourceMap& sources) {
+    std::istringstream lines(diagnostics);
+    for (std::string line; std::getline(lines, line);) {
+        const bool is_users = sources.files.contains(line.substr(0, line.find_first_of("(:")));
+        if (!is_users && messages::refusal_of_card.is_in(line)) return true;
+    }
+    return false;
+}
+
 /// Otherwise what compiles for any card compiles for the newest, and one try settles it.
 bool may_ask_for_one_card(const Compiled& compiled, const SourceMap& sources) {
     const auto asks = [](const auto& file) {
@@ -47,7 +58,7 @@ bool may_ask_for_one_card(const Compiled& compiled, const SourceMap& sources) {
     const auto unresolved = messages::unresolved_function.first_in(compiled.diagnostics);
     return std::ranges::any_of(undefined_in(compiled), is_toolkits) ||
            (unresolved ? is_toolkits((*unresolved)[1])
-                       : messages::refusal_of_card.is_in(compiled.diagnostics)) ||
+                       : toolkit_may_refuse_card(compiled.diagnostics, sources)) ||
            std::ranges::any_of(sources.files, asks);
 }
 

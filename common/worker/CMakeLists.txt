@@ -1,6 +1,7 @@
 # What the workbook, the tests and the worker say to each other, and how.
 add_part(protocol SOURCES *.cpp PUBLIC cudalab_base PRIVATE nlohmann_json::nlohmann_json)
-target_compile_options(cudalab_protocol PRIVATE -Og)
+# Large arrays are decoded a byte at a time.
+target_compile_options(cudalab_protocol PRIVATE -O1)
 
 # The two programs that load a learner's code: one serves tests, and one runs a whole program.
 add_library(cudalab_loader OBJECT

@@ -139,6 +139,12 @@ TEST_CASE_METHOD(Editing, "an unchanged answer is run again only if the machine 
     CHECK(runs_again("std::signal(SIGPROF, SIG_DFL); std::raise(SIGPROF);"));
 }
 
+TEST_CASE_METHOD(Editing, "an answer's own failed assertion is tried for only one newer card") {
+    CHECK(check("squares", "static_assert(false);\n")["passed"] == false);
+    CHECK_THAT(read_file(calls),
+               ContainsSubstring("--list-gpu-code") && !ContainsSubstring("compute_86"));
+}
+
 TEST_CASE_METHOD(Editing, "one command asks nvcc about its toolkit once") {
     cudalab({"check", "squares"}, {{"PATH", (home / "bin:").string() + real.search_path()}});
     const std::string words = read_file(calls);
