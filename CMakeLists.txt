@@ -46,7 +46,12 @@ set(CUDALAB_KIT_LIBRARIES cudalab_labkit cudalab_protocol cudalab_base Catch2::C
 add_library(cudalab_common INTERFACE)
 target_include_directories(cudalab_common INTERFACE common)
 target_compile_options(cudalab_common INTERFACE
-    -Wall -Wextra -Wpedantic -Wno-missing-field-initializers -Werror)
+    -Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
+# Warnings are errors for the g++ of environment.yml, and for the linter. Another compiler's false alarm
+# must not stop a learner's first start.
+if(CUDALAB_LINTING OR (CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^13\\."))
+    target_compile_options(cudalab_common INTERFACE -Werror)
+endif()
 
 # g++ spends a fifth of its time on collecting garbage, unless it may first use this many kB.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=500000>)

@@ -15,6 +15,9 @@ if [[ ! -e $build/configured ]]; then
     [[ ! -e ${lessons[0]} ]] || echo "Meanwhile, read the first lesson: $(realpath --relative-base=. "${lessons[0]}")"
 fi
 situation=$(toolkit_situation)
+if [[ -e $build/built && $(<"$build/built") != "$situation" ]]; then
+    echo "Your nvcc or CUDALAB_CUDA has changed since the last build, so set-up runs again."
+fi
 prefix=$("$root/.setup/environment.sh")
 PATH=${prefix:+$prefix/bin:}$PATH
 
@@ -39,6 +42,6 @@ echo "$situation" >"$build/building"
 # While this folder is there, only the targets named in it are up to date.
 rm -rf "$build/partial" "$build/built"
 mkdir "$build/partial"
-with_progress Building "$build/build.log" cmake --build "$build" --target "$1" --parallel "$(nproc)"
+with_progress "Building the workbook" "$build/build.log" cmake --build "$build" --target "$1" --parallel "$(nproc)"
 [[ $1 == first_start ]] || rm -r "$build/partial"
 mv "$build/building" "$build/built"

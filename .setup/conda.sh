@@ -50,6 +50,8 @@ environment_folder() {
 
 # Prints that folder, after creating the environment if it is not complete.
 private_environment() (
+    # The package manager takes Ctrl-C for a failure.
+    trap 'exit 130' INT
     prefix=$(environment_folder "$1")
     mkdir -p "$cache" || fail "cannot create $cache. Set XDG_CACHE_HOME to a folder you can write."
     exec 8>"$prefix.lock"
@@ -64,7 +66,7 @@ private_environment() (
             "$manager" env create --prefix "$prefix" --file "$prefix.yml" 8>&-; then
             ! grep -qE 'Could not solve|Unsatisfiable|PackagesNotFound|ResolvePackageNotFound' "$prefix.log" ||
                 fail "conda-forge has no packages that match the list in $prefix.yml." \
-                    "${CUDALAB_CUDA:+Try another release in CUDALAB_CUDA, which is $CUDALAB_CUDA.}"
+                    "${CUDALAB_CUDA:+CUDALAB_CUDA is $CUDALAB_CUDA. Try 12.9 or 13.0.}"
             fail "installing failed. Check the network and the free disk space, then run this again."
         fi
         touch "$prefix/.complete"

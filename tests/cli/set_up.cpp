@@ -115,7 +115,7 @@ TEST_CASE_METHOD(FreshMachine, "a toolkit can be asked for, and gets a g++ that 
 TEST_CASE_METHOD(FreshMachine, "a failed install names its cause, and its log") {
     install("mamba", "echo Could not solve for environment specs; exit 1");
     CHECK_THAT(set_up("", "12.7").errors, ContainsSubstring("no packages that match") &&
-                                              ContainsSubstring("which is 12.7") &&
+                                              ContainsSubstring("CUDALAB_CUDA is 12.7") &&
                                               !ContainsSubstring("network"));
     install("mamba", "echo Download error; exit 1");
     CHECK_THAT(set_up().errors, ContainsSubstring("Download error") &&

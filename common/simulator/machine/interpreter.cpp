@@ -38,7 +38,8 @@ public:
 
     bool run() {
         if (warp_.paused_turn) {
-            turn_ = *std::exchange(warp_.paused_turn, std::nullopt);
+            turn_ = *warp_.paused_turn;
+            warp_.paused_turn.reset();
             if (!run_split()) return false;
         } else {
             for (WarpSplit& split : warp_.splits) {

@@ -39,7 +39,7 @@ Trace Session::end() {
     trace.arrays = array_watcher.histories();
     if (recorder_) trace.recording = std::exchange(recorder_, {})->as_json(trace);
     trace.findings = log.take();
-    if (doubt_) settle_doubt();
+    settle_doubt();
     trace.lines = lines.all();
     return std::exchange(trace, {.prints_waiting = trace.prints_waiting});
 }
@@ -76,10 +76,11 @@ void Session::confirm_endless_kernel() {
 }
 
 void Session::settle_doubt() {
-    std::erase_if(trace.findings,
-                  [&](const Finding& later) { return later.id > doubt_->findings; });
+    if (!doubt_) return;
+    const Doubt& doubt = *doubt_;
+    std::erase_if(trace.findings, [&](const Finding& later) { return later.id > doubt.findings; });
     for (Finding& finding : trace.findings) {
-        if (!finding.evidence.may_be_released || doubt_->is_confirmed) continue;
+        if (!finding.evidence.may_be_released || doubt.is_confirmed) continue;
         finding.kind = Kind::unsupported;
         finding.evidence.is_undecided_loop = true;
         finding.advice =
