@@ -40,8 +40,9 @@ TEST_CASE("little time", "[points=1]") { REQUIRE_THAT(counted(), CostsAtMost(60)
     const nlohmann::json slow = exercises({"--labs", "labs", "check", "thirds"})[0];
     INFO(slow.dump(1));
     CHECK(slow["points"] == 0);
-    CHECK_THAT(slow["tests"][0]["message"], ContainsSubstring("40960 special operations") &&
-                                                ContainsSubstring("One for each thread."));
+    CHECK_THAT(slow["tests"][0]["message"],
+               ContainsSubstring("This line does 40960 special operations, such as") &&
+                   ContainsSubstring("One for each thread."));
     CHECK(slow["tests"][0]["locations"][0]["line"] == 4);
     CHECK_THAT(slow["tests"][1]["message"], ContainsSubstring("registers, and the budget is 44"));
     CHECK_THAT(slow["tests"][2]["message"],

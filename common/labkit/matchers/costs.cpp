@@ -6,6 +6,7 @@
 
 #include "labkit/judge/session.hpp"
 #include "profile/explanation.hpp"
+#include "simulator/wording.hpp"
 
 namespace labkit {
 namespace {
@@ -28,6 +29,62 @@ double room_for(Count count) {
         case Count::dram_bytes: return room_for_other_code;
         default: return 1;
     }
+}
+
+/// What some code did to earn its count: "moves 64 bytes to or from local memory".
+std::string deed(Count count, double amount) {
+    const auto whole = static_cast<std::uint64_t>(std::llround(amount));
+    const auto of = [&](const char* thing) { return cudalab::counted(whole, thing); };
+    const auto moves = [&](const char* memory) {
+        return fmt::format("moves {} to or from {}", of("byte"), memory);
+    };
+    const auto passes = [&](const char* what_for) {
+        return fmt::format("needs {} {} {}", whole, whole == 1 ? "pass" : "passes", what_for);
+    };
+    const auto runs = [&](const char* instruction) {
+        return "runs " + of(instruction) + ", counted once for each warp";
+    };
+    using enum Count;
+    switch (count) {
+        case instructions: return runs("instruction");
+        case thread_instructions:
+            return "runs " + of("instruction") + ", counted once for each thread";
+        case float_flops: return "does " + of("arithmetic operation") + " on floats";
+        case double_flops: return "does " + of("arithmetic operation") + " on doubles";
+        case half_flops: return "does " + of("arithmetic operation") + " in half precision";
+        case tensor_flops: return "does " + of("arithmetic operation") + " on tensor cores";
+        case integer_operations: return "does " + of("operation") + " on integers";
+        case special_operations:
+            return "does " + of("special operation") + ", such as divisions, roots or exponentials";
+        case barriers: return "stops a warp at a barrier " + of("time");
+        case global_requests: return "makes " + of("request") + " to global memory";
+        case global_bytes: return moves("global memory");
+        case shared_bytes: return moves("shared memory");
+        case constant_bytes: return "reads " + of("byte") + " of constant memory";
+        case local_bytes: return moves("local memory");
+        case l2_bytes: return moves("the L2 cache");
+        case dram_bytes: return moves("DRAM, the card's main memory");
+        case float_instructions: return runs("float instruction");
+        case double_instructions: return runs("double-precision instruction");
+        case special_instructions: return runs("special instruction");
+        case tensor_work:
+            return "keeps the tensor cores busy for as long as " + of("half-precision operation");
+        case shared_passes: return passes("of shared memory");
+        case conflict_passes: return passes("of shared memory just for bank conflicts");
+        case l1_passes: return passes("of the L1 cache");
+        case constant_passes: return passes("of constant memory");
+        case l2_reads: return "makes " + of("request") + " to read the L2 cache";
+        case l2_writes: return "makes " + of("request") + " to write the L2 cache";
+        case l2_written_bytes: return "writes " + of("byte") + " to the L2 cache";
+        case l2_atomics: return "sends " + of("atomic operation") + " to the L2 cache";
+        case contention_cycles: return "makes atomics queue for " + of("cycle");
+        case shared_atomic_passes: return passes("of shared memory for its atomics");
+        case dram_lines: return "touches " + of("cache line") + " in DRAM";
+        case local_sectors: return "touches " + of("sector") + " of local memory";
+        case local_lines: return "touches " + of("cache line") + " of local memory";
+        case wait_cycles: break;
+    }
+    return "makes warps wait for " + of("cycle");
 }
 
 /// @param judge_launches Is given at least one launch.
@@ -94,11 +151,9 @@ Expectation<Run> StaysWithin(Count count, double budget, std::string derivation)
             }
             const auto& [line, most] = *std::ranges::max_element(
                 by_line, {}, [](const auto& entry) { return entry.second; });
-            std::string name(cudalab::sim::count_names.at(static_cast<std::size_t>(count)));
-            std::ranges::replace(name, '_', ' ');
-            return Failure{fmt::format("This line accounts for {:.0f} {}.\nThe whole call's count "
-                                       "is {:.0f}, and the budget is {:.0f}.",
-                                       most, name, total, budget),
+            return Failure{fmt::format("This line {}.\nThe whole call's count is {:.0f}, and the "
+                                       "budget is {:.0f}.",
+                                       deed(count, most), total, budget),
                            place_of(run, line)};
         });
 }
