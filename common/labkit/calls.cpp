@@ -56,6 +56,7 @@ void skip_if_unfit_for_device(const Scenario& scenario) {
     if (on_simulator()) return;
     if (!scenario.failures.empty()) SKIP("Only the simulator can make a call fail.");
     if (scenario.skips_kernels) SKIP("Only the simulator can launch a kernel and not run it.");
+    if (scenario.card) SKIP("Only the simulator can be another card.");
     const auto limit = session().job.call_limits.find(session().test.name);
     if (limit != session().job.call_limits.end() && session().test.calls_made >= limit->second) {
         SKIP("The simulator did not get this far.");
@@ -119,6 +120,11 @@ Run call(const Callee& callee, std::optional<Shape> shape, std::vector<Passed> a
          void* result, std::uint32_t result_size) {
     Scenario scenario = callee.scenario;
     scenario.counts_traffic |= scenario.counts_costs;
+    scenario.fresh_process |= scenario.card.has_value();
+    if (scenario.card && cudalab::sim::find_card(*scenario.card) == nullptr)
+        throw std::invalid_argument("there is no card named '" + *scenario.card + "'");
+    if (scenario.card && scenario.counts_costs)
+        throw std::invalid_argument("costs are counted only on the exercise's own card");
     skip_if_unfit_for_device(scenario);
     session().test.call = spelled(callee, shape, arguments);
     ++session().test.calls_made;
@@ -128,7 +134,7 @@ Run call(const Callee& callee, std::optional<Shape> shape, std::vector<Passed> a
     for (Passed& passed : arguments) request.arguments.push_back(std::move(passed.argument));
     request.settings.seed = session().random();
     request.settings.source_folder = session().job.source_folder;
-    request.settings.card = session().job.card;
+    request.settings.card = scenario.card.value_or(session().job.card);
     request.settings.injections = scenario.failures;
     request.settings.step_limit /= impatience();
     request.settings.host_seconds /= impatience();

@@ -52,6 +52,9 @@ struct Scenario {
     std::size_t output_limit = std::size_t{1} << 20;
     /// As `counts_traffic`, with all that `cudalab profile` counts as well. It adds a run of ptxas.
     bool counts_costs = false;
+    /// Run the exercise's build on another simulated card, such as "t4", in a fresh process. It is
+    /// for answers that must ask what card they are on. On a GPU the test is skipped.
+    std::optional<std::string> card;
 };
 
 /// What a call did.
