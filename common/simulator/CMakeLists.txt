@@ -68,3 +68,4 @@ target_link_options(cudalab_simulator PRIVATE
 set_target_properties(cudalab_simulator PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CUDALAB_LIBEXEC}")
 
 add_subdirectory(libraries)
+add_subdirectory(variables)

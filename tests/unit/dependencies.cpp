@@ -19,6 +19,7 @@ const std::map<std::string, std::set<std::string>> allowed{
     {"simulator/recorder/",
      {"simulator/", "simulator/ptx/", "simulator/machine/", "simulator/checkers/"}},
     {"simulator/profiler/", {"simulator/", "simulator/ptx/", "simulator/machine/"}},
+    {"simulator/variables/", {"simulator/", "simulator/ptx/", "simulator/machine/"}},
     {"simulator/runtime/",
      {"check/", "simulator/", "simulator/ptx/", "simulator/machine/", "simulator/checkers/",
       "simulator/profiler/", "simulator/recorder/"}},

@@ -4,94 +4,12 @@
 #include <numeric>
 #include <unordered_map>
 
+#include "simulator/ptx/dwarf.hpp"
+
 namespace cudalab::sim::ptx {
 namespace {
 
-// The numbers of DWARF 2, which is what nvcc writes.
-enum Tag {
-    array_tag = 0x01,
-    pointer_tag = 0x0f,
-    typedef_tag = 0x16,
-    const_tag = 0x26,
-    volatile_tag = 0x35,
-    subrange_tag = 0x21,
-    variable_tag = 0x34
-};
-enum Attribute {
-    location = 0x02,
-    name = 0x03,
-    byte_size = 0x0b,
-    upper_bound = 0x2f,
-    abstract_origin = 0x31,
-    count = 0x37,
-    declared_file = 0x3a,
-    declared_line = 0x3b,
-    type = 0x49
-};
-constexpr std::uint8_t address_operation = 0x03;
-constexpr std::uint8_t add_operation = 0x23;
-constexpr std::size_t unit_header_size = 11;
 constexpr int deepest_type = 32;
-
-/// Throws std::out_of_range at the end of the section.
-struct Reader {
-    const Section& section;
-    std::size_t at = 0;
-
-    std::uint64_t fixed(unsigned size) {
-        std::uint64_t value = 0;
-        for (unsigned byte = 0; byte < size; ++byte)
-            value |= std::uint64_t{section.bytes.at(at++)} << (8 * byte);
-        return value;
-    }
-
-    std::uint64_t varying() {
-        std::uint64_t value = 0;
-        for (unsigned shift = 0;; shift += 7) {
-            const std::uint64_t byte = fixed(1);
-            if (shift < 64) value |= (byte & 0x7f) << shift;
-            if (byte < 0x80) return value;
-        }
-    }
-
-    std::string text() {
-        std::string letters;
-        while (const auto letter = static_cast<char>(fixed(1))) letters += letter;
-        return letters;
-    }
-
-    /// A number, or for a block its length.
-    std::uint64_t value(std::uint64_t form) {
-        switch (form) {
-            case 0x0a:
-            case 0x0b:
-            case 0x0c:
-            case 0x11: return fixed(1);
-            case 0x03:
-            case 0x05:
-            case 0x12: return fixed(2);
-            case 0x04:
-            case 0x06:
-            case 0x0e:
-            case 0x13: return fixed(4);
-            case 0x01:
-            case 0x07:
-            case 0x10:
-            case 0x14: return fixed(8);
-            case 0x09:
-            case 0x0d:
-            case 0x0f:
-            case 0x15: return varying();
-            case 0x19: return 1;
-            default: throw std::out_of_range("an unknown form");
-        }
-    }
-};
-
-struct Abbreviation {
-    std::uint64_t tag = 0;
-    std::vector<std::pair<std::uint64_t, std::uint64_t>> attributes;  ///< With their forms.
-};
 
 struct Entry {
     std::uint64_t tag = 0;
@@ -108,69 +26,58 @@ struct Entry {
 
 using Entries = std::map<std::uint64_t, Entry>;
 
-std::unordered_map<std::uint64_t, Abbreviation> read_abbreviations(Reader reader) {
-    std::unordered_map<std::uint64_t, Abbreviation> abbreviations;
-    while (const std::uint64_t code = reader.varying()) {
-        Abbreviation& abbreviation = abbreviations[code];
-        abbreviation.tag = reader.varying();
-        reader.fixed(1);
-        while (const std::uint64_t attribute = reader.varying())
-            abbreviation.attributes.emplace_back(attribute, reader.varying());
-        reader.varying();
-    }
-    return abbreviations;
-}
-
 /// A location is a PTX variable's address, and for a local an offset as well.
-void read_location(Reader reader, std::uint64_t length, Entry& entry) {
-    if (length < 9 || reader.fixed(1) != address_operation ||
+void read_location(dwarf::Reader reader, std::uint64_t length, Entry& entry) {
+    if (length < 9 || reader.fixed(1) != dwarf::address_operation ||
         !reader.section.names.contains(reader.at))
         return;
     entry.block = reader.section.names.at(reader.at);
     reader.fixed(8);
-    if (length > 9 && reader.fixed(1) == add_operation) entry.offset = reader.varying();
+    if (length > 9 && reader.fixed(1) == dwarf::add_operation) entry.offset = reader.varying();
 }
 
-Entry read_entry(Reader& reader, const Abbreviation& abbreviation) {
-    constexpr std::uint64_t string_form = 0x08;
-    Entry entry{.tag = abbreviation.tag, .size = abbreviation.tag == pointer_tag ? 8U : 0U};
+Entry read_entry(dwarf::Reader& reader, const dwarf::Abbreviation& abbreviation) {
+    Entry entry{.tag = abbreviation.tag, .size = abbreviation.tag == dwarf::pointer_tag ? 8U : 0U};
     for (const auto& [attribute, form] : abbreviation.attributes) {
-        if (form == string_form) {
+        if (form == dwarf::string_form) {
             std::string text = reader.text();
-            if (attribute == name) entry.name = std::move(text);
+            if (attribute == dwarf::name) entry.name = std::move(text);
             continue;
         }
         const std::uint64_t value = reader.value(form);
-        if (form == 0x03 || form == 0x04 || form == 0x09 || form == 0x0a) {
-            if (attribute == location) read_location(reader, value, entry);
+        if (dwarf::is_block(form)) {
+            if (attribute == dwarf::location) read_location(reader, value, entry);
             reader.at += std::min<std::uint64_t>(value, reader.section.bytes.size());
             continue;
         }
-        if (attribute == byte_size) entry.size = value;
-        if (attribute == type) entry.type = value;
-        if (attribute == abstract_origin) entry.origin = value;
-        if (attribute == declared_file) entry.declared.file = static_cast<std::uint32_t>(value);
-        if (attribute == declared_line) entry.declared.line = static_cast<std::uint32_t>(value);
-        if (attribute == count || attribute == upper_bound)
-            entry.elements = attribute == count ? value : value + 1;
+        if (attribute == dwarf::byte_size) entry.size = value;
+        if (attribute == dwarf::type) entry.type = value;
+        if (attribute == dwarf::abstract_origin) entry.origin = value;
+        if (attribute == dwarf::declared_file)
+            entry.declared.file = static_cast<std::uint32_t>(value);
+        if (attribute == dwarf::declared_line)
+            entry.declared.line = static_cast<std::uint32_t>(value);
+        if (attribute == dwarf::count || attribute == dwarf::upper_bound)
+            entry.elements = attribute == dwarf::count ? value : value + 1;
     }
     return entry;
 }
 
 Entries read_entries(const Section& abbreviation_section, const Section& section) {
-    const auto abbreviations = read_abbreviations({abbreviation_section});
+    const auto abbreviations = dwarf::read_abbreviations({abbreviation_section});
     Entries entries;
     Entry* array = nullptr;
-    for (Reader reader{section, unit_header_size}; reader.at < section.bytes.size();) {
+    for (dwarf::Reader reader{section, dwarf::unit_header_size};
+         reader.at < section.bytes.size();) {
         const std::size_t start = reader.at;
         const std::uint64_t code = reader.varying();
         if (code == 0) continue;
         Entry entry = read_entry(reader, abbreviations.at(code));
-        if (entry.tag == subrange_tag && array != nullptr) {
+        if (entry.tag == dwarf::subrange_tag && array != nullptr) {
             array->dimensions.push_back(entry.elements);
         } else {
             Entry& kept = entries[start] = std::move(entry);
-            array = kept.tag == array_tag ? &kept : nullptr;
+            array = kept.tag == dwarf::array_tag ? &kept : nullptr;
         }
     }
     return entries;
@@ -187,13 +94,13 @@ std::optional<ArrayType> array_type_of(const Entries& entries, const Entry& vari
     for (int depth = 0; next != entries.end() && depth < deepest_type; ++depth) {
         const Entry& step = next->second;
         dimensions.insert(dimensions.end(), step.dimensions.begin(), step.dimensions.end());
-        if (step.size != 0 && step.tag != array_tag) {
+        if (step.size != 0 && step.tag != dwarf::array_tag) {
             if (dimensions.empty()) break;
             return ArrayType{static_cast<std::uint32_t>(step.size), std::move(dimensions)};
         }
         // Anything else, such as a reference, only points to its type.
-        if (step.tag != array_tag && step.tag != typedef_tag && step.tag != const_tag &&
-            step.tag != volatile_tag)
+        if (step.tag != dwarf::array_tag && step.tag != dwarf::typedef_tag &&
+            step.tag != dwarf::const_tag && step.tag != dwarf::volatile_tag)
             break;
         next = entries.find(step.type);
     }
@@ -225,7 +132,11 @@ Section parse_section(Lexer& lexer) {
             width = named_type->bytes();
             lexer.take();
         } else if (lexer.accept("+")) {
-            lexer.take();
+            // It is an offset from the name before it.
+            auto offset = static_cast<std::uint64_t>(lexer.take_literal().value);
+            for (std::size_t left = std::min<std::size_t>(width, section.bytes.size()); left != 0;
+                 --left, offset >>= 8)
+                section.bytes[section.bytes.size() - left] = static_cast<std::uint8_t>(offset);
         } else if (!lexer.accept(",")) {
             std::uint64_t value = 0;
             if (lexer.at_number()) {
@@ -256,7 +167,7 @@ void read_declarations(const Section& abbreviations, const Section& entry_sectio
     const Entries entries = read_entries(abbreviations, entry_section);
     for (const auto& [start, entry] : entries) {
         const auto block = blocks.find(entry.block);
-        if (entry.tag != variable_tag || block == blocks.end()) continue;
+        if (entry.tag != dwarf::variable_tag || block == blocks.end()) continue;
         const auto [function, variable] = block->second;
         if (function == nullptr) variable->declared = declaration_of(entries, entry)->declared;
         const std::optional<ArrayType> type = array_type_of(entries, entry);

@@ -10,10 +10,16 @@
 
 namespace cudalab::sim::ptx {
 
-/// The bytes of a `.section`. Where it holds a name's address, the bytes are zero.
+/// The bytes of a `.section`. Where it holds a name's address, the bytes hold the offset from it.
 struct Section {
     std::vector<std::uint8_t> bytes;
     std::map<std::size_t, std::string_view> names;
+};
+
+/// What is kept of a module for whoever reads variables by their names. See variables/.
+struct DebugSections {
+    std::map<std::string_view, Section> by_name;
+    std::map<std::uint32_t, std::string> files;
 };
 
 /// Parses from the opening brace to the closing one.

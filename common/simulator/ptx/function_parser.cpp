@@ -150,7 +150,7 @@ private:
     }
 
     std::uint32_t add_position(std::array<std::uint32_t, 3> place, std::uint32_t inlined_at) {
-        module_.positions.push_back({place[0], place[1], inlined_at});
+        module_.positions.push_back({place[0], place[1], inlined_at, place[2]});
         return latest_positions_[place] = static_cast<std::uint32_t>(module_.positions.size() - 1);
     }
 
@@ -168,6 +168,7 @@ private:
                 lexer_.expect(">");
                 scope().register_runs[name] = {Kind::reg, function_.register_count, count, false,
                                                is_predicate};
+                function_.first_registers.emplace_back(name, function_.register_count);
             } else {
                 scope().names[name] = {Kind::reg, function_.register_count, 0, false, is_predicate};
                 if (name == "%SP") function_.frame_pointer = function_.register_count;
@@ -187,6 +188,7 @@ private:
         } else if (lexer_.accept(".callprototype") || lexer_.accept(".calltargets")) {
             lexer_.skip_past(";");
         }
+        function_.labels.emplace_back(name, label.index);
         scope().labels[name] = std::move(label);
     }
 

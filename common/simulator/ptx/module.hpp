@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -70,6 +71,7 @@ struct Position {
     std::uint32_t file = 0;
     std::uint32_t line = 0;
     std::uint32_t inlined_at = 0;  ///< An earlier position, or 0.
+    std::uint32_t column = 0;      ///< 0 in a function's prologue.
 };
 
 struct Instruction {
@@ -129,6 +131,8 @@ struct LocalArray {
     ArrayType type;
 };
 
+struct DebugSections;
+
 struct Function {
     std::string name;
     Linkage linkage = Linkage::internal;
@@ -144,6 +148,13 @@ struct Function {
     std::uint32_t register_count = 0;
     std::uint64_t max_threads = 0;  ///< From `__launch_bounds__`; 0 if it has none.
     std::vector<Instruction> code;
+    /// The debug information, and the names that it uses: labels, and runs of registers such as
+    /// "%r". The sections point into the module's text.
+    /// @{
+    std::shared_ptr<const DebugSections> debug_sections;
+    std::vector<std::pair<std::string, std::uint32_t>> labels;
+    std::vector<std::pair<std::string, std::uint32_t>> first_registers;
+    /// @}
 };
 
 bool loads_kernel_argument(const Function& function, const Instruction& instruction);

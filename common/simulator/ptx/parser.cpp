@@ -55,6 +55,9 @@ Module parse(std::string_view text) {
         }
     }
     read_declarations(sections[".debug_abbrev"], sections[".debug_info"], module);
+    const auto kept =
+        std::make_shared<DebugSections>(DebugSections{std::move(sections), module.files});
+    for (Function& function : module.functions) function.debug_sections = kept;
     return module;
 }
 

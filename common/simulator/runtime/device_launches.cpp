@@ -2,10 +2,13 @@
 #include "simulator/checkers/naming.hpp"
 #include "simulator/profiler/cost_counter.hpp"
 #include "simulator/runtime/device.hpp"
+#include "simulator/runtime/launch_hook.hpp"
 #include "simulator/runtime/long_runs/long_launch.hpp"
 
 namespace cudalab::sim {
 namespace {
+
+LaunchHook* launch_hook = nullptr;
 
 /// Notices what a launch does that neither its footprints nor its findings show.
 struct SideEffects final : RareEventObserver {
@@ -48,13 +51,18 @@ void look_ahead(Session& session, LineId line, bool is_repeat) {
 
 }  // namespace
 
+void set_launch_hook(LaunchHook& hook) {
+    launch_hook = &hook;
+}
+
 Outcome Device::run_kernel(const KernelLaunch& launch, const Submission& submission) {
     if (!session_.settings.whole_program) return simulate(launch, submission).first;
     Pacing& pacing = session_.pacing;
     pacing.latest_kernel = launch.kernel->name;
     // A picture counts the accesses of every launch, and a grid's barrier is a hidden input.
-    const bool may_repeat = !session_.settings.draws && !launch.is_cooperative &&
-                            !session_.sampler.has_started() && session_.trace.uncomputed_from == 0;
+    const bool may_repeat = launch_hook == nullptr && !session_.settings.draws &&
+                            !launch.is_cooperative && !session_.sampler.has_started() &&
+                            session_.trace.uncomputed_from == 0;
     const bool is_reference = session_.settings.is_reference;
     const LaunchEffects* known = may_repeat ? repeats_.recall(launch, !is_reference) : nullptr;
     look_ahead(session_, submission.line, known != nullptr);
@@ -117,10 +125,12 @@ std::pair<Outcome, bool> Device::simulate(const KernelLaunch& launch,
     std::optional<CostCounter> counter;
     if (settings.counts_costs) grid.add(counter.emplace(grid.launch(), hardware.card, resources));
 
+    if (launch_hook != nullptr) launch_hook->starting(grid, launch);
     LongLaunch in_intervals(grid, hardware, watch, session_.pacing, sampler, session_.lines);
     const Outcome outcome = !settings.whole_program ? grid.finish()
                             : sampler.has_started() ? in_intervals.run_sample(allowance)
                                                     : in_intervals.run();
+    if (launch_hook != nullptr) launch_hook->finished();
     LaunchRecord& record = session_.trace.launches.back();
     record.read_active_mask = grid.read_active_mask();
     if (counter && outcome == Outcome::finished) record.costs = counter->costs();

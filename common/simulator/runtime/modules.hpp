@@ -49,6 +49,8 @@ public:
     const Region* find_symbol(const void* symbol) const;
     /// @}
 
+    const std::deque<LoadedModule>& all() const { return modules_; }
+
     /// Gives the variables their initial values again.
     void reset();
 
