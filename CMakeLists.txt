@@ -118,9 +118,9 @@ reuse_usual_headers(cudalab cudalab_authoring cudalab_cli cudalab_course cudalab
 add_custom_target(workbook_programs)
 add_custom_target(first_start)
 add_custom_target(program_tools)
-add_dependencies(program_tools cudalab_programmer cudalab_runner)
+add_dependencies(program_tools cudalab_programmer cudalab_recorder cudalab_runner)
 add_dependencies(workbook_programs
-    cudalab cudalab_libraries cudalab_runner cudalab_simulator cudalab_worker cudalab_wrapper)
+    cudalab cudalab_libraries cudalab_recorder cudalab_runner cudalab_simulator cudalab_worker cudalab_wrapper)
 add_dependencies(first_start cudalab_learner cudalab_simulator cudalab_worker)
 
 enable_testing()

@@ -16,7 +16,7 @@ target_compile_options(cudalab_simulator_cold_options INTERFACE -Og ${usual_opti
 
 # Most of a compile is spent on headers and on the optimiser. So all but the runtime is compiled as three files:
 # the instructions, the rest of what runs at each access, and all that runs seldom.
-file(GLOB_RECURSE seldom CONFIGURE_DEPENDS checkers/*.cpp machine/*.cpp profiler/*.cpp ptx/*.cpp recorder/*.cpp)
+file(GLOB_RECURSE seldom CONFIGURE_DEPENDS checkers/*.cpp machine/*.cpp profiler/*.cpp ptx/*.cpp)
 set(busy ${seldom})
 list(FILTER busy INCLUDE REGEX "/simulator/(machine/|checkers/races/|checkers/(.*_counter|array_watcher|byte_set|finding_log|progress|queued_work|trend)\\.cpp)")
 list(FILTER busy EXCLUDE REGEX "/(copy_messages|decoder|format|kernel_code|packing|parameters|printf_arguments|race_reporter|reference_detector|result_uses|set_registers|source_lines|value_flow)\\.cpp$")
@@ -28,7 +28,7 @@ add_part(instructions SOURCES ${instructions} PUBLIC cudalab_machine PRIVATE cud
 add_part(machine SOURCES ${busy} PUBLIC cudalab_checkers cudalab_instructions Threads::Threads
     PRIVATE cudalab_simulator_options)
 add_part(checkers SOURCES ${seldom} PUBLIC cudalab_machine
-    PRIVATE cudalab_simulator_cold_options CUDA::toolkit nlohmann_json::nlohmann_json)
+    PRIVATE cudalab_simulator_cold_options CUDA::toolkit)
 
 option(CUDALAB_SANITIZE "Build the simulator and its loaders with AddressSanitizer and UBSan" OFF)
 if(CUDALAB_SANITIZE)
@@ -69,3 +69,4 @@ set_target_properties(cudalab_simulator PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${C
 
 add_subdirectory(libraries)
 add_subdirectory(variables)
+add_subdirectory(recorder)

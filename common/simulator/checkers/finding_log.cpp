@@ -4,6 +4,7 @@ namespace cudalab::sim {
 namespace {
 
 constexpr std::size_t most_locations = 4;
+constexpr std::size_t most_unordered_work = 32;
 
 /// A thread that overtakes the one that fills its slot finds the slot unset. That shows first, but
 /// the missing barrier is its cause.
@@ -60,6 +61,10 @@ void FindingLog::report_unordered(bool was_signalled, Key key, Description descr
             "kernel. The simulator cannot see such a wait, but it can check a synchronise call.";
     }
     report(key, description);
+    auto& known = entry_for(key, 0).unordered_work;
+    const std::vector<WorkId>& work = description.evidence.work;
+    if (!work.empty() && known.size() < most_unordered_work && std::ranges::count(known, work) == 0)
+        known.push_back(work);
 }
 
 void FindingLog::withdraw(const std::function<bool(const Entry&)>& is_doubtful) {

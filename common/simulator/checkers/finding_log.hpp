@@ -40,6 +40,8 @@ public:
         ThreadId example = 0;
         /// Those counted, as a bit for each of 64 neighbours. There may be hundreds of millions.
         std::unordered_map<ThreadId, std::uint64_t> threads;
+        /// The Evidence::work of the first few different reports. One line can queue many kernels.
+        std::vector<std::vector<WorkId>> unordered_work;
 
         void add(const Description& latest) {
             if (++count == 1) description = latest;

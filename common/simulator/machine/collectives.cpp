@@ -57,21 +57,6 @@ WaitingLanes gather(ExecutionState& execution, Warp& warp) {
     return arrived;
 }
 
-/// The lane that a shuffle reads, and whether that was in range.
-std::pair<unsigned, bool> shuffle_source(Collective mode, unsigned own, std::uint64_t b,
-                                         std::uint64_t c) {
-    const int lane = static_cast<int>(own);
-    const int amount = static_cast<int>(b & 31);
-    const int segment = static_cast<int>((c >> 8) & 31);
-    const int bound = (lane & segment) | (static_cast<int>(c & 31) & ~segment);
-    int source = (lane & segment) | (amount & ~segment);
-    if (mode == Collective::shuffle_up) source = lane - amount;
-    if (mode == Collective::shuffle_down) source = lane + amount;
-    if (mode == Collective::shuffle_xor) source = lane ^ amount;
-    const bool in_range = mode == Collective::shuffle_up ? source >= bound : source <= bound;
-    return {in_range ? source : lane, in_range};
-}
-
 void shuffle(ExecutionState& execution, const Op& op, const WaitingLanes& arrived, LaneMask group) {
     WarpRegister values{};
     WarpRegister in_range{};
@@ -331,6 +316,20 @@ bool resume_polling(ExecutionState& execution, Block& block, bool has_progressed
 }
 
 }  // namespace
+
+std::pair<unsigned, bool> shuffle_source(Collective mode, unsigned own, std::uint64_t b,
+                                         std::uint64_t c) {
+    const int lane = static_cast<int>(own);
+    const int amount = static_cast<int>(b & 31);
+    const int segment = static_cast<int>((c >> 8) & 31);
+    const int bound = (lane & segment) | (static_cast<int>(c & 31) & ~segment);
+    int source = (lane & segment) | (amount & ~segment);
+    if (mode == Collective::shuffle_up) source = lane - amount;
+    if (mode == Collective::shuffle_down) source = lane + amount;
+    if (mode == Collective::shuffle_xor) source = lane ^ amount;
+    const bool in_range = mode == Collective::shuffle_up ? source >= bound : source <= bound;
+    return {in_range ? source : lane, in_range};
+}
 
 bool complete_collectives(ExecutionState& execution, Warp& warp) {
     if (std::ranges::count(warp.splits, State::at_collective, &WarpSplit::state) == 0) return false;

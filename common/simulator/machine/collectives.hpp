@@ -6,6 +6,10 @@
 
 namespace cudalab::sim {
 
+/// The lane that a shuffle reads, and whether that was in range. `b` and `c` are its last inputs.
+std::pair<unsigned, bool> shuffle_source(Collective mode, unsigned own, std::uint64_t b,
+                                         std::uint64_t c);
+
 /// Completes each warp-wide operation whose members have all arrived or exited.
 /// Its inputs are the member mask, the value, and a shuffle's lane and bounds.
 /// A matrix instruction has inputs of its own, and needs all 32 lanes.

@@ -59,9 +59,10 @@ private:
 
 }  // namespace
 
-std::int64_t add_blocks(Launch& launch, const LaunchLog& log, std::vector<std::uint64_t> wanted,
-                        std::int64_t budget) {
+std::int64_t add_blocks(Launch& launch, const LaunchLog& log,
+                        const std::vector<std::uint64_t>& culprits, std::int64_t budget) {
     const std::uint64_t blocks = log.shape.grid.count();
+    std::vector<std::uint64_t> wanted = culprits;
     std::ranges::copy(log.steps.landmarks(), std::back_inserter(wanted));
     if (blocks <= most_blocks && log.shape.threads() <= most_threads) {
         for (std::uint64_t block = 0; block < blocks; ++block) wanted.push_back(block);
@@ -72,13 +73,16 @@ std::int64_t add_blocks(Launch& launch, const LaunchLog& log, std::vector<std::u
         budget / static_cast<std::int64_t>(std::min<std::uint64_t>(blocks, 4));
     std::int64_t used = 0;
     for (const std::uint64_t index : wanted) {
-        if (used >= budget) break;
+        const bool is_culprit = std::ranges::count(culprits, index) != 0;
+        if (used >= budget && !is_culprit) break;
         if (std::ranges::count(launch.blocks, index, &Block::index) != 0) continue;
         const auto found = log.steps.blocks().find(index);
-        if (found != log.steps.blocks().end()) {
+        if (found != log.steps.blocks().end() && used < budget) {
             used += packer.add(index, found->second, allowance);
-        } else if (!log.steps.is_full()) {
+        } else if (found == log.steps.blocks().end() && !log.steps.is_full()) {
             launch.blocks.emplace_back(index);  // It touched no memory at all.
+        } else if (is_culprit) {
+            launch.blocks.push_back({.index = index, .cut_short = true});
         }
     }
     std::ranges::sort(launch.blocks, {}, &Block::index);

@@ -32,6 +32,7 @@ void choose_cells(Array& array) {
 
 const char* name_of(ptx::Space space) {
     if (space == ptx::Space::shared) return "shared";
+    if (space == ptx::Space::local) return "local";
     return space == ptx::Space::constant ? "constant" : "global";
 }
 
@@ -91,7 +92,7 @@ Array Coverage::summary(std::uint64_t row_length) const {
         array.cell_height = 1;
         choose_cells(array);
     }
-    if (array.space == "shared" || array.elements == 0) return array;
+    if (array.space == "shared" || array.space == "local" || array.elements == 0) return array;
 
     const std::uint64_t length = array.row_length != 0 ? array.row_length : array.elements;
     const std::uint64_t columns = divided_up(length, array.cell_width);

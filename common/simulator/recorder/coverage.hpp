@@ -13,6 +13,8 @@ class Coverage {
 public:
     /// @param access_size Stands for the size of an element, if the region does not know it.
     Coverage(const Region& region, std::uint32_t access_size, const SourceLines& lines);
+    /// For a place that has no elements, such as memory that was freed.
+    explicit Coverage(Array place) : array_(std::move(place)) {}
 
     void add(const Access& access);
     void add_stray(std::int64_t offset);
@@ -32,7 +34,7 @@ private:
     };
 
     Array array_;
-    std::uint64_t grain_size_;  ///< In elements: 1, unless the array is huge.
+    std::uint64_t grain_size_ = 1;  ///< In elements: 1, unless the array is huge.
     PagedArray<Grain> grains_;
     std::set<std::int64_t> strays_;
 };

@@ -57,12 +57,14 @@ WRITTEN_AS_JSON(Site, line, act, array, size)
 WRITTEN_AS_JSON(Array, name, space, elements, element_size, row_length, cell_width, cell_height,
                 cells, strays, dimensions, is_scalar)
 WRITTEN_AS_JSON(Block, index, cut_short, warps)
-WRITTEN_AS_JSON(Racer::Step, site, element)
+WRITTEN_AS_JSON(LoopTurn, line, number)
+WRITTEN_AS_JSON(Racer::Step, site, element, turns)
 WRITTEN_AS_JSON(Racer, thread, steps, clash, complete, steps_before, steps_after, barrier_before,
                 barrier_after)
 WRITTEN_AS_JSON(Race, finding, racers)
+WRITTEN_AS_JSON(Fault, finding, thread, site, element, is_stray, culprits)
 WRITTEN_AS_JSON(Launch, number, kernel, shape, line, has_findings, arrays, sites, patterns, blocks,
-                races)
+                races, faults)
 WRITTEN_AS_JSON(Hazard, finding, work)
 WRITTEN_AS_JSON(Ordering, calls, calls_left_out, hazards, stream_names, event_names)
 WRITTEN_AS_JSON(AccessRecording, lines, launch_count, launches, ordering)

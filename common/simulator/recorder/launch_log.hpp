@@ -15,6 +15,8 @@ struct LaunchLog {
     StepLog steps;
     std::vector<Coverage> arrays;
     std::map<Address, int> array_numbers;  ///< By the region's base.
+    /// The other places that threads strayed to, by their address and name.
+    std::map<std::pair<Address, std::string>, int> place_numbers;
 };
 
 /// The length of an array's rows, if neighbouring threads use it as a table; otherwise 0.
@@ -25,10 +27,10 @@ std::array<Racer, 2> racers_of(const LaunchLog& log, const ThreadRace& clash, in
                                const SourceLines& lines);
 
 /// Fills in a launch's blocks, with their sites and patterns.
-/// @param wanted Blocks to keep before any others.
+/// @param culprits Blocks to keep before any others.
 /// @param budget In steps.
 /// @return How much of the budget was used.
-std::int64_t add_blocks(Launch& launch, const LaunchLog& log, std::vector<std::uint64_t> wanted,
-                        std::int64_t budget);
+std::int64_t add_blocks(Launch& launch, const LaunchLog& log,
+                        const std::vector<std::uint64_t>& culprits, std::int64_t budget);
 
 }  // namespace cudalab::sim::picture

@@ -1,10 +1,15 @@
 #include "simulator/recorder/launch_recorder.hpp"
 
+#include "simulator/checkers/naming.hpp"
+
 namespace cudalab::sim::picture {
 namespace {
 
 constexpr std::size_t most_arrays = 12;
+/// Those that threads strayed to come on top.
+constexpr std::size_t most_places = most_arrays + 4;
 constexpr std::size_t most_races = 4;
+constexpr std::size_t most_faults = 8;
 constexpr std::int64_t most_of_one_kernel = 4;
 constexpr std::int64_t most_sound_launches = 12;
 constexpr std::int64_t most_faulty_launches = 4;
@@ -14,48 +19,148 @@ constexpr std::int64_t largest_budget = 24'000;
 constexpr std::int64_t smallest_budget = 4'000;
 constexpr std::int64_t cell_cost = 2;
 
+bool is_about_stray(Kind kind) {
+    using enum Kind;
+    constexpr std::array kinds{global_out_of_bounds, shared_out_of_bounds,   local_out_of_bounds,
+                               misaligned_access,    host_pointer_on_device, use_after_free,
+                               symbol_misuse};
+    return std::ranges::count(kinds, kind) != 0;
+}
+
+void add_culprits(Fault& fault, const FindingLog::Entry& entry, const Launch& launch) {
+    const std::uint64_t size = launch.shape.block.count();
+    for (const Block& block : launch.blocks) {
+        for (std::uint64_t in_block = 0; in_block < size; ++in_block) {
+            const ThreadId thread = block.index * size + in_block;
+            const auto neighbours = entry.threads.find(thread / 64);
+            if (neighbours == entry.threads.end() || (neighbours->second >> (thread % 64) & 1) == 0)
+                continue;
+            const unsigned lane = in_block % warp_size;
+            if (fault.culprits.empty() || fault.culprits.back().first != thread - lane)
+                fault.culprits.emplace_back(thread - lane, 0);
+            fault.culprits.back().second |= lane_bit(lane);
+        }
+    }
+}
+
 }  // namespace
 
-int LaunchRecorder::number_of(const Region& region, std::uint32_t access_size) {
+int LaunchRecorder::number_of(const Region& region, std::uint32_t access_size, std::size_t limit) {
     const auto known = log_.array_numbers.find(region.base);
     if (known != log_.array_numbers.end()) return known->second;
-    if (log_.arrays.size() == most_arrays) return -1;
+    if (log_.arrays.size() >= limit) return -1;
     log_.arrays.emplace_back(region, access_size, findings_.lines());
     return log_.array_numbers[region.base] = static_cast<int>(log_.arrays.size()) - 1;
 }
 
+void LaunchRecorder::starting(const ExecutionState& execution, const Op& op) {
+    execution_ = &execution;
+    op_ = &op;
+    turns_.starting(execution, op);
+}
+
+void LaunchRecorder::block_finished(std::uint64_t block, std::span<const Region> /*shared*/) {
+    turns_.block_finished(block);
+}
+
+StepLog::Step* LaunchRecorder::add_access(const Actors& actors, const Site& site) {
+    StepLog::Step* step = log_.steps.add(actors, site);
+    // A matrix instruction runs once its last lane has come, which may be at a later Op.
+    const std::vector<Op>& code = execution_->frame->routine->code;
+    if (step != nullptr && std::less_equal()(code.data(), op_) &&
+        std::less_equal()(op_, &code.back()))
+        step->turns = turns_.turns_at(*execution_, *op_);
+    return step;
+}
+
 void LaunchRecorder::accessed(const Access& access) {
-    const int array = number_of(*access.region, access.size);
+    const int array = number_of(*access.region, access.size, most_arrays);
     if (array < 0) return;
     log_.arrays[array].add(access);
-    log_.steps.add(access.actors,
-                   {access.actors.line, static_cast<Act>(access.kind), array, access.size},
-                   access.offsets);
+    const Site site{access.actors.line, static_cast<Act>(access.kind), array, access.size};
+    if (StepLog::Step* step = add_access(access.actors, site)) step->place_at(*access.offsets);
+}
+
+const char* LaunchRecorder::name_of_invalid_place(const StrayAccess& access) const {
+    if (local_window.contains(access.address)) return "memory outside its variables";
+    const auto blames_host = [&](const FindingLog::Entry& entry) {
+        return entry.key.line == access.actors.line &&
+               entry.key.kind == Kind::host_pointer_on_device;
+    };
+    const bool is_on_host =
+        access.stood_for != nullptr || std::ranges::any_of(findings_.entries(), blames_host);
+    return is_on_host ? "host memory" : "an invalid address";
+}
+
+std::pair<int, std::int64_t> LaunchRecorder::place_of(const StrayAccess& access) {
+    const Region* region = access.nearest;
+    const auto offset =
+        static_cast<std::int64_t>(region != nullptr ? access.address - region->base : 0);
+    if (region != nullptr && !region->freed && region->space != ptx::Space::local)
+        return {number_of(*region, access.size, most_places), offset};
+
+    const auto key = region != nullptr
+                         ? std::pair(region->base, region->name)
+                         : std::pair<Address, std::string>(0, name_of_invalid_place(access));
+    const auto known = log_.place_numbers.find(key);
+    if (known != log_.place_numbers.end()) return {known->second, offset};
+    if (log_.arrays.size() >= most_places) return {-1, 0};
+    if (region == nullptr) {
+        // An element is larger than any access, so each lies in the one cell.
+        log_.arrays.emplace_back(
+            Array{.name = key.second, .space = "invalid", .element_size = UINT16_MAX});
+    } else if (region->freed) {
+        log_.arrays.emplace_back(Array{.name = buffer_name(*region, findings_.lines()).text(),
+                                       .space = "freed",
+                                       .element_size = element_size(*region, access.size)});
+    } else {
+        log_.arrays.emplace_back(*region, access.size, findings_.lines());
+    }
+    return {log_.place_numbers[key] = static_cast<int>(log_.arrays.size()) - 1, offset};
 }
 
 void LaunchRecorder::strayed(const StrayAccess& access) {
-    const Region* region = access.nearest;
-    if (region == nullptr || region->freed || region->space == ptx::Space::local ||
-        region->contains(access.address, access.size))
-        return;
-    const int array = number_of(*region, access.size);
+    const auto [array, offset] = place_of(access);
     if (array < 0) return;
-    const auto offset = static_cast<std::int64_t>(access.address - region->base);
+    Coverage& coverage = log_.arrays[array];
+    const Site site{access.actors.line, static_cast<Act>(access.kind), array, access.size};
+    const ThreadId thread = access.actors.thread(first_lane(access.actors.lanes));
+    for (const FindingLog::Entry& entry : findings_.entries()) {
+        if (!is_ours(entry) || entry.example != thread || entry.key.line != site.line ||
+            !is_about_stray(entry.key.kind))
+            continue;
+        Fault& fault = strays_[entry.id];
+        if (!fault.is_stray || fault.thread != thread)
+            fault = {entry.id, thread, site, coverage.element_at(offset), true};
+    }
+
+    const Region* region = access.nearest;
+    const bool is_live = region != nullptr && !region->freed;
+    if (is_live && region->contains(access.address, access.size)) return;
     // A wide access may begin inside the array, and only end outside it.
-    log_.arrays[array].add_stray(
-        offset < 0 ? offset : std::max(offset, static_cast<std::int64_t>(region->size)));
-    log_.steps.add(access.actors,
-                   {access.actors.line, static_cast<Act>(access.kind), array, access.size}, nullptr,
-                   offset);
+    coverage.add_stray(is_live && offset >= 0
+                           ? std::max(offset, static_cast<std::int64_t>(region->size))
+                           : offset);
+    if (StepLog::Step* step = add_access(access.actors, site)) step->lowest = offset;
 }
 
 void LaunchRecorder::passed_barrier(std::span<const Actors> groups, bool /*for_whole_block*/) {
-    for (const Actors& actors : groups)
-        log_.steps.add(actors, {actors.line, Act::barrier}, nullptr);
+    for (const Actors& actors : groups) log_.steps.add(actors, {actors.line, Act::barrier});
 }
 
 void LaunchRecorder::synced_warp(const Actors& actors) {
-    log_.steps.add(actors, {actors.line, Act::warp_barrier}, nullptr);
+    log_.steps.add(actors, {actors.line, Act::warp_barrier});
+}
+
+Fault LaunchRecorder::fault_of(const FindingLog::Entry& entry) const {
+    if (strays_.contains(entry.id)) return strays_.at(entry.id);
+    Fault fault{entry.id, entry.description.thread.value_or(entry.example), {entry.key.line}};
+    const std::optional<Element>& element = entry.description.evidence.element;
+    if (element && log_.array_numbers.contains(element->array_address)) {
+        fault.site.array = log_.array_numbers.at(element->array_address);
+        fault.element = log_.arrays[fault.site.array].element_at(element->index * element->size);
+    }
+    return fault;
 }
 
 bool LaunchRecorder::is_worth_keeping(const Launch& launch) const {
@@ -69,6 +174,8 @@ bool LaunchRecorder::is_worth_keeping(const Launch& launch) const {
 std::int64_t LaunchRecorder::add_arrays(Launch& launch) const {
     std::int64_t cost = 0;
     launch.arrays.resize(log_.arrays.size());
+    for (const auto& [key, number] : log_.place_numbers)
+        launch.arrays[number] = log_.arrays[number].summary(0);
     for (const auto& [base, number] : log_.array_numbers) {
         const auto watched = std::ranges::find(watched_, base, &WatchedArray::address);
         const bool is_told = watched != watched_.end() && watched->row_length != 0;
@@ -80,27 +187,38 @@ std::int64_t LaunchRecorder::add_arrays(Launch& launch) const {
 }
 
 void LaunchRecorder::launch_finished() {
-    const auto found = std::span(findings_.entries()).subspan(findings_before_);
+    std::vector<const FindingLog::Entry*> found;
+    for (const FindingLog::Entry& entry : findings_.entries()) {
+        if (is_ours(entry)) found.push_back(&entry);
+    }
     Launch launch{++kept_.launch_count, running_.kernel, running_.shape, running_.line,
-                  std::ranges::any_of(found, [](const auto& entry) { return entry.count != 0; })};
+                  !found.empty()};
     if (!is_worth_keeping(launch)) return;
 
+    std::erase_if(found, [](const auto* entry) {
+        return entry->threads.empty() && !entry->description.thread;
+    });
+    std::ranges::stable_partition(
+        found, [](const auto* entry) { return entry->key.severity == Severity::error; });
+    found.resize(std::min(found.size(), most_faults));
     std::vector<std::uint64_t> culprits;
-    for (const FindingLog::Entry& entry : found) {
-        if (entry.threads.empty()) continue;
-        culprits.push_back(entry.example / launch.shape.block.count());
-        const Evidence& evidence = entry.description.evidence;
+    for (const FindingLog::Entry* entry : found) {
+        launch.faults.push_back(fault_of(*entry));
+        culprits.push_back(launch.faults.back().thread / launch.shape.block.count());
+        const Evidence& evidence = entry->description.evidence;
         if (!evidence.race || !evidence.element || launch.races.size() == most_races) continue;
         const auto array = log_.array_numbers.find(evidence.element->array_address);
         if (array == log_.array_numbers.end()) continue;
         launch.races.push_back(
-            {entry.id, racers_of(log_, *evidence.race, array->second, findings_.lines())});
+            {entry->id, racers_of(log_, *evidence.race, array->second, findings_.lines())});
         culprits.push_back(evidence.race->sides[0].thread / launch.shape.block.count());
     }
     kept_.spent += add_arrays(launch);
     kept_.spent +=
         add_blocks(launch, log_, culprits,
                    std::clamp(whole_budget - kept_.spent, smallest_budget, largest_budget));
+    for (std::size_t at = 0; at < found.size(); ++at)
+        add_culprits(launch.faults[at], *found[at], launch);
     kept_.launches.push_back(std::move(launch));
 }
 

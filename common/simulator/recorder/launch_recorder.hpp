@@ -3,7 +3,9 @@
 #pragma once
 
 #include "simulator/control.hpp"
+#include "simulator/machine/step_observer.hpp"
 #include "simulator/recorder/launch_log.hpp"
+#include "simulator/recorder/turn_counter.hpp"
 
 namespace cudalab::sim::picture {
 
@@ -15,12 +17,14 @@ struct KeptLaunches {
 };
 
 /// It must follow the checkers in the list of observers, since it reads what they found.
-class LaunchRecorder : public Observer {
+class LaunchRecorder : public InstructionObserver {
 public:
     LaunchRecorder(const sim::Launch& launch, const FindingLog& findings,
                    const std::vector<WatchedArray>& watched, KeptLaunches& kept)
         : running_(launch), findings_(findings), watched_(watched), kept_(kept) {}
 
+    void starting(const ExecutionState& execution, const Op& op) override;
+    void block_finished(std::uint64_t block, std::span<const Region> shared) override;
     void launch_finished() override;
     void accessed(const Access& access) override;
     void strayed(const StrayAccess& access) override;
@@ -28,8 +32,18 @@ public:
     void synced_warp(const Actors& actors) override;
 
 private:
-    /// The region's place among this launch's arrays, or -1 if there are too many.
-    int number_of(const Region& region, std::uint32_t access_size);
+    /// The region's place among this launch's arrays, or -1 if `limit` is reached.
+    int number_of(const Region& region, std::uint32_t access_size, std::size_t limit);
+    /// The same for what a stray access reached, and the access's offset from that.
+    std::pair<int, std::int64_t> place_of(const StrayAccess& access);
+    const char* name_of_invalid_place(const StrayAccess& access) const;
+    /// For an access by the current Op.
+    StepLog::Step* add_access(const Actors& actors, const Site& site);
+
+    bool is_ours(const FindingLog::Entry& entry) const {
+        return entry.count != 0 && entry.launch_number == running_.number;
+    }
+    Fault fault_of(const FindingLog::Entry& entry) const;
     bool is_worth_keeping(const Launch& launch) const;
     std::int64_t add_arrays(Launch& launch) const;
 
@@ -38,7 +52,10 @@ private:
     const std::vector<WatchedArray>& watched_;
     KeptLaunches& kept_;
     LaunchLog log_{running_.shape};
-    const std::size_t findings_before_ = findings_.entries().size();
+    TurnCounter turns_;
+    const ExecutionState* execution_ = nullptr;  ///< With the next, from the latest starting().
+    const Op* op_ = nullptr;
+    std::map<FindingId, Fault> strays_;  ///< The access that each finding tells of.
 };
 
 }  // namespace cudalab::sim::picture

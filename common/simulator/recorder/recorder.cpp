@@ -1,10 +1,13 @@
 #include "simulator/recorder/recorder.hpp"
 
+#include "simulator/recorder/launch_recorder.hpp"
+#include "simulator/recorder/request_recorder.hpp"
+
 namespace cudalab::sim::picture {
 namespace {
 
 constexpr std::size_t most_calls = 80;
-constexpr std::size_t most_hazards = 8;
+constexpr std::size_t most_hazards = 64;
 
 bool has_part_in(const Hazard& hazard, const ApiCall& call) {
     return call.is_step() &&
@@ -16,9 +19,12 @@ Ordering ordering_of(const Trace& trace, const FindingLog& findings) {
                       .stream_names = trace.stream_names,
                       .event_names = trace.event_names};
     for (const FindingLog::Entry& entry : findings.entries()) {
-        const std::vector<WorkId>& work = entry.description.evidence.work;
-        if (!work.empty() && ordering.hazards.size() < most_hazards)
-            ordering.hazards.push_back({entry.id, work});
+        if (entry.count == 0) continue;
+        for (const std::vector<WorkId>& work : entry.unordered_work) {
+            // Each finding gets its first pair, however many the earlier ones have.
+            if (ordering.hazards.size() < most_hazards || work == entry.unordered_work.front())
+                ordering.hazards.push_back({entry.id, work});
+        }
     }
     for (const ApiCall& call : trace.calls) {
         if (call.role == ApiCall::Role::other && call.waited_for.empty()) continue;
@@ -33,31 +39,48 @@ Ordering ordering_of(const Trace& trace, const FindingLog& findings) {
     return ordering;
 }
 
-}  // namespace
+class RunRecorder : public Recorder {
+public:
+    RunRecorder(const FindingLog& findings, const Settings& settings)
+        : findings_(findings), settings_(settings) {}
 
-void Recorder::add_to(Grid& grid) {
-    if (settings_.counts_traffic) {
-        grid.add(std::make_unique<RequestRecorder>(grid.launch(), findings_.lines(), requests_));
-    } else {
-        grid.add(std::make_unique<LaunchRecorder>(grid.launch(), findings_, settings_.arrays,
-                                                  launches_));
-    }
-}
-
-std::string Recorder::as_json(const Trace& trace) const {
-    const std::vector<Location>& lines = findings_.lines().all();
-    if (!settings_.counts_traffic) {
-        return picture::as_json(AccessRecording{lines, launches_.launch_count, launches_.launches,
-                                                ordering_of(trace, findings_)});
-    }
-    TrafficRecording costs{.lines = lines, .requests = requests_.requests};
-    for (const LaunchRecord& launch : trace.launches) {
-        for (const auto& [line, traffic] : launch.traffic_by_line) {
-            for (std::size_t counter = 0; counter < traffic.size(); ++counter)
-                costs.traffic[line][std::string(counter_names[counter])] += traffic[counter];
+    void add_to(Grid& grid) override {
+        if (settings_.counts_traffic) {
+            grid.add(
+                std::make_unique<RequestRecorder>(grid.launch(), findings_.lines(), requests_));
+        } else {
+            grid.add(std::make_unique<LaunchRecorder>(grid.launch(), findings_, settings_.arrays,
+                                                      launches_));
         }
     }
-    return picture::as_json(costs);
+
+    std::string as_json(const Trace& trace) const override {
+        const std::vector<Location>& lines = findings_.lines().all();
+        if (!settings_.counts_traffic) {
+            return picture::as_json(AccessRecording{
+                lines, launches_.launch_count, launches_.launches, ordering_of(trace, findings_)});
+        }
+        TrafficRecording costs{.lines = lines, .requests = requests_.requests};
+        for (const LaunchRecord& launch : trace.launches) {
+            for (const auto& [line, traffic] : launch.traffic_by_line) {
+                for (std::size_t counter = 0; counter < traffic.size(); ++counter)
+                    costs.traffic[line][std::string(counter_names[counter])] += traffic[counter];
+            }
+        }
+        return picture::as_json(costs);
+    }
+
+private:
+    const FindingLog& findings_;
+    const Settings& settings_;
+    KeptLaunches launches_;
+    KeptRequests requests_;
+};
+
+}  // namespace
+
+Recorder* cudalab_new_recorder(const FindingLog& findings, const Settings& settings) {
+    return new RunRecorder(findings, settings);
 }
 
 }  // namespace cudalab::sim::picture

@@ -1,30 +1,27 @@
 /// @file
-/// Records a run for `cudalab view`. One exists only while a picture is wanted.
+/// Records a run for `cudalab view`. The recorder is a shared library of its own, which is loaded
+/// only when a picture is wanted.
 #pragma once
 
+#include "simulator/checkers/finding_log.hpp"
+#include "simulator/control.hpp"
 #include "simulator/machine/grid.hpp"
-#include "simulator/recorder/launch_recorder.hpp"
-#include "simulator/recorder/request_recorder.hpp"
 
 namespace cudalab::sim::picture {
 
 class Recorder {
 public:
-    Recorder(const FindingLog& findings, const Settings& settings)
-        : findings_(findings), settings_(settings) {}
+    virtual ~Recorder() = default;
 
     /// Call it after the checkers have been added.
-    void add_to(Grid& grid);
+    virtual void add_to(Grid& grid) = 0;
 
     /// AccessRecording as JSON, or TrafficRecording if traffic was counted. Call it before the
     /// findings are taken.
-    std::string as_json(const Trace& trace) const;
-
-private:
-    const FindingLog& findings_;
-    const Settings& settings_;
-    KeptLaunches launches_;
-    KeptRequests requests_;
+    virtual std::string as_json(const Trace& trace) const = 0;
 };
+
+/// The library's one entry. The caller owns the result.
+extern "C" Recorder* cudalab_new_recorder(const FindingLog& findings, const Settings& settings);
 
 }  // namespace cudalab::sim::picture

@@ -24,6 +24,17 @@ struct Site {
     auto operator<=>(const Site&) const = default;
 };
 
+/// One turn of one of the learner's loops.
+struct LoopTurn {
+    LineId line = 0;
+    std::uint32_t number = 0;  ///< Counts from 1. It is 0 if the lanes are in different turns.
+
+    auto operator<=>(const LoopTurn&) const = default;
+};
+
+/// The loops that some lanes are in, outermost first.
+using LoopTurns = std::vector<LoopTurn>;
+
 /// The lowest and highest of some blocks. With none, `low` is above `high`.
 struct BlockRange {
     std::uint32_t low = UINT32_MAX;
@@ -45,16 +56,18 @@ struct Cell {
     bool operator==(const Cell&) const = default;
 };
 
-/// One allocation or variable that a launch used.
+/// One allocation or variable that a launch used, or another place that it strayed to.
 struct Array {
     std::string name;
-    std::string space;  ///< "global", "constant" or "shared".
+    /// "global", "constant", "shared" or "local". Or else "freed" or "invalid", with no elements.
+    std::string space;
     std::uint64_t elements = 0;
     std::uint32_t element_size = 1;
     std::vector<std::uint64_t> dimensions;  ///< As it was declared, if that is known.
     bool is_scalar = false;
     std::uint64_t row_length = 0;  ///< 0 unless it is used as a table.
-    /// The elements that one cell covers, across and down. Shared arrays have no cells.
+    /// The elements that one cell covers, across and down. Only global and constant arrays have
+    /// cells.
     std::uint64_t cell_width = 1;
     std::uint64_t cell_height = 1;
     std::vector<std::pair<std::uint32_t, Cell>> cells;  ///< Runs of equal cells, row by row.
@@ -74,6 +87,7 @@ struct Racer {
     struct Step {
         Site site;
         std::int64_t element = 0;
+        LoopTurns turns;
     };
 
     ThreadId thread = 0;
@@ -92,6 +106,17 @@ struct Race {
     std::array<Racer, 2> racers;
 };
 
+/// Where a finding lies in the picture of its launch.
+struct Fault {
+    FindingId finding = 0;
+    ThreadId thread = 0;  ///< The one that the finding names.
+    Site site;            ///< Its array is -1 if the finding is about no element.
+    std::int64_t element = 0;
+    bool is_stray = false;  ///< Whether the site is a whole access, and not only a line and array.
+    /// All who made the mistake in the kept blocks: a warp's first thread, and its lanes.
+    std::vector<std::pair<ThreadId, LaneMask>> culprits;
+};
+
 struct Launch {
     std::uint64_t number = 0;  ///< Counts from 1.
     std::string kernel;
@@ -104,6 +129,7 @@ struct Launch {
     std::vector<std::array<std::int64_t, warp_size>> patterns;
     std::vector<Block> blocks;  ///< All of a small grid's, and a sample of a large one's.
     std::vector<Race> races;
+    std::vector<Fault> faults;
 };
 
 /// Work in two streams that races, or one piece of work that the host did not wait for.

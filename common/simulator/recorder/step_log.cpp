@@ -19,26 +19,27 @@ bool StepLog::is_full() const {
     return size_ >= most_steps;
 }
 
-void StepLog::add(const Actors& actors, const Site& site, const WarpRegister* offsets,
-                  std::int64_t offset) {
+void StepLog::Step::place_at(const WarpRegister& offsets) {
+    std::uint64_t least = UINT64_MAX;
+    for (const unsigned lane : LanesOf{lanes}) least = std::min(least, offsets[lane]);
+    lowest = static_cast<std::int64_t>(least);
+    for (const unsigned lane : LanesOf{lanes})
+        above[lane] = static_cast<std::uint32_t>(offsets[lane] - least);
+}
+
+StepLog::Step* StepLog::add(const Actors& actors, const Site& site) {
     const bool has_room = !is_full() || std::ranges::count(landmarks(), actors.block) != 0;
-    if (!has_room && !blocks_.contains(actors.block)) return;
+    if (!has_room && !blocks_.contains(actors.block)) return nullptr;
 
     const std::uint64_t threads = shape_.block.count();
     std::vector<Warp>& warps = blocks_[actors.block];
     warps.resize((threads + warp_size - 1) / warp_size);
     Warp& warp = warps[actors.first_thread % threads / warp_size];
     warp.cut_short |= !has_room || warp.steps.size() == most_steps_of_warp;
-    if (warp.cut_short) return;
+    if (warp.cut_short) return nullptr;
 
     ++size_;
-    Step& step = warp.steps.emplace_back(site, actors.lanes, offset);
-    if (offsets == nullptr) return;
-    std::uint64_t lowest = UINT64_MAX;
-    for (const unsigned lane : LanesOf{actors.lanes}) lowest = std::min(lowest, (*offsets)[lane]);
-    step.lowest = static_cast<std::int64_t>(lowest);
-    for (const unsigned lane : LanesOf{actors.lanes})
-        step.above[lane] = static_cast<std::uint32_t>((*offsets)[lane] - lowest);
+    return &warp.steps.emplace_back(Step{.site = site, .lanes = actors.lanes});
 }
 
 std::vector<StepLog::ThreadStep> StepLog::steps_of(ThreadId thread) const {
@@ -49,7 +50,7 @@ std::vector<StepLog::ThreadStep> StepLog::steps_of(ThreadId thread) const {
     std::vector<ThreadStep> steps;
     for (const Step& step : block->second[in_block / warp_size].steps) {
         if (has_lane(step.lanes, lane))
-            steps.push_back({step.site, step.lowest + step.above[lane]});
+            steps.push_back({step.site, step.lowest + step.above[lane], step.turns});
     }
     return steps;
 }

@@ -11,9 +11,12 @@ public:
     /// What some lanes of a warp did together.
     struct Step {
         Site site;
+        LoopTurns turns;
         LaneMask lanes = 0;
         std::int64_t lowest = 0;                       ///< A byte offset in the site's array.
         std::array<std::uint32_t, warp_size> above{};  ///< Each lane's distance from that.
+
+        void place_at(const WarpRegister& offsets);
     };
     struct Warp {
         std::vector<Step> steps;
@@ -23,13 +26,13 @@ public:
     struct ThreadStep {
         Site site;
         std::int64_t offset = 0;
+        LoopTurns turns;
     };
 
     explicit StepLog(const Shape& shape) : shape_(shape) {}
 
-    /// @param offsets Null for a step in which every lane has the same `offset`.
-    void add(const Actors& actors, const Site& site, const WarpRegister* offsets,
-             std::int64_t offset = 0);
+    /// @return The new step, for the caller to fill in, or null if there is no room for it.
+    Step* add(const Actors& actors, const Site& site);
 
     /// The blocks that stand for a large grid. They are kept even when the log is full.
     std::array<std::uint64_t, 4> landmarks() const;

@@ -1,5 +1,7 @@
 #include "simulator/runtime/session.hpp"
 
+#include <dlfcn.h>
+
 #include <cmath>
 
 #include "simulator/checkers/traffic_counter.hpp"
@@ -23,6 +25,23 @@ Memory memory_of(const Region& region) {
     return region.space == ptx::Space::constant ? Memory::constant : Memory::device;
 }
 
+/// Loads the recorder from beside this library. If that fails, the run is not judged.
+std::unique_ptr<picture::Recorder> load_recorder(FindingLog& log, const Settings& settings) {
+    Dl_info own{};
+    dladdr(&most_single_launches, &own);
+    const std::string path = own.dli_fname;
+    const std::string folder = path.substr(0, path.rfind('/') + 1);
+    void* library = dlopen((folder + "libcudalab_recorder.so").c_str(), RTLD_NOW);
+    void* entry = library != nullptr ? dlsym(library, "cudalab_new_recorder") : nullptr;
+    if (entry == nullptr) {
+        log.report({Kind::unsupported},
+                   {std::string("The recorder of pictures could not be loaded: ") + dlerror()});
+        return nullptr;
+    }
+    return std::unique_ptr<picture::Recorder>(
+        reinterpret_cast<decltype(&picture::cudalab_new_recorder)>(entry)(log, settings));
+}
+
 }  // namespace
 
 Session::Session(Hardware& hardware)
@@ -39,7 +58,7 @@ void Session::begin(const Settings& new_settings, std::function<void(const Trace
     end();
     settings = new_settings;
     on_fatal_ = std::move(on_fatal);
-    if (settings.draws) recorder_ = std::make_unique<picture::Recorder>(log, settings);
+    if (settings.draws) recorder_ = load_recorder(log, settings);
     array_watcher.watch(settings.arrays);
     pacing.begin();
     host_loop.begin();
