@@ -17,12 +17,20 @@ std::string page_of_program(const std::string& name) {
     return page_from(UserSession(), {tests_folder() / "pictures/programs" / name});
 }
 
+void check_says(const nlohmann::json& text, const std::string& words) {
+    CHECK_THAT(text.get<std::string>(), ContainsSubstring(words));
+}
+
 nlohmann::json in_browser(std::string page, const std::string& steps, bool dark) {
     if (run({{"sh", "-c", "command -v chromium"}}).status != 0) SKIP("Chromium is not on PATH.");
     const ScratchFolder scratch;
     page.insert(page.find("<title>"), "<script>" + read_file(tests_folder() / "pictures/probe.js") +
                                           "report((seen) => {" + steps + "});</script>");
     replace_file(scratch.path() / "page.html", page);
+    // A window cannot be made as narrow as a phone, but a frame can.
+    replace_file(
+        scratch.path() / "frame.html",
+        R"(<iframe src="page.html" width="1280" height="844" style="color-scheme: light dark"></iframe>)");
 
     std::vector<std::string> words{
         "timeout",
@@ -35,12 +43,13 @@ nlohmann::json in_browser(std::string page, const std::string& steps, bool dark)
         "--disable-background-networking",
         "--disable-component-update",
         "--disable-sync",
+        "--allow-file-access-from-files",
         "--window-size=1366,900",
         "--user-data-dir=" + (scratch.path() / "profile").string(),
         std::string("--blink-settings=preferredColorScheme=") + (dark ? "0" : "1")};
     // Chromium will not start as root with its sandbox on.
     if (geteuid() == 0) words.emplace_back("--no-sandbox");
-    words.insert(words.end(), {"--dump-dom", scratch.path() / "page.html"});
+    words.insert(words.end(), {"--dump-dom", scratch.path() / "frame.html"});
     const Finished finished = run({words});
 
     const std::string mark = R"(id="seen">)";

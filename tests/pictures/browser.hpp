@@ -12,8 +12,10 @@ std::string page_from(const UserSession& user, std::vector<std::string> argument
 /// The same for a file of `tests/pictures/programs`.
 std::string page_of_program(const std::string& name);
 
-/// Opens a page and runs JavaScript on it, with the helpers of `probe.js`. The test fails if any
-/// script fails or anything is fetched, and is skipped if there is no Chromium.
+void check_says(const nlohmann::json& text, const std::string& words);
+
+/// Opens a page 1280 pixels wide and runs JavaScript on it, with the helpers of `probe.js`. The
+/// test fails if any script fails or anything is fetched, and is skipped if there is no Chromium.
 /// @return What the steps stored in the object `seen`.
 nlohmann::json in_browser(std::string page, const std::string& steps, bool dark = false);
 

@@ -5,14 +5,6 @@ using namespace cudalab;
 using namespace cudalab::testing;
 using Json = nlohmann::json;
 
-namespace {
-
-void check_says(const Json& text, const std::string& words) {
-    CHECK_THAT(text.get<std::string>(), ContainsSubstring(words));
-}
-
-}  // namespace
-
 TEST_CASE("a failing answer's page opens on the guilty thread, and follows mouse and keyboard") {
     const std::string page = page_from(UserSession(), {"bounds_guard"});
     const Json seen = in_browser(page, R"(
@@ -24,10 +16,21 @@ TEST_CASE("a failing answer's page opens on the guilty thread, and follows mouse
         seen.hovered = textOf("#threads .details");
         leave(cellsOf("data")[300]);
         seen.left = textOf("#threads .details");
+        seen.crossing = countCrossing("#threads .shaft", "#threads .details");
+        seen.owners = [textsOf("#threads .aside"), countCut($$("#threads .aside"))];
+        seen.stops = $$('#threads [tabindex="0"]').map((stop) => {
+            focusOn(stop);
+            return stop.ariaLabel;
+        });
+        seen.tabbed = textOf("#threads .details");
+        resizeTo(390);
+        seen.cut = countCut($$("#threads [role=gridcell]"));
+        seen.ends = endsOf("#threads .shaft", [cellsOf("Threads")[232], cellsOf("data", ".outside")[0]]);
+        seen.codeWidth = rectOf($("#source .code")).width;
+        resizeTo(1280);
         focusOn($('[aria-label="Threads"] [tabindex="0"]'));
-        pressKey("ArrowDown");
+        pressKey("ArrowUp");
         pressKey("ArrowRight");
-        focusOn(document.activeElement);
         seen.focused = textOf("#threads .details");
         seen.lit = cellsOf("data").findIndex((cell) => cell.matches(".lit"));
         seen.line = textOf("#source tr.error");
@@ -40,8 +43,15 @@ TEST_CASE("a failing answer's page opens on the guilty thread, and follows mouse
     CHECK(seen["arrows"] == 2);
     check_says(seen["hovered"], "data[300] Thread 44 of block 1 wrote it");
     CHECK(seen["left"] == seen["opening"]);
-    check_says(seen["focused"], "Thread 33 of block 3");
-    CHECK(seen["lit"] == 3 * 256 + 33);
+    check_says(seen["focused"], "Thread 201 of block 3");
+    CHECK(seen["lit"] == 3 * 256 + 201);
+    CHECK(seen["crossing"] == 0);
+    CHECK(seen["owners"] == Json{{"block 0", "block 1", "block 2", "block 3"}, 0});
+    CHECK(seen["stops"] == Json{"block 3", "thread 232 of block 3", "data[1000]"});
+    CHECK(seen["tabbed"] == seen["opening"]);
+    CHECK(seen["cut"] == 0);
+    CHECK(seen["ends"] == Json{{1, 0}, {0, 1}});
+    CHECK(seen["codeWidth"] > 280);
     check_says(seen["line"], "data[i] += 1;");
     check_says(seen["finding"], "error: global-out-of-bounds");
 
@@ -81,11 +91,23 @@ TEST_CASE("a warp's access lies over the banks or sectors that it is charged for
         const places = (name) => new Set($$("#warp .used").map((box) => box.getAttribute(name))).size;
         seen.captions = textsOf("#threads figcaption");
         seen.banks = [textOf("#warp .note b"), places("x"), places("y")];
-        focusOn($$("#warp .lane")[3]);
+        tap($$("#warp .lane")[3]);
         seen.lane = textOf("#warp .details");
         seen.chips = textsOf("#line-0-13 .chip");
         clickOn("#line-0-13 .chip", "load");
         seen.sectors = [textOf("#warp .note b"), $$("#warp .sector").length];
+        resizeTo(390);
+        const sizes = () => [Math.round(12 * $("#warp svg").getScreenCTM().a), countCut($$("#warp svg text"))];
+        seen.narrow = sizes();
+        clickOn("#warp button", "reads tile");
+        seen.narrow.push(...sizes());
+        resizeTo(300);
+        const element = cellsOf("in")[63];
+        tap(element);
+        seen.swiped = [1000, 0].map((left) => {
+            swipe(element.closest(".strip"), left);
+            return endsOf("#threads .shaft", [element, cellsOf("Threads")[31]]);
+        });
         clickOn("#threads button", "every_fourth");
         seen.read = cellsOf("in", ".read").length;)");
     CHECK(seen["captions"] == Json{"in 4096 elements in rows of 64",
@@ -98,22 +120,30 @@ TEST_CASE("a warp's access lies over the banks or sectors that it is charged for
     CHECK(seen["sectors"] ==
           Json{"▲ 16 sectors moved: 512 bytes, of which the warp uses 128.", 16});
     CHECK(seen["read"] == 64);
+    CHECK(seen["narrow"] == Json{12, 0, 12, 0});
+    CHECK(seen["swiped"].dump() == "[[[0,1]],[]]");
 }
 
 TEST_CASE("races show as two threads side by side, and as work that no arrow orders") {
     const Json seen = in_browser(page_of_program("races.cu"), R"(
         seen.first = $("main section").id;
         seen.threads = textsOf("#race th");
-        seen.clash = textsOf("#race .clash .step > div");
+        seen.rows = textsOf("#race .turn, #race .gap, #race .clash > div");
         seen.barriers = textsOf("#race .bar");
         seen.lanes = textsOf("#streams .heading");
         seen.racing = textsOf("#streams .hazard b");
-        focusOn($("#streams .kernel"));
+        resizeTo(390);
+        seen.stepWidth = rectOf($("#race .step")).width;
+        tap($("#streams .kernel"));
         seen.relations = Object.fromEntries($$("#streams .box").map((box) =>
             [box.querySelector("b").innerText, box.dataset.relation]));)");
     CHECK(seen["first"] == "race");
     CHECK(seen["threads"] == Json::array({"A: thread 63 of block 0", "B: thread 0 of block 0"}));
-    CHECK(seen["clash"] == Json::array({"read ring[0]", "wrote ring[0]"}));
+    CHECK(seen["rows"] == Json{"↻ Turn 1 of the loop on line 5", "read ring[0]",
+                               "⇄ A barrier is missing. Nothing makes the threads wait between the "
+                               "read on line 8 (turn 1) and the write on line 6 (turn 2).",
+                               "↻ Turn 2 of the loop on line 5", "wrote ring[0]"});
+    CHECK(seen["stepWidth"] > 150);
     for (const Json& barrier : seen["barriers"]) check_says(barrier, "line 7 __syncthreads();");
     CHECK(seen["barriers"].size() == 2);
     CHECK(seen["lanes"] == Json{"host (CPU)", "copies", "work"});
@@ -124,6 +154,47 @@ TEST_CASE("races show as two threads side by side, and as work that no arrow ord
                                     {"✗ run rotate", "chosen"},
                                     {"✗ copy data → host", "overlaps"},
                                     {"waits here", "later"}});
+}
+
+TEST_CASE("each fault is in the first picture of its launch, and each race has its line") {
+    const Json seen = in_browser(page_of_program("faults.cu"), R"(
+        const picture = () => [
+            textOf("#threads figcaption"), textOf("#threads .details h3"), cellsOf("Threads", ".outside").length,
+            endsOf("#threads .shaft", [$('[aria-label="Threads"] .lit'), $("#threads figure .outside")])[0]];
+        seen.first = $("main section").id;
+        seen.local = picture();
+        clickOn("#threads button", "copy");
+        seen.host = picture();
+
+        clickOn("#threads button", "spread");
+        seen.listed = [$$("#threads .details .quote").length];
+        clickOn("#threads .details button", "2 more lines");
+        hover(cellsOf("Threads")[0]);
+        leave(cellsOf("Threads")[0]);
+        seen.listed.push($$("#threads .details .quote").length);
+        seen.crossing = countCrossing("#threads .shaft", "#threads .details");
+
+        seen.gaps = [0, 1].map((race) => {
+            $$("#race button")[race].click();
+            return textOf("#race .gap b");
+        });
+        seen.clashes = endsOf("#streams .clashes .shaft", $$("#streams .hazard"));
+        seen.hidden = countCrossing("#streams .clashes .shaft", "#streams .box");)");
+    CHECK(seen["first"] == "threads");
+    CHECK(seen["local"] ==
+          Json{"recent 4 elements, local memory. Each thread has a copy of its own",
+               "Thread 48 of block 1",
+               16,
+               {0, 1}});
+    CHECK(seen["host"] ==
+          Json{"Host memory out of a kernel's reach", "Thread 40 of block 0", 24, {1, 0}});
+    CHECK(seen["listed"] == Json{6, 8});
+    CHECK(seen["crossing"] == 0);
+    CHECK(seen["gaps"] ==
+          Json::array({"⇄ No barrier can help.",
+                       "⇄ They are in different blocks, so __syncthreads() cannot help."}));
+    CHECK(seen["clashes"] == Json{{0, 2}, {1, 2}});
+    CHECK(seen["hidden"] == 0);
 }
 
 TEST_CASE("the stream diagram names the file of a line that is not the learner's") {

@@ -2,14 +2,34 @@
 
 const MOST_LISTED = 6;
 
-function listed(items, noun) {
-  const rest = items.length - MOST_LISTED;
-  return html(
-    "ol",
-    items.slice(0, MOST_LISTED).map((item) => html("li", item())),
-    rest > 0 && html("li.faint", `and ${counted(rest, `more ${noun}`)}`),
-  );
+const MOST_ADDED = 200;
+
+/** A list of which only the start is made, with a button for the rest. Each item is a function. */
+function listed(items, noun, shown = MOST_LISTED) {
+  const list = html("ol");
+  const fill = (count) => {
+    const added = items.slice(list.children.length, count).map((item) => html("li", { tabindex: -1 }, item()));
+    list.append(...added);
+    const rest = items.length - count;
+    if (rest <= 0) return added;
+    const button = html(
+      "button",
+      { type: "button" },
+      `Show ${rest > MOST_ADDED ? `${MOST_ADDED} of ` : ""}${counted(rest, `more ${noun}`)}`,
+    );
+    button.addEventListener("click", () => {
+      button.parentNode.remove();
+      fill(count + MOST_ADDED)[0].focus();
+    });
+    list.append(html("li", button));
+    return added;
+  };
+  fill(shown);
+  return list;
 }
+
+const OUTSIDE_WORDS = { freed: "already freed", invalid: "out of a kernel's reach" };
+const outsideWords = (array) => OUTSIDE_WORDS[array.space] ?? "out of bounds";
 
 /** "read data[5]", or what a barrier does. */
 function stepText(launch, { site, first, last = first }) {
@@ -17,41 +37,52 @@ function stepText(launch, { site, first, last = first }) {
   if (site.act === Act.warpBarrier) return "waited for its warp";
   const array = launch.arrays[site.array];
   const name = elementName(array, first) + (last > first ? ` to ${elementName(array, last)}` : "");
-  return [`${VERBS[site.act]} `, html("b", name), isOutside(array, first, last) && html("b.bad", " ! out of bounds")];
+  return [
+    `${VERBS[site.act]} `,
+    html("b", name),
+    isOutside(array, first, last) && html("b.bad", ` ! ${outsideWords(array)}`),
+  ];
 }
 
 const cutShortNote = (block) =>
-  block.cut_short && html("p.faint", "This block ran for a long time, and only its first steps were kept.");
+  block.cut_short && html("p.faint", "This launch is long, so not all of this block's steps were kept.");
+
+function faultNotes(launch, block, thread) {
+  return faultsBy(launch, block, thread).map(({ finding, thread: named, site }) =>
+    html(
+      "p.bad",
+      named === threadId(launch, block, thread)
+        ? `✗ ${finding.summary}`
+        : [`✗ ${finding.kind}, `, lineLink(accesses.lines[site.line])],
+    ),
+  );
+}
 
 function threadDetails(launch, block, thread, steps) {
   // A loop visits the same few lines again and again, so steps are grouped by line.
-  const groups = new Map();
-  for (const step of steps) {
-    const isStray = step.site.array >= 0 && isOutside(launch.arrays[step.site.array], step.first, step.last);
-    const key = `${launch.sites.indexOf(step.site)} ${isStray}`;
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key).push(step);
-  }
-  const lines = new Map();
-  for (const [first, ...others] of groups.values()) {
-    const array = launch.arrays[first.site.array];
-    const moved = others.some((step) => step.first !== first.first);
-    const names = others.map((step) => array && elementName(array, step.first));
-    const more = !moved
-      ? `, ${others.length + 1} times`
-      : others.length <= 3
-        ? `, ${names.join(", ")}`
-        : `, ${names[0]}, … ${names.at(-1)} (${others.length + 1} in all)`;
-    if (!lines.has(first.site.line)) lines.set(first.site.line, []);
-    lines.get(first.site.line).push(html("div", stepText(launch, first), others.length > 0 && more));
-  }
+  const lines = groupedBy(steps, ({ site }) => site.line);
+  const isStray = ({ site, first, last }) => site.array >= 0 && isOutside(launch.arrays[site.array], first, last);
+  const lineItem =
+    ([line, ofLine]) =>
+    () => [
+      quotedLine(accesses.lines[line]),
+      [...groupedBy(ofLine, (step) => `${launch.sites.indexOf(step.site)} ${isStray(step)}`).values()].map((group) =>
+        html(
+          "div",
+          listed(
+            group.map((step) => () => stepText(launch, step)),
+            "time",
+            group.length <= 3 ? 3 : 1,
+          ),
+        ),
+      ),
+    ];
+  const lastStray = [...lines.values()].findLastIndex((ofLine) => ofLine.some(isStray));
   return [
     html("h3", capitalised(threadName(launch.shape, threadId(launch, block, thread)))),
-    steps.length === 0 && html("p", "It touched no array."),
-    listed(
-      [...lines].map(([line, acts]) => () => [quotedLine(accesses.lines[line]), acts]),
-      "line",
-    ),
+    faultNotes(launch, block, thread),
+    steps.length === 0 && !block.cut_short && html("p", "It touched no array."),
+    listed([...lines].map(lineItem), "line", Math.max(MOST_LISTED, lastStray + 1)),
     cutShortNote(block),
   ];
 }
@@ -59,6 +90,17 @@ function threadDetails(launch, block, thread, steps) {
 function blockDetails(launch, block, footprint) {
   const sentence = (array, uses, how) => {
     const elements = sortedSet([...uses].filter(([, use]) => use[how]).map(([element]) => element));
+    if (array.space === "invalid")
+      return (
+        elements.length > 0 &&
+        html(
+          "li",
+          stepText(launch, {
+            site: { act: how === "read" ? Act.read : Act.write, array: launch.arrays.indexOf(array) },
+            first: 0,
+          }),
+        )
+      );
     const outside = elements.filter((element) => isOutside(array, element)).length;
     return (
       elements.length > 0 &&
@@ -69,13 +111,13 @@ function blockDetails(launch, block, footprint) {
         " of ",
         html("b", array.name),
         ` (${span(elements[0], elements.at(-1))})`,
-        outside > 0 && html("b.bad", ` ! ${outside} out of bounds`),
+        outside > 0 && html("b.bad", ` ! ${outside} ${outsideWords(array)}`),
       )
     );
   };
   return [
     html("h3", `Block ${placeIn(launch.shape.grid, block.index)}`),
-    footprint.size === 0 && html("p", "It touched no array."),
+    footprint.size === 0 && !block.cut_short && html("p", "It touched no array."),
     html(
       "ol",
       [...footprint].map(([array, uses]) => ["read", "written"].map((how) => sentence(array, uses, how))),
@@ -87,7 +129,8 @@ function blockDetails(launch, block, footprint) {
 function verdictOn({ panel, key, mark }) {
   const { array, judgement } = panel;
   if (mark === "outside") {
-    return html("p.bad", `! Out of bounds: ${array.name} has ${counted(array.elements, "element")}.`);
+    const extent = array.space in OUTSIDE_WORDS ? "" : `: ${array.name} has ${counted(array.elements, "element")}`;
+    return html("p.bad", `! ${capitalised(outsideWords(array))}${extent}.`);
   }
   const wrong = judgement?.examples.find(({ index }) => panel.keyOf(index) === key);
   if (wrong) {
@@ -113,7 +156,7 @@ function summaryNote(launch, { panel, first, mark }) {
   );
 }
 
-function elementDetails(launch, cell, visits) {
+function elementDetails(launch, block, cell, visits) {
   const distinct = new Map(
     visits.map((visit) => [
       `${threadId(launch, visit.block, visit.thread)} ${visit.site.line} ${visit.site.act}`,
@@ -130,7 +173,8 @@ function elementDetails(launch, cell, visits) {
       " it, ",
       lineLink(accesses.lines[site.line]),
     ];
-  const isKnown = cell.panel.array.space === "shared" || (isWhole(launch) && cell.panel.array.space !== "result");
+  const { space } = cell.panel.array;
+  const isKnown = space === "shared" ? !block.cut_short : isWhole(launch) && space !== "result" && space !== "local";
   return [
     html("h3", cell.panel.nameOf(cell)),
     verdictOn(cell),

@@ -27,6 +27,8 @@ function leadingView() {
   const cause = causeOfFailure?.kind;
   if (["shared-race", "global-race", "early-refill"].includes(cause)) return "race";
   if (["stream-race", "missing-edge", "missing-sync"].includes(cause)) return "streams";
+  // A mistake of host code has no thread to show.
+  if (cause && !accesses?.launches.some((launch) => faultsOf(launch)[0]?.finding.is_cause)) return "source";
   if (cause || scene.judgements.some(({ wrong }) => wrong.length > 0)) return "threads";
   if (scene.counts_traffic && costs?.requests.some(isWasteful)) return "warp";
   return accesses?.ordering.stream_names.length > 1 ? "streams" : "threads";
@@ -50,6 +52,8 @@ function drawPage() {
     );
   }
   document.querySelector("main").append(...views);
+  fitAll();
+  addEventListener("resize", fitAll);
 }
 
 drawPage();

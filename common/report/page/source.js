@@ -79,10 +79,10 @@ function listing(source) {
           mark ? `tr.${mark}` : "tr",
           { id: `line-${scene.sources.indexOf(source)}-${at + 1}` },
           html("td.number", { error: "✗ ", warning: "▲ " }[mark], at + 1),
-          html("td", html("code", nodes)),
+          html("td.code", html("code", nodes)),
           html("td.traffic", mentions, traffic.get(at + 1)),
         ),
-        notes.length > 0 && html("tr", html("td"), html("td", { colspan: 2 }, notes)),
+        notes.length > 0 && html("tr.notes", html("td"), html("td", { colspan: 2 }, notes)),
       ];
     }),
   );

@@ -1,7 +1,7 @@
 // What limits each kernel, and its place on the roofline.
 
-function rooflineChart(kernel) {
-  const [width, height, left, bottom, top] = [560, 260, 84, 44, 16];
+function rooflineChart(kernel, room) {
+  const [width, height, left, bottom, top] = [Math.min(560, room), 260, 84, 44, 16];
   const { peak_flops: peak, peak_bytes: bandwidth, flops, flops_per_byte: intensity } = kernel.roofline;
   const ridge = peak / bandwidth;
   const decades = (low, high) => {
@@ -35,7 +35,7 @@ function rooflineChart(kernel) {
       d: `M${x(columns[0])},${y(bandwidth * columns[0])} L${x(ridge)},${y(peak)} H${x(columns.at(-1))}`,
     }),
     text(`${kernel.roofline.arithmetic}: ${rate(peak)}FLOP/s`, [x(columns.at(-1)) - 4, y(peak) - 5], "end"),
-    text(`DRAM: ${rate(bandwidth)}B/s`, [x(ridge / 10) - 10, y(peak / 10) - 4], "end"),
+    text(`DRAM: ${rate(bandwidth)}B/s`, [x(ridge / 10) - 10, y(peak / 10) - 4], width < 500 ? "middle" : "end"),
     svg("path.gap", { d: `M${x(intensity)},${y(flops)} V${y(roof)}` }),
     svg("circle", { cx: x(intensity), cy: y(flops), r: 6 }),
   );
@@ -63,7 +63,9 @@ function speedView() {
   const { kernels, card } = scene.speed;
   if (kernels.length === 0) return null;
   const panel = html("div");
+  let shown = 0;
   const show = (at) => {
+    shown = at;
     const kernel = kernels[at];
     refill(
       panel,
@@ -76,7 +78,7 @@ function speedView() {
         partBars(kernel.parts),
         html(
           "div",
-          kernel.roofline.flops > 0 && rooflineChart(kernel),
+          kernel.roofline.flops > 0 && rooflineChart(kernel, panel.clientWidth),
           html("p.faint", `Roofline: ${kernel.roofline_text}.`),
         ),
       ),
@@ -87,6 +89,6 @@ function speedView() {
     kernels.map(({ launch }) => launch),
     show,
   );
-  press(0);
+  fitted(panel, () => press(shown));
   return view("speed", "What limits its speed", card, kernels.length > 1 && buttons, panel);
 }

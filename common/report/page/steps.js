@@ -4,6 +4,26 @@ const CellFlag = { twice: 1, atomic: 2, notAllRead: 4, notAllWritten: 8 };
 
 /** Calls visit(thread in its block, site, first element, last element) for each step of a block. */
 function forEachStep(launch, block, visit) {
+  forEachKeptStep(launch, block, visit);
+  block.strays ??= unkeptStrays(launch, block);
+  for (const { thread, site, element } of block.strays)
+    visit(thread % product(launch.shape.block), site, element, element);
+}
+
+/** The accesses that findings tell of, where a block's own steps lack them. */
+function unkeptStrays(launch, block) {
+  const strays = new Set(faultsOf(launch).filter((fault) => fault.is_stray && blockOf(launch, fault.thread) === block));
+  if (strays.size === 0) return strays;
+  forEachKeptStep(launch, block, (thread, { line, array }, first) => {
+    for (const fault of strays) {
+      const isAlike = fault.site.line === line && fault.site.array === array && fault.element === first;
+      if (isAlike && fault.thread === threadId(launch, block, thread)) strays.delete(fault);
+    }
+  });
+  return strays;
+}
+
+function forEachKeptStep(launch, block, visit) {
   block.warps.forEach((steps, warp) => {
     for (let at = 0; at < steps.length; at += 3) {
       const site = launch.sites[steps[at]];
@@ -18,6 +38,8 @@ function forEachStep(launch, block, visit) {
 
 const isOutside = (array, first, last = first) => first < 0 || last >= array.elements;
 const threadId = (launch, block, thread) => block.index * product(launch.shape.block) + thread;
+const blockOf = (launch, thread) =>
+  launch.blocks.find(({ index }) => index === Math.floor(thread / product(launch.shape.block)));
 const isWhole = (launch) =>
   launch.blocks.length === product(launch.shape.grid) && !launch.blocks.some((block) => block.cut_short);
 
@@ -77,25 +99,50 @@ function judgementOf(launch, array) {
   return scene.judgements.find((judged) => judged.array === array.name && judged.size === array.elements);
 }
 
+/** A launch's errors, each with its finding, and the cause of the failure first. */
+function faultsOf(launch) {
+  launch.errors ??= launch.faults
+    .map((fault) => ({ ...fault, finding: findingFor(fault.finding), culprits: new Map(fault.culprits) }))
+    .filter(({ finding }) => finding?.severity === "error" || finding?.is_cause)
+    .sort((a, b) => b.finding.is_cause - a.finding.is_cause);
+  return launch.errors;
+}
+
+/** Those of them that one thread made. */
+function faultsBy(launch, block, thread) {
+  const [id, lane] = [threadId(launch, block, thread), thread % WARP_SIZE];
+  return faultsOf(launch).filter((fault) => {
+    // A race counts only the thread that came second, so the others would seem to be free of it.
+    const race = launch.races.find(({ finding }) => finding === fault.finding.id);
+    if (race) return race.racers.some((racer) => racer.thread === id);
+    return fault.thread === id || hasLane(fault.culprits.get(id - lane) ?? 0, lane);
+  });
+}
+
+/** The elements of an array that findings name. */
+const namedElements = (launch, array, block) =>
+  faultsOf(launch)
+    .filter(({ site, thread }) => launch.arrays[site.array] === array && (!block || blockOf(launch, thread) === block))
+    .map(({ element }) => element);
+
 /** The block and thread that a newcomer should be shown first. */
 function mostTelling(launch) {
-  const wrong = launch.arrays.map((array) => judgementOf(launch, array)?.wrong[0]?.[0]);
   const size = product(launch.shape.block);
-  const racer = launch.races.find((race) => findingFor(race.finding)?.severity === "error")?.racers[1].thread;
+  const [fault] = faultsOf(launch);
+  if (fault) return { block: blockOf(launch, fault.thread), thread: fault.thread % size };
+  const wrong = launch.arrays.map((array) => judgementOf(launch, array)?.wrong[0]?.[0]);
   // A thread a little way in shows how the indices add up, where thread 0 of block 0 would not.
   const typical = Math.min(size - 1, launch.shape.block[1] > 1 ? launch.shape.block[0] + 2 : 5);
-  let best = { rank: -Infinity, block: launch.blocks[0] };
+  let best = { rank: -Infinity, block: launch.blocks[0], thread: typical };
   for (const block of launch.blocks) {
     forEachStep(launch, block, (thread, site, first, last) => {
       const array = launch.arrays[site.array];
       if (!array) return;
       const rank = isOutside(array, first, last)
         ? 5
-        : threadId(launch, block, thread) === racer
-          ? 4
-          : site.act !== Act.read && first === wrong[site.array]
-            ? 3
-            : (block.index === 1 ? 1 : 0) + (thread === typical ? 0.5 : 0);
+        : site.act !== Act.read && first === wrong[site.array]
+          ? 3
+          : (block.index === 1 ? 1 : 0) + (thread === typical ? 0.5 : 0);
       if (rank > best.rank) best = { rank, block, thread };
     });
   }

@@ -41,26 +41,35 @@ function boxesOf(ordering) {
       });
     }
   }
+  for (const box of boxes) box.races = [];
   for (const hazard of ordering.hazards) {
     const finding = findingFor(hazard.finding);
     const sides = hazard.work.map(([stream, count]) => boxes.find((box) => box.lane === stream && box.count === count));
     if (!finding || sides.includes(undefined)) continue;
-    if (sides.length === 1) {
-      const wait = boxes.findIndex((box) => box.lane === HOST && isCovered(sides[0], box));
-      sides.push({
-        call: { location: finding.locations[0], name: "host code" },
-        lane: HOST,
-        role: "early",
-        clock: [],
-        title: "uses the memory",
-        floats: true,
-      });
-      boxes.splice(wait < 0 ? boxes.length : boxes.indexOf(boxes[wait].partner || boxes[wait]), 0, sides[1]);
-    }
-    sides[1].rival = sides[0];
-    for (const side of sides) side.hazard = finding.summary;
+    if (sides.length === 1) sides.push(earlyUseOf(sides[0], finding, boxes));
+    sides[0].races.push({ rival: sides[1], finding });
+    sides[1].races.push({ rival: sides[0], finding, isLater: true });
   }
   return boxes;
+}
+
+/** Adds a box for host code that did not wait for some work, just before the host does wait. */
+function earlyUseOf(work, finding, boxes) {
+  const wait = boxes.find((box) => box.lane === HOST && isCovered(work, box));
+  const place = wait ? boxes.indexOf(wait.partner || wait) : boxes.length;
+  if (boxes[place - 1].finding === finding) return boxes[place - 1];
+  const call = { location: finding.locations[0], name: "host code" };
+  boxes.splice(place, 0, {
+    call,
+    finding,
+    lane: HOST,
+    role: "early",
+    clock: [],
+    title: "uses the memory",
+    floats: true,
+    races: [],
+  });
+  return boxes[place];
 }
 
 const isCovered = (step, box) => step.count !== undefined && stepsIn(box.clock, step.lane) >= step.count;
@@ -76,7 +85,7 @@ function order(boxes) {
     box.before = new Set(known.flatMap((earlier) => [earlier, ...earlier.before]));
     box.direct = known.filter((earlier) => !known.some((other) => other.before.has(earlier)));
     box.row = Math.max(0, ...known.map((earlier) => earlier.row + (earlier === box.partner ? 0 : 1)));
-    if (box.floats) box.row = Math.max(box.row, box.rival.row);
+    if (box.floats) box.row = Math.max(box.row, ...box.races.map(({ rival }) => rival.row ?? 0));
   });
 }
 
@@ -99,20 +108,40 @@ function downwards(from, to) {
   return [start, [start[0], end[1] - 6], [end[0] - shift, end[1] - 22], end];
 }
 
-function arrowsOf(boxes) {
+function arrowsOf(boxes, lanes) {
   return boxes.flatMap((box) => [
     // After a call that waits, the next in its stream follows it plainly, without a detour by the host.
     ...box.direct
       .map((earlier) => (earlier.partner && earlier.partner.lane === box.lane ? earlier.partner : earlier))
       .map((earlier) => ({ from: earlier.node, to: box.node, kind: "then", route: downwards })),
-    ...(box.rival
-      ? [
-          [box.rival, box],
-          [box, box.rival],
-        ]
-      : []
-    ).map(([from, to]) => ({ from: from.node, to: to.node, kind: "clashes", route: sideways })),
+    ...box.races
+      .filter(({ isLater }) => isLater)
+      .map(({ rival }) => {
+        const [from, to] = rival.row <= box.row ? [rival, box] : [box, rival];
+        const areNeighbours = Math.abs(lanes.indexOf(from.lane) - lanes.indexOf(to.lane)) === 1;
+        return {
+          from: from.node,
+          to: to.node,
+          kind: "clashes",
+          isTwoWay: true,
+          route: areNeighbours ? sideways : roundabout,
+        };
+      }),
   ]);
+}
+
+/** Past the columns in between, and through no box of theirs. */
+function roundabout(from, to) {
+  const side = Math.sign(to.x - from.x);
+  const [x, bottom] = [from.x - from.width / 2 + 10, from.y + from.height / 2];
+  const below = to.y - to.height / 2 > bottom;
+  const [level, end] = [bottom + 19, to.x - (side * to.width) / 2];
+  const start = [
+    [x, bottom],
+    [x, level],
+  ];
+  if (!below) return straight([...start, [to.x - to.width / 2 + 10, level], [to.x - to.width / 2 + 10, bottom]]);
+  return straight([...start, [end - side * 17, level], [end - side * 17, to.y + 12], [end, to.y + 12]]);
 }
 
 function sideways(from, to) {
@@ -125,13 +154,20 @@ function sideways(from, to) {
   return [start, [middle, start[1]], [middle, end[1]], end];
 }
 
-function boxDetails(box, boxes) {
+function boxDetails(box, boxes, names) {
   const isWork = (other) => ["kernel", "copy", "fill"].includes(other.role);
   const overlaps = boxes.filter((other) => isWork(other) && relationOf(other, box) === "overlaps");
   return [
     html("h3", box.title),
     html("p", quotedLine(box.call.location)),
-    box.hazard && html("p.bad", `✗ ${box.hazard}`),
+    [...new Set(box.races.map(({ finding }) => finding))].map(({ summary }) => html("p.bad", `✗ ${summary}`)),
+    box.races.length > 1 &&
+      html(
+        "p",
+        "It races with ",
+        box.races.map(({ rival }) => `“${rival.title}” in ${names.get(rival.lane)}`).join(", and "),
+        ".",
+      ),
     box.role === "wait" &&
       box.clock.length === 0 &&
       html("p.warn", "▲ That event had not been recorded yet, so this waits for nothing."),
@@ -175,9 +211,9 @@ function streamsView() {
     box.tag = html("span.tag");
     box.node = at(
       html(
-        `div.box.${box.role}${box.hazard ? ".hazard" : ""}`,
+        `div.box.${box.role}${box.races.length > 0 ? ".hazard" : ""}`,
         { role: "button" },
-        html("b", box.hazard && "✗ ", box.title),
+        html("b", box.races.length > 0 && "✗ ", box.title),
         html("span.faint", facts.filter(Boolean).join(" · ")),
         box.tag,
       ),
@@ -187,7 +223,7 @@ function streamsView() {
     rows[box.row][lanes.indexOf(box.lane)] = box;
   }
   const diagram = html(
-    "div.diagram",
+    "div.diagram.strip",
     lanes.map((lane) => [at(html("div.track"), 1, lane), at(html("b.heading", names.get(lane)), 1, lane)]),
     boxes.map((box) => box.node),
   );
@@ -195,7 +231,11 @@ function streamsView() {
   diagram.style.setProperty("--rows", rows.length + 1);
 
   const details = detailsBox();
-  let pinned = boxes.find((box) => box.rival) ?? boxes.find((box) => box.role === "kernel") ?? boxes[0];
+  const racing = boxes
+    .filter((box) => box.races.length > 0)
+    .reverse()
+    .sort((a, b) => b.races.length - a.races.length);
+  let pinned = racing[0] ?? boxes.find((box) => box.role === "kernel") ?? boxes[0];
   const show = (chosen) => {
     for (const box of boxes) {
       const relation = relationOf(box, chosen);
@@ -203,7 +243,7 @@ function streamsView() {
       box.tag.textContent =
         { earlier: "↑ before", later: "↓ after", overlaps: "⇄ any order", chosen: "● chosen" }[relation] ?? "";
     }
-    refill(details, boxDetails(chosen, boxes));
+    refill(details, boxDetails(chosen, boxes, names));
   };
   explorable(diagram, rows, {
     name: (box) => box.title,
@@ -214,7 +254,12 @@ function streamsView() {
     },
   });
   show(pinned);
-  arrowLayer(diagram)(arrowsOf(boxes));
+  pinned.becomeStop();
+  const drawArrows = arrowLayer(diagram);
+  fitted(diagram, () => {
+    reveal(pinned.node);
+    drawArrows(arrowsOf(boxes, lanes));
+  });
   return view(
     "streams",
     "Streams and events",

@@ -1,29 +1,53 @@
 // The view of blocks and threads, and the elements that they read and wrote.
 
 const MOST_ARROWS = 4;
-const GAP_X = 425;
+const SPACE_WORDS = {
+  constant: ", constant memory",
+  local: ", local memory. Each thread has a copy of its own",
+  result: ", as the test found it at the end",
+};
 
-/** Arrows turn in the gap between threads and memory. Reads run a little above writes. */
-function bowed(from, to) {
-  const [thread, element] = from.x < to.x ? [from, to] : [to, from];
-  const side = from === thread ? 1 : -1;
-  const turn = (box, x) => [x, box.y + side * 16];
-  const edge = (box, across) => [box.x + (across * box.width) / 2, box.y + (side * box.height) / 4];
-  const gap = Math.min(GAP_X, element.x);
-  const points = [edge(thread, 1), turn(thread, gap + 60), turn(element, gap - 30), edge(element, -1)];
-  return side > 0 ? points : points.reverse();
+/**
+ * The route of arrows between threads and elements. Where the two are side by side, an arrow stays
+ * level until `edge`, so that it keeps clear of the details. Reads run a little above writes.
+ */
+function routeBetween(thread, element, isRead, edge) {
+  const side = isRead ? -1 : 1;
+  let points;
+  if (element.x > edge) {
+    const [start, end] = [thread.y + (side * thread.height) / 2, element.y + (side * element.height) / 4];
+    const level = straight([
+      [thread.x + thread.width / 2, start],
+      [edge, start],
+    ]);
+    const tip = element.x - element.width / 2;
+    points = [
+      ...level,
+      [edge + 30, start],
+      [Math.max(edge, Math.min(edge + 60, tip - 30)), end + side * 12],
+      [tip, end],
+    ];
+  } else {
+    const [start, end] = [thread, element].map((box) => box.x + (side * box.width) / 4);
+    const [top, bottom] = [thread.y + thread.height / 2, element.y - element.height / 2];
+    points = [
+      [start, top],
+      [start + side * 10, top + 50],
+      [end + side * 10, bottom - 50],
+      [end, bottom],
+    ];
+  }
+  return isRead ? points.reverse() : points;
 }
 
 class LaunchView {
-  constructor(launch) {
+  /** It fills `stage`, which must be in the page, since its cells are sized to fit. */
+  constructor(launch, stage) {
     this.launch = launch;
     this.lit = [];
     this.handlers = {
       preview: (item) => this.show(item ? this.choiceOf(item) : this.pinned),
-      pin: (item) => {
-        this.pinned = this.choiceOf(item);
-        this.show(this.pinned);
-      },
+      pin: (item) => this.pin(this.choiceOf(item)),
       blockName: (index) => `block ${placeIn(launch.shape.grid, index)}`,
     };
     this.parts = {
@@ -34,21 +58,33 @@ class LaunchView {
       details: detailsBox(),
     };
     const { threads, wholes, own, legend, details } = this.parts;
+    const picker = blockPicker(launch, this.handlers);
+    this.blockItems = picker.items;
+    const faulty = launch.arrays[faultsOf(launch)[0]?.site.array];
+    const memory = html(
+      "div.memory",
+      html("h3", "Memory"),
+      legend,
+      faulty?.space === "shared"
+        ? [own, launch.arrays.some(({ space }) => space !== "shared") && html("h3", "Other memory"), wholes]
+        : [wholes, own],
+    );
     this.node = html(
       "div.launch",
-      html("div", html("div.sticky", this.blockPicker(), threads, details)),
-      html("div", html("h3", "Memory"), legend, wholes, own),
+      html("div.doers", html("div.sticky", html("div", picker.nodes, threads), details)),
+      memory,
     );
+    refill(stage, this.node);
+    this.widths = { threads: threads.clientWidth, memory: memory.clientWidth };
     this.drawArrows = arrowLayer(this.node);
-    this.wholes = [...launch.arrays.filter((array) => array.space !== "shared"), ...this.results()].map((array) =>
-      this.wholePanel(array, array.row_length || judgementOf(launch, array)?.row_length),
-    );
+    this.wholes = [...launch.arrays.filter((array) => array.space !== "shared"), ...this.results()]
+      .sort((a, b) => (b === faulty) - (a === faulty))
+      .map((array) => this.wholePanel(array, array.row_length || judgementOf(launch, array)?.row_length));
     refill(
       wholes,
       this.wholes.map((panel) => panel.node),
     );
-    const { block, thread } = mostTelling(launch);
-    this.pinned = { block, thread };
+    for (const panel of this.wholes) panel.revealMarks();
   }
 
   /** Arrays that the test found wrong, and that this launch did not touch itself. */
@@ -66,45 +102,12 @@ class LaunchView {
     }));
   }
 
-  blockPicker() {
-    const { shape, blocks } = this.launch;
-    const total = product(shape.grid);
-    const inShape = blocks.length === total && shape.grid[1] > 1 && shape.grid[0] <= 8;
-    const perRow = inShape ? shape.grid[0] : blocks.length;
-    this.blockItems = blocks.map((block) => ({
-      block,
-      node: html("span.block", { role: "gridcell" }, placeIn(shape.grid, block.index)),
-    }));
-    const rows = range(Math.ceil(blocks.length / perRow)).map((row) =>
-      this.blockItems.slice(row * perRow, (row + 1) * perRow),
-    );
-    const gapBefore = (item) =>
-      item.block.index > 0 && !blocks.some(({ index }) => index === item.block.index - 1) && html("span.faint", "…");
-    const picker = html(
-      "div.blocks",
-      { role: "grid", "aria-label": "Blocks" },
-      rows.map((row) =>
-        html(
-          "div",
-          { role: "row" },
-          row.map((item) => [gapBefore(item), item.node]),
-        ),
-      ),
-    );
-    explorable(picker, rows, { ...this.handlers, name: (item) => this.handlers.blockName(item.block.index) });
-    return [
-      html("h3", counted(total, "block")),
-      blocks.length < total &&
-        html("p.faint", `These ${blocks.length} were kept step by step. The arrays show the work of all.`),
-      picker,
-    ];
-  }
-
   wholePanel(array, rowLength) {
     const { cell_width: width, cell_height: height } = array;
     const isSingle = width * height === 1;
     const useOf = (element) => {
       if (array.space === "result") return { written: true };
+      if (array.space === "local") return { own: true };
       const { readers, writers, flags } = summaryAt(array, element);
       const [low, high] = writers || readers || [];
       const owner = low === high ? low : undefined;
@@ -118,17 +121,23 @@ class LaunchView {
         partly: flags & (writers ? CellFlag.notAllWritten : CellFlag.notAllRead),
       };
     };
-    const frame = wholeFrame(array, isSingle ? (rowLength ?? 0) : array.row_length, array.strays);
-    const caption = [
+    const namesOwners = this.widths.memory > 600 && this.launch.blocks.length > 1 && !rowLength;
+    const ownerLetters = namesOwners ? this.handlers.blockName(product(this.launch.shape.grid) - 1).length : 0;
+    const named = namedElements(this.launch, array);
+    const strays = [...array.strays, ...named.filter((element) => isOutside(array, element))];
+    const extent = { strays, named, room: this.roomFor(array, strays, ownerLetters) };
+    const frame = wholeFrame(array, isSingle ? (rowLength ?? 0) : array.row_length, extent);
+    const caption = OUTSIDE_WORDS[array.space] ?? [
       counted(array.elements, "element"),
       frame.isTable && ` in rows of ${frame.length}`,
-      { constant: ", constant memory", result: ", as the test found it at the end" }[array.space],
+      SPACE_WORDS[array.space],
       !isSingle && `. Each square is ${frame.isTable ? `${width} × ${height}` : width} of them`,
     ];
     return new ArrayPanel({
       array,
       frame,
-      strays: array.strays,
+      ...extent,
+      namesOwners,
       useOf,
       caption,
       handlers: this.handlers,
@@ -136,68 +145,44 @@ class LaunchView {
     });
   }
 
+  /** The width for an array's cells, beside its labels and so many more letters. */
+  roomFor(array, strays, letters = 0) {
+    const labels = [array.elements, ...strays].map((index) => `${index}`.length);
+    return roomBeside(this.widths.memory, labels.reduce((a, b) => Math.max(a, b)) + letters);
+  }
+
   /** A shared array, or a close-up of a large one: only what this block did. */
   ownPanel(array, uses) {
     const elements = [...uses.keys()];
     const strays = elements.filter((element) => isOutside(array, element));
     const isWholeArray = array.cell_width * array.cell_height === 1;
-    const frame = isWholeArray ? wholeFrame(array, array.row_length, strays) : closeUpFrame(array, elements);
+    const extent = { strays, named: namedElements(this.launch, array, this.block), room: this.roomFor(array, strays) };
+    const frame = isWholeArray
+      ? wholeFrame(array, array.row_length, extent)
+      : closeUpFrame(array, elements, extent.room);
     const caption = isWholeArray
       ? [counted(array.elements, "element"), frame.isTable && ` in rows of ${frame.length}`]
       : `${frame.isCut ? "the first of " : ""}the elements that it used`;
     return new ArrayPanel({
       array,
       frame,
-      strays,
+      ...extent,
       caption,
       handlers: this.handlers,
       useOf: (element) => uses.get(element) ?? {},
     });
   }
 
-  threadGrid(block) {
-    const { block: extent } = this.launch.shape;
-    const states = Array(product(extent)).fill("untouched");
-    forEachStep(this.launch, block, (thread, site, first, last) => {
-      const array = this.launch.arrays[site.array];
-      if (array && states[thread] !== "outside") states[thread] = isOutside(array, first, last) ? "outside" : "busy";
-    });
-    const inShape = extent[1] > 1 && extent[0] <= WARP_SIZE;
-    const perRow = inShape ? extent[0] : states.length <= 64 ? 16 : WARP_SIZE;
-    const rowCount = Math.ceil(states.length / perRow);
-    const size = perRow <= 16 && rowCount <= 8 ? 22 : 11;
-    this.threadItems = states.map((state, thread) => ({
-      block,
-      thread,
-      node: cellNode([state], state === "outside" ? "!" : size > 20 && !inShape ? thread : ""),
-    }));
-    const labelOf = (row) => (!inShape ? row * perRow : size > 20 || row % 4 === 0 ? `y ${row % extent[1]}` : "");
-    const idle = states.filter((state) => state === "untouched").length;
-    return [
-      html("h3", `${counted(states.length, "thread")} of ${this.handlers.blockName(block.index)}`),
-      cellGrid({
-        label: "Threads",
-        size,
-        ...this.handlers,
-        name: (item) => threadName(this.launch.shape, threadId(this.launch, block, item.thread)),
-        columnLabels:
-          inShape && range(perRow).map((x) => (size > 20 ? x : x === 0 ? "x\u00a00" : x % 8 === 0 ? x : "")),
-        rows: range(rowCount).map((row) => ({
-          label: labelOf(row),
-          cells: this.threadItems.slice(row * perRow, (row + 1) * perRow),
-        })),
-      }),
-      idle > 0 && html("p.legend", html("span", html("i.untouched"), `${idle} touched no array`)),
-    ];
-  }
-
   enterBlock(block) {
     this.block = block;
     this.footprint = footprintOf(this.launch, block);
     for (const item of this.blockItems) item.node.setAttribute("aria-selected", item.block === block);
-    refill(this.parts.threads, this.threadGrid(block));
+    const grid = threadGrid(this.launch, block, this.widths.threads, this.handlers);
+    this.threadItems = grid.items;
+    refill(this.parts.threads, grid.nodes);
     for (const panel of this.wholes) {
-      panel.outlineElements(this.launch.blocks.length > 1 ? (this.footprint.get(panel.array)?.keys() ?? []) : []);
+      const isSharedOut = this.launch.blocks.length > 1 && panel.array.cells.length > 0;
+      panel.outlineElements(isSharedOut ? (this.footprint.get(panel.array)?.keys() ?? []) : []);
     }
     const panelsOf = (isWanted) =>
       [...this.footprint].filter(([array]) => isWanted(array)).map(([array, uses]) => this.ownPanel(array, uses));
@@ -212,10 +197,12 @@ class LaunchView {
         ),
       ];
     refill(this.parts.own, group("Shared memory of", shared), group("Close-up of", closeUps));
+    for (const panel of [...shared, ...closeUps]) panel.revealMarks();
     this.panels = [...shared, ...closeUps, ...this.wholes];
+    const strayedTo = this.panels.filter(({ marks }) => marks.has("outside")).map(({ array }) => outsideWords(array));
     refill(
       this.parts.legend,
-      legendOf(new Set(this.panels.flatMap((panel) => [...panel.marks]))),
+      legendOf(new Set(this.panels.flatMap((panel) => [...panel.marks])), [...new Set(strayedTo)].join(", or ")),
       this.launch.blocks.length > 1 && html("span", html("i.outlined"), "the chosen block's share"),
       this.wholes.some(({ marks }) => marks.has("odd")) && html("span", html("i.shades"), "paler: other blocks"),
       html("span", html("i.dashes"), "read"),
@@ -225,7 +212,7 @@ class LaunchView {
 
   /** Pointing at an element of a whole array also turns to a block that used it. */
   choiceOf(item) {
-    if (!item.panel) return item;
+    if (!item.panel) return { block: item.block, thread: item.thread };
     const isOwn = !this.wholes.includes(item.panel);
     const visits = visitorsOf(
       this.launch,
@@ -237,7 +224,24 @@ class LaunchView {
     return { cell: item, visits, block: stays ? this.block : visits[0].block };
   }
 
-  show({ block, thread, cell, visits }) {
+  /** Keeps a choice, and brings its elements into sight. */
+  pin(choice) {
+    this.pinned = choice;
+    this.show(choice);
+    // Of many lit cells in a panel, a marked one matters most.
+    const cells = this.lit.filter((item) => item.panel && item.panel !== choice.cell?.panel);
+    for (const ofPanel of groupedBy(cells, ({ panel }) => panel).values())
+      reveal((ofPanel.find(({ mark }) => MARKS[mark][0]) ?? ofPanel[0]).node);
+    this.drawArrows(this.arrows);
+  }
+
+  show(choice) {
+    let { block, thread, cell, visits } = choice;
+    // What the reader has opened in the details stays open while they point at other things.
+    const describe = (make) => {
+      choice.details ??= html("div", make());
+      if (this.parts.details.firstChild !== choice.details) refill(this.parts.details, choice.details);
+    };
     if (block !== this.block) this.enterBlock(block);
     // A block's own panels are made afresh each time that it is entered.
     if (cell && !this.panels.includes(cell.panel)) {
@@ -246,7 +250,7 @@ class LaunchView {
     const links = [];
     if (cell) {
       for (const visit of visits.filter((visit) => visit.block === block)) links.push({ ...visit, cell });
-      refill(this.parts.details, elementDetails(this.launch, cell, visits));
+      describe(() => elementDetails(this.launch, block, cell, visits));
     } else if (thread !== undefined) {
       const steps = stepsOf(this.launch, block, thread);
       for (const { site, first, last } of steps) {
@@ -254,22 +258,23 @@ class LaunchView {
         for (const element of range(last - first + 1, first))
           links.push({ thread, site, cell: panel?.cellAt(element) });
       }
-      refill(this.parts.details, threadDetails(this.launch, block, thread, steps));
+      describe(() => threadDetails(this.launch, block, thread, steps));
     } else {
-      refill(this.parts.details, blockDetails(this.launch, block, this.footprint));
+      describe(() => blockDetails(this.launch, block, this.footprint));
     }
     this.light(
       links.filter((link) => link.cell),
       cell ?? this.threadItems[thread],
     );
+    if (choice !== this.pinned) return;
+    this.blockItems.find(({ block }) => block === choice.block).becomeStop();
+    for (const item of this.lit.toReversed()) item.becomeStop();
   }
 
   light(links, chosen) {
-    for (const node of this.lit) node.classList.remove("lit");
-    this.lit = [chosen, ...links.flatMap(({ thread, cell }) => [this.threadItems[thread], cell])]
-      .filter(Boolean)
-      .map((item) => item.node);
-    for (const node of this.lit) node.classList.add("lit");
+    for (const { node } of this.lit) node.classList.remove("lit");
+    this.lit = [chosen, ...links.flatMap(({ thread, cell }) => [this.threadItems[thread], cell])].filter(Boolean);
+    for (const { node } of this.lit) node.classList.add("lit");
 
     // Many arrows would hide the picture, so each array gets a few, and the rest are only lit.
     const bundles = new Map();
@@ -277,13 +282,16 @@ class LaunchView {
       const reads = site.act === Act.read;
       const name = `${cell.panel.array.name} ${reads}`;
       const [from, to] = reads ? [cell, this.threadItems[thread]] : [this.threadItems[thread], cell];
+      const edge = this.widths.threads;
+      const route = (a, b) => (reads ? routeBetween(b, a, true, edge) : routeBetween(a, b, false, edge));
       if (!bundles.has(name)) bundles.set(name, new Map());
       bundles
         .get(name)
-        .set(`${thread} ${cell.key}`, { from: from.node, to: to.node, kind: reads ? "reads" : "writes", route: bowed });
+        .set(`${thread} ${cell.key}`, { from: from.node, to: to.node, kind: reads ? "reads" : "writes", route });
     }
     const few = (arrows) => (arrows.length <= MOST_ARROWS ? arrows : [arrows[0], arrows.at(-1)]);
-    this.drawArrows([...bundles.values()].flatMap((bundle) => few([...bundle.values()])));
+    this.arrows = [...bundles.values()].flatMap((bundle) => few([...bundle.values()]));
+    this.drawArrows(this.arrows);
   }
 }
 
@@ -291,6 +299,7 @@ function threadsView() {
   const launches = (accesses?.launches ?? []).filter((launch) => launch.blocks.length > 0);
   if (launches.length === 0) return null;
   const stage = html("div");
+  let shown = null;
   const [buttons, press] = chooser(
     "Launches",
     launches.map((launch) => [
@@ -299,25 +308,32 @@ function threadsView() {
       html("code", launch.kernel.slice(0, 60) + launch.shape.text),
     ]),
     (at) => {
-      const shown = new LaunchView(launches[at]);
-      refill(stage, shown.node);
-      shown.show(shown.pinned);
+      shown = new LaunchView(launches[at], stage);
+      shown.pin(mostTelling(launches[at]));
     },
   );
-  const faulty = launches.findIndex((launch) => launch.has_findings);
+  const faulty = [(launch) => faultsOf(launch)[0]?.finding.is_cause, (launch) => faultsOf(launch).length > 0].map(
+    (isFaulty) => launches.findIndex(isFaulty),
+  );
+  const warned = launches.findIndex((launch) => launch.has_findings);
   const wrong = launches.findLastIndex((launch) =>
     launch.arrays.some((array) => judgementOf(launch, array)?.wrong.length),
   );
   const node = view(
     "threads",
     "Threads and elements",
-    "Each square is one thread on the left, and one element on the right. Point at a block, thread or element to see " +
-      "what it did; click to keep it. With the keyboard, use Tab and the arrow keys.",
+    "Each square is one thread, or one element in memory. Point at a block, thread or element to see what it did, and " +
+      "click to keep it. With the keyboard, Tab moves between grids, and Enter or an arrow key chooses.",
     buttons,
     launches.length < accesses.launch_count &&
       html("p.faint", `${launches.length} of the ${accesses.launch_count} launches were kept.`),
     stage,
   );
-  press(Math.max(0, faulty >= 0 ? faulty : wrong));
+  fitted(stage, () => {
+    if (!shown) return press([...faulty, wrong, warned, 0].find((at) => at >= 0));
+    const { launch, pinned } = shown;
+    shown = new LaunchView(launch, stage);
+    shown.pin({ block: pinned.block, thread: pinned.thread });
+  });
   return node;
 }

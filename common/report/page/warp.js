@@ -2,10 +2,35 @@
 
 const SECTOR_SIZE = 32;
 const BANK_WIDTH = 4;
-const PITCH = 32; // Of lanes and banks, in the drawing's units.
-const MARGIN = 72;
-const LANES_BOTTOM = 30;
-const MEMORY_TOP = 130;
+
+/**
+ * Where a drawing's parts lie. Lanes follow each other `along` it, and their wires run `across`.
+ * On a narrow screen it is turned, so that its text keeps its size.
+ */
+function planFor(width) {
+  const isTurned = width < 900;
+  const turned = (along, across) => (isTurned ? [across, along] : [along, across]);
+  const plan = isTurned
+    ? { pitch: 19, margin: 22, lanesEnd: 36, memoryStart: 100, depth: Math.min(width, 480) }
+    : { pitch: 32, margin: 72, lanesEnd: 30, memoryStart: 130, depth: Infinity };
+  const words = (selector, along, across, text) => {
+    const [x, y] = turned(along, across);
+    return svg(selector, { x, y: y + 4 }, text);
+  };
+  return {
+    ...plan,
+    isTurned,
+    turned,
+    words,
+    laneAt: (lane) => plan.margin + (lane + 0.5) * plan.pitch,
+    heading: (across, text) =>
+      words(isTurned ? "text.faded" : "text.side", plan.margin - (isTurned ? 12 : 8), across, text),
+    box: (selector, along, across, length, depth) => {
+      const [[x, y], [width, height]] = [turned(along, across), turned(length, depth)];
+      return svg(selector, { x, y, width, height });
+    },
+  };
+}
 
 const activeLanes = (request) => range(WARP_SIZE).filter((lane) => request.offsets[lane] >= 0);
 const bytesUsed = (request) => new Set(activeLanes(request).map((lane) => request.offsets[lane])).size * request.size;
@@ -14,42 +39,40 @@ const fewestSectors = (request) => Math.ceil(bytesUsed(request) / SECTOR_SIZE);
 /** What the access costs, as a multiple of the least that its bytes could. */
 const wasteOf = (request) => (request.shared ? request.cost + 1 : request.cost / fewestSectors(request));
 const isWasteful = (request) => wasteOf(request) >= 2;
-const laneX = (lane) => MARGIN + (lane + 0.5) * PITCH;
-const box = (selector, x, y, width, height) => svg(selector, { x, y, width, height });
-const words = (selector, x, y, text) => svg(selector, { x, y }, text);
 
-/** Each layout gives its backdrop, its height, and for a lane: its box, its wire's end, and words. */
-function sectorLayout(request) {
+/** Each layout gives its backdrop, how far across it ends, and for a lane: its box, its wire's end, and words. */
+function sectorLayout(request, { pitch, margin, memoryStart, isTurned, box, words, heading }) {
   const sectorOf = (lane) => Math.floor(request.offsets[lane] / SECTOR_SIZE);
   const sectors = sortedSet(activeLanes(request).map(sectorOf));
   const gapsBefore = (at) => sectors.slice(1, at + 1).filter((sector, before) => sector > sectors[before] + 1).length;
-  const gap = 8;
-  const width = Math.min(8 * PITCH, (WARP_SIZE * PITCH - gap * gapsBefore(sectors.length)) / sectors.length);
-  const pad = width > 60 ? 4 : 1;
-  const left = (at) => MARGIN + at * width + gap * gapsBefore(at);
+  const gap = pitch / 4;
+  const length = Math.min(8 * pitch, (WARP_SIZE * pitch - gap * gapsBefore(sectors.length)) / sectors.length);
+  const pad = length > 60 ? 4 : 1;
+  const start = (at) => margin + at * length + gap * gapsBefore(at);
   const firstElement = (sector) => Math.floor((sector * SECTOR_SIZE) / request.element_size);
-  const every = Math.ceil((`${firstElement(sectors.at(-1))}`.length * 8 + 6) / width);
+  const every = isTurned ? 1 : Math.ceil((`${firstElement(sectors.at(-1))}`.length * 8 + 6) / length);
+  const [depth, labels] = isTurned ? [60, memoryStart + 68] : [36, memoryStart + 48];
   const backdrop = [
-    words("text.side", MARGIN - 8, MEMORY_TOP + 22, "sectors"),
-    words("text.side", MARGIN - 8, MEMORY_TOP + 52, "element"),
+    heading(memoryStart + depth / 2, "sectors"),
+    heading(labels + (isTurned ? 26 : 0), "element"),
     sectors.map((sector, at) => [
-      box("rect.sector", left(at) + pad, MEMORY_TOP, width - 2 * pad, 36),
-      at % every === 0 && words("text.start", left(at) + pad, MEMORY_TOP + 52, firstElement(sector)),
+      box("rect.sector", start(at) + pad, memoryStart, length - 2 * pad, depth),
+      at % every === 0 && words("text.start", start(at) + pad + (isTurned ? 6 : 0), labels, firstElement(sector)),
     ]),
   ];
   const placeOf = (lane) => {
-    const scale = (width - 4 * pad) / SECTOR_SIZE;
-    const x = left(sectors.indexOf(sectorOf(lane))) + 2 * pad + (request.offsets[lane] % SECTOR_SIZE) * scale;
+    const scale = (length - 4 * pad) / SECTOR_SIZE;
+    const along = start(sectors.indexOf(sectorOf(lane))) + 2 * pad + (request.offsets[lane] % SECTOR_SIZE) * scale;
     return {
-      mark: box("rect.used", x, MEMORY_TOP + 4, request.size * scale, 28),
-      wireEnd: x + (request.size * scale) / 2,
+      mark: box("rect.used", along, memoryStart + 4, request.size * scale, depth - 8),
+      wireEnd: along + (request.size * scale) / 2,
       where: `in sector ${sectorOf(lane)} of the array`,
     };
   };
-  return { backdrop, placeOf, height: MEMORY_TOP + 62 };
+  return { backdrop, placeOf, end: labels + (isTurned ? 90 : 14) };
 }
 
-function bankLayout(request) {
+function bankLayout(request, { pitch, memoryStart, depth, isTurned, laneAt, box, words, heading }) {
   // Wide accesses are served half or a quarter of a warp at a time.
   const wide = Math.max(1, request.size / BANK_WIDTH);
   const together = WARP_SIZE / wide;
@@ -66,30 +89,36 @@ function bankLayout(request) {
     }
     passes += Math.max(...queues.map((queue) => queue.length));
   }
-  const rowHeight = passes > 8 ? 13 : 24;
-  const top = (pass) => MEMORY_TOP + 26 + pass * rowHeight;
+  const first = memoryStart + 30;
+  const step = isTurned ? Math.min(56, (depth - first - 16) / passes) : passes > 8 ? 13 : 24;
+  const startOf = (pass) => first + pass * step;
+  const every = isTurned ? Math.ceil(56 / step / 4) * (step < 56 ? 4 : 1) : passes > 8 ? 4 : 1;
   const backdrop = [
-    words("text.side", MARGIN - 8, MEMORY_TOP + 16, "banks"),
+    heading(memoryStart + 12, isTurned ? "bank" : "banks"),
     range(WARP_SIZE).map((bank) => [
-      box("rect.bank", laneX(bank) - 15, MEMORY_TOP, 30, top(passes) - MEMORY_TOP + 2),
-      words("text", laneX(bank), MEMORY_TOP + 16, bank),
+      box("rect.bank", laneAt(bank) - pitch / 2 + 1, memoryStart, pitch - 2, startOf(passes) - memoryStart + 2),
+      words("text", laneAt(bank), memoryStart + 12, bank),
     ]),
     range(passes).map(
       (pass) =>
-        (passes <= 8 || pass % 4 === 3 || pass === 0) &&
-        words("text.side", MARGIN - 8, top(pass) + rowHeight / 2 + 4, `turn ${pass + 1}`),
+        ((pass + 1) % every === 0 || (pass === 0 && !isTurned)) &&
+        heading(Math.min(startOf(pass + 0.5), depth - 26), `turn ${pass + 1}`),
     ),
   ];
   const placeOf = (lane) => {
     const { bank, pass, isFirst } = places.get(lane);
-    const x = laneX(bank) - 13;
+    const [along, length] = [laneAt(bank) - pitch / 2 + 3, wide * pitch - 6];
     const mark = [
-      box("rect.used", x, top(pass), wide * PITCH - 6, rowHeight - 1),
-      words("text.inside", x + (wide * PITCH - 6) / 2, top(pass) + rowHeight / 2 + 3, lane),
+      box("rect.used", along, startOf(pass), length, step - 1),
+      step >= 13 && words("text.inside", along + length / 2, startOf(pass + 0.5) - 0.5, lane),
     ];
-    return { mark: isFirst && mark, wireEnd: laneX(bank), where: `in bank ${bank}, and is served in turn ${pass + 1}` };
+    return {
+      mark: isFirst && mark,
+      wireEnd: laneAt(bank),
+      where: `in bank ${bank}, and is served in turn ${pass + 1}`,
+    };
   };
-  return { backdrop, placeOf, height: top(passes) + 8 };
+  return { backdrop, placeOf, end: startOf(passes) + (isTurned ? 16 : 8) };
 }
 
 function requestVerdict(request) {
@@ -121,8 +150,10 @@ function requestVerdict(request) {
   );
 }
 
-function requestPicture(request) {
-  const { backdrop, placeOf, height } = (request.shared ? bankLayout : sectorLayout)(request);
+function requestPicture(request, plan) {
+  const { pitch, margin, lanesEnd, memoryStart, laneAt, turned, box, words } = plan;
+  const { backdrop, placeOf, end } = (request.shared ? bankLayout : sectorLayout)(request, plan);
+  const middle = (lanesEnd + memoryStart) / 2;
   const laneInBlock = request.first_thread % product(request.shape.block);
   // Only the unoptimised build knows how an array was declared.
   const array = accesses?.launches
@@ -138,12 +169,12 @@ function requestPicture(request) {
       { role: "gridcell" },
       place && [
         svg("path.wire", {
-          d: `M${laneX(lane)},${LANES_BOTTOM} C${laneX(lane)},80 ${place.wireEnd},80 ${place.wireEnd},${MEMORY_TOP}`,
+          d: `M${turned(laneAt(lane), lanesEnd)} C${turned(laneAt(lane), middle)} ${turned(place.wireEnd, middle)} ${turned(place.wireEnd, memoryStart)}`,
         }),
         place.mark,
       ],
-      box("rect.seat", laneX(lane) - 14, 4, 28, LANES_BOTTOM - 4),
-      words("text", laneX(lane), 21, lane),
+      box("rect.seat", laneAt(lane) - pitch / 2 + 1.5, 4, pitch - 3, lanesEnd - 4),
+      words("text", laneAt(lane), lanesEnd / 2 + 2, lane),
     );
     return { lane, place, node };
   });
@@ -158,10 +189,11 @@ function requestPicture(request) {
     for (const { node } of lanes) node.classList.toggle("lit", node === item.node);
     refill(details, name(item));
   };
+  const [width, height] = turned(margin + WARP_SIZE * pitch + 4, end);
   const drawing = svg(
     "svg.warp",
-    { viewBox: `0 0 ${MARGIN + WARP_SIZE * PITCH + 4} ${height}`, role: "grid", "aria-label": "Lanes" },
-    words("text.side", MARGIN - 8, 21, "lanes"),
+    { viewBox: `0 0 ${width} ${height}`, width, role: "grid", "aria-label": "Lanes" },
+    plan.heading(lanesEnd / 2 + 2, "lanes"),
     backdrop,
     svg(
       "g",
@@ -178,6 +210,7 @@ function requestPicture(request) {
     },
   });
   show(pinned);
+  pinned.becomeStop();
   const block = placeIn(request.shape.grid, Math.floor(request.first_thread / product(request.shape.block)));
   return [
     html("p", quotedLine(costs.lines[request.line])),
@@ -214,11 +247,13 @@ function warpView() {
     `${lineName(costs.lines[request.line])} ${request.writes ? "writes" : "reads"} `,
     html("code", request.array),
   ];
-  const [buttons, press] = chooser("Accesses", requests.map(caption), (at) =>
-    refill(stage, requestPicture(requests[at])),
-  );
+  let shown = requests.reduce((worst, request) => (wasteOf(request) > wasteOf(worst) ? request : worst));
+  const [buttons, press] = chooser("Accesses", requests.map(caption), (at) => {
+    shown = requests[at];
+    refill(stage, requestPicture(shown, planFor(stage.clientWidth)));
+  });
   showRequest = (request) => press(requests.indexOf(request));
-  showRequest(requests.reduce((worst, request) => (wasteOf(request) > wasteOf(worst) ? request : worst)));
+  fitted(stage, () => showRequest(shown));
   return view(
     "warp",
     "One warp's access to memory",

@@ -52,9 +52,39 @@ function chooser(label, captions, choose) {
   return [html("div.chooser", { role: "group", "aria-label": label }, buttons), press];
 }
 
+const fitters = [];
+
+/** Calls draw(width) once the node is in the page, and again whenever its width changes. */
+function fitted(node, draw) {
+  let drawnAt = 0;
+  fitters.push(() => {
+    if (node.clientWidth === drawnAt) return;
+    drawnAt = node.clientWidth;
+    draw(drawnAt);
+  });
+}
+
+function fitAll() {
+  for (const fit of fitters) fit();
+}
+
+/** Scrolls the strip that holds a node sideways, until the node can be seen. */
+function reveal(node) {
+  const strip = node?.closest(".strip");
+  if (!strip || isInSight(node)) return;
+  const [outer, inner] = [strip, node].map((part) => part.getBoundingClientRect());
+  strip.scrollLeft += inner.left + inner.width / 2 - outer.left - outer.width / 2;
+}
+
+function isInSight(node) {
+  const [outer, inner] = [node.closest(".strip") ?? node, node].map((part) => part.getBoundingClientRect());
+  return inner.left >= outer.left - 1 && inner.right <= outer.right + 1;
+}
+
 /**
  * Makes rows of items one tab stop, walked with the arrow keys. Each item has a `node`, and a row
- * may have holes. Hovering previews an item, and focusing or clicking pins it.
+ * may have holes. Hovering previews an item. A click, Enter or an arrow key pins it, but Tab does
+ * not: it only passes through. Each item gains `becomeStop`, which makes Tab land there.
  */
 function explorable(container, rows, { preview, pin, name }) {
   const items = new Map(
@@ -70,19 +100,31 @@ function explorable(container, rows, { preview, pin, name }) {
     item?.node.setAttribute("tabindex", 0);
     stop = item;
   };
-  for (const node of items.keys()) node.setAttribute("tabindex", -1);
+  for (const [node, item] of items) {
+    node.setAttribute("tabindex", -1);
+    item.becomeStop = () => container.contains(document.activeElement) || makeStop(item);
+  }
   makeStop(items.values().next().value);
 
   container.addEventListener("mouseover", (event) => itemAt(event) && preview(itemAt(event)));
   container.addEventListener("mouseleave", () => preview(null));
-  container.addEventListener("focusin", (event) => {
-    const item = itemAt(event);
-    if (!item) return;
+  const arrive = (item) => {
     makeStop(item);
     item.node.setAttribute("aria-label", name(item));
+  };
+  const choose = (item) => {
+    if (!item) return;
+    arrive(item);
+    item.node.focus();
     pin(item);
-  });
+  };
+  container.addEventListener("focusin", (event) => itemAt(event) && arrive(itemAt(event)));
+  container.addEventListener("click", (event) => choose(itemAt(event)));
   container.addEventListener("keydown", (event) => {
+    if (["Enter", " "].includes(event.key) && itemAt(event)) {
+      event.preventDefault();
+      choose(itemAt(event));
+    }
     const moves = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
     if (!moves[event.key] || !itemAt(event)) return;
     event.preventDefault();
@@ -94,7 +136,7 @@ function explorable(container, rows, { preview, pin, name }) {
       right !== 0
         ? inOrder[inOrder.indexOf(stop) + right]
         : (nextRow[rows[row].indexOf(stop)] ?? nextRow.findLast(Boolean));
-    next?.node.focus();
+    choose(next);
   });
 }
 
@@ -116,7 +158,7 @@ function cellGrid({ label, rows, size, columnLabels, ...handlers }) {
       html("span.label"),
       columnLabels.map((text) => html("i.hole", text)),
     );
-  const grid = html("div.cells", { role: "grid", "aria-label": label }, ruler, rows.map(rowNode));
+  const grid = html("div.cells.strip", { role: "grid", "aria-label": label }, ruler, rows.map(rowNode));
   grid.style.setProperty("--cell", `${size}px`);
   grid.style.setProperty("--label", `${Math.max(...rows.map((row) => `${row.label}`.length))}ch`);
   explorable(
@@ -129,7 +171,10 @@ function cellGrid({ label, rows, size, columnLabels, ...handlers }) {
 
 const cellNode = (classes, text = "") => html(["i", ...classes].join("."), { role: "gridcell" }, text);
 
-/** Curved arrows between nodes, drawn over or under a container and kept in step with its size. */
+/**
+ * Arrows between nodes, kept in step with a container's size and with all scrolling in it. Each has
+ * a `route`, which turns two boxes into a start and three more points for each curve.
+ */
 function arrowLayer(container) {
   const layer = svg("svg.arrows", { "aria-hidden": true });
   let arrows = [];
@@ -140,30 +185,48 @@ function arrowLayer(container) {
       const x = left - origin.left + container.scrollLeft + width / 2;
       return { x, y: top - origin.top + height / 2, width, height };
     };
+    // An end that has been scrolled away lies under something else, at which the arrow would seem to point.
+    const canReach = (node) => node.closest(".strip") === container || isInSight(node);
     refill(
       layer,
-      arrows.map(({ from, to, kind, route }) => arrow(route(boxOf(from), boxOf(to)), kind)),
+      arrows
+        .filter(({ from, to }) => canReach(from) && canReach(to))
+        .map(({ from, to, route, ...looks }) => arrow(route(boxOf(from), boxOf(to)), looks)),
     );
   };
   container.append(layer);
   new ResizeObserver(draw).observe(container);
-  addEventListener("scroll", () => container.querySelector(".sticky") && draw(), { passive: true });
+  container.addEventListener("scroll", draw, { capture: true, passive: true });
+  const followPage = () => {
+    if (!container.isConnected) removeEventListener("scroll", followPage);
+    else if (container.querySelector(".sticky")) draw();
+  };
+  addEventListener("scroll", followPage, { passive: true });
   return (wanted) => {
     arrows = wanted;
     draw();
   };
 }
 
-/** `points` are the start, the two control points and the end of a curve. */
-function arrow(points, kind) {
-  const [start, first, second, end] = points;
-  const d = `M${start} C${first} ${second} ${end}`;
-  const angle = (Math.atan2(end[1] - second[1], end[0] - second[0]) * 180) / Math.PI;
+/** The route along straight lines between some corners. */
+const straight = ([start, ...corners]) => [
+  start,
+  ...corners.flatMap((corner, at) => [corners[at - 1] ?? start, corners[at - 1] ?? start, corner]),
+];
+
+function arrow(points, { kind, isTwoWay }) {
+  const d = `M${points[0]} C${points.slice(1).join(" ")}`;
+  const head = ([tip, ...others]) => {
+    const behind = others.find(([x, y]) => x !== tip[0] || y !== tip[1]) ?? tip;
+    const angle = (Math.atan2(tip[1] - behind[1], tip[0] - behind[0]) * 180) / Math.PI;
+    return svg("path.head", { d: "M1,0 l-9,-4.5 v9z", transform: `translate(${tip}) rotate(${angle})` });
+  };
   return svg(
     `g.${kind}`,
     svg("path.halo", { d }),
     svg("path.shaft", { d }),
-    svg("path.head", { d: "M1,0 l-9,-4.5 v9z", transform: `translate(${end}) rotate(${angle})` }),
+    head(points.toReversed()),
+    isTwoWay && head(points),
   );
 }
 

@@ -11,10 +11,22 @@ const Act = { read: 0, write: 1, atomic: 2, barrier: 3, warpBarrier: 4 };
 const VERBS = ["read", "wrote", "atomically updated"];
 
 const range = (count, first = 0) => Array.from({ length: count }, (_, at) => first + at);
+const sortedSet = (numbers) => [...new Set(numbers)].sort((a, b) => a - b);
+const hasLane = (lanes, lane) => ((lanes >>> lane) & 1) === 1;
 const product = (extent) => extent[0] * extent[1] * extent[2];
 const counted = (count, noun, plural = `${noun}s`) => `${count} ${count === 1 ? noun : plural}`;
 const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 const span = (low, high) => (low === high ? `${low}` : `${low} to ${high}`);
+
+function groupedBy(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key).push(item);
+  }
+  return groups;
+}
 
 /** "3" or "(3, 1)": a block's place in its grid, or a thread's in its block. */
 function placeIn([x, y, z], index) {
@@ -29,7 +41,8 @@ function threadName(shape, thread) {
 }
 
 /** "data[5]" or "tile[2][3]", as the findings say it. */
-function elementName({ name, dimensions, is_scalar }, index) {
+function elementName({ name, space, dimensions, is_scalar }, index) {
+  if (space === "invalid") return name;
   if (name.includes(" ")) return `element ${index} of ${name}`;
   if (is_scalar && index === 0) return name;
   let subscripts = "";
@@ -60,6 +73,15 @@ function lineName(place) {
   if (!source) return "in a library";
   return `line ${place.line}${source === scene.sources[0] ? "" : ` of ${source.title}`}`;
 }
+
+/** "turn 2 of the loop on line 5", from the innermost loop out. */
+const turnsName = (turns) =>
+  turns
+    .map(
+      ({ line, number }) => `${number ? `turn ${number}` : "a turn"} of the loop on ${lineName(accesses.lines[line])}`,
+    )
+    .reverse()
+    .join(", in ");
 
 /** The finding with this id, unless it was dropped. */
 const findingFor = (id) => scene.findings.find((found) => found.id === id);
