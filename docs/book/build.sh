@@ -21,29 +21,13 @@ esac
 [[ ! -e $out || -e $out/.cudalab-book || (-d $out && -z $(ls -A "$out")) ]] ||
     refuse "$out is in use. Name a new or empty folder, or one that holds an earlier book."
 
-doxygen=$(private_environment "$(<"$root/docs/book/environment.yml")")/bin/doxygen
+tools=$(private_environment "$(<"$root/docs/book/environment.yml")")/bin
 
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
-mkdir "$stage/pages"
-cd "$root"
+"$tools/node" "$root/docs/book/build.mjs" "$root" "$stage" "$tools" >&2 || fail "the book was not built."
 
-lessons=(labs/*/lab.toml)
-# The manual is in the order of the README's links, and then of name.
-mapfile -t manual < <({ grep -o '](docs/[^/)#]*\.md' README.md | cut -c3-; printf '%s\n' docs/*.md; } |
-    awk '!seen[$0]++')
-PAGES=$stage/pages/ LC_ALL=C awk -f docs/book/pages.awk \
-    README.md "${lessons[@]/%lab.toml/README.md}" "${manual[@]}" || fail "the book was not built."
-
-# Doxygen works among links, so it never sees the checkout's path, which may hold any character.
-cd "$stage"
-ln -s "$root/common" "$root/docs" "$root/labs" .
-"$doxygen" docs/book/Doxyfile >&2 || fail "Doxygen found the faults above, so the book was not built."
-
-sed -i 's/％/%/g; s/｜/|/g' html/*.html
-# Only crawlers see this page, and it lists anchors that Doxygen did not write.
-: >html/doxygen_crawl.html
-touch html/.cudalab-book
+touch "$stage/site/.cudalab-book"
 mkdir -p "$out" || refuse "cannot create $out."
-cp -r html/. "$out"
+cp -r "$stage/site/." "$out"
 echo "$out/index.html"
