@@ -136,6 +136,7 @@ Run call(const Callee& callee, std::optional<Shape> shape, std::vector<Passed> a
     request.settings.source_folder = session().job.source_folder;
     request.settings.card = scenario.card.value_or(session().job.card);
     request.settings.injections = scenario.failures;
+    request.settings.step_limit *= scenario.work_allowance;
     request.settings.step_limit /= impatience();
     request.settings.host_seconds /= impatience();
     request.settings.counts_traffic = scenario.counts_traffic;

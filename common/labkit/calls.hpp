@@ -55,6 +55,9 @@ struct Scenario {
     /// Run the exercise's build on another simulated card, such as "t4", in a fresh process. It is
     /// for answers that must ask what card they are on. On a GPU the test is skipped.
     std::optional<std::string> card;
+    /// Multiplies the simulator's limit on work, for a large input on which a simple right answer
+    /// could reach it.
+    std::uint32_t work_allowance = 1;
 };
 
 /// What a call did.
