@@ -42,7 +42,8 @@ set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 add_link_options(LINKER:--disable-new-dtags,--as-needed)
 
 # What a program of exercise tests is linked with.
-set(CUDALAB_KIT_LIBRARIES cudalab_labkit cudalab_profile cudalab_protocol cudalab_base Catch2::Catch2 fmt::fmt reproc++)
+set(CUDALAB_KIT_LIBRARIES
+    cudalab_labkit_programs cudalab_labkit cudalab_profile cudalab_protocol cudalab_base Catch2::Catch2 fmt::fmt reproc++)
 
 add_library(cudalab_common INTERFACE)
 target_include_directories(cudalab_common INTERFACE common)
@@ -120,7 +121,8 @@ add_custom_target(first_start)
 add_custom_target(program_tools)
 add_dependencies(program_tools cudalab_programmer cudalab_recorder cudalab_runner)
 add_dependencies(workbook_programs
-    cudalab cudalab_libraries cudalab_recorder cudalab_runner cudalab_simulator cudalab_worker cudalab_wrapper)
+    cudalab cudalab_labkit_programs cudalab_libraries cudalab_recorder cudalab_runner cudalab_simulator
+    cudalab_worker cudalab_wrapper)
 add_dependencies(first_start cudalab_learner cudalab_simulator cudalab_worker)
 
 enable_testing()

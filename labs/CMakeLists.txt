@@ -20,6 +20,10 @@ foreach(lab_file IN LISTS lab_files)
     file(GLOB tests CONFIGURE_DEPENDS ${lab}/tests/*.cpp)
     add_executable(lab_${lab} ${tests})
     target_link_libraries(lab_${lab} PRIVATE cudalab_labkit)
+    # The first start builds the first lab, and nothing that it can do without.
+    if(NOT lab STREQUAL "01-indexing")
+        target_link_libraries(lab_${lab} PRIVATE cudalab_labkit_programs)
+    endif()
     compile_as_one(lab_${lab})
     # They make inputs and expected values for every verdict.
     target_compile_options(lab_${lab} PRIVATE -Og)
@@ -52,6 +56,7 @@ endforeach()
 
 # `cudalab new` copies it. This target only tells the linter how to read it. A handout lacks it.
 if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/template")
-    add_library(blank_lab OBJECT EXCLUDE_FROM_ALL template/blank/tests/blank.cpp)
+    add_library(blank_lab OBJECT EXCLUDE_FROM_ALL template/blank/tests/blank.cpp
+        template/blank/tests/blank_program.cpp)
     target_link_libraries(blank_lab PRIVATE cudalab_labkit)
 endif()

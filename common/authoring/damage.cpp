@@ -106,6 +106,18 @@ std::vector<Damage> damaged_copies(const std::string& source,
     return copies;
 }
 
+std::vector<Damage> damaged_files(const Texts& files, const std::vector<std::string>& calls) {
+    std::vector<Damage> copies;
+    for (const auto& [file, text] : files) {
+        for (Damage& damage : damaged_copies(text, calls)) {
+            damage.file = file;
+            if (files.size() > 1) damage.name.insert(damage.name.find(" in: ") + 3, " " + file);
+            copies.push_back(std::move(damage));
+        }
+    }
+    return copies;
+}
+
 std::string with_idle_kernels(const std::string& source) {
     const std::vector<std::string_view> words = words_of(source);
     std::vector<Edit> edits;

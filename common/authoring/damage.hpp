@@ -2,8 +2,7 @@
 /// Mechanical damage to a solution: the small slips that its tests ought to catch.
 #pragma once
 
-#include <string>
-#include <vector>
+#include "course/answer.hpp"
 
 namespace cudalab {
 
@@ -12,6 +11,7 @@ struct Damage {
     /// "<= for < in: if (i < n) data[i] += 1;".
     std::string name;
     std::string text;  ///< The whole damaged file.
+    std::string file;  ///< Which of an answer's files that is.
 };
 
 /// Starts the name of all damage that depends on the tests' calls.
@@ -23,6 +23,10 @@ inline constexpr const char* hard_coded_prefix = "a constant for ";
 /// @param calls Calls that the tests make, as C++. The constants come from them.
 std::vector<Damage> damaged_copies(const std::string& source,
                                    const std::vector<std::string>& calls = {});
+
+/// The same for each file of an answer. If it has several, each name says which: "... in FILE:
+/// ...".
+std::vector<Damage> damaged_files(const Texts& files, const std::vector<std::string>& calls = {});
 
 /// The source with nothing in the bodies of its kernels.
 std::string with_idle_kernels(const std::string& source);

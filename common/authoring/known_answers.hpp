@@ -2,13 +2,13 @@
 /// The right and wrong answers with which an exercise's author proves its tests.
 #pragma once
 
-#include "course/catalogue.hpp"
+#include "course/answer.hpp"
 
 namespace cudalab {
 
 struct KnownAnswer {
     std::string name;
-    std::string text;
+    Texts files;  ///< All of the learner's.
     /// For a wrong answer: part of the message that the learner must see first.
     std::string says;
     std::string test;     ///< The test that must show it; empty for any.

@@ -29,12 +29,17 @@ std::string with_files_renamed(const std::string& text, const std::string& from,
 Files copies_of(const Exercise& model, const Exercise& copy) {
     Files files;
     const auto add = [&](const fs::path& from, const fs::path& to) {
-        if (fs::exists(from))
-            files[to] = with_files_renamed(read_file(from), model.name, copy.name);
+        if (!fs::exists(from)) return;
+        // The files in a folder keep their names.
+        files[to] = model.is_folder() ? read_file(from)
+                                      : with_files_renamed(read_file(from), model.name, copy.name);
     };
     const fs::path tests = copy.tests.parent_path();
-    add(model.starter, copy.starter);
-    add(model.solution, copy.solution);
+    for (const std::string& name : model.own_files()) {
+        add(model.file_in(model.starter, name), copy.file_in(copy.starter, name));
+        add(model.file_in(model.solution, name), copy.file_in(copy.solution, name));
+    }
+    for (const std::string& name : model.given) add(model.starter / name, copy.starter / name);
     add(model.tests, copy.tests);
     add(model.known_answers, copy.known_answers);
     add(model.driver, tests / (copy.name + ".driver.cu"));

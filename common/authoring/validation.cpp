@@ -15,7 +15,7 @@ using Role = Trial::Role;
 struct Candidate {
     Role role;
     std::string name;
-    std::string text;
+    Texts files;
     std::function<std::string(const CheckResult&)> object;
 };
 
@@ -99,9 +99,10 @@ void try_all(const Checker& checker, const Exercise& exercise,
     std::vector<Checker::Task> tasks;
     for (const Candidate& candidate : candidates) {
         fs::path file = candidate.role == Role::starter ? exercise.starter : exercise.solution;
-        if (!candidate.name.empty()) {
-            file = scratch.path() / std::to_string(tasks.size()) / exercise.file_name();
-            replace_file(file, candidate.text);
+        if (!candidate.files.empty()) {
+            file =
+                write_answer(exercise, candidate.files,
+                             scratch.path() / std::to_string(tasks.size()) / exercise.file_name());
         }
         tasks.emplace_back(&exercise, file);
     }
@@ -118,18 +119,19 @@ void try_all(const Checker& checker, const Exercise& exercise,
 void try_known_answers(const Checker& checker, const Exercise& exercise,
                        const std::function<void(const Trial&)>& on_trial) {
     const KnownAnswers known = read_known_answers(exercise);
-    std::vector<Candidate> candidates{{Role::starter, "", "", object_to_starter},
-                                      {Role::solution, "", "", object_to_solution}};
-    const std::string solution = read_file(exercise.solution);
-    if (const std::string idle = with_idle_kernels(solution);
-        exercise.counts_traffic && idle != solution) {
+    std::vector<Candidate> candidates{{Role::starter, "", {}, object_to_starter},
+                                      {Role::solution, "", {}, object_to_solution}};
+    const Texts solution = read_answer(exercise, exercise.solution).texts();
+    Texts idle = solution;
+    for (auto& [name, text] : idle) text = with_idle_kernels(text);
+    if (exercise.counts_traffic && idle != solution) {
         candidates.push_back({Role::damaged, "kernels that do nothing", idle,
                               [&](const auto& result) { return object_to_idle(checker, result); }});
     }
     for (const KnownAnswer& answer : known.right)
-        candidates.push_back({Role::right, answer.name, answer.text, object_to_right});
+        candidates.push_back({Role::right, answer.name, answer.files, object_to_right});
     for (const KnownAnswer& answer : known.wrong) {
-        candidates.push_back({Role::wrong, answer.name, answer.text,
+        candidates.push_back({Role::wrong, answer.name, answer.files,
                               [&](const auto& result) { return object_to_wrong(result, answer); }});
     }
     try_all(checker, exercise, candidates, on_trial);
@@ -143,9 +145,11 @@ void try_damage(const Checker& checker, const Exercise& exercise,
     std::ranges::transform(undamaged.tests, calls.begin(),
                            [](const TestOutcome& test) { return test.result.call; });
     std::vector<Candidate> candidates;
-    for (const Damage& damage : damaged_copies(read_file(exercise.solution), calls)) {
+    for (const Damage& damage : damaged_files(undamaged.answer.texts(), calls)) {
+        Texts files = undamaged.answer.texts();
+        files[damage.file] = damage.text;
         const bool is_harmless = std::erase(harmless, damage.name) != 0;
-        candidates.push_back({Role::damaged, damage.name, damage.text,
+        candidates.push_back({Role::damaged, damage.name, std::move(files),
                               is_harmless ? object_to_harmless : object_to_damaged});
     }
     if (!harmless.empty()) {

@@ -35,6 +35,11 @@ fs::path Installation::built_tests_of(const std::string& lab) const {
     return tests_of(lab);
 }
 
+fs::path Installation::built_runner() const {
+    build_if_left_out("cudalab_runner", "the runner of whole programs");
+    return runner();
+}
+
 fs::path Installation::built_wrapper() const {
     build_if_left_out("cudalab_wrapper", "the tools for --build");
     return wrapper();

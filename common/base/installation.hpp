@@ -59,7 +59,8 @@ public:
     /// The same, after building it if the first start of a checkout has left it out.
     /// @throws ToolError
     fs::path built_tests_of(const std::string& lab) const;
-    /// The same for the wrapper and the stand-ins.
+    /// The same for the runner, the wrapper and the stand-ins.
+    fs::path built_runner() const;
     fs::path built_wrapper() const;
     fs::path built_stand_ins() const;
 

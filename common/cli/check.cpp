@@ -37,7 +37,8 @@ std::vector<const Exercise*> chosen_exercises(Context& context, const CheckOptio
 fs::path answer_for(Context& context, const CheckOptions& options, const Exercise& exercise) {
     if (options.uses_workspace()) return context.workspace().answer(exercise);
     if (!options.file.empty()) {
-        if (!fs::is_regular_file(options.file))
+        if (!fs::is_regular_file(options.file) &&
+            !(exercise.is_folder() && fs::is_directory(options.file)))
             throw UsageError(fmt::format("there is no file {:?}.", options.file));
         return options.file;
     }
@@ -52,12 +53,18 @@ std::string next_step(Context& context, const CheckOptions& options,
     const report::Style& style = context.style;
     const auto problem = std::ranges::find_if_not(results, &CheckResult::passed);
     if (!options.uses_workspace()) return "";
+    const Exercise* alone = results.size() == 1 ? results.front().exercise : nullptr;
+    const std::string by_hand =
+        alone != nullptr && alone->is_program && results.front().compiled
+            ? fmt::format("  Run it: {} run {}\n", style.command, alone->name)
+            : "";
     if (problem != results.end()) {
         if (results.size() > 1)
             return fmt::format("For the whole story: {} check {}\n", style.command,
                                problem->exercise->name);
         const std::string topic = topic_for(*problem);
         return "\n" + report::directions(*problem->exercise, problem->answer.path, style) +
+               by_hand +
                (problem->compiled
                     ? fmt::format("  See it: {} view {}\n", style.command, problem->exercise->name)
                     : "") +
@@ -66,8 +73,10 @@ std::string next_step(Context& context, const CheckOptions& options,
     }
     const Exercise* next = context.workspace().next_to_do();
     if (next == nullptr)
-        return fmt::format("{}Every exercise is done. Well done!\n", results.empty() ? "" : "\n");
-    return fmt::format("\nNext is {}: {}\n{}", next->name, report::printable(next->title),
+        return fmt::format("{}{}Every exercise is done. Well done!\n", by_hand,
+                           results.empty() ? "" : "\n");
+    return fmt::format("{}\nNext is {}: {}\n{}", by_hand, next->name,
+                       report::printable(next->title),
                        report::directions(*next, context.workspace().answer(*next), style));
 }
 
@@ -110,7 +119,7 @@ std::vector<Option> describe(CheckOptions& options) {
         {.name = "--all", .target = &options.all, .help = "Every exercise", .excludes = "name"},
         {.name = "--file",
          .target = &options.file,
-         .help = "Grade this file, and leave progress alone",
+         .help = "Grade this file or folder, and leave progress alone",
          .value = Value::not_empty,
          .excludes = "--all"},
         {.name = "--answers",

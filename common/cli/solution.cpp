@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli/command.hpp"
+#include "course/answer.hpp"
 
 namespace cudalab::cli {
 namespace {
@@ -14,7 +15,7 @@ ExitStatus solution(Context& context, const std::string& name) {
                    exercise.name, context.style.command);
         return bad_usage;
     }
-    fmt::print("{}", read_file(exercise.solution));
+    fmt::print("{}", read_answer(exercise, exercise.solution).text);
     return success;
 }
 

@@ -24,6 +24,13 @@ std::string bare(const std::string& name) {
     return path.extension() == ".cu" ? path.stem() : path.filename();
 }
 
+/// An exercise that is a folder also answers to the path of a file in it.
+bool is_named(const Exercise& exercise, const std::string& name) {
+    const fs::path path = name;
+    return exercise.name == bare(name) ||
+           (exercise.is_folder() && path.parent_path().filename() == exercise.name);
+}
+
 std::vector<fs::path> entries_of(const fs::path& folder) {
     std::vector<fs::path> entries(fs::directory_iterator(folder), {});
     std::ranges::sort(entries);
@@ -37,6 +44,13 @@ std::vector<fs::path> labs_in(const fs::path& folder) {
 }
 
 }  // namespace
+
+fs::path Exercise::file_in(const fs::path& answer, const std::string& file) const {
+    if (!is_folder()) return answer;
+    if (std::error_code unreachable; !fs::is_regular_file(answer, unreachable))
+        return answer / file;
+    return files.size() == 1 ? answer : answer.parent_path() / file;
+}
 
 std::vector<std::string> card_ids() {
     std::vector<std::string> ids;
@@ -86,7 +100,7 @@ void Catalogue::add(std::vector<Exercise> lab) {
 
 const Exercise& Catalogue::exercise(const std::string& name) const {
     const std::vector<const Exercise*> selected = select(name);
-    if (selected.front()->name == bare(name)) return *selected.front();
+    if (is_named(*selected.front(), name)) return *selected.front();
     throw UsageError(fmt::format("{} is a lab. Name one of its exercises, such as {}.",
                                  selected.front()->lab, selected.front()->name));
 }
@@ -96,7 +110,7 @@ std::vector<const Exercise*> Catalogue::select(const std::string& name) const {
     std::vector<const Exercise*> in_lab;
     std::vector<std::string> names;
     for (const Exercise& exercise : exercises_) {
-        if (exercise.name == wanted) return {&exercise};
+        if (is_named(exercise, name)) return {&exercise};
         if (means_lab(wanted, exercise.lab)) in_lab.push_back(&exercise);
         names.insert(names.end(), {exercise.name, exercise.lab});
     }

@@ -22,15 +22,29 @@ struct Exercise {
     bool counts_traffic = false;  ///< Whether its tests also need an optimised build.
     const sim::Card* card = &sim::default_card;
     fs::path lesson;
-    fs::path starter;
-    fs::path solution;
+    fs::path starter;        ///< A file, or a folder that also holds the given files.
+    fs::path solution;       ///< A file, or a folder.
     fs::path tests;          ///< Its Catch2 file.
     fs::path known_answers;  ///< Right and wrong answers that prove the tests. It need not exist.
     fs::path driver;         ///< Empty if it has none.
     fs::path timing;         ///< The code that times it on a GPU; empty if it has none.
     bool is_instructors = false;  ///< Whether it comes from outside the workbook.
+    /// The learner's files, if its answer is a folder. If not, that is one file, `NAME.cu`.
+    std::vector<std::string> files;
+    /// The other files below the starter's folder. They always come from there.
+    std::vector<std::string> given;
+    bool is_program = false;             ///< Whether its tests run its own `main`.
+    std::vector<std::string> arguments;  ///< For a program that is run by hand, and given none.
 
-    std::string file_name() const { return name + ".cu"; }
+    bool is_folder() const { return !files.empty(); }
+    /// What its answer is called in a lab's folder.
+    std::string file_name() const { return is_folder() ? name : name + ".cu"; }
+    /// The names of the learner's files.
+    std::vector<std::string> own_files() const {
+        return is_folder() ? files : std::vector{file_name()};
+    }
+    /// Where one of those lies, in an answer that is named by its folder or by any of its files.
+    fs::path file_in(const fs::path& answer, const std::string& file) const;
 };
 
 class Catalogue {

@@ -89,11 +89,13 @@ void write_nvcc_commands(const fs::path& folder, const fs::path& nvcc,
                          const std::vector<std::string>& includes, const Workspace& workspace) {
     nlohmann::json commands = nlohmann::json::array();
     for (const Exercise& exercise : workspace.catalogue().exercises()) {
-        std::vector<std::string> words{nvcc, "-std=c++17", "-c", exercise.file_name()};
-        words.insert(words.end(), includes.begin(), includes.end());
-        const fs::path answer = workspace.answer(exercise);
-        commands.push_back(
-            {{"directory", answer.parent_path()}, {"file", answer}, {"arguments", words}});
+        for (const std::string& name : exercise.own_files()) {
+            std::vector<std::string> words{nvcc, "-std=c++17", "-c", name};
+            words.insert(words.end(), includes.begin(), includes.end());
+            const fs::path file = exercise.file_in(workspace.answer(exercise), name);
+            commands.push_back(
+                {{"directory", file.parent_path()}, {"file", file}, {"arguments", words}});
+        }
     }
     update_file(folder / "compile_commands.json",
                 commands.dump(1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");

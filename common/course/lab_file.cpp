@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "base/toml_reading.hpp"
+#include "toolchain/flag_paths.hpp"
 #include "toolchain/pattern.hpp"
 
 namespace cudalab {
@@ -33,8 +34,51 @@ const sim::Card* card_in(const toml::table& table, const sim::Card* otherwise) {
     return card;
 }
 
+/// For a file in an exercise's folder.
+bool is_plain_file_name(const std::string& name) {
+    return Pattern(R"(\w[\w.-]{0,63})").is_all_of(name);
+}
+
+std::vector<std::string> own_files_in(const toml::node& node) {
+    const std::vector<std::string> files = strings(node);
+    if (files.empty())
+        refuse(node.source(), "'files' must name at least one of the learner's files");
+    for (const std::string& file : files) {
+        const FileKind kind = kind_of_file(file);
+        if (!is_plain_file_name(file) || (kind != FileKind::source && kind != FileKind::header)) {
+            refuse(node.source(), fmt::format("'{}' must be the name of a source or a header, in "
+                                              "letters, digits, _, - and ., with no folder",
+                                              file));
+        }
+        if (std::ranges::count(files, file) > 1)
+            refuse(node.source(), fmt::format("'{}' is there twice", file));
+    }
+    return files;
+}
+
+/// Leaves out what tools leave behind: hidden files and editors' backups.
+std::vector<std::string> given_files_of(const Exercise& exercise, const toml::node& entry) {
+    std::vector<std::string> given;
+    for (fs::recursive_directory_iterator at(exercise.starter), end; at != end; ++at) {
+        const std::string name = at->path().filename();
+        const std::string path = at->path().lexically_relative(exercise.starter);
+        if (name.starts_with('.') || name.ends_with('~')) {
+            at.disable_recursion_pending();
+        } else if (!is_plain_file_name(name)) {
+            refuse(entry.source(),
+                   fmt::format("the given file {:?} must be named with letters, digits, _, - and .",
+                               path));
+        } else if (at->is_regular_file() && std::ranges::count(exercise.files, path) == 0) {
+            given.push_back(path);
+        }
+    }
+    std::ranges::sort(given);
+    return given;
+}
+
 Exercise read_exercise(const toml::table& table, Exercise exercise) {
-    allow_only(table, {"name", "title", "points", "hints", "builds", "counts_traffic", "card"});
+    allow_only(table, {"name", "title", "points", "hints", "builds", "counts_traffic", "card",
+                       "files", "program", "arguments"});
     exercise.name = required<std::string>(table, "name");
     require_plain(*table.get("name"), exercise.name, false);
     exercise.title = required<std::string>(table, "title");
@@ -42,6 +86,12 @@ Exercise read_exercise(const toml::table& table, Exercise exercise) {
     if (table.contains("counts_traffic"))
         exercise.counts_traffic = required<bool>(table, "counts_traffic");
     exercise.card = card_in(table, exercise.card);
+    if (const toml::node* files = table.get("files")) exercise.files = own_files_in(*files);
+    if (table.contains("program")) exercise.is_program = required<bool>(table, "program");
+    if (const toml::node* arguments = table.get("arguments")) {
+        if (!exercise.is_program) refuse(arguments->source(), "'arguments' needs program = true");
+        exercise.arguments = strings(*arguments);
+    }
     if (const toml::node* hints = table.get("hints")) exercise.hints = strings(*hints);
     if (const toml::node* builds = table.get("builds")) {
         if (!builds->is_table()) refuse(builds->source(), "'builds' must be a table");
@@ -79,8 +129,16 @@ std::vector<Exercise> read_lab(const fs::path& folder) {
     for (const toml::node& node : *lab["exercise"].as_array()) {
         Exercise& exercise = exercises.emplace_back(read_exercise(*node.as_table(), common));
         place_in_lab(exercise, folder);
-        if (!fs::exists(exercise.starter))
-            refuse(node.source(), "there is no starter " + exercise.file_name());
+        for (const std::string& name : exercise.own_files()) {
+            const fs::path starter = exercise.file_in(exercise.starter, name);
+            if (!fs::exists(starter))
+                refuse(node.source(),
+                       "there is no starter " + starter.lexically_relative(folder).string());
+        }
+        if (fs::is_directory(exercise.starter)) exercise.given = given_files_of(exercise, node);
+        if (exercise.is_program && !(exercise.driver.empty() && exercise.timing.empty()))
+            refuse(node.source(),
+                   "a program has its own main, so it takes no driver or timing file");
     }
     return exercises;
 }
@@ -89,6 +147,11 @@ std::string as_toml(const std::string& text) {
     std::ostringstream stream;
     stream << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
     return stream.str();
+}
+
+std::string as_toml(std::vector<std::string> texts) {
+    for (std::string& text : texts) text = as_toml(text);
+    return fmt::format("[{}]", fmt::join(texts, ", "));
 }
 
 }  // namespace
@@ -122,6 +185,9 @@ void add_to_lab_file(const fs::path& file, const Exercise& exercise) {
                                                       as_toml(exercise.lab));
     text += fmt::format("\n[[exercise]]\nname = {}\ntitle = {}\npoints = {}\n",
                         as_toml(exercise.name), as_toml(exercise.title), exercise.points);
+    if (exercise.is_program) text += "program = true\n";
+    if (exercise.is_folder()) text += "files = " + as_toml(exercise.files) + "\n";
+    if (!exercise.arguments.empty()) text += "arguments = " + as_toml(exercise.arguments) + "\n";
     if (exercise.counts_traffic) text += "counts_traffic = true\n";
     if (exercise.card != &sim::default_card)
         text += fmt::format("card = \"{}\"\n", exercise.card->id);

@@ -26,6 +26,24 @@ LockedFile lock(const fs::path& workspace) {
     return file;
 }
 
+/// Each file of an exercise in a workspace, and the course's file that it starts as.
+std::map<fs::path, fs::path> originals_of(const Exercise& exercise, const fs::path& answer) {
+    std::map<fs::path, fs::path> originals;
+    for (const std::string& name : exercise.own_files())
+        originals[exercise.file_in(answer, name)] = exercise.file_in(exercise.starter, name);
+    for (const std::string& name : exercise.given)
+        originals[answer / name] = exercise.starter / name;
+    return originals;
+}
+
+void add_missing_files(const Exercise& exercise, const fs::path& answer) {
+    // A file of the learner's may have the name that a folder needs.
+    if (exercise.is_folder() && fs::exists(answer) && !fs::is_directory(answer)) return;
+    for (const auto& [file, original] : originals_of(exercise, answer)) {
+        if (!fs::exists(file)) create_file(file, read_file(original));
+    }
+}
+
 }  // namespace
 
 Workspace::Workspace(const fs::path& folder, const Catalogue& catalogue)
@@ -48,7 +66,7 @@ Workspace::Workspace(const fs::path& folder, const Catalogue& catalogue)
     const LockedFile held = lock(folder_);
     load();
     for (const Exercise& exercise : catalogue.exercises())
-        create_file(answer(exercise), read_file(exercise.starter));
+        add_missing_files(exercise, answer(exercise));
 }
 
 bool Workspace::exists_at(const fs::path& folder) {
@@ -95,7 +113,7 @@ void Workspace::update(const Exercise& exercise, const std::function<void(Progre
 bool Workspace::is_done(const Exercise& exercise) const {
     const auto entry = progress_.find(exercise.name);
     if (entry == progress_.end() || entry->second.passed.empty()) return false;
-    return entry->second.passed == fingerprint(read_answer(answer(exercise)).text);
+    return entry->second.passed == fingerprint(read_answer(exercise, answer(exercise)).text);
 }
 
 const Exercise* Workspace::next_to_do() const {
@@ -142,17 +160,24 @@ std::size_t Workspace::reveal_hint(const Exercise& exercise) {
 
 std::optional<fs::path> Workspace::reset(const Exercise& exercise) {
     const LockedFile held = lock(folder_);
-    const std::string starter = read_file(exercise.starter);
-    create_file(answer(exercise), starter);
-    const std::string current = read_file(answer(exercise));
-    if (current == starter) return std::nullopt;
-    for (int number = 1;; ++number) {
-        fs::path backup =
-            state_folder() / "backups" / fmt::format("{}.{}.cu", exercise.name, number);
-        if (!create_file(backup, current)) continue;
-        replace_file(answer(exercise), starter);
-        return backup;
+    const fs::path place = answer(exercise);
+    if (exercise.is_folder() && fs::is_regular_file(place))
+        throw UsageError(fmt::format("{} must be a folder. Move that file away.", place.string()));
+    add_missing_files(exercise, place);
+    std::map<fs::path, fs::path> changed = originals_of(exercise, place);
+    std::erase_if(changed,
+                  [](const auto& file) { return read_file(file.first) == read_file(file.second); });
+    if (changed.empty()) return std::nullopt;
+
+    fs::path backup;
+    for (int number = 1; backup.empty() || fs::exists(fs::symlink_status(backup)); ++number) {
+        backup = state_folder() / "backups" /
+                 fmt::format("{}.{}{}", exercise.name, number, place.extension().string());
     }
+    for (const auto& [file, original] : changed)
+        replace_file(exercise.file_in(backup, file.lexically_relative(place)), read_file(file));
+    for (const auto& [file, original] : changed) replace_file(file, read_file(original));
+    return backup;
 }
 
 }  // namespace cudalab

@@ -11,7 +11,7 @@ namespace cudalab {
 
 class Workspace {
 public:
-    /// Creates the workspace if needed, and copies in any starter that it lacks.
+    /// Creates the workspace if needed, and copies in any starter or given file that it lacks.
     /// @throws UsageError if it cannot be created, or its progress cannot be read.
     Workspace(const fs::path& folder, const Catalogue& catalogue);
 
@@ -22,6 +22,7 @@ public:
     /// Holds all that is ours, and not the learner's.
     fs::path state_folder() const;
     fs::path progress_file() const { return state_folder() / "progress.json"; }
+    /// A file, or a folder.
     fs::path answer(const Exercise& exercise) const {
         return folder_ / exercise.lab / exercise.file_name();
     }
@@ -44,8 +45,8 @@ public:
     /// Reveals one more hint, if there is one, and returns how many are now revealed.
     std::size_t reveal_hint(const Exercise& exercise);
 
-    /// Puts the starter back.
-    /// @return Where the answer was saved; nothing if it was the starter already, or missing.
+    /// Puts the starter back, and any given file that was changed.
+    /// @return Where what it replaced was saved; nothing if it was the starter already, or missing.
     std::optional<fs::path> reset(const Exercise& exercise);
 
 private:

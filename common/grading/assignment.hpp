@@ -41,6 +41,7 @@ struct Assignment {
     /// The functions in the starter of each of the course's exercises, by its name. Students hand
     /// in others beside those that were set.
     std::map<std::string, std::set<std::string>> course_exercises;
+    std::set<std::string> course_folders;  ///< Those of them whose answers are folders.
 
     double max_score() const {
         double sum = 0;

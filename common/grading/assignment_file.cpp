@@ -1,6 +1,7 @@
 #include "grading/assignment_file.hpp"
 
 #include "base/toml_reading.hpp"
+#include "course/answer.hpp"
 #include "grading/intake/outline.hpp"
 #include "grading/marks.hpp"
 
@@ -83,15 +84,13 @@ Catalogue with_own_labs(Catalogue catalogue, const toml::table& table, const fs:
     return catalogue;
 }
 
-std::map<std::string, std::set<std::string>> starters_functions(const Catalogue& catalogue) {
-    std::map<std::string, std::set<std::string>> functions;
+void note_course(const Catalogue& catalogue, Assignment& assignment) {
     for (const Exercise& exercise : catalogue.exercises()) {
-        std::set<std::string>& names = functions[exercise.name];
-        if (!fs::exists(exercise.starter)) continue;
-        for (const auto& [name, body] : outline_of(read_file(exercise.starter)).functions)
-            names.insert(name);
+        std::set<std::string>& names = assignment.course_exercises[exercise.name];
+        const Outline starter = outline_of(read_answer(exercise, exercise.starter).text);
+        for (const auto& [name, body] : starter.functions) names.insert(name);
+        if (exercise.is_folder()) assignment.course_folders.insert(exercise.name);
     }
-    return functions;
 }
 
 void read_deadline(const toml::node& node, Assignment& assignment) {
@@ -123,8 +122,8 @@ LatePenalty read_penalty(const toml::node& node, bool has_deadline) {
 }  // namespace
 
 Assignment assignment_for(const Catalogue& catalogue, const std::string& lab) {
-    Assignment assignment{.tasks = tasks_named(catalogue, lab),
-                          .course_exercises = starters_functions(catalogue)};
+    Assignment assignment{.tasks = tasks_named(catalogue, lab)};
+    note_course(catalogue, assignment);
     const Exercise& first = assignment.tasks.front().exercise;
     assignment.title = assignment.tasks.size() == 1 ? first.title : first.lab_title;
     return assignment;
@@ -140,7 +139,7 @@ Assignment read_assignment(const fs::path& file, const Catalogue& catalogue) {
         assignment.late = read_penalty(*late, assignment.deadline.has_value());
 
     const Catalogue course = with_own_labs(catalogue, table, assignment.file.parent_path());
-    assignment.course_exercises = starters_functions(course);
+    note_course(course, assignment);
     if (!table["exercise"].is_array_of_tables())
         refuse(table.source(), "an assignment needs at least one [[exercise]]");
     for (const toml::node& node : *table["exercise"].as_array())

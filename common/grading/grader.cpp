@@ -121,7 +121,7 @@ std::vector<ExerciseMark> Grader::glance_at(const Submission& submission) const 
         ExerciseMark& mark =
             marks.emplace_back(at_a_glance(task, submission.answer_to(task.exercise)));
         mark.made_with = {marker_.made_with().workbook, marker_.made_with().nvcc};
-        if (!mark.file.empty()) store_.keep_answer(mark);
+        if (!mark.file.empty()) store_.keep_answer(task.exercise, mark);
     }
     return marks;
 }
@@ -132,7 +132,8 @@ void Grader::work_through(const std::vector<Work>& work, const Progress& progres
     progress(0, work.size(), "");
     in_parallel(work.size(), options_.jobs, [&](std::size_t at) {
         const Task& task = task_named(work[at].exercise);
-        const ExerciseMark mark = at_a_glance(task, {store_.answer(work[at].sha256)});
+        const ExerciseMark mark =
+            at_a_glance(task, {store_.answer(task.exercise, work[at].sha256)});
         if (work_for(mark, here_).key != work[at].key) {
             throw ToolError(
                 fmt::format("the tests, the workbook ({}) or nvcc ({}) here are not those that "
@@ -155,7 +156,7 @@ std::map<std::string, std::string> Grader::try_tests(const std::vector<Work>& wo
     std::vector<Work> untried;
     const auto add = [&](const Task& task, const fs::path& file, bool is_solution) {
         ExerciseMark mark = at_a_glance(task, {file});
-        store_.keep_answer(mark);
+        store_.keep_answer(task.exercise, mark);
         trials.push_back({mark, is_solution});
         if (const Work trial = work_for(mark, here_); !reuse_verdict(trial, mark))
             untried.push_back(trial);

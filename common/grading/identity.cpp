@@ -43,7 +43,8 @@ std::string new_secret() {
 }
 
 Provenance tool_versions(const Installation& installation) {
-    std::vector<fs::path> parts{"/proc/self/exe", installation.worker(), installation.simulator(),
+    std::vector<fs::path> parts{"/proc/self/exe", installation.worker(),
+                                installation.built_runner(), installation.simulator(),
                                 installation.built_stand_ins()};
     for (const fs::path& folder : installation.include_folders()) {
         const std::set<fs::path> files(fs::recursive_directory_iterator(folder), {});
@@ -61,7 +62,9 @@ std::string identity_of(const Task& task, const Installation& installation) {
     for (const fs::path& file : task.hidden_files)
         files.push_back(test_program(installation, file));
     if (exercise.is_instructors) instructors_tests.push_back(exercise.tests);
-    std::string names;
+    std::string names =
+        fmt::format("{} {} {}", exercise.is_program, exercise.files, exercise.given);
+    for (const std::string& name : exercise.given) files.push_back(exercise.starter / name);
     for (const fs::path& tests : instructors_tests) {
         for (const fs::path& file : data_files_of(test_sources(installation, tests))) {
             files.push_back(file);

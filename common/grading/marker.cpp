@@ -1,6 +1,7 @@
 #include "grading/marker.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/errors.hpp"
 #include "grading/identity.hpp"
@@ -25,6 +26,21 @@ std::string without_whitespace(std::string text) {
     return text;
 }
 
+/// The same for each file of an answer.
+Texts without_whitespace(const Answer& answer) {
+    Texts texts = answer.texts();
+    for (auto& [name, text] : texts) text = without_whitespace(text);
+    return texts;
+}
+
+std::string problem_with(const Answer& answer) {
+    for (const auto& [name, file] : answer.files) {
+        const std::string problem = why_not_source(file.text);
+        if (!problem.empty()) return (answer.files.size() > 1 ? name + ": " : "") + problem;
+    }
+    return answer.problem;
+}
+
 void settle(ExerciseMark& mark, State state, std::string reason, std::string_view detail = {}) {
     mark.state = state;
     mark.reason = std::move(reason);
@@ -41,11 +57,14 @@ TestMark mark_of(const TestOutcome& outcome, const CheckResult& result) {
     const auto cause =
         std::ranges::find(test.findings, sim::Severity::error, &sim::Finding::severity);
     if (cause != test.findings.end()) mark.kind = name_of(cause->kind);
-    const auto& places = test.failure.locations;
-    const auto place = std::ranges::find(places, result.answer.path.string(), &sim::Location::file);
-    if (place != places.end()) {
-        mark.line = place->line;
-        mark.source = bounded(result.source_lines.at({place->file, place->line}), 300);
+    for (const sim::Location& place : test.failure.locations) {
+        const auto is_there = [&](const auto& file) { return file.second.path == place.file; };
+        const auto file = std::ranges::find_if(result.answer.files, is_there);
+        if (file == result.answer.files.end()) continue;
+        mark.line = place.line;
+        mark.source = bounded(result.source_lines.at({place.file, place.line}), 300);
+        if (result.exercise->is_folder()) mark.file = file->first;
+        break;
     }
     // A GPU is shared and its timing varies, so its word alone must not cost marks.
     if (outcome.on_simulator == Status::passed) {
@@ -63,7 +82,8 @@ std::optional<std::string> why_inconclusive(const CheckResult& result) {
     if (!result.failed()) return "The grader could not compile it.";
     // A header may be the student's own, or a library's. The course's solution is neither.
     const std::string solution = result.exercise->lab + "/" + result.exercise->file_name();
-    if (missing_header && !missing_header->ends_with(solution))
+    if (missing_header && !missing_header->ends_with(solution) &&
+        missing_header->find(solution + "/") == std::string::npos)
         return "It includes a file that the grader does not have. An answer is compiled alone.";
     return std::nullopt;
 }
@@ -77,7 +97,7 @@ void record(const CheckResult& result, ExerciseMark& mark) {
         const TestMark error = mark_of(*result.first_problem(), result);
         const std::optional<std::string> excuse = why_inconclusive(result);
         const std::string message =
-            (error.line == 0 ? "" : fmt::format("Line {}: ", error.line)) + error.message;
+            (error.line == 0 ? "" : line_name(error) + ": ") + error.message;
         settle(mark, excuse ? State::not_graded : State::uncompilable,
                trimmed(message + "\n" + excuse.value_or("")));
         mark.tests.clear();
@@ -106,16 +126,19 @@ ExerciseMark at_a_glance(const Task& task, const HandedIn& answer) {
                       .file = answer.file,
                       .origin = answer.origin,
                       .other_files = answer.other_files};
-    const std::string text = answer.file.empty() ? "" : read_file(answer.file);
-    if (!answer.file.empty()) mark.sha256 = sha256(text);
-    if (const std::string problem = answer.problem.empty() ? why_not_source(text) : answer.problem;
+    const Exercise& exercise = task.exercise;
+    const Answer read = answer.file.empty() ? Answer() : read_answer(exercise, answer.file);
+    if (!answer.file.empty()) mark.sha256 = sha256(read.text);
+    const Texts code = without_whitespace(read);
+    if (const std::string problem = answer.problem.empty() ? problem_with(read) : answer.problem;
         !problem.empty()) {
         settle(mark, State::not_graded, problem);
     } else if (answer.file.empty()) {
-        settle(mark, State::missing, fmt::format("No {} was found.", task.exercise.file_name()));
-    } else if (const std::string code = without_whitespace(text); code.empty()) {
+        settle(mark, State::missing,
+               fmt::format("No {} was found.", fmt::join(exercise.own_files(), " or ")));
+    } else if (std::ranges::all_of(code, [](const auto& file) { return file.second.empty(); })) {
         settle(mark, State::empty, "The file is empty.");
-    } else if (code == without_whitespace(read_file(task.exercise.starter))) {
+    } else if (code == without_whitespace(read_answer(exercise, exercise.starter))) {
         settle(mark, State::untouched, "The file is the starter, unchanged.");
     }
     if (mark.state != State::tested) set_score(mark);

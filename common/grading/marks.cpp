@@ -11,6 +11,10 @@ namespace cudalab::grading {
 
 using worker::Status;
 
+std::string line_name(const TestMark& test) {
+    return fmt::format("Line {}{}{}", test.line, test.file.empty() ? "" : " of ", test.file);
+}
+
 ExerciseMark as_shown_to_student(ExerciseMark mark) {
     mark.detail.clear();
     if (std::ranges::none_of(mark.tests, &TestMark::hidden)) return mark;

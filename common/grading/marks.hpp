@@ -22,7 +22,11 @@ struct TestMark {
     int line = 0;              ///< In the answer; 0 if no line is to blame.
     std::string source;        ///< The text of that line.
     bool nothing_ran = false;  ///< The answer lacks what the test calls.
+    std::string file;          ///< The one that has the line, if the answer is a folder.
 };
+
+/// "Line 7", or "Line 7 of render.cu".
+std::string line_name(const TestMark& test);
 
 enum class State { tested, missing, empty, untouched, uncompilable, not_graded };
 

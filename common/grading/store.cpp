@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/errors.hpp"
+#include "course/answer.hpp"
 
 namespace cudalab::grading {
 namespace {
@@ -67,15 +68,17 @@ Json json_of(const TestMark& test) {
             {"points", test.points}, {"hidden", test.hidden},
             {"call", test.call},     {"message", test.message},
             {"kind", test.kind},     {"line", test.line},
-            {"source", test.source}, {"nothing_ran", test.nothing_ran}};
+            {"source", test.source}, {"nothing_ran", test.nothing_ran},
+            {"file", test.file}};
 }
 
 TestMark test_of(const Json& json) {
-    return {json.at("name"),   named<worker::Status>(status_names, json.at("status")),
-            json.at("points"), json.at("hidden"),
-            json.at("call"),   json.at("message"),
-            json.at("kind"),   json.at("line"),
-            json.at("source"), json.value("nothing_ran", false)};
+    return {json.at("name"),       named<worker::Status>(status_names, json.at("status")),
+            json.at("points"),     json.at("hidden"),
+            json.at("call"),       json.at("message"),
+            json.at("kind"),       json.at("line"),
+            json.at("source"),     json.value("nothing_ran", false),
+            json.value("file", "")};
 }
 
 Json json_of(const StudentMarks& marks) {
@@ -157,14 +160,15 @@ void Store::save_secret(const std::string& secret) const {
     write(folder_ / "seed.json", saved);
 }
 
-fs::path Store::answer(const std::string& sha256) const {
-    return folder_ / "answers" / (sha256 + ".cu");
+fs::path Store::answer(const Exercise& exercise, const std::string& sha256) const {
+    return folder_ / "answers" / (exercise.is_folder() ? sha256 : sha256 + ".cu");
 }
 
-void Store::keep_answer(ExerciseMark& mark) const {
-    const std::string text = read_file(mark.file);
-    mark.file = answer(mark.sha256);
-    if (!fs::exists(mark.file) || read_file(mark.file) != text) replace_file(mark.file, text);
+void Store::keep_answer(const Exercise& exercise, ExerciseMark& mark) const {
+    const Texts texts = read_answer(exercise, mark.file).texts();
+    mark.file = answer(exercise, mark.sha256);
+    const Answer kept = read_answer(exercise, mark.file);
+    if (!kept.problem.empty() || kept.texts() != texts) write_answer(exercise, texts, mark.file);
 }
 
 fs::path Store::verdict_file(const std::string& key) const {

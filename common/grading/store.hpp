@@ -34,9 +34,9 @@ public:
     std::string secret() const;
     void save_secret(const std::string& secret) const;
 
-    fs::path answer(const std::string& sha256) const;
-    /// Copies in a mark's file, and points the mark at the copy.
-    void keep_answer(ExerciseMark& mark) const;
+    fs::path answer(const Exercise& exercise, const std::string& sha256) const;
+    /// Copies in a mark's answer, and points the mark at the copy.
+    void keep_answer(const Exercise& exercise, ExerciseMark& mark) const;
 
     bool has_verdict(const std::string& key) const;
     /// Fills in the state, the reason, the tests and the versions.

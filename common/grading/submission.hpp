@@ -14,8 +14,8 @@ struct Student {
 
 /// What a student handed in for one exercise.
 struct HandedIn {
-    fs::path file;       ///< A regular file on this machine; empty if none could be chosen.
-    std::string origin;  ///< Its name in the download.
+    fs::path file;       ///< A file or folder on this machine; empty if none could be chosen.
+    std::string origin;  ///< Its name in the download, or its first file's.
     /// Why it must not be graded, such as another file that also fits.
     std::string problem;
     std::string other_files;  ///< A hash of the other files that may bear on its mark, if any.

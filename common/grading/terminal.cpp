@@ -108,9 +108,8 @@ std::string describe_exercise(const ExerciseMark& mark) {
         text += wrapped(fmt::format("{} ({}{})", test.name, counted(test.points, "point", "points"),
                                     test.hidden ? ", hidden" : ""),
                         sign);
-        text += wrapped(
-            test.line == 0 ? test.message : fmt::format("Line {}: {}", test.line, test.message),
-            "      ");
+        text += wrapped(test.line == 0 ? test.message : line_name(test) + ": " + test.message,
+                        "      ");
     }
     return text;
 }

@@ -1,7 +1,11 @@
-add_part(labkit PUBLIC cudalab_profile cudalab_protocol Catch2::Catch2 CUDA::toolkit PRIVATE cudalab::check cudalab_error_text)
+add_part(labkit SOURCES *.cpp judge/*.cpp matchers/*.cpp
+    PUBLIC cudalab_profile cudalab_protocol Catch2::Catch2 CUDA::toolkit PRIVATE cudalab::check cudalab_error_text)
+# For exercises that are programs. The first start leaves it out.
+add_part(labkit_programs SOURCES programs/*.cpp PUBLIC cudalab_labkit)
 
 # It compares up to 100,000 lines at a time.
 target_compile_options(cudalab_labkit PRIVATE -Og)
+target_compile_options(cudalab_labkit_programs PRIVATE -Og)
 
 # How the workbook builds an instructor's tests at run time: the words of a command, one to a line.
 set(kit_headers $<REMOVE_DUPLICATES:$<TARGET_PROPERTY:cudalab_labkit,INTERFACE_INCLUDE_DIRECTORIES>>)

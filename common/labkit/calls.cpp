@@ -3,9 +3,11 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include "labkit/judge/abnormal_endings.hpp"
+#include "labkit/judge/calling.hpp"
 #include "labkit/judge/drawn_call.hpp"
 #include "labkit/judge/session.hpp"
 #include "labkit/warp_splits.hpp"
+#include "worker/program_request.hpp"
 
 namespace labkit {
 
@@ -48,7 +50,7 @@ std::string spelled(const Callee& callee, const std::optional<Shape>& shape,
     std::string text = callee.name + (shape ? shape->text() : "") + "(";
     for (const Passed& argument : arguments)
         text += (&argument == arguments.data() ? "" : ", ") + argument.text;
-    return text + ")" + (callee.scenario.story.empty() ? "" : " " + callee.scenario.story);
+    return text + ")";
 }
 
 void skip_if_unfit_for_device(const Scenario& scenario) {
@@ -72,21 +74,15 @@ int impatience() {
     return std::ranges::any_of(session().results, timed_out) ? 4 : 1;
 }
 
-// The simulator stops endless loops by counting, so these are only backstops there.
-Limits limits_for(const Scenario& scenario) {
-    using namespace std::chrono_literals;
-    const int divisor = impatience();
-    if (on_simulator()) return {scenario.output_limit, 30'000ms / divisor, 3000ms / divisor};
-    return {scenario.output_limit, 8000ms / divisor, 8s};
+std::string name_of_build(const Scenario& scenario) {
+    return scenario.counts_traffic && on_simulator() ? traffic_build : scenario.build;
 }
 
 Exchange exchange_with_worker(const Request& request, const Scenario& scenario) {
-    const std::string build_name =
-        scenario.counts_traffic && on_simulator() ? traffic_build : scenario.build;
-    const Binary& build = find_build(build_name);
-    if (!build.exists()) judge::fail(build.error);
-
-    std::unique_ptr<WorkerProcess>& worker = session().workers[build_name];
+    if (runs_programs(session().job))
+        judge::give_no_verdict({"lab.toml says that this is a program, so its tests must run it."});
+    const Binary& build = build_for(scenario);
+    std::unique_ptr<WorkerProcess>& worker = session().workers[name_of_build(scenario)];
     if (scenario.fresh_process) worker.reset();
     if (!worker) worker = std::make_unique<WorkerProcess>(session().job, build.artifacts);
     Exchange exchange = worker->ask(request, limits_for(scenario));
@@ -116,48 +112,59 @@ void record_arrays(const std::vector<Passed>& arguments, Reply& reply, const Sce
 
 }  // namespace
 
-Run call(const Callee& callee, std::optional<Shape> shape, std::vector<Passed> arguments,
-         void* result, std::uint32_t result_size) {
-    Scenario scenario = callee.scenario;
-    scenario.counts_traffic |= scenario.counts_costs;
-    scenario.fresh_process |= scenario.card.has_value();
+cudalab::sim::Settings begin_call(const std::string& text, const Scenario& scenario,
+                                  const cudalab::sim::Settings& limits) {
     if (scenario.card && cudalab::sim::find_card(*scenario.card) == nullptr)
         throw std::invalid_argument("there is no card named '" + *scenario.card + "'");
     if (scenario.card && scenario.counts_costs)
         throw std::invalid_argument("costs are counted only on the exercise's own card");
     skip_if_unfit_for_device(scenario);
-    session().test.call = spelled(callee, shape, arguments);
+    session().test.call = text + (scenario.story.empty() ? "" : " " + scenario.story);
     ++session().test.calls_made;
 
-    Request request{callee.name, callee.type, shape.has_value(), shape.value_or(Shape{}),
-                    {},          result_size};
-    for (Passed& passed : arguments) request.arguments.push_back(std::move(passed.argument));
-    request.settings.seed = session().random();
-    request.settings.source_folder = session().job.source_folder;
-    request.settings.card = scenario.card.value_or(session().job.card);
-    request.settings.injections = scenario.failures;
-    request.settings.step_limit *= scenario.work_allowance;
-    request.settings.step_limit /= impatience();
-    request.settings.host_seconds /= impatience();
-    request.settings.counts_traffic = scenario.counts_traffic;
-    request.settings.counts_costs =
+    cudalab::sim::Settings settings = limits;
+    settings.seed = session().random();
+    settings.source_folder = session().job.source_folder;
+    settings.card = scenario.card.value_or(session().job.card);
+    settings.injections = scenario.failures;
+    settings.step_limit *= scenario.work_allowance;
+    settings.step_limit /= impatience();
+    settings.host_seconds /= impatience();
+    settings.counts_traffic = scenario.counts_traffic;
+    settings.counts_costs =
         scenario.counts_costs || (scenario.counts_traffic && session().job.draws);
-    request.settings.stall_after = scenario.stall_after;
+    settings.stall_after = scenario.stall_after;
     // Traffic budgets are for whole warps.
-    request.settings.splits_warps = is_splitting_warps() && !scenario.counts_traffic;
-    request.settings.skips_kernels = scenario.skips_kernels;
-    request.settings.draws = session().job.draws;
-    request.settings.resources_file = session().job.resources_file;
+    settings.splits_warps = is_splitting_warps() && !scenario.counts_traffic;
+    settings.skips_kernels = scenario.skips_kernels;
+    settings.draws = session().job.draws;
+    settings.resources_file = session().job.resources_file;
+    return settings;
+}
 
-    Exchange exchange = exchange_with_worker(request, scenario);
+const Binary& build_for(const Scenario& scenario) {
+    const Binary& build = find_build(name_of_build(scenario));
+    if (!build.exists()) judge::fail(build.error);
+    return build;
+}
+
+// The simulator stops endless loops by counting, so these are only backstops there.
+Limits limits_for(const Scenario& scenario) {
+    using namespace std::chrono_literals;
+    const int divisor = impatience();
+    if (on_simulator()) return {scenario.output_limit, 30'000ms / divisor, 3000ms / divisor};
+    return {scenario.output_limit, 8000ms / divisor, 8s};
+}
+
+void judge_call(const Request& request, const Scenario& scenario, const Exchange& exchange,
+                const InputFiles& inputs) {
     session().test.wants_resources |= exchange.reply && exchange.reply->trace.wants_resources;
-    judge::note_call(request, scenario, exchange);
+    judge::note_call(request, scenario, exchange, inputs);
     judge::end_test_if_abnormal(exchange, scenario);
+}
+
+Run end_call(Exchange exchange, const Scenario& scenario) {
     Reply reply = std::move(exchange.reply).value_or(Reply{});
-    if (!scenario.counts_traffic) note_active_masks(reply.trace);
-    record_arrays(arguments, reply, scenario);
-    std::copy_n(reply.result.begin(), std::min<std::size_t>(reply.result.size(), result_size),
-                static_cast<std::uint8_t*>(result));
     SUCCEED("The call ended as its scenario allows.");
     return {on_simulator(),
             std::move(reply.trace),
@@ -168,6 +175,27 @@ Run call(const Callee& callee, std::optional<Shape> shape, std::vector<Passed> a
             exchange.exit_status,
             scenario.counts_traffic,
             scenario.counts_costs};
+}
+
+Run call(const Callee& callee, std::optional<Shape> shape, std::vector<Passed> arguments,
+         void* result, std::uint32_t result_size) {
+    Scenario scenario = callee.scenario;
+    scenario.counts_traffic |= scenario.counts_costs;
+    scenario.fresh_process |= scenario.card.has_value();
+    Request request{callee.name, callee.type, shape.has_value(), shape.value_or(Shape{}),
+                    {},          result_size};
+    request.settings = begin_call(spelled(callee, shape, arguments), scenario);
+    for (Passed& passed : arguments) request.arguments.push_back(std::move(passed.argument));
+
+    Exchange exchange = exchange_with_worker(request, scenario);
+    judge_call(request, scenario, exchange);
+    if (std::optional<Reply>& reply = exchange.reply) {
+        if (!scenario.counts_traffic) note_active_masks(reply->trace);
+        record_arrays(arguments, *reply, scenario);
+        std::copy_n(reply->result.begin(), std::min<std::size_t>(reply->result.size(), result_size),
+                    static_cast<std::uint8_t*>(result));
+    }
+    return end_call(std::move(exchange), scenario);
 }
 
 }  // namespace detail

@@ -4,6 +4,7 @@
 
 #include <sstream>
 
+#include "base/errors.hpp"
 #include "base/toml_reading.hpp"
 #include "grading/identity.hpp"
 #include "packaging/lab_copies.hpp"
@@ -65,7 +66,9 @@ void lay_out_grader(const Installation& installation, const Catalogue& catalogue
     replace_file(tool / "time-limit", fmt::format("{}\n", platform_seconds));
     std::string exercises;
     for (const auto& [name, functions] : assignment.course_exercises)
-        exercises += fmt::format("{} {}\n", name, fmt::join(functions, " "));
+        exercises +=
+            fmt::format("{}{} {}\n", name, assignment.course_folders.contains(name) ? "/" : "",
+                        fmt::join(functions, " "));
     replace_file(tool / packed_exercise_names, exercises);
     write_template("autograder.sh", tool / "autograder.sh");
 }
@@ -99,9 +102,18 @@ std::string question_info(const Assignment& assignment) {
 }
 
 std::string question_page(const Assignment& assignment) {
-    std::vector<std::string> files(assignment.tasks.size());
-    std::ranges::transform(assignment.tasks, files.begin(),
-                           [](const Task& task) { return task.exercise.file_name(); });
+    std::vector<std::string> files;
+    for (const Task& task : assignment.tasks) {
+        for (const std::string& file : task.exercise.own_files()) {
+            if (std::ranges::count(files, file) != 0) {
+                throw UsageError(
+                    fmt::format("two exercises have a file named {}, and PrairieLearn takes files "
+                                "without their folders. Rename one.",
+                                file));
+            }
+            files.push_back(file);
+        }
+    }
     return fmt::format(R"(<pl-question-panel>
   <p>Upload your answers from <code>my-labs</code>. One that you leave out scores 0.</p>
   <pl-file-upload optional-file-names="{}"></pl-file-upload>
@@ -133,7 +145,8 @@ void lay_out_prairielearn(const Installation& installation, const Catalogue& cat
     // PrairieLearn has its own rules for late work.
     const Assignment timeless{.title = assignment.title,
                               .tasks = assignment.tasks,
-                              .course_exercises = assignment.course_exercises};
+                              .course_exercises = assignment.course_exercises,
+                              .course_folders = assignment.course_folders};
     lay_out_grader(installation, catalogue, timeless, secret, question_seconds(assignment),
                    folder / "tests/workbook");
     write_template("prairielearn-run.sh", folder / "tests/grade.sh");

@@ -83,7 +83,11 @@ Exercise copy_exercise(const Exercise& exercise, const fs::path& labs) {
     Exercise copied = exercise;
     copied.lesson = lab / exercise.lesson.filename();
     copied.starter = lab / exercise.file_name();
-    copy_into_place(exercise.starter, copied.starter);
+    for (const std::vector<std::string>& names : {exercise.own_files(), exercise.given}) {
+        for (const std::string& name : names)
+            copy_into_place(exercise.file_in(exercise.starter, name),
+                            copied.file_in(copied.starter, name));
+    }
     create_file(lab / "lab.toml", read_file(exercise.starter.parent_path() / "lab.toml"));
     copied.tests = copy_with_headers(exercise.tests, lab / "tests");
     for (const fs::path& source : {exercise.driver, exercise.timing}) {

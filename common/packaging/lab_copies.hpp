@@ -15,7 +15,8 @@ std::vector<Exercise> whole_labs_of(const Catalogue& catalogue, const std::vecto
 /// Copies a source file, and the headers beside it that it includes. Returns the copy.
 fs::path copy_with_headers(const fs::path& source, const fs::path& folder);
 
-/// Copies an exercise's lab file, starter, tests and drivers, but not its solution or answers.
+/// Copies an exercise's lab file, starter, given files, tests and drivers, but not its solution or
+/// answers.
 /// @return The exercise, with `starter`, `tests` and `lesson` in their new places.
 Exercise copy_exercise(const Exercise& exercise, const fs::path& labs);
 

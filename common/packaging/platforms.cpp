@@ -8,6 +8,7 @@
 #include "grading/names.hpp"
 #include "report/html.hpp"
 #include "running/score.hpp"
+#include "toolchain/pattern.hpp"
 
 namespace cudalab::grading {
 namespace {
@@ -29,7 +30,7 @@ struct Row {
 
 std::string account_of(const TestMark& test) {
     return (test.call.empty() ? "" : "Call: " + test.call + "\n") +
-           (test.line == 0 ? "" : fmt::format("Line {}: {}\n", test.line, test.source)) +
+           (test.line == 0 ? "" : fmt::format("{}: {}\n", line_name(test), test.source)) +
            test.message;
 }
 
@@ -244,11 +245,18 @@ std::string github_annotations(const StudentMarks& marks) {
         if (!failed && mark.state != State::uncompilable && mark.state != State::not_graded)
             continue;
         int line = failed ? test->line : 0;
-        if (mark.reason.starts_with("Line ")) std::istringstream(mark.reason.substr(5)) >> line;
-        commands += fmt::format(
-            "::{} file={},line={},title={}::{}\n", mark.score ? "error" : "warning",
-            for_workflow_command(mark.origin, "%\r\n:,"), std::max(line, 1), mark.exercise,
-            for_workflow_command(failed ? test->message : mark.reason, "%\r\n"));
+        std::string file = failed ? test->file : "";
+        if (const auto place =
+                Pattern(R"(\ALine (\d{1,9})(?: of ([\w.-]+))?:)").first_in(mark.reason)) {
+            line = std::stoi(std::string(place->at(1)));
+            file = place->at(2);
+        }
+        const std::string path =
+            file.empty() ? mark.origin : fs::path(mark.origin).replace_filename(file).string();
+        commands +=
+            fmt::format("::{} file={},line={},title={}::{}\n", mark.score ? "error" : "warning",
+                        for_workflow_command(path, "%\r\n:,"), std::max(line, 1), mark.exercise,
+                        for_workflow_command(failed ? test->message : mark.reason, "%\r\n"));
     }
     return commands;
 }

@@ -1,6 +1,7 @@
 #include "report/terminal.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "report/element_map.hpp"
 #include "report/excerpts.hpp"
@@ -65,6 +66,13 @@ std::string warnings(const CheckResult& result, const Style& style) {
     return text;
 }
 
+std::string note_on_given_files(const CheckResult& result) {
+    if (result.changed_given_files.empty()) return "";
+    return "\n" + wrapped(fmt::format("Your copy of {} differs from the course's, and the course's "
+                                      "was used. Delete your copy to get a new one.",
+                                      fmt::join(result.changed_given_files, " and ")));
+}
+
 }  // namespace
 
 std::string verdict_of(const CheckResult& result) {
@@ -85,7 +93,7 @@ std::string full_report(const CheckResult& result, const Style& style) {
                 ? "\n" + with_excerpts(*result.compiler_warning, result.source_lines, style)
                 : "") +
            (result.gpu_is_too_old ? note_on_old_gpu(result.why_no_gpu) : "") +
-           timing_table(result.timings, style);
+           note_on_given_files(result) + timing_table(result.timings, style);
 }
 
 std::string brief_report(const CheckResult& result, const Style& style) {
@@ -117,10 +125,16 @@ std::string totals(const std::vector<CheckResult>& results, const Style& style) 
            "\n";
 }
 
+std::string files_to_edit(const Exercise& exercise, const fs::path& answer) {
+    std::vector<std::string> files = exercise.own_files();
+    files.front() = shown(exercise.file_in(answer, files.front()));
+    return fmt::to_string(fmt::join(files, ", "));
+}
+
 std::string directions(const Exercise& exercise, const fs::path& answer, const Style& style) {
     return fmt::format("  Edit:   {}\n  Lesson: {}\n  Stuck?  {} hint {}\n",
-                       style.paint(Style::bold, shown(answer)), shown(exercise.lesson),
-                       style.command, exercise.name);
+                       style.paint(Style::bold, files_to_edit(exercise, answer)),
+                       shown(exercise.lesson), style.command, exercise.name);
 }
 
 std::string course_list(const std::vector<Standing>& standings, const Style& style) {

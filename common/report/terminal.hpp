@@ -26,6 +26,9 @@ std::string brief_report(const CheckResult& result, const Style& style);
 /// The last lines of a list of many.
 std::string totals(const std::vector<CheckResult>& results, const Style& style);
 
+/// The path of the learner's first file, and the names of any others beside it.
+std::string files_to_edit(const Exercise& exercise, const fs::path& answer);
+
 /// What to open, read and type in order to work on an exercise.
 std::string directions(const Exercise& exercise, const fs::path& answer, const Style& style);
 

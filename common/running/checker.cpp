@@ -17,15 +17,22 @@ using worker::TestResult;
 Plan plan_for(const Exercise& exercise, const Answer& answer) {
     Plan plan{.further_builds = exercise.builds,
               .counts_traffic = exercise.counts_traffic,
-              .edited_file = exercise.file_name(),
-              .card = exercise.card};
-    plan.sources.files[exercise.file_name()] = {answer.path, answer.text};
-    // A driver includes the answer.
-    const fs::path& driver = exercise.driver;
-    if (!driver.empty()) plan.sources.files[driver.filename()] = {driver, read_file(driver)};
-    if (answer.problem.empty())
-        plan.sources.units = {driver.empty() ? exercise.file_name() : driver.filename().string()};
+              .edited_file = exercise.own_files().front(),
+              .card = exercise.card,
+              .answer_has_main = exercise.is_program};
+    plan.sources = sources_of(exercise, answer, exercise.driver);
+    if (!answer.problem.empty()) plan.sources.units.clear();
     return plan;
+}
+
+/// Writes what the tests' workers find beside them: the sources, and the given data.
+fs::path lay_out(const Exercise& exercise, const SourceMap& sources, const fs::path& parent) {
+    fs::path folder = sources.write_into(parent);
+    for (const std::string& name : exercise.given) {
+        if (!sources.files.contains(name))
+            replace_file(folder / name, read_file(exercise.starter / name));
+    }
+    return folder;
 }
 
 /// Why an answer that could not be built may be right all the same.
@@ -47,8 +54,9 @@ std::optional<TestResult> doubt_about(const Answer& answer, const Builds& builds
         const std::optional<std::string>& missing = build.obstacles.missing_header;
         if (!missing || missing->starts_with('/')) continue;
         const std::string& header = *missing;
+        const fs::path beside = answer.files.begin()->second.path.parent_path();
         if (is_alone ? answer.text.find('"' + header + '"') == std::string::npos
-                     : !fs::exists(answer.path.parent_path() / header, closed_to_us))
+                     : !fs::exists(beside / header, closed_to_us))
             continue;
         return doubt({fmt::format("Your file includes {}, but an answer is compiled without the "
                                   "files beside it.\nCopy that header's code into your file.",
@@ -144,8 +152,10 @@ public:
             TestOutcome test = on_gpu_.empty()
                                    ? simulated_[at]
                                    : with_gpu_verdict(simulated_[at], on_gpu_.at(at).result);
-            test.result.failure = sources.restored(
-                with_macro_shown(test.result.failure, sources, exercise_.file_name()), quoted);
+            worker::Failure& failure = test.result.failure;
+            if (!exercise_.is_folder())
+                failure = with_macro_shown(failure, sources, exercise_.file_name());
+            failure = sources.restored(failure, quoted);
             for (sim::Finding& finding : test.result.findings)
                 finding = sources.restored(finding, quoted);
             for (sim::Location& line : test.result.recording.lines)
@@ -190,17 +200,20 @@ private:
 
 CheckResult Checker::check(const Exercise& exercise, const fs::path& file,
                            const CheckSettings& settings) const {
-    const Answer answer = read_answer(file);
+    const Answer answer = read_answer(exercise, file);
+    const Installation& installation = pipeline_.installation();
     const Plan plan = plan_for(exercise, answer);
     const ScratchFolder scratch;
-    TestRunner runner(pipeline_, plan, exercise, answer, settings,
-                      {.exercise = exercise.name,
-                       .worker = pipeline_.installation().worker(),
-                       .source_folder = plan.sources.write_into(scratch.path()),
-                       .seed = seed_,
-                       .card = std::string(exercise.card->id)});
+    TestRunner runner(
+        pipeline_, plan, exercise, answer, settings,
+        {.exercise = exercise.name,
+         .worker = exercise.is_program ? installation.built_runner() : installation.worker(),
+         .source_folder = lay_out(exercise, plan.sources, scratch.path()),
+         .seed = seed_,
+         .card = std::string(exercise.card->id)});
     const GpuUse gpu = pipeline_.run(plan, runner);
     CheckResult result = runner.result(plan.sources, gpu);
+    result.changed_given_files = changed_given_files(exercise, answer);
     if (settings.times && is_worth_timing(result))
         result.timings = time_on_gpu(pipeline_, exercise, answer);
     return result;

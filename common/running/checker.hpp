@@ -28,6 +28,7 @@ public:
             const Confinement* confinement = nullptr)
         : pipeline_(installation, devices, confinement), seed_(seed) {}
 
+    /// @param file The answer: a file, or a folder.
     CheckResult check(const Exercise& exercise, const fs::path& file,
                       const CheckSettings& settings = {}) const;
 

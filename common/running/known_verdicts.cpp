@@ -14,7 +14,9 @@ using worker::TestResult;
 std::string key_for(const Installation& installation, const Exercise& exercise, worker::Job job) {
     // An artifact's name stands for all that it was made from.
     job.source_folder.clear();
-    return fmt::format("verdict {} {}{}{}{}{}", exercise.points, stamp_of(job.worker),
+    std::string given;
+    for (const std::string& name : exercise.given) given += stamp_of(exercise.starter / name);
+    return fmt::format("verdict {} {}{}{}{}{}{}", exercise.points, given, stamp_of(job.worker),
                        stamp_of(job.runtime), stamp_of(installation.stand_ins()),
                        stamp_of(test_program(installation, exercise)), worker::to_bytes(job));
 }

@@ -46,7 +46,7 @@ Flags flags_for(const Plan& plan, const std::string& build, const GpuTarget* gpu
         flags = Compiler::gpu_flags(*gpu);
     }
     if (gpu == nullptr && build == worker::ordinary_build &&
-        plan.subject == Plan::Subject::program) {
+        (plan.subject == Plan::Subject::program || plan.answer_has_main)) {
         // Without it, a huge local array jumps over the end of the stack into other memory.
         flags.insert(flags.end(), {"-Xcompiler", "-fstack-clash-protection"});
         std::ranges::copy(Compiler::host_watching_flags(plan.flags), std::back_inserter(flags));

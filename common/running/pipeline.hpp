@@ -38,6 +38,8 @@ struct Plan {
     /// Compile for the GPU as a bare `nvcc` would, and not for the card that is there.
     bool default_architecture = false;
     const sim::Card* card = &sim::default_card;
+    /// Whether an answer has its own `main`, and so is built for the runner as a program is.
+    bool answer_has_main = false;
 };
 
 struct BuildResult {

@@ -43,6 +43,8 @@ struct CheckResult {
     std::vector<Timing> timings;  ///< See CheckSettings::times.
     BuildObstacles obstacles;
     bool gpu_is_too_old = false;
+    /// Given files that the learner changed, to no effect.
+    std::vector<std::string> changed_given_files;
 
     std::size_t count(worker::Status status) const {
         return std::ranges::count(tests, status,

@@ -47,18 +47,15 @@ std::vector<Timing> time_on_gpu(const Pipeline& pipeline, const Exercise& exerci
                                 const Answer& answer) {
     const auto alone = pipeline.reserve_gpu();
     std::vector<std::pair<std::string, std::future<Builds>>> builds;
-    const auto add = [&](const char* subject, const std::string& text) {
-        const std::string unit = exercise.timing.filename();
-        const SourceMap sources{{{exercise.file_name(), {.text = text}},
-                                 {unit, {exercise.timing, read_file(exercise.timing)}}},
-                                {unit}};
+    const auto add = [&](const char* subject, const Answer& version) {
+        const SourceMap sources = sources_of(exercise, version, exercise.timing);
         builds.emplace_back(subject, std::async(std::launch::async, [&pipeline, sources] {
                                 return pipeline.build({.sources = sources}, pipeline.gpu());
                             }));
     };
-    add("starter", read_file(exercise.starter));
-    add("answer", answer.text);
-    if (fs::exists(exercise.solution)) add("reference", read_file(exercise.solution));
+    add("starter", read_answer(exercise, exercise.starter));
+    add("answer", answer);
+    if (fs::exists(exercise.solution)) add("reference", read_answer(exercise, exercise.solution));
 
     const ScratchFolder scratch;
     const worker::Job job{exercise.name, false, pipeline.installation().worker(),

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "sandbox/paths.hpp"
 #include "toolchain/messages.hpp"
+#include "worker/program_request.hpp"
 #include "worker/worker_process.hpp"
 
 namespace cudalab {
@@ -35,7 +36,8 @@ bool ran_out_of_memory(const Finished& finished) {
 void copy_worker(const Installation& installation, const fs::path& prefix) {
     const fs::path folder = Installation(prefix).worker().parent_path();
     fs::create_directories(folder);
-    Paths files{installation.worker(), installation.simulator(), installation.stand_ins()};
+    Paths files{installation.worker(), installation.built_runner(), installation.simulator(),
+                installation.stand_ins()};
     append(files, libraries_of(files));
     for (const fs::path& file : files)
         fs::copy_file(file, folder / file.filename(), fs::copy_options::skip_existing);
@@ -79,8 +81,8 @@ Sandbox::Sandbox(const Installation& installation, const SandboxOptions& options
     append(shared, options.readable);
     append(shared, libraries_of({installation.confiner()}));
     for_compiler_ = without_secrets(shared, options_.secrets);
-    const Paths programs{installation.worker(), installation.simulator(),
-                         installation.built_stand_ins()};
+    const Paths programs{installation.worker(), installation.built_runner(),
+                         installation.simulator(), installation.built_stand_ins()};
     append(shared, programs);
     append(shared, libraries_of(programs));
     for_worker_ = without_secrets(shared, options_.secrets);
@@ -187,6 +189,7 @@ Finished Sandbox::compile(const Command& command, const fs::path& scratch) const
 void Sandbox::confine(worker::Job& job) const {
     Cell cell{job.simulated ? "simulator" : "gpu", worker::worker_folder, worker::worker_folder,
               worker_seconds, for_worker_};
+    cell.writes_files = worker::runs_programs(job);
     if (!job.simulated) {
         append(cell.readable, without_secrets(driver_paths(), {}));
         cell.devices = driver_devices();
@@ -194,7 +197,7 @@ void Sandbox::confine(worker::Job& job) const {
     }
     if (isolation_ == Isolation::user && copies_) {
         const Installation copy(copies_->path());
-        job.worker = copy.worker();
+        job.worker = cell.writes_files ? copy.runner() : copy.worker();
         if (job.simulated) job.runtime = copy.simulator();
     }
     job.launcher = launcher(cell);
@@ -206,6 +209,7 @@ std::vector<std::string> Sandbox::launcher(const Cell& cell) const {
     append(words, {installation_.confiner(), "--mechanism", name(), "--role", cell.role,
                    "--scratch", cell.scratch, "--memory", std::to_string(options_.memory_mib),
                    "--seconds", std::to_string(cell.seconds)});
+    if (cell.writes_files) append(words, {"--files", "written"});
     const auto add_each = [&](const char* option, const Paths& paths) {
         for (const fs::path& path : paths) append(words, {option, path});
     };

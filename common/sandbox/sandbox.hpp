@@ -57,6 +57,7 @@ private:
         std::vector<fs::path> readable;
         std::vector<fs::path> devices;
         std::map<std::string, std::string> environment;
+        bool writes_files = false;  ///< It is a program, whose files are among its results.
     };
 
     void adopt(Isolation isolation);

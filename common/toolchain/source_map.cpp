@@ -1,11 +1,21 @@
 #include "toolchain/source_map.hpp"
 
+#include <algorithm>
 #include <sstream>
 
 #include "base/errors.hpp"
 #include "simulator/control.hpp"
+#include "toolchain/pattern.hpp"
 
 namespace cudalab {
+
+bool includes(const SourceFile& file, const fs::path& other) {
+    constexpr Pattern quoted_include{R"re(^[ \t]*#[ \t]*include[ \t]*"([^"\n]*))re"};
+    return file.path != other &&
+           std::ranges::any_of(quoted_include.all_in(file.text), [&](const auto& include) {
+               return (file.path.parent_path() / include[1]).lexically_normal() == other;
+           });
+}
 
 std::string SourceMap::add_folder(const fs::path& folder) {
     if (const std::optional<std::string> known = name_of_folder(folder)) return *known;

@@ -13,6 +13,9 @@ struct SourceFile {
     std::string text;
 };
 
+/// Whether a file has an `#include "..."` that leads to another.
+bool includes(const SourceFile& file, const fs::path& other);
+
 /// The text of the lines that locations name, by file and number.
 using SourceLines = std::map<std::pair<std::string, int>, std::string>;
 

@@ -86,8 +86,8 @@ Body body_of(const State& state, int width, const Style& style) {
         case Page::comparison:
             if (!state.has_reference())
                 return {folded("This copy of the workbook comes without the reference.", width)};
-            return {side_by_side(read_answer(state.standing().answer).text,
-                                 read_file(exercise.solution), width, style)};
+            return {side_by_side(read_answer(exercise, state.standing().answer).text,
+                                 read_answer(exercise, exercise.solution).text, width, style)};
         case Page::lesson: {
             if (!fs::exists(exercise.lesson)) return {folded("This lab has no lesson.", width)};
             constexpr int easy_to_read = 102;

@@ -4,17 +4,20 @@
 
 namespace cudalab::watch {
 
-void AnswerWatcher::follow(const fs::path& file) {
-    answer_ = {file};
+void AnswerWatcher::follow(const Exercise& exercise, const fs::path& answer) {
+    exercise_ = &exercise;
+    answer_ = {answer};
     look();
     is_changing_ = false;
 }
 
 AnswerWatcher::News AnswerWatcher::look() {
     std::error_code missing;
-    const fs::file_time_type written = fs::last_write_time(answer_.path, missing);
+    std::vector<fs::file_time_type> written;
+    for (const std::string& name : exercise_->own_files())
+        written.push_back(fs::last_write_time(exercise_->file_in(answer_.path, name), missing));
     // The text is compared too, since some drives keep dates only to the second, or worse.
-    Answer answer = read_answer(answer_.path);
+    Answer answer = read_answer(*exercise_, answer_.path);
     const bool differs = written != written_ || answer.text != answer_.text;
     written_ = written;
     answer_ = std::move(answer);

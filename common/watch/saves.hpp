@@ -7,7 +7,7 @@
 
 namespace cudalab::watch {
 
-/// Follows one answer closely.
+/// Follows one answer's files closely.
 class AnswerWatcher {
 public:
     enum class News {
@@ -16,12 +16,13 @@ public:
         saved,     ///< It had changed, and has now stayed the same between two looks.
     };
 
-    void follow(const fs::path& file);
+    void follow(const Exercise& exercise, const fs::path& answer);
     News look();
 
 private:
+    const Exercise* exercise_ = nullptr;
     Answer answer_;
-    fs::file_time_type written_;
+    std::vector<fs::file_time_type> written_;
     bool is_changing_ = false;
 };
 

@@ -22,8 +22,13 @@ Lines header(const State& state, int width, const Style& style) {
     const std::string title =
         style.paint(Style::bold, exercise.name) + ": " + report::printable(exercise.title);
     Lines lines{fitted(title, width - columns_of(place)) + style.paint(Style::dim, place)};
-    const std::string path = style.paint(Style::bold, report::shown(state.standing().answer));
+    const std::string path =
+        style.paint(Style::bold, report::files_to_edit(exercise, state.standing().answer));
     append(lines, folded("Edit and save " + path, width));
+    if (exercise.is_program)
+        append(lines,
+               folded(fmt::format("Run it yourself with: {} run {}", style.command, exercise.name),
+                      width));
     return lines;
 }
 

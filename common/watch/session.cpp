@@ -20,6 +20,13 @@ bool is_due(Clock::time_point& time, Clock::duration interval) {
     return true;
 }
 
+std::vector<fs::path> files_in(const Exercise& exercise, const fs::path& answer) {
+    std::vector<fs::path> files;
+    for (const std::string& name : exercise.own_files())
+        files.push_back(exercise.file_in(answer, name));
+    return files;
+}
+
 }  // namespace
 
 const Exercise& watch(const Course& course, const Exercise& first) {
@@ -61,13 +68,18 @@ void Session::open(int index) {
     const Exercise& exercise = state_.exercise();
     course_.workspace.remember_place(exercise);
     const bool opens_lab = index == 0 || state_.standings[index - 1].exercise->lab != exercise.lab;
-    if (opens_lab && read_answer(state_.standing().answer).text == read_file(exercise.starter))
+    if (opens_lab && read_answer(exercise, state_.standing().answer).text ==
+                         read_answer(exercise, exercise.starter).text)
         state_.notice =
             fmt::format("A new lab: {}. Press b to read its lesson.", exercise.lab_title);
 
-    std::vector<fs::path> files{course_.workspace.progress_file(), exercise.starter};
+    std::vector<fs::path> files{course_.workspace.progress_file()};
+    std::ranges::copy(files_in(exercise, exercise.starter), std::back_inserter(files));
+    for (const std::string& name : exercise.given) files.push_back(state_.standing().answer / name);
     for (const report::Standing& standing : state_.standings) {
-        if (&standing != &state_.standing()) files.push_back(standing.answer);
+        if (&standing != &state_.standing())
+            std::ranges::copy(files_in(*standing.exercise, standing.answer),
+                              std::back_inserter(files));
     }
     other_files_.follow(files);
     picture_.reset();
@@ -86,7 +98,7 @@ void Session::read_progress() {
 }
 
 void Session::start_check() {
-    answer_.follow(state_.standing().answer);
+    answer_.follow(state_.exercise(), state_.standing().answer);
     state_.verdict.reset();
     state_.tops.erase(Page::verdict);
     check_.emplace([this] { return check_answer(course_, state_.exercise()).packed(); });
@@ -118,13 +130,19 @@ bool Session::look_at_other_files() {
     std::erase(changed, course_.workspace.progress_file());
     // Several at once are a copy or a checkout, and not someone at work in the wrong file.
     if (changed.size() != 1 || state_.asks_to_reset) return true;
-    const auto other = std::ranges::find(state_.standings, changed[0], &report::Standing::answer);
-    if (other == state_.standings.end()) {
+    const auto other = std::ranges::find_if(state_.standings, [&](const report::Standing& each) {
+        return changed[0] == each.answer ||
+               changed[0].string().starts_with(each.answer.string() + "/");
+    });
+    if (other - state_.standings.begin() == state_.current) {
+        state_.notice = fmt::format("You saved {}, which is given. Checks use the course's copy.",
+                                    changed[0].filename().string());
+    } else if (other == state_.standings.end()) {
         state_.notice = fmt::format("You saved {}, which is the original. Edit your copy, above.",
                                     report::shown(changed[0]));
     } else {
         state_.notice = fmt::format("You saved {}, which is another exercise. Press g to go to it.",
-                                    other->exercise->file_name());
+                                    changed[0].filename().string());
         saved_elsewhere_ = static_cast<int>(other - state_.standings.begin());
     }
     return true;

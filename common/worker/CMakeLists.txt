@@ -6,7 +6,7 @@ target_compile_options(cudalab_protocol PRIVATE -Og)
 # The two programs that load a learner's code: one serves tests, and one runs a whole program.
 add_library(cudalab_loader OBJECT
     loader/file_transfers.cpp loader/heap_blocks.cpp loader/library_guard.cpp loader/loaded_code.cpp
-    loader/runtime.cpp)
+    loader/runtime.cpp loader/test_socket.cpp)
 if(CUDALAB_SANITIZE)
     target_sources(cudalab_loader PRIVATE loader/sanitized_heap.cpp)
     target_link_libraries(cudalab_loader PUBLIC cudalab_sanitizers)

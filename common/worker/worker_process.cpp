@@ -59,11 +59,12 @@ int sender_of_next(int socket) {
 
 }  // namespace
 
-WorkerProcess::Folder::Folder(const Job& job, std::vector<Artifact>& code)
+WorkerFolder::WorkerFolder(const Job& job, std::vector<Artifact>& code, const InputFiles& inputs)
     : path(job.source_folder + "-XXXXXX") {
     if (mkdtemp(path.data()) == nullptr)
         throw std::system_error(errno, std::generic_category(), "cannot make a worker's folder");
-    fs::copy(job.source_folder, path);
+    fs::copy(job.source_folder, path, fs::copy_options::recursive);
+    for (const auto& [name, bytes] : inputs) replace_file(fs::path(path) / name, bytes);
     for (int count = 0; Artifact& artifact : code) {
         for (std::optional<std::string>* file : {&artifact.host, &artifact.ptx}) {
             if (!*file) continue;
@@ -74,13 +75,16 @@ WorkerProcess::Folder::Folder(const Job& job, std::vector<Artifact>& code)
     }
 }
 
-WorkerProcess::Folder::~Folder() {
+WorkerFolder::~WorkerFolder() {
     std::error_code ignored;
     fs::remove_all(path, ignored);
 }
 
-WorkerProcess::WorkerProcess(const Job& job, std::vector<Artifact> code)
-    : code_(std::move(code)), process_(start(job)), pid_(process_.id()) {
+WorkerProcess::WorkerProcess(const Job& job, std::vector<Artifact> code, const InputFiles& inputs)
+    : code_(std::move(code)),
+      is_confined_(!job.launcher.empty()),
+      process_(start(job, inputs)),
+      pid_(process_.id()) {
     for (Channel* channel : {&channel_, &output_, &errors_}) channel->close_theirs();
     await_greeting();
 }
@@ -88,18 +92,18 @@ WorkerProcess::WorkerProcess(const Job& job, std::vector<Artifact> code)
 WorkerProcess::~WorkerProcess() {
     kill(-pid_, SIGKILL);
     // A launcher ends by itself once it has cleared up after its worker.
-    if (folder_) process_.wait_for(10s);
+    if (is_confined_) process_.wait_for(10s);
 }
 
-Process WorkerProcess::start(const Job& job) {
+Process WorkerProcess::start(const Job& job, const InputFiles& inputs) {
     const int on = 1;
     setsockopt(channel_.ours(), SOL_SOCKET, SO_PASSCRED, &on, sizeof on);
 
     Command command{job.launcher, job.source_folder};
-    if (!job.launcher.empty()) {
-        const std::string& folder = folder_.emplace(job, code_).path;
-        std::ranges::replace(command.words, std::string(worker_folder), folder);
-        command.folder = folder;
+    if (is_confined_ || !inputs.empty()) {
+        folder_ = std::make_shared<WorkerFolder>(job, code_, inputs);
+        std::ranges::replace(command.words, std::string(worker_folder), folder_->path);
+        command.folder = folder_->path;
     }
     command.words.insert(command.words.end(), {job.worker, job.runtime, "serve"});
     return {command, {channel_.theirs(), output_.theirs(), errors_.theirs()}};
@@ -117,13 +121,14 @@ void WorkerProcess::await_greeting() {
         throw std::runtime_error("the worker did not start: " +
                                  (greeting.reply ? greeting.reply->detail : greeting.errors));
     }
-    if (folder_ && sender <= 0) throw std::runtime_error("the worker's process cannot be found");
+    if (is_confined_ && sender <= 0)
+        throw std::runtime_error("the worker's process cannot be found");
 }
 
 Exchange WorkerProcess::ask(Request request, const Limits& limits) {
     request.code = code_;
     Exchange exchange = listen(limits, encode(request));
-    if (folder_ && was_ended_from_outside(exchange.exit_status.value_or(0)))
+    if (is_confined_ && was_ended_from_outside(exchange.exit_status.value_or(0)))
         throw std::runtime_error("something outside ended the worker, perhaps for lack of memory");
     return exchange;
 }
@@ -160,7 +165,10 @@ Exchange WorkerProcess::listen(const Limits& limits, std::span<const std::uint8_
                 return cut_off(Exchange::Cutoff::garbled);
             }
         }
-        if (exchange.reply && exchange.reply->ending != Reply::Ending::dying) return exchange;
+        // A program's files are whole, and its status is known, only once it has ended.
+        if (exchange.reply && exchange.reply->ending != Reply::Ending::dying &&
+            !exchange.reply->exited)
+            return exchange;
         if (status) {
             exchange.exit_status = status;
             return exchange;

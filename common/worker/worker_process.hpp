@@ -30,11 +30,26 @@ struct Limits {
     std::chrono::milliseconds idle;   ///< For one unbroken sleep.
 };
 
+/// The files that a program is given, by name.
+using InputFiles = std::map<std::string, std::string>;
+
+/// A worker's own folder, which no later worker sees.
+struct WorkerFolder {
+    /// Copies the source and the code there, and points the code to the copies.
+    WorkerFolder(const Job& job, std::vector<Artifact>& code, const InputFiles& inputs);
+    ~WorkerFolder();
+    WorkerFolder(const WorkerFolder&) = delete;
+    WorkerFolder& operator=(const WorkerFolder&) = delete;
+
+    std::string path;
+};
+
 class WorkerProcess {
 public:
-    /// Starts a worker, and waits until it is ready.
+    /// Starts a worker, and waits until it is ready. One that is confined or has inputs runs in a
+    /// folder of its own.
     /// @throws std::runtime_error
-    WorkerProcess(const Job& job, std::vector<Artifact> code);
+    WorkerProcess(const Job& job, std::vector<Artifact> code, const InputFiles& inputs = {});
     ~WorkerProcess();
     WorkerProcess(const WorkerProcess&) = delete;
     WorkerProcess& operator=(const WorkerProcess&) = delete;
@@ -42,24 +57,17 @@ public:
     /// @throws std::runtime_error if the machine, and not the answer, kept it from replying.
     Exchange ask(Request request, const Limits& limits);
 
+    /// Null if it has none. It lasts for as long as anyone holds it.
+    std::shared_ptr<const WorkerFolder> folder() const { return folder_; }
+
 private:
-    /// A confined worker's own folder, which no later worker sees.
-    struct Folder {
-        /// Copies the code there, and points it to the copies.
-        Folder(const Job& job, std::vector<Artifact>& code);
-        ~Folder();
-        Folder(const Folder&) = delete;
-        Folder& operator=(const Folder&) = delete;
-
-        std::string path;
-    };
-
-    Process start(const Job& job);
+    Process start(const Job& job, const InputFiles& inputs);
     void await_greeting();
     Exchange listen(const Limits& limits, std::span<const std::uint8_t> unsent = {});
 
     std::vector<Artifact> code_;
-    std::optional<Folder> folder_;
+    bool is_confined_;
+    std::shared_ptr<const WorkerFolder> folder_;
     Channel channel_;
     Channel output_;
     Channel errors_;

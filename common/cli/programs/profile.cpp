@@ -27,7 +27,12 @@ ExitStatus profile_subject(Context& context, const ProfileOptions& options) {
     ProgramOptions program{.devices = context.options.devices, .profiles = true};
     program.limits.step_limit = options.is_full ? std::uint64_t{1} << 60 : usual_step_limit;
     program.live_wording = live_wording(context.style);
-    if (answer) {
+    // Its tests give a program an input, if nothing else does.
+    const bool is_by_hand = answer && answer->exercise.is_program &&
+                            (options.words.has_arguments() || !answer->exercise.arguments.empty());
+    if (is_by_hand) {
+        program = as_program(context, *answer, options.words, program);
+    } else if (answer) {
         program.card = answer->exercise.card;
         program.file =
             answer->file.empty() ? context.workspace().answer(answer->exercise) : answer->file;
@@ -38,8 +43,9 @@ ExitStatus profile_subject(Context& context, const ProfileOptions& options) {
         throw UsageError("the report would overwrite the program.");
 
     const ProgramResult result =
-        answer ? profile_answer(context.installation, answer->exercise, program.file, program)
-               : run_program(context.installation, program);
+        answer && !is_by_hand
+            ? profile_answer(context.installation, answer->exercise, program.file, program)
+            : run_program(context.installation, program);
     fmt::print(stderr, "{}", report::profile_report(result, *program.card, context.style));
     if (!options.report.empty())
         replace_file(options.report, report::program_as_json(result, program.card));

@@ -14,6 +14,8 @@ struct ProgramWords {
     std::string build;  ///< Empty if it was not given.
     std::vector<std::string> nvcc_flags;
 
+    bool has_arguments() const { return !rest.empty() || !arguments.empty(); }
+
     /// A command's own options, which include `first`, followed by those for the rest.
     std::vector<Option> with_options(std::vector<Option> own);
 

@@ -17,4 +17,10 @@ struct ChosenAnswer {
 std::optional<ChosenAnswer> answer_named(Context& context, const ProgramWords& words,
                                          const std::string& file);
 
+/// The answer to an exercise that is a program, to be run by hand. It gets the words' arguments, or
+/// else the exercise's. One that is a folder runs in the workspace, beside its given files.
+/// @throws UsageError if it cannot be read.
+ProgramOptions as_program(Context& context, const ChosenAnswer& answer, const ProgramWords& words,
+                          ProgramOptions program);
+
 }  // namespace cudalab::cli

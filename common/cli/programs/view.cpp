@@ -48,19 +48,18 @@ ExitStatus view_answer(Context& context, const ViewOptions& options, Exercise ex
                        fs::path answer) {
     const bool in_workspace = answer.empty();
     if (in_workspace) answer = context.workspace().answer(exercise);
-    const fs::path page = page_path(
-        options, answer, (in_workspace ? answer : answer.filename()).replace_extension(".html"));
+    fs::path usual = in_workspace ? answer : answer.filename();
+    if (!in_workspace && exercise.is_folder()) usual = exercise.name;
+    const fs::path page = page_path(options, answer, usual.replace_extension(".html"));
     exercise.counts_traffic = true;
     const CheckResult result =
         Checker(context.installation, Devices::cpu).check(exercise, answer, {.draws = true});
-    const std::string driver = exercise.driver.empty() ? "" : read_file(exercise.driver);
-    if (result.compiled) return deliver(page, report::view_page(result, driver));
+    if (result.compiled) return deliver(page, report::view_page(result));
     fmt::print(stderr, "{}", report::full_report(result, context.style));
     return result.failed() ? wrong_code : tool_fault;
 }
 
-ExitStatus view_program(Context& context, const ViewOptions& options) {
-    ProgramOptions program = options.words.applied_to(options.program, context.options);
+ExitStatus view_program(Context& context, const ViewOptions& options, ProgramOptions program) {
     program.devices = Devices::cpu;
     program.counts_traffic = program.draws = true;
     program.live_wording = live_wording(context.style);
@@ -76,8 +75,11 @@ ExitStatus view_program(Context& context, const ViewOptions& options) {
 ExitStatus view(Context& context, const ViewOptions& options) {
     context.style.colour = wants_colour(STDERR_FILENO);
     const std::optional<ChosenAnswer> answer = answer_named(context, options.words, options.file);
-    return answer ? view_answer(context, options, answer->exercise, answer->file)
-                  : view_program(context, options);
+    if (answer && !options.words.has_arguments())
+        return view_answer(context, options, answer->exercise, answer->file);
+    return view_program(context, options,
+                        answer ? as_program(context, *answer, options.words, options.program)
+                               : options.words.applied_to(options.program, context.options));
 }
 
 std::vector<Option> describe(ViewOptions& options) {

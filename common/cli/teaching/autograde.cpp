@@ -59,6 +59,10 @@ Assignment assignment_in(const fs::path& package, const Catalogue& catalogue) {
     for (std::string line, name; std::getline(lines, line);) {
         std::istringstream words(line);
         words >> name;
+        if (name.ends_with('/')) {
+            name.pop_back();
+            assignment.course_folders.insert(name);
+        }
         std::set<std::string>& functions = assignment.course_exercises[name];
         while (words >> name) functions.insert(name);
     }
@@ -124,9 +128,10 @@ ExitStatus give_feedback(const Context& context, const AutogradeOptions& options
     ExitStatus status = success;
     for (const Exercise& exercise : context.catalogue.exercises()) {
         const fs::path file = answer_in(options.submission, exercise);
-        const ExerciseMark& mark = marks.exercises.emplace_back(
-            marker.mark({exercise, static_cast<double>(exercise.points)},
-                        fs::is_regular_file(file) ? HandedIn{file, file} : HandedIn{}));
+        const ExerciseMark& mark = marks.exercises.emplace_back(marker.mark(
+            {exercise, static_cast<double>(exercise.points)},
+            fs::exists(file) ? HandedIn{file, exercise.file_in(file, exercise.own_files().front())}
+                             : HandedIn{}));
         const bool attempted = mark.state == State::tested || mark.state == State::uncompilable;
         if (attempted && mark.score != mark.max_score) status = wrong_code;
     }

@@ -14,6 +14,7 @@ struct NewOptions {
     std::string name;
     std::string lab = "course";
     std::string from;
+    bool is_program = false;
 };
 
 void require_free_names(const NewOptions& options, const Catalogue& catalogue) {
@@ -37,14 +38,18 @@ void require_free_names(const NewOptions& options, const Catalogue& catalogue) {
     }
 }
 
+Exercise model_for(const Context& context, const NewOptions& options) {
+    if (!options.from.empty()) return context.catalogue.exercise(options.from);
+    const std::vector<Exercise> blanks = read_instructors_lab(context.installation.blank_lab());
+    return *std::ranges::find(blanks, options.is_program, &Exercise::is_program);
+}
+
 ExitStatus make_exercise(Context& context, const NewOptions& options) {
     const fs::path labs = context.options.labs;
     if (labs.empty())
         throw UsageError("say where your own labs go, with --labs FOLDER or CUDALAB_LABS.");
     require_free_names(options, context.catalogue);
-    const Exercise model = options.from.empty()
-                               ? read_instructors_lab(context.installation.blank_lab()).front()
-                               : context.catalogue.exercise(options.from);
+    const Exercise model = model_for(context, options);
     for (const fs::path& file : scaffold(model, fs::absolute(labs) / options.lab, options.name))
         fmt::print("{}\n", report::shown(file));
     fmt::print("\nEdit these, and then prove them with the same --labs: {} validate {}\n",
@@ -60,6 +65,10 @@ std::vector<Option> describe(NewOptions& options) {
          .help = "The lab that it joins or starts",
          .shows_default = true},
         {"--from", &options.from, "An exercise to copy; by default, a blank one"},
+        {.name = "--program",
+         .target = &options.is_program,
+         .help = "Start from a blank program of several files",
+         .excludes = "--from"},
     };
 }
 

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <set>
 
+#include "course/answer.hpp"
 #include "grading/intake/doubts.hpp"
+#include "grading/intake/exercise_folders.hpp"
 #include "grading/intake/file_names.hpp"
 #include "grading/names.hpp"
 
@@ -107,23 +109,32 @@ std::vector<std::string> paths_of(const std::vector<Piece>& files) {
     return paths;
 }
 
+OwnFile own_file_of(const Piece& file, const Assignment& assignment) {
+    return own_file_named(file.name, file.item.path(), assignment);
+}
+
 /// In a copy of the whole workbook, its starter and its solution lie beside the student's answer.
-void drop_course_material(std::vector<Piece>& files, const Exercise& exercise) {
+void drop_course_material(std::vector<Piece>& files, const Exercise& exercise,
+                          const std::string& name) {
     for (const auto& material :
          {std::pair("solutions", exercise.solution), std::pair("labs", exercise.starter)}) {
+        const fs::path ours = exercise.file_in(material.second, name);
         const std::string place =
-            fmt::format("/{}/{}/{}", material.first, exercise.lab, exercise.file_name());
+            fmt::format("/{}/{}/{}{}", material.first, exercise.lab,
+                        exercise.is_folder() ? exercise.name + "/" : "", name);
         const auto found = std::ranges::find_if(files, [&](const Piece& file) {
             return file.item.path().ends_with(place) &&
-                   (!fs::exists(material.second) ||
-                    file.item.read(limits::answer_bytes) == read_file(material.second));
+                   (!fs::exists(ours) || file.item.read(limits::answer_bytes) == read_file(ours));
         });
         if (found != files.end() && files.size() > 1) files.erase(found);
     }
 }
 
-HandedIn choose(std::vector<Piece>& files, const Exercise& exercise, const fs::path& folder) try {
-    drop_course_material(files, exercise);
+/// Copies one of an exercise's files into the answer at `place`.
+/// @param files All that have its name.
+HandedIn choose_file(std::vector<Piece> files, const Exercise& exercise, const std::string& name,
+                     const fs::path& place) try {
+    drop_course_material(files, exercise, name);
     const std::string origin = files.front().item.path();
     const std::string text = files.front().item.read(limits::answer_bytes);
     const auto differs = [&](const Piece& other) {
@@ -133,12 +144,30 @@ HandedIn choose(std::vector<Piece>& files, const Exercise& exercise, const fs::p
         return {.problem = fmt::format("It is ambiguous which file is the answer: {} differ.",
                                        in_a_list(paths_of(files)))};
     }
-    replace_file(folder / exercise.file_name(), text);
-    return {folder / exercise.file_name(), origin};
+    return {write_answer(exercise, {{name, text}}, place), origin};
 } catch (const Refused& refusal) {
     return {.origin = files.front().item.path(),
             .problem = fmt::format("{} was refused: {}.", fmt::join(paths_of(files), " or "),
                                    refusal.what())};
+}
+
+/// @param files All that are named as any of the exercise's files.
+HandedIn choose(const std::vector<Piece>& files, const Exercise& exercise,
+                const Assignment& assignment, const fs::path& folder) {
+    std::map<std::string, std::vector<Piece>> by_name;
+    for (const Piece& file : files) by_name[own_file_of(file, assignment).name].push_back(file);
+    HandedIn answer;
+    for (const std::string& name : exercise.own_files()) {
+        if (!by_name.contains(name)) {
+            return {.origin = files.front().item.path(),
+                    .problem = fmt::format("There is no {}. The answer needs all of {}.", name,
+                                           in_a_list(exercise.own_files()))};
+        }
+        HandedIn chosen = choose_file(by_name[name], exercise, name, folder / exercise.file_name());
+        if (!chosen.problem.empty()) return chosen;
+        if (answer.file.empty()) answer = std::move(chosen);
+    }
+    return answer;
 }
 
 /// Whether it is an unchanged copy of a lab's own file, such as its lesson or a test.
@@ -190,7 +219,7 @@ void drop_our_files(std::vector<Piece>& files, const Assignment& assignment) {
         const auto is_below = [&](const std::string& prefix) { return path.starts_with(prefix); };
         if (path.ends_with(".html") && paths.contains(fs::path(path).replace_extension(".cu")))
             return true;
-        if (exercise_named(file.name, assignment) != nullptr) return false;
+        if (own_file_of(file, assignment).exercise != nullptr) return false;
         // Some students work in the lab's folder itself.
         const auto is_work_for = [&](const Task& task) {
             return is_source(file.name) &&
@@ -206,7 +235,7 @@ Inspected inspect(const Piece& file, const Assignment& assignment) {
     Inspected inspected{.path = file.item.path(),
                         .name = file.name,
                         .digest = std::to_string(file.item.size()),
-                        .exercise = exercise_named(file.name, assignment)};
+                        .exercise = own_file_of(file, assignment).exercise};
     try {
         const std::string bytes = file.item.read(limits::inspected_bytes);
         inspected.digest = fingerprint(bytes);
@@ -282,6 +311,7 @@ std::vector<Notice> find_answers(Submission& submission, const std::vector<Piece
                                  const Assignment& assignment, const fs::path& folder) {
     Walk walk(pieces);
     drop_our_files(walk.files, assignment);
+    const std::vector<std::string> changed = drop_all_but_own_files(walk.files, assignment);
     constexpr std::size_t most_problems = 5;
     if (walk.problems.size() > most_problems) {
         const std::size_t rest = walk.problems.size() - most_problems;
@@ -291,18 +321,19 @@ std::vector<Notice> find_answers(Submission& submission, const std::vector<Piece
     submission.problem = fmt::format("{}", fmt::join(walk.problems, " "));
 
     std::map<const Exercise*, std::vector<Piece>> named;
-    for (Piece& file : walk.files) named[exercise_named(file.name, assignment)].push_back(file);
+    for (Piece& file : walk.files) named[own_file_of(file, assignment).exercise].push_back(file);
     std::vector<Piece>& unmatched = named[nullptr];
     const std::vector<Inspected> files = inspect(walk, assignment);
     bool problem_is_told = false;
     for (const Task& task : assignment.tasks) {
         const Exercise& exercise = task.exercise;
         HandedIn answer{.problem = submission.problem};
-        if (named.contains(&exercise)) answer = choose(named[&exercise], exercise, folder);
+        if (named.contains(&exercise))
+            answer = choose(named[&exercise], exercise, assignment, folder);
         problem_is_told |= answer.problem == submission.problem;
         if (answer.problem.empty()) {
             std::optional<Outline> outline;
-            if (!answer.file.empty()) outline = outline_of(read_file(answer.file));
+            if (!answer.file.empty()) outline = outline_of(read_answer(exercise, answer.file).text);
             answer.problem = doubt_about(exercise, outline, files, assignment);
         }
         answer.other_files = hash_of_other_files(exercise, answer, files, assignment);
@@ -314,6 +345,13 @@ std::vector<Notice> find_answers(Submission& submission, const std::vector<Piece
     const std::string& id = submission.student.id;
     if (!submission.problem.empty() && !problem_is_told)
         notices.push_back({id, "", submission.problem});
+    if (!changed.empty()) {
+        notices.push_back(
+            {id, "",
+             fmt::format(
+                 "Given files always come from the course, so the changes in {} were not used.",
+                 in_a_list(changed, 5))});
+    }
     // A platform says whose each file is. A plain folder may be a class's or a section's.
     if (const auto folders = folders_with_the_same_answers(named);
         !folders.empty() && !id.empty() && id == submission.student.name) {

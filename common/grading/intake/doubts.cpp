@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "course/answer.hpp"
 #include "grading/intake/file_names.hpp"
 #include "grading/names.hpp"
 
@@ -11,7 +12,7 @@ namespace cudalab::grading {
 namespace {
 
 Outline starter_of(const Exercise& exercise) {
-    return outline_of(read_file(exercise.starter));
+    return outline_of(read_answer(exercise, exercise.starter).text);
 }
 
 /// Weighs each of a student's other files against one exercise.
@@ -130,7 +131,7 @@ bool has_function_of(const std::string& exercise, const Inspected& file,
 std::string doubt_about(const Exercise& exercise, const std::optional<Outline>& answer,
                         const std::vector<Inspected>& files, const Assignment& assignment) {
     const Comparison comparison(exercise, answer, assignment);
-    const std::string name = exercise.file_name();
+    const std::string name = in_a_list(exercise.own_files());
     std::vector<std::string> paths;
     for (const Inspected& file : files) {
         if (answer && file.exercise != &exercise && !file.is_tools_copy &&

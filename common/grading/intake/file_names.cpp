@@ -132,6 +132,24 @@ std::size_t other_archive_ending(const std::string& name) {
                             ".tbz2", ".gz", ".bz2", ".xz", ".zst", ".rar", ".7z", ".zipx"});
 }
 
+/// How far a file's name is from the one that is wanted: 0 for the same, and more for each liberty.
+std::optional<int> distance_between(const std::string& file, const fs::path& wanted) {
+    const std::string extension = folded(wanted.extension().string());
+    const std::string wanted_stem = wanted.stem();
+    // Notepad adds .txt.
+    const std::size_t ending = ending_of(file, {extension + ".txt", extension});
+    if (ending == 0 && !extension.empty()) return std::nullopt;
+    std::string stem = folded(file.substr(0, file.size() - ending));
+    if (stem.ends_with(extension)) stem.resize(stem.size() - extension.size());
+    if (folded(wanted_stem) == stem) return 0;
+    constexpr int most_suffixes = 4;
+    for (int dropped = 0; dropped <= most_suffixes; ++dropped) {
+        if (without_gaps(wanted_stem) == without_gaps(stem)) return dropped + 1;
+        if (!drop_suffix(stem)) break;
+    }
+    return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<PlatformName> platform_name(const std::string& name) {
@@ -194,26 +212,37 @@ bool is_for_other_exercise(const std::string& file, const Assignment& assignment
     if (!file.ends_with(".cu")) return false;
     const std::string name = file.substr(0, file.size() - 3);
     return assignment.course_exercises.contains(name) &&
+           !assignment.course_folders.contains(name) &&
            std::ranges::none_of(assignment.tasks,
                                 [&](const Task& task) { return task.exercise.name == name; });
 }
 
-const Exercise* exercise_named(const std::string& file, const Assignment& assignment) {
-    if (is_for_other_exercise(file, assignment)) return nullptr;
-    // Notepad adds .txt.
-    const std::size_t ending = ending_of(file, {".cu", ".cu.txt"});
-    if (ending == 0) return nullptr;
-    std::string stem = folded(file.substr(0, file.size() - ending));
-    if (stem.ends_with(".cu")) stem.resize(stem.size() - 3);
-    for (const Task& task : assignment.tasks)
-        if (folded(task.exercise.name) == stem) return &task.exercise;
-    constexpr int most_suffixes = 4;
-    for (int dropped = 0; dropped <= most_suffixes; ++dropped) {
-        for (const Task& task : assignment.tasks)
-            if (without_gaps(task.exercise.name) == without_gaps(stem)) return &task.exercise;
-        if (!drop_suffix(stem)) break;
+bool is_named_as(const std::string& file, const std::string& name) {
+    return distance_between(file, name).has_value();
+}
+
+OwnFile own_file_named(const std::string& file, const std::string& path,
+                       const Assignment& assignment) {
+    const std::string folder = fs::path(path).parent_path();
+    const bool is_others = is_for_other_exercise(file, assignment);
+    const std::string innermost = fs::path(folder).filename();
+    // The least is the best: a name that is nearer, and then a file in the exercise's own folder.
+    std::multimap<std::pair<int, int>, OwnFile> matches;
+    for (const Task& task : assignment.tasks) {
+        const Exercise& exercise = task.exercise;
+        const bool is_inside = exercise.is_folder() && resembles(folder, exercise.name);
+        const bool is_in_anothers = exercise.is_folder() && innermost != exercise.name &&
+                                    assignment.course_folders.contains(innermost);
+        if ((is_others && !is_inside) || is_in_anothers) continue;
+        const int place = is_inside ? 0 : exercise.is_folder() ? 2 : 1;
+        for (const std::string& name : exercise.own_files()) {
+            if (const std::optional<int> distance = distance_between(file, name))
+                matches.emplace(std::pair(*distance, place), OwnFile{&exercise, name});
+        }
     }
-    return nullptr;
+    if (matches.empty()) return {};
+    const auto& [rank, best] = *matches.begin();
+    return best.exercise->is_folder() && matches.count(rank) > 1 ? OwnFile{} : best;
 }
 
 bool resembles(const std::string& file, const std::string& exercise) {

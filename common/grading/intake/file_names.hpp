@@ -38,8 +38,18 @@ bool is_editors_backup(const std::string& name);
 /// Whether it is named for an exercise of the course that is not in the assignment.
 bool is_for_other_exercise(const std::string& file, const Assignment& assignment);
 
-/// The exercise that a file is named for, whatever its letter case or resubmission suffix; or null.
-const Exercise* exercise_named(const std::string& file, const Assignment& assignment);
+/// Whether a file has a name, whatever its letter case or resubmission suffix.
+bool is_named_as(const std::string& file, const std::string& name);
+
+/// One of the learner's files in an exercise of the assignment.
+struct OwnFile {
+    const Exercise* exercise = nullptr;  ///< Null if it is none of them.
+    std::string name;
+};
+
+/// Which file one of a student's is named as. Where several have that name, its path decides.
+OwnFile own_file_named(const std::string& file, const std::string& path,
+                       const Assignment& assignment);
 
 /// Whether a file has an exercise's name within its own, as `my_squares_final.cu` does.
 bool resembles(const std::string& file, const std::string& exercise);

@@ -133,7 +133,8 @@ Markup account_of(const TestMark& test) {
     if (!test.call.empty())
         text += markup("<p>Call: <code>{}</code></p>", shortened(test.call, longest_line));
     if (test.line != 0) {
-        text += markup("<pre class=\"line\"><span class=\"faint\">{} │</span> {}</pre>", test.line,
+        text += markup("<pre class=\"line\"><span class=\"faint\">{}{} │</span> {}</pre>",
+                       test.file.empty() ? "" : test.file + ":", test.line,
                        shortened(trimmed(test.source), longest_line));
     }
     // A message with runs of spaces holds a table or a picture.

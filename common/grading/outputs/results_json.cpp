@@ -19,10 +19,12 @@ OrderedJson time_json(const std::optional<Time>& time) {
 }
 
 OrderedJson test_json(const TestMark& test) {
-    return {{"name", test.name},         {"status", report::name_of(test.status)},
-            {"max_points", test.points}, {"hidden", test.hidden},
-            {"call", test.call},         {"message", test.message},
-            {"kind", test.kind},         {"line", test.line}};
+    OrderedJson json{{"name", test.name},         {"status", report::name_of(test.status)},
+                     {"max_points", test.points}, {"hidden", test.hidden},
+                     {"call", test.call},         {"message", test.message},
+                     {"kind", test.kind},         {"line", test.line}};
+    if (!test.file.empty()) json["file"] = test.file;
+    return json;
 }
 
 OrderedJson exercise_json(const ExerciseMark& mark) {

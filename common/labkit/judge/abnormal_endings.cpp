@@ -132,7 +132,8 @@ void check_exit(const Exchange& exchange, int status, const Scenario& scenario) 
             "Your code called exit, and then the program never finished.\nLook for a loop that "
             "never ends, in a destructor or in a function that was given to atexit.");
     }
-    if (const int signal = cudalab::fatal_signal(status); signal != 0) {
+    const bool chose_status = exchange.reply && exchange.reply->exited;
+    if (const int signal = cudalab::fatal_signal(status); signal != 0 && !chose_status) {
         Failure failure{"Your host code crashed with " + describe_signal(signal, exchange.errors)};
         if (exchange.reply && exchange.reply->trace.crash.line != 0)
             failure.locations = {exchange.reply->trace.crash};

@@ -30,6 +30,7 @@ struct Rank {
 struct Candidate {
     std::size_t test = 0;  ///< An index into Session::results.
     Request request;
+    InputFiles inputs;
     Scenario scenario;
     Recording recording;
     Rank rank;
@@ -88,7 +89,7 @@ void add_other_run(Candidate& call) {
         cudalab::sim::find_kind(call.recording.findings, Kind::timeout) != nullptr)
         return;
     call.request.settings.counts_traffic = call.request.settings.counts_costs = counts_traffic;
-    const Exchange exchange = WorkerProcess(session().job, build->second.artifacts)
+    const Exchange exchange = WorkerProcess(session().job, build->second.artifacts, call.inputs)
                                   .ask(call.request, {call.scenario.output_limit, 30s, 3s});
     if (exchange.reply) add_to_recording(call, exchange.reply->trace);
 }
@@ -120,7 +121,8 @@ CATCH_REGISTER_LISTENER(DrawnCallChooser)
 
 }  // namespace
 
-void note_call(const Request& request, const Scenario& scenario, const Exchange& exchange) {
+void note_call(const Request& request, const Scenario& scenario, const Exchange& exchange,
+               const InputFiles& inputs) {
     if (!session().job.draws) return;
     keep_latest_call_if_best();
 
@@ -130,6 +132,7 @@ void note_call(const Request& request, const Scenario& scenario, const Exchange&
     latest_call = Candidate{
         .test = session().results.size(),
         .request = request,
+        .inputs = inputs,
         .scenario = scenario,
         .recording = {.call = session().test.call,
                       .output = output.substr(0, Recording::output_limit + 1),

@@ -128,7 +128,7 @@ std::string page_of(const std::string& title, Json scene, const worker::Failure&
 
 }  // namespace
 
-std::string view_page(const CheckResult& result, const std::string& driver) {
+std::string view_page(const CheckResult& result) {
     const Exercise& exercise = *result.exercise;
     const auto drawn = std::ranges::find_if(
         result.tests, [](const TestOutcome& test) { return !test.result.recording.call.empty(); });
@@ -138,10 +138,15 @@ std::string view_page(const CheckResult& result, const std::string& driver) {
     const worker::TestResult& described = problem != nullptr ? problem->result : test;
     const worker::Failure failure = problem != nullptr ? described.failure : worker::Failure{};
 
-    Json sources =
-        Json::array({source_json(exercise.file_name(), result.answer.path, result.answer.text)});
-    if (!exercise.driver.empty())
-        sources.push_back(source_json(exercise.driver.filename(), exercise.driver, driver));
+    // The page opens with the first.
+    SourceMap compiled = sources_of(exercise, result.answer, exercise.driver);
+    Json sources = Json::array();
+    for (const std::string& name : exercise.own_files()) {
+        const SourceFile file = compiled.files.extract(name).mapped();
+        sources.push_back(source_json(name, file.path, file.text));
+    }
+    for (const auto& [name, file] : compiled.files)
+        sources.push_back(source_json(name, file.path, file.text));
     return page_of(
         exercise.name + ": " + exercise.title,
         {{"state", state_of(result.passed(), result.failed())},

@@ -7,8 +7,7 @@
 namespace cudalab::report {
 
 /// For an answer that was checked with drawing on.
-/// @param driver The text of the exercise's driver, if it has one.
-std::string view_page(const CheckResult& result, const std::string& driver);
+std::string view_page(const CheckResult& result);
 
 /// For a program that was run with ProgramOptions::draws.
 std::string view_page(const ProgramResult& result, const sim::Card& card);

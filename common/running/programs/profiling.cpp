@@ -11,12 +11,10 @@ namespace {
 
 ProgramResult profile_timing_code(const Installation& installation, const Exercise& exercise,
                                   const Answer& answer, const ProgramOptions& options) {
-    const std::string unit = exercise.timing.filename();
-    const std::string program = read_file(exercise.timing) + "\nint main() { labkit_measure(); }\n";
+    SourceMap sources = sources_of(exercise, answer, exercise.timing);
+    sources.files.at(exercise.timing.filename()).text += "\nint main() { labkit_measure(); }\n";
     const Plan plan{.subject = Plan::Subject::program,
-                    .sources = {{{exercise.file_name(), {answer.path, answer.text}},
-                                 {unit, {exercise.timing, program}}},
-                                {unit}},
+                    .sources = sources,
                     .counts_traffic = true,
                     .is_checked = false,
                     .card = options.card};
@@ -33,7 +31,7 @@ ProgramResult profile_timing_code(const Installation& installation, const Exerci
 
 ProgramResult profile_answer(const Installation& installation, Exercise exercise,
                              const fs::path& file, ProgramOptions options) {
-    const Answer answer = read_answer(file);
+    const Answer answer = read_answer(exercise, file);
     if (!answer.problem.empty()) throw UsageError(file.string() + ": " + answer.problem);
     options.file = file;
     exercise.card = options.card;

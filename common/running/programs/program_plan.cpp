@@ -12,8 +12,6 @@
 namespace cudalab {
 namespace {
 
-constexpr Pattern quoted_include{R"re(^[ \t]*#[ \t]*include[ \t]*"([^"\n]*))re"};
-
 SourceFile read_source(const fs::path& file) {
     std::string start;
     std::ifstream(file) >> std::setw(16) >> start;
@@ -26,16 +24,6 @@ SourceFile read_source(const fs::path& file) {
     const Answer source = read_answer(file);
     if (!source.problem.empty()) throw UsageError(file.string() + ": " + source.problem);
     return {source.path, source.text};
-}
-
-/// In many courses main.cu includes kernel.cu, and `run *.cu` names both.
-bool is_included_by_another(const SourceFile& file, const std::vector<SourceFile>& all) {
-    return std::ranges::any_of(all, [&](const SourceFile& other) {
-        return other.path != file.path &&
-               std::ranges::any_of(quoted_include.all_in(other.text), [&](const auto& include) {
-                   return (other.path.parent_path() / include[1]).lexically_normal() == file.path;
-               });
-    });
 }
 
 /// A plain name is kept, since it shows in `__FILE__` and in asserts. nvcc's own files add to it.
@@ -60,7 +48,10 @@ void add_units(const std::vector<fs::path>& files, bool has_objects, SourceMap& 
             all.push_back(std::move(source));
     }
     for (const SourceFile& source : all) {
-        if (is_included_by_another(source, all)) continue;
+        // In many courses main.cu includes kernel.cu, and `run *.cu` names both.
+        if (std::ranges::any_of(all,
+                                [&](const auto& other) { return includes(other, source.path); }))
+            continue;
         const std::string name =
             plain_name_for(source.path, all.size() == 1 && !has_objects, sources);
         sources.files[name] = source;
@@ -121,7 +112,10 @@ Plan plan_for(const ProgramOptions& options) {
               .is_checked = !options.profiles,
               .default_architecture = options.default_architecture,
               .card = options.card};
-    if (options.build_command) {
+    if (options.sources) {
+        plan.sources = *options.sources;
+        plan.flags = options.nvcc_flags;
+    } else if (options.build_command) {
         plan.project = Project{*options.build_command, fs::current_path(), options.file};
         plan.sources.folders[project_root] = "/";
         plan.flags = options.nvcc_flags;

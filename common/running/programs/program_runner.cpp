@@ -181,7 +181,8 @@ private:
         const worker::Bytes encoded = worker::encode(request);
         replace_file(message, std::string(encoded.begin(), encoded.end()));
 
-        Command command{{pipeline_.installation().runner(), runtime, message, options_.file}};
+        Command command{{pipeline_.installation().runner(), runtime, message, options_.file},
+                        options_.folder};
         ProjectCopy::Dates dates;
         if (build.copy) {
             command.folder = build.copy->project().folder;
@@ -229,8 +230,9 @@ private:
             add_sources(reply.trace);
         }
         if (reply.ending == Reply::Ending::unfit) {
-            result_.build_error = {reply.detail +
-                                   "\nIf the program has more files, name them all."};
+            result_.build_error = {
+                reply.detail +
+                (options_.sources ? "" : "\nIf the program has more files, name them all.")};
         }
         if (reply.ending == Reply::Ending::unsupported) leave_unjudged(not_covered(reply.detail));
         if (reply.exited && fatal_signal(execution.status) == SIGPROF) {

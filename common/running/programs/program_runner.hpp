@@ -30,6 +30,11 @@ struct ProgramOptions {
                          .memory_limit = std::uint64_t{16} << 30};
     /// With this, a long simulation shows its progress and its findings on stderr as it goes.
     std::optional<LiveWording> live_wording;
+    /// For an exercise's program: what to build in place of `file`, and where it runs.
+    /// @{
+    std::optional<SourceMap> sources;
+    fs::path folder;
+    /// @}
 };
 
 /// The program reads our stdin and writes our stdout and stderr. With a GPU those are the GPU

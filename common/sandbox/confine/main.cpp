@@ -34,6 +34,8 @@ void set_option(Plan& plan, const std::string& name, const std::string& value) {
         plan.mechanism = mechanisms.at(value);
     } else if (name == "--role") {
         plan.role = roles.at(value);
+    } else if (name == "--files") {
+        plan.writes_files = value == "written";
     } else if (name == "--scratch") {
         plan.scratch = value;
     } else if (name == "--memory") {

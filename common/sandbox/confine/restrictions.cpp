@@ -89,7 +89,7 @@ void become_another_user(const Plan& plan) {
     checked(setresgid(uid, uid, uid), "change group");
     checked(setresuid(uid, uid, uid), "change user");
     limit(RLIMIT_NPROC, 4 * most_threads);
-    if (plan.role == Plan::Role::gpu) limit(RLIMIT_FSIZE, 0);
+    if (plan.role == Plan::Role::gpu && !plan.writes_files) limit(RLIMIT_FSIZE, 0);
 
     for (const std::string& path : plan.secrets) {
         std::error_code closed;

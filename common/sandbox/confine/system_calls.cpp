@@ -109,8 +109,9 @@ void allow_own_signals(Filter& filter) {
 void allow_opening(Filter& filter, const Plan& plan) {
     // Another user could write wherever everyone can, and a filter cannot see paths. On a GPU the
     // driver must open files as if to create them, so there their size is limited instead.
-    const bool read_only =
-        plan.mechanism == Plan::Mechanism::user && plan.role == Plan::Role::simulator;
+    // A program cannot do without its files.
+    const bool read_only = plan.mechanism == Plan::Mechanism::user &&
+                           plan.role == Plan::Role::simulator && !plan.writes_files;
     constexpr Word unnamed = O_TMPFILE & ~O_DIRECTORY;
     const auto is_allowed = [&](Word flags) {
         const Word mode = flags & O_ACCMODE;
@@ -125,17 +126,21 @@ void allow_opening(Filter& filter, const Plan& plan) {
     filter.allow_flags("openat", 2, mask, is_allowed);
 }
 
+/// None of these can make a link, a pipe or a device.
+void allow_arranging_files(Filter& filter) {
+    filter.add(allowed, "chdir fchdir creat unlink unlinkat mkdir mkdirat rmdir rename renameat");
+}
+
 void allow_compiling(Filter& filter) {
-    filter.add(
-        allowed,
-        "fork vfork wait4 waitid chdir fchdir unlink unlinkat mkdir mkdirat rename renameat");
+    allow_arranging_files(filter);
+    filter.add(allowed, "fork vfork wait4 waitid");
     constexpr Word ways_out = CLONE_PARENT | CLONE_NEWUSER;
     filter.allow_flags("clone", 0, ways_out, std::logical_not());
 }
 
 /// What NVIDIA's driver does besides. It listens on a socket of its own, but can do without
 /// connecting to any.
-void allow_driver(Filter& filter) {
+void allow_driver(Filter& filter, const Plan& plan) {
     filter.add(allowed, R"(
         bind listen setsockopt getsockopt getsockname get_mempolicy set_mempolicy mbind
         sched_get_priority_max sched_get_priority_min sched_getscheduler sched_getparam
@@ -144,8 +149,12 @@ void allow_driver(Filter& filter) {
     for (const Word type : {SOCK_SEQPACKET, SOCK_STREAM})
         filter.add(allowed, "socket", {argument_is(0, AF_UNIX), argument_is(1, type, type_bits)});
     // It gives up unless these fail in ways that it expects.
-    filter.add(SCMP_ACT_ERRNO(ENOENT), "connect unlink unlinkat");
-    filter.add(SCMP_ACT_ERRNO(EACCES), "mkdir mkdirat symlink symlinkat");
+    filter.add(SCMP_ACT_ERRNO(ENOENT), "connect");
+    filter.add(SCMP_ACT_ERRNO(EACCES), "symlink symlinkat");
+    if (!plan.writes_files) {
+        filter.add(SCMP_ACT_ERRNO(ENOENT), "unlink unlinkat");
+        filter.add(SCMP_ACT_ERRNO(EACCES), "mkdir mkdirat");
+    }
 
     // The requests of NVIDIA's driver, of WSL's, and managed memory's small numbers.
     for (const Word family : {Word{'F'}, Word{'G'}})
@@ -168,7 +177,8 @@ void filter_system_calls(const Plan& plan) {
         // Threads, but no processes, so that nothing can outlive the worker.
         filter.allow_flags("clone", 0, CLONE_THREAD, [](Word flags) { return flags != 0; });
     }
-    if (plan.role == Plan::Role::gpu) allow_driver(filter);
+    if (plan.writes_files) allow_arranging_files(filter);
+    if (plan.role == Plan::Role::gpu) allow_driver(filter, plan);
     filter.install();
 }
 

@@ -63,7 +63,7 @@ void Session::begin(const Settings& new_settings, std::function<void(const Trace
     pacing.begin();
     host_loop.begin();
     is_recording_ = true;
-    is_timed_thread = settings.whole_program;
+    is_timed_thread = runs_main();
 }
 
 bool Session::follows_timers() {

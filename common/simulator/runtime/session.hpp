@@ -37,6 +37,9 @@ public:
     bool is_profiling() const {
         return settings.counts_costs && settings.whole_program && !settings.draws;
     }
+    /// Whether the recording ends with the process. So it does for a program under test, which is
+    /// otherwise traced in full like any call. Only the runner of programs has this hook.
+    bool runs_main() const { return settings.whole_program || hooks.withhold_files != nullptr; }
 
     /// Whether `timers` hears of this thread. It must be the main one of a whole program.
     static bool follows_timers();

@@ -17,7 +17,7 @@ void Simulator::begin(const Settings& settings, std::function<void(const Trace&)
     const std::scoped_lock lock(mutex);
     session.begin(settings, std::move(on_fatal));
     calls = {};
-    if (settings.whole_program) HostLines::outlive_program();
+    if (session.runs_main()) HostLines::outlive_program();
     device_->pages.begin();
     if (const Card* card = find_card(settings.card)) hardware_.card = *card;
     hardware_.seed = settings.seed;
@@ -41,7 +41,7 @@ Trace Simulator::end() {
     watch_host(0);
     session.confirm_endless_kernel();
     session.timers.program_ended();
-    if (session.settings.whole_program) device_->prints.report_unflushed();
+    if (session.runs_main()) device_->prints.report_unflushed();
     // After a fault, nothing can be freed.
     if (!device_->has_faulted()) report_leaks();
     return session.end();

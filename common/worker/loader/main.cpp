@@ -2,29 +2,23 @@
 //
 //   cudalab-worker RUNTIME serve   serves requests from the socket that is its stdin
 //   cudalab-worker RUNTIME         describes the GPU on stdout
-#include <fcntl.h>
-#include <sys/socket.h>
-#include <unistd.h>
-
 #include <cstdio>
 #include <memory>
 
 #include "worker/loader/arguments.hpp"
 #include "worker/loader/loaded_code.hpp"
+#include "worker/loader/test_socket.hpp"
 
 namespace cudalab::worker {
 namespace {
 
 // Global, because a dying process replies from an exit handler or a signal handler.
-int channel = -1;
 sim::Control* control = nullptr;
 bool in_call = false;
 
 void send_reply(const Reply& reply) {
     in_call = false;
-    std::fflush(stdout);
-    std::fflush(stderr);
-    send_message(channel, encode(reply));
+    reply_to_test(reply);
 }
 
 void reply_dying(const sim::Trace& trace) {
@@ -34,29 +28,6 @@ void reply_dying(const sim::Trace& trace) {
 void on_exit_called() {
     if (in_call) reply_dying(control != nullptr ? control->end() : sim::Trace{});
     if (control != nullptr) limit_time_to_exit(sim::Settings{}.host_seconds);
-}
-
-std::optional<Request> receive_request() {
-    Bytes message;
-    while (message.size() < message_size(message)) {
-        const std::size_t have = message.size();
-        message.resize(message_size(message));
-        const std::size_t wanted = message.size() - have;
-        if (std::cmp_not_equal(recv(channel, message.data() + have, wanted, MSG_WAITALL), wanted)) {
-            return std::nullopt;
-        }
-    }
-    return decode_request(message);
-}
-
-void prepare_process() {
-    channel = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 100);
-    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-    // Its own group lets the test end whatever an answer starts.
-    setsid();
-    leave_nothing_behind();
-    // As on a terminal, so that lines printed before a crash are not lost.
-    std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
 }
 
 Reply serve(const Runtime& runtime, const LoadedCode& answer, Request request) {
@@ -113,11 +84,7 @@ void serve_all(const std::string& runtime_library) {
     const Runtime runtime(runtime_library);
     control = runtime.control();
     runtime.share_heap();
-    // Starting a GPU can take seconds, which must not count against the answer.
-    if (const cudaError_t error = LOADED_CUDA(runtime, cudaFree)(nullptr); error != cudaSuccess) {
-        throw std::runtime_error(std::string("CUDA failed to start with ") +
-                                 LOADED_CUDA(runtime, cudaGetErrorName)(error));
-    }
+    runtime.start();
     send_reply({});
 
     std::optional<LoadedCode> answer;
@@ -144,7 +111,7 @@ int main(int argc, char** argv) {
     try {
         if (argc == 2) return std::puts(to_text(probe_gpu(argv[1])).c_str()) < 0 ? 1 : 0;
         if (argc != 3) return 2;
-        prepare_process();
+        connect_to_test();
         serve_all(argv[1]);
     } catch (const std::exception& error) {
         send_reply({.ending = Reply::Ending::broken, .detail = error.what()});

@@ -1,6 +1,7 @@
-// Runs a whole program that was compiled as a library, with the user's own stdin and stdout.
+// Runs a whole program that was compiled as a library.
 //
-//   cudalab-runner RUNTIME MESSAGE NAME [ARGUMENTS]
+//   cudalab-runner RUNTIME MESSAGE NAME [ARGUMENTS]   with the user's own stdin and stdout
+//   cudalab-runner RUNTIME serve                      for a test, whose socket is its stdin
 //
 // The file MESSAGE holds a Request with the code and its settings, and is replaced by a Reply.
 // Meanwhile, the simulator's progress is added to a file beside it.
@@ -17,13 +18,15 @@
 #include "worker/loader/library_guard.hpp"
 #include "worker/loader/loaded_code.hpp"
 #include "worker/loader/runtime.hpp"
+#include "worker/loader/test_socket.hpp"
 #include "worker/loader/withheld_files.hpp"
+#include "worker/program_request.hpp"
 
 namespace cudalab::worker {
 namespace {
 
 // Global, because the reply is written from an exit handler or a signal handler.
-const char* message_file = nullptr;
+const char* message_file = nullptr;  // Null under a test.
 sim::Control* control = nullptr;
 double host_seconds = 0;
 
@@ -33,6 +36,7 @@ std::string& why_unjudged() {
 }
 
 void write_reply(const Reply& reply) {
+    if (message_file == nullptr) return reply_to_test(reply);
     std::fflush(stdout);
     const OwnFiles own;
     const Bytes message = encode(reply);
@@ -66,7 +70,7 @@ void reply_dying(const sim::Trace& trace) {
 void begin_simulation(const sim::Settings& settings) {
     host_seconds = settings.host_seconds;
     control->begin(settings, reply_dying);
-    control->follow(write_progress);
+    if (message_file != nullptr) control->follow(write_progress);
     guard_dlopen([](const std::string& name) {
         const auto real = covered_library(name);
         stop_unjudged(not_covered(real ? linked_for_real(*real) : name));
@@ -74,21 +78,18 @@ void begin_simulation(const sim::Settings& settings) {
     limit_memory(settings.memory_limit, [] {
         cudalab_leave_heap();
         stop_unjudged("The program needs more than its limit on memory.\n" +
-                      sim::limit_advice(true, "--max-memory"));
+                      sim::limit_advice(message_file != nullptr, "--max-memory"));
     });
 }
 
-[[noreturn]] void run_program(int argc, char** argv) {
-    std::ifstream request_file(message_file, std::ios::binary);
-    const Request request = decode_request({std::istreambuf_iterator<char>(request_file), {}});
-    std::filesystem::remove(message_file);
-
-    const Runtime runtime(argv[1]);
+[[noreturn]] void run_program(const Runtime& runtime, const Request& request, int argc,
+                              char** argv) {
     control = runtime.control();
     sim::HostHooks hooks = report_accesses_to(control);
     hooks.withhold_files = withhold_files;
     runtime.share_heap(hooks);
-    if (control == nullptr && request.settings.counts_costs) time_launches();
+    if (control == nullptr && request.settings.counts_costs && message_file != nullptr)
+        time_launches();
     report_clock_readings_to(control);
     leave_nothing_behind();
     if (control != nullptr) begin_simulation(request.settings);
@@ -99,8 +100,48 @@ void begin_simulation(const sim::Settings& settings) {
                                                  : sim::Trace{.launches = timed_launches()}});
         if (control != nullptr) limit_time_to_exit(host_seconds);
     });
+    std::exit(LoadedCode(request.code).main_function()(argc, argv));
+}
+
+[[noreturn]] void run_for_user(int argc, char** argv) {
+    message_file = argv[2];
+    std::ifstream request_file(message_file, std::ios::binary);
+    const Request request = decode_request({std::istreambuf_iterator<char>(request_file), {}});
+    std::filesystem::remove(message_file);
     constexpr int own_arguments = 3;
-    std::exit(LoadedCode(request.code).main_function()(argc - own_arguments, argv + own_arguments));
+    run_program(Runtime(argv[1]), request, argc - own_arguments, argv + own_arguments);
+}
+
+Runtime started_runtime(const char* library) try {
+    const Runtime runtime(library);
+    if (runtime.control() == nullptr) runtime.start();
+    return runtime;
+} catch (const std::runtime_error& error) {
+    throw Refusal{Reply::Ending::broken, error.what()};
+}
+
+void run_for_test(const char* runtime_library) {
+    connect_to_test();
+    const Runtime runtime = started_runtime(runtime_library);
+    reply_to_test({});
+    std::optional<Request> request = receive_request();
+    if (!request) return;
+    if (std::freopen(stdin_file, "r", stdin) == nullptr)
+        throw Refusal{Reply::Ending::broken, "the program's input cannot be opened"};
+
+    // The program may move to another folder.
+    sim::Settings& settings = request->settings;
+    const std::filesystem::path here = std::filesystem::current_path();
+    settings.source_folder = here;
+    if (settings.resources_file) settings.resources_file = here / *settings.resources_file;
+
+    std::vector<char*> words{request->name.data()};
+    for (Argument& word : request->arguments) {
+        word.bytes.push_back('\0');
+        words.push_back(reinterpret_cast<char*>(word.bytes.data()));
+    }
+    words.push_back(nullptr);
+    run_program(runtime, *request, static_cast<int>(words.size()) - 1, words.data());
 }
 
 }  // namespace
@@ -108,11 +149,11 @@ void begin_simulation(const sim::Settings& settings) {
 
 int main(int argc, char** argv) {
     using namespace cudalab::worker;
-    if (argc < 4) return 2;
-    message_file = argv[2];
+    if (argc < 3) return 2;
     // Only a Refusal is caught. What the program throws must end it as it would anywhere.
     try {
-        run_program(argc, argv);
+        if (argc > 3) run_for_user(argc, argv);
+        run_for_test(argv[1]);
     } catch (const Refusal& refusal) {
         write_reply({.ending = refusal.ending, .detail = refusal.detail});
         std::_Exit(EXIT_FAILURE);

@@ -31,6 +31,13 @@ void Runtime::share_heap(sim::HostHooks hooks) const {
     control()->use_hooks(hooks);
 }
 
+void Runtime::start() const {
+    if (const cudaError_t error = LOADED_CUDA(*this, cudaFree)(nullptr); error != cudaSuccess) {
+        throw std::runtime_error(std::string("CUDA failed to start with ") +
+                                 LOADED_CUDA(*this, cudaGetErrorName)(error));
+    }
+}
+
 void* Runtime::address_of(const char* name) const {
     void* address = dlsym(library_, name);
     if (address == nullptr) throw std::runtime_error(dlerror());

@@ -22,6 +22,10 @@ public:
     /// Lets the simulator, if this is it, see the heap blocks of the code that is loaded next.
     void share_heap(sim::HostHooks hooks = {}) const;
 
+    /// Starting a GPU can take seconds, which must not count against an answer.
+    /// @throws std::runtime_error
+    void start() const;
+
     template <typename Function>
     Function* find(const char* name) const {
         return reinterpret_cast<Function*>(address_of(name));

@@ -1,0 +1,1 @@
+// TODO: put the kernel here, and include this file in scale.cu.
