@@ -26,6 +26,10 @@ struct Workload {
     Tally atomics;          ///< One for each thread.
     Tally longest_run;      ///< The accesses, barriers and shuffles of the thread that had most.
     std::uint32_t busiest_thread = 0;
+    std::uint64_t async_copies = 0;  ///< One for each thread.
+    Tally shared_reads;              ///< One for each thread, apart from a library's own.
+    /// Those of them that a warp made after it started an asynchronous copy, and before its wait.
+    std::uint64_t reads_during_copies = 0;
 };
 
 /// One launch that was accepted.

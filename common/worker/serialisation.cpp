@@ -25,7 +25,8 @@ CUDALAB_TRAVELS(ApiCall, it.name, it.result, it.injected, it.bytes, it.location,
                 it.event, it.kernel, it.from, it.to, it.start_event, it.milliseconds, it.after,
                 it.waited_for)
 CUDALAB_TRAVELS(Tally, it.count, it.line)
-CUDALAB_TRAVELS(Workload, it.shared_accesses, it.atomics, it.longest_run, it.busiest_thread)
+CUDALAB_TRAVELS(Workload, it.shared_accesses, it.atomics, it.longest_run, it.busiest_thread,
+                it.async_copies, it.shared_reads, it.reads_during_copies)
 CUDALAB_TRAVELS(KernelResources, it.registers, it.stack_bytes, it.spill_store_bytes,
                 it.spill_load_bytes, it.shared_bytes)
 CUDALAB_TRAVELS(Occupancy, it.blocks, it.fraction, it.cap)

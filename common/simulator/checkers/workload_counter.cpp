@@ -16,21 +16,60 @@ Tally tally_of(const std::map<LineId, std::uint64_t>& by_line) {
 }  // namespace
 
 void WorkloadCounter::add_step(const Actors& actors) {
-    WarpSteps& warp = steps_[actors.block][actors.first_thread];
+    WarpSteps& warp = warp_of(actors);
     for (const unsigned lane : LanesOf{actors.lanes}) ++warp.of_lanes[lane];
     ++warp.by_line[actors.line];
+}
+
+void WorkloadCounter::add_shared_access(const Access& access) {
+    const Actors& actors = access.actors;
+    const int threads = std::popcount(actors.lanes);
+    shared_accesses_[actors.line] += threads;
+    if (access.ordering.is_async) {
+        workload_.async_copies += threads;
+        WarpSteps& warp = warp_of(actors);
+        for (const unsigned lane : LanesOf{actors.lanes}) warp.unwaited_copies[lane] = {};
+    } else if (access.kind == AccessKind::read && !actors.in_library) {
+        shared_reads_[actors.line] += threads;
+        if (workload_.async_copies != 0 && !warp_of(actors).unwaited_copies.empty())
+            workload_.reads_during_copies += threads;
+    }
 }
 
 void WorkloadCounter::accessed(const Access& access) {
     const Actors& actors = access.actors;
     add_step(actors);
-    if (access.region->space == ptx::Space::shared)
-        shared_accesses_[actors.line] += std::popcount(actors.lanes);
+    if (access.region->space == ptx::Space::shared) add_shared_access(access);
     if (access.kind == AccessKind::atomic) atomics_[actors.line] += std::popcount(actors.lanes);
 }
 
 void WorkloadCounter::passed_barrier(std::span<const Actors> groups, bool /*for_whole_block*/) {
     for (const Actors& group : groups) add_step(group);
+}
+
+void WorkloadCounter::committed_copies(const Actors& actors) {
+    for (auto& [lane, copy] : warp_of(actors).unwaited_copies) {
+        if (has_lane(actors.lanes, lane)) ++copy.commits_since;
+    }
+}
+
+void WorkloadCounter::waited_for_copies(const Actors& actors, std::uint32_t groups_left) {
+    std::erase_if(warp_of(actors).unwaited_copies, [&](const auto& entry) {
+        return has_lane(actors.lanes, entry.first) && entry.second.commits_since > groups_left;
+    });
+}
+
+void WorkloadCounter::arrived(const Actors& actors, BarrierId barrier, bool after_copies) {
+    if (!after_copies) return;
+    for (auto& [lane, copy] : warp_of(actors).unwaited_copies) {
+        if (has_lane(actors.lanes, lane)) copy.barrier = barrier;
+    }
+}
+
+void WorkloadCounter::saw_phase(const Actors& actors, BarrierId barrier) {
+    std::erase_if(warp_of(actors).unwaited_copies, [&](const auto& entry) {
+        return has_lane(actors.lanes, entry.first) && entry.second.barrier == barrier;
+    });
 }
 
 void WorkloadCounter::block_finished(std::uint64_t block, std::span<const Region> /*shared*/) {
@@ -50,6 +89,7 @@ void WorkloadCounter::block_finished(std::uint64_t block, std::span<const Region
 
 void WorkloadCounter::launch_finished() {
     workload_.shared_accesses = tally_of(shared_accesses_);
+    workload_.shared_reads = tally_of(shared_reads_);
     workload_.atomics = tally_of(atomics_);
 }
 

@@ -1,6 +1,5 @@
-#include <cfloat>
-#include <cmath>
 #include <labkit/labkit.hpp>
+#include <labkit/matchers/products.hpp>
 
 using namespace labkit;
 
@@ -12,30 +11,12 @@ Run require_product(const std::vector<float>& left, const std::vector<float>& ri
                     bool counts_traffic = false) {
     const int m = static_cast<int>(left.size()) / k;
     const int n = static_cast<int>(right.size()) / k;
-    std::vector<float> product(static_cast<std::size_t>(m) * n);
-    double largest_sum = 0;
-    for (int at = 0; at < m * n; ++at) {
-        double sum = 0;
-        double magnitudes = 0;
-        for (int i = 0; i < k; ++i) {
-            const double term = double{left[at / n * k + i]} * right[i * n + at % n];
-            sum += term;
-            magnitudes += std::abs(term);
-        }
-        product[at] = static_cast<float>(sum);
-        largest_sum = std::max(largest_sum, magnitudes);
-    }
-    // This bounds the rounding of k terms that are added in any order, fused or not.
-    const Tolerance rounding{.absolute = (k + 1) * largest_sum * FLT_EPSILON};
-
     DeviceArray a("a", left);
     DeviceArray b("b", right);
     DeviceArray<float> c("c", Unset{m * n});
     Run run = matmul.with({.counts_traffic = counts_traffic})
                   .launch({{blocks_for(n, 16), blocks_for(m, 16)}, {16, 16}}, a, b, c, m, k, n);
-    REQUIRE_THAT(c, Holds(product).within(rounding).in_rows_of(n).given([&](std::size_t at) {
-        return "that is row " + show(at / n) + " of a times column " + show(at % n) + " of b";
-    }));
+    REQUIRE_THAT(c, HoldsProduct(product_of(left, right, k)));
     if (!counts_traffic) REQUIRE_THAT(c, IsWrittenInParallel());
     return run;
 }
