@@ -20,6 +20,7 @@
 #include <algorithm>
 #include <cudalab/check.hpp>
 #include <memory>
+#include <stdexcept>
 #include <vector>
 
 #include "labkit_driver.cuh"
@@ -79,6 +80,16 @@ OnDevice<T> random_on_device(size_t n, long long low, long long high) {
     CUDA_CHECK_LAUNCH(
         timing::fill_at_random<<<n / 256 + 1, 256>>>(values.get(), n, low, high - low + 1));
     return values;
+}
+
+/// Keeps a blank starter, which is very fast, out of the table.
+/// @param results From zeros_on_device. Right code must make one of the first 32 nonzero.
+template <typename T>
+void require_results(const OnDevice<T>& results) {
+    char bytes[32 * sizeof(T)];
+    CUDA_CHECK(cudaMemcpy(bytes, results.get(), sizeof bytes, cudaMemcpyDeviceToHost));
+    if (std::all_of(bytes, bytes + sizeof bytes, [](char byte) { return byte == 0; }))
+        throw std::runtime_error("it computes nothing");
 }
 
 /// The GPU's time for the work that `run` queues in the default stream, measured by events.
