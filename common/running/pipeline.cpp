@@ -56,6 +56,11 @@ Flags flags_for(const Plan& plan, const std::string& build, const GpuTarget* gpu
     return flags;
 }
 
+/// Whether the halves of the code can be compiled apart.
+bool has_one_edited_unit(const Plan& plan) {
+    return plan.edited_file && plan.sources.units.size() == 1;
+}
+
 BuildResult result_of(const Compiled& compiled, const SourceMap& sources) {
     if (compiled.artifact) {
         return {.binary = {{*compiled.artifact}},
@@ -168,10 +173,22 @@ Builds Pipeline::build(const Plan& plan, const GpuTarget* gpu,
     if (plan.is_checked || gpu != nullptr) macros_by_build[worker::ordinary_build] = {};
     if (plan.counts_traffic && gpu == nullptr) macros_by_build[worker::traffic_build] = {};
 
-    std::map<std::string, std::future<BuildResult>> pending;
+    std::map<std::string, std::shared_future<BuildResult>> pending;
     for (const auto& [name, macros] : macros_by_build) {
         Compilation job{plan.sources, "", flags_for(plan, name, gpu), private_folder};
         for (const std::string& macro : macros) job.flags.push_back("-D" + macro);
+        const auto first = pending.find(worker::ordinary_build);
+        // A program's ordinary host half is built to be watched, which this one's is not.
+        if (name == worker::traffic_build && first != pending.end() && has_one_edited_unit(plan) &&
+            !plan.answer_has_main) {
+            job.unit = plan.sources.units.front();
+            pending[name] = std::async(std::launch::async, [&, job, first = first->second] {
+                return result_of(compile_beside(compiler_, job, *plan.edited_file,
+                                                [&] { return first.get().binary.artifacts; }),
+                                 plan.sources);
+            });
+            continue;
+        }
         pending[name] = std::async(std::launch::async,
                                    [&, job] { return build_one(plan, job, gpu == nullptr); });
     }
@@ -185,6 +202,14 @@ sim::ResourceTable Pipeline::count_resources(const Plan& plan) const {
     Compilation job{plan.sources, "", Compiler::resource_flags(*plan.card)};
     if (confinement_ != nullptr) job.private_folder = scratch.path();
     std::ranges::copy(worker::without_covered_libraries(plan.flags), std::back_inserter(job.flags));
+    if (has_one_edited_unit(plan)) {
+        const Compilation optimised{plan.sources, plan.sources.units.front(),
+                                    flags_for(plan, worker::traffic_build, nullptr),
+                                    job.private_folder};
+        if (const auto code =
+                assemble_device_half(compiler_, optimised, *plan.edited_file, job.flags))
+            return resource_usage_in(code->diagnostics, plan.card->architecture);
+    }
     return resource_usage_in(build_one(plan, job, false).diagnostics, plan.card->architecture);
 }
 
@@ -199,7 +224,7 @@ BuildResult Pipeline::build_one(const Plan& plan, Compilation job, bool is_for_s
         return result;
     }
     if (plan.sources.units.empty()) return {};
-    if (is_for_simulator && plan.edited_file && plan.sources.units.size() == 1) {
+    if (is_for_simulator && has_one_edited_unit(plan)) {
         job.unit = plan.sources.units.front();
         return result_of(compile_incrementally(compiler_, job, *plan.edited_file), plan.sources);
     }

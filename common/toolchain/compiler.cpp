@@ -285,6 +285,7 @@ Compiled Compiler::link(Compilation job, const std::vector<fs::path>& objects) c
 Compiled Compiler::attempt(Compilation job, Headers headers, Stage stage) const {
     const SourceMap& sources = job.sources;
     if (stage == Stage::ptx) job.flags.emplace_back("-ptx");
+    if (stage == Stage::machine_code) job.flags.emplace_back("-cubin");
     // The rule that names the inputs is known by its target.
     if (stage == Stage::object)
         job.flags.insert(job.flags.end(), {"-c", "-Xcompiler", "-MD,-MT,unit.o"});

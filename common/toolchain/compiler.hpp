@@ -41,8 +41,9 @@ enum class Headers { lean, full };
 /// Leaving names out can only make code fail to compile, unless it opens their namespace.
 Headers leanest_headers(const SourceMap& sources);
 
-/// An object is given as an artifact's host half, but only Compiler::link can use it.
-enum class Stage { ptx, object, library };
+/// An object is given as an artifact's host half, but only Compiler::link can use it. So is machine
+/// code, which is compiled only for what ptxas says of it.
+enum class Stage { ptx, machine_code, object, library };
 
 /// For the linker. As in a program, a library's own names then come before those of the libraries
 /// that are loaded, such as the C library's `error`. Only `new` and `delete` must be the same in

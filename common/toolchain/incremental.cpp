@@ -50,17 +50,38 @@ bool is_clean(const Compiled& compiled, const SourceMap& sources) {
 
 /// The preprocessor spends half of its time on where each token of a macro came from. Without that,
 /// nothing changes but `__LINE__` on a later line of a macro's arguments.
-Compilation without_macro_tracking(Compilation job, const Names& used) {
-    constexpr Pattern reads_line("^(__LINE__|assert.*|CUDA(LAB)?_SOFT_.*)$");
-    if (std::ranges::none_of(used, [&](const std::string& name) { return reads_line.is_in(name); }))
+Compiled compile_device_half(const Compiler& compiler, Compilation job,
+                             const std::optional<Halves>& halves) {
+    const auto reads_line = [](const std::string& name) {
+        return Pattern("^(__LINE__|assert.*|CUDA(LAB)?_SOFT_.*)$").is_in(name);
+    };
+    if (halves && std::ranges::none_of(halves->device_names, reads_line))
         job.flags.insert(job.flags.end(), {"-Xcompiler", "-ftrack-macro-expansion=0"});
-    return job;
+    return compiler.attempt(job, leanest_headers(job.sources), Stage::ptx);
+}
+
+/// The simulator can launch a kernel without a host half, whose lines then do not matter.
+bool needs_host_half(const Compilation& job, const std::string& edited,
+                     const std::optional<Halves>& halves) {
+    return job.unit != edited || !halves || !halves->is_device_only;
 }
 
 /// @param host The library of the host half. Empty if that has nothing to run.
 bool can_join(const std::string& ptx, const fs::path& host) {
     return undefined_device_functions(ptx).empty() &&
            (host.empty() || device_interface(ptx) == device_interface(read_file(host)));
+}
+
+/// Nearly every compile has the same such headers, and reading them takes a tenth of its time.
+Names names_in_headers(const std::vector<std::string>& headers, const Stamps& stamps) {
+    const Cache cache;
+    const std::string key = fmt::format("names in {}", headers);
+    if (const auto known = cache.find(key)) return KnownNames::from_text(known->notes).device_only;
+    KnownNames found;
+    for (const std::string& header : headers)
+        found.device_only.merge(names_in_header(read_file(header)));
+    cache.store(key, "", found.to_text(), stamps);
+    return found.device_only;
 }
 
 }  // namespace
@@ -74,8 +95,7 @@ Compiled compile_incrementally(const Compiler& compiler, const Compilation& job,
     const std::string whole_key = "both halves " + compiler.key_for(job);
     if (const auto whole = cache.find(whole_key)) return {{{.host = whole->product}}, whole->notes};
 
-    // The simulator can launch a kernel without a host half, whose lines then do not matter.
-    const bool needs_host = job.unit != edited || !halves->is_device_only;
+    const bool needs_host = needs_host_half(job, edited, halves);
     Compilation host_job = job;
     host_job.sources.files.at(edited).text =
         needs_host ? halves->host_text : without_layout(halves->host_text);
@@ -85,8 +105,7 @@ Compiled compile_incrementally(const Compiler& compiler, const Compilation& job,
 
     Headers leanest = Headers::lean;
     if (host && host->product.empty() != needs_host && known.vouch_for(halves->device_names)) {
-        const Compiled device = compiler.attempt(without_macro_tracking(job, halves->device_names),
-                                                 leanest_headers(job.sources), Stage::ptx);
+        const Compiled device = compile_device_half(compiler, job, halves);
         const std::optional<std::string> ptx =
             device.artifact ? device.artifact->ptx : std::nullopt;
         if (!ptx) leanest = Headers::full;
@@ -98,8 +117,7 @@ Compiled compile_incrementally(const Compiler& compiler, const Compilation& job,
     if (!whole.artifact || !whole.artifact->host) return whole;
     const std::string library = read_file(*whole.artifact->host);
     if (is_clean(whole, job.sources) && whole.device_only_headers) {
-        for (const std::string& header : *whole.device_only_headers)
-            known.device_only.merge(names_in_header(read_file(header)));
+        known.device_only.merge(names_in_headers(*whole.device_only_headers, whole.inputs));
         known.compiled_whole.merge(Names(halves->device_names));
         cache.store(host_key, needs_host ? library : "", known.to_text(), whole.inputs);
     }
@@ -107,15 +125,44 @@ Compiled compile_incrementally(const Compiler& compiler, const Compilation& job,
     return whole;
 }
 
+Compiled compile_beside(const Compiler& compiler, const Compilation& job, const std::string& edited,
+                        const std::function<std::vector<worker::Artifact>()>& first_build) {
+    const std::optional<Halves> halves = split_into_halves(job.sources.files.at(edited).text);
+    const Compiled device = compile_device_half(compiler, job, halves);
+    const std::vector<worker::Artifact> first = first_build();
+    const auto tells_builds_apart = [](const auto& file) {
+        return file.second.text.find("__CUDACC_DEBUG__") != std::string::npos;
+    };
+    if (first.size() == 1 && device.artifact && device.artifact->ptx &&
+        std::ranges::none_of(job.sources.files, tells_builds_apart)) {
+        const std::string& ptx = *device.artifact->ptx;
+        const auto host = needs_host_half(job, edited, halves) ? first[0].host : std::nullopt;
+        if (can_join(read_file(ptx), host.value_or(""))) return {{{host, ptx}}};
+    }
+    return compile_incrementally(compiler, job, edited);
+}
+
+std::optional<Compiled> assemble_device_half(const Compiler& compiler, const Compilation& job,
+                                             const std::string& edited, const Flags& flags) {
+    const Compiled device =
+        compile_device_half(compiler, job, split_into_halves(job.sources.files.at(edited).text));
+    if (!device.artifact || !device.artifact->ptx) return std::nullopt;
+    Compilation assembly{
+        .unit = "device.ptx", .flags = flags, .private_folder = job.private_folder};
+    assembly.sources.files[assembly.unit].text = read_file(*device.artifact->ptx);
+    const Compiled assembled = compiler.attempt(assembly, Headers::full, Stage::machine_code);
+    return assembled.artifact ? std::optional(assembled) : std::nullopt;
+}
+
 std::string device_interface(std::string_view compiled) {
     compiled.remove_prefix(std::min(compiled.find("\n.version "), compiled.size()));
     constexpr Pattern declaration(R"(^(?:\.[^\n=(;]*)?\.(?:entry|global|const) [^\n=(;]*)");
-    std::string interface;
+    std::multiset<std::string_view> interface;
     for (const Pattern::Match& line : declaration.all_in(compiled.substr(0, compiled.find('\0')))) {
         // Strings for printf and assert are the device half's own.
-        if (!Pattern(R"( \$str| __unnamed_)").is_in(line[0])) interface.append(line[0]) += '\n';
+        if (!Pattern(R"( \$str| __unnamed_)").is_in(line[0])) interface.insert(line[0]);
     }
-    return interface;
+    return fmt::format("{}\n", fmt::join(interface, "\n"));
 }
 
 }  // namespace cudalab

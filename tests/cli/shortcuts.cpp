@@ -32,6 +32,15 @@ struct Editing : UserSession {
         return last.find("-ptx") != std::string::npos ? "device" : "whole";
     }
 
+    int whole_compiles() const {
+        std::istringstream lines(read_file(calls));
+        int count = 0;
+        for (std::string line; std::getline(lines, line);)
+            count +=
+                line.find("-shared") != std::string::npos && line.find("-ptx") == std::string::npos;
+        return count;
+    }
+
     const Toolchain real{installation()};
     const fs::path calls = home / "calls";
 };
@@ -74,6 +83,31 @@ TEST_CASE_METHOD(Editing,
     CHECK(compiled() == "device");
     // Only the host compiler objects to this.
     CHECK(check("squares", "constexpr int mask = -1 << 5;\n" + right)["compiled"] == false);
+}
+
+TEST_CASE_METHOD(Editing, "traffic is counted the same with the ordinary build's host half") {
+    // The workbook cannot tell what the macro does to the host half, so it compiles both builds
+    // whole.
+    const std::string wrong =
+        read_file(catalogue().exercise("coalesce").starter) + "void host() {}\n";
+    const auto long_way = check("coalesce", wrong + "// __CUDACC_DEBUG__\n");
+    CHECK(whole_compiles() == 2);
+    CHECK(long_way["passed"] == false);
+    CHECK(check("coalesce", wrong)["tests"] == long_way["tests"]);
+    CHECK(whole_compiles() == 1);
+}
+
+TEST_CASE("ptxas alone counts the registers that a whole compile does") {
+    const Exercise& exercise = catalogue().exercise("tiled_matmul");
+    Plan plan;
+    plan.sources.files["a.cu"] = {exercise.solution, read_file(exercise.solution)};
+    plan.sources.units = {"a.cu"};
+    const Pipeline pipeline(installation(), Devices::cpu);
+    const sim::ResourceTable long_way = pipeline.count_resources(plan);
+    REQUIRE(long_way.size() == 1);
+    plan.edited_file = "a.cu";
+    CHECK(sim::resources_as_text(pipeline.count_resources(plan)) ==
+          sim::resources_as_text(long_way));
 }
 
 TEST_CASE_METHOD(Editing, "a complaint is the same whatever was checked before") {
