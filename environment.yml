@@ -18,5 +18,6 @@ dependencies:
   - libutf8proc>=2.8,<3
   - re2
   - libseccomp>=2.5,<3
+  - libedit
   - openssl>=3,<4
   - bubblewrap

@@ -11,6 +11,8 @@ find_package(reproc++ 14.2 REQUIRED)
 find_package(tomlplusplus 3.3 REQUIRED)
 find_package(utf8proc REQUIRED)
 find_package(Threads REQUIRED)
+find_library(CUDALAB_EDITLINE edit REQUIRED)
+find_path(CUDALAB_EDITLINE_HEADERS histedit.h REQUIRED)
 find_library(CUDALAB_SECCOMP seccomp REQUIRED)
 find_path(CUDALAB_SECCOMP_HEADERS seccomp.h REQUIRED)
 
