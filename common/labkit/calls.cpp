@@ -143,7 +143,8 @@ cudalab::sim::Settings begin_call(const std::string& text, const Scenario& scena
 }
 
 const Binary& build_for(const Scenario& scenario) {
-    const Binary& build = find_build(name_of_build(scenario));
+    const std::string name = name_of_build(scenario);
+    const Binary& build = find_build(name);
     if (!build.exists()) judge::fail(build.error);
     return build;
 }
