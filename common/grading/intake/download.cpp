@@ -30,9 +30,13 @@ std::vector<Item> contents_of(const Item& item) {
 /// Whether a folder's contents are one student's: answers, or the folders of a workspace.
 bool are_answers(const std::vector<Item>& items, const Assignment& assignment) {
     return std::ranges::any_of(items, [&](const Item& item) {
-        const auto is_lab = [&](const Task& task) { return task.exercise.lab == item.name(); };
-        return exercise_named(item.name(), assignment) != nullptr || item.name() == "my-labs" ||
-               std::ranges::any_of(assignment.tasks, is_lab);
+        const auto is_its_folder = [&](const Task& task) {
+            const Exercise& exercise = task.exercise;
+            return exercise.lab == item.name() ||
+                   (exercise.is_folder() && exercise.name == item.name());
+        };
+        return own_file_named(item.name(), item.name(), assignment).exercise != nullptr ||
+               item.name() == "my-labs" || std::ranges::any_of(assignment.tasks, is_its_folder);
     });
 }
 
