@@ -1,0 +1,36 @@
+/// @file
+/// Matchers for who did the work: the learner's kernels, a library or the host.
+#pragma once
+
+#include <labkit/labkit.hpp>
+
+/// Matches unless the call launched one of CUB's kernels for an algorithm. Thrust uses them too.
+/// @param word What those kernels have in their names: "Scan" or "Sort". A call that counts
+/// traffic always matches.
+inline labkit::Expectation<labkit::Run> LaunchesNoLibrary(const std::string& word) {
+    return {"launches no library kernel", [word](const labkit::Run& run) -> labkit::Verdict {
+                for (const auto& launch : run.trace.launches) {
+                    // A library's kernel does its work on no line of the learner's.
+                    const auto& work = launch.workload.longest_run;
+                    if (work.count != 0 && work.line == 0 &&
+                        launch.kernel.find(word) != std::string::npos) {
+                        return labkit::Failure{
+                            "CUB or Thrust did the work. That is right for a real program, but "
+                            "this exercise is to write the kernels yourself.",
+                            {launch.location}};
+                    }
+                }
+                return std::nullopt;
+            }};
+}
+
+/// Matches if a kernel computed this element. Others may come from a fill, or be left unset.
+inline labkit::Expectation<labkit::UntypedArray> HasAKernelsResultAt(std::size_t index) {
+    return {"has a kernel's result", [index](const labkit::UntypedArray& array) -> labkit::Verdict {
+                const auto& writers = array.history().writers;
+                if (writers.empty() || writers.at(index)) return std::nullopt;
+                return labkit::Failure{"No thread wrote " + array.name() + "[" +
+                                       labkit::show(index) +
+                                       "]. The work must be done on the GPU, not by the host."};
+            }};
+}
