@@ -80,6 +80,7 @@ set_tests_properties(profile/gpu PROPERTIES LABELS "profile;gpu" SKIP_RETURN_COD
 add_test_program(lessons)
 add_test_for_each(lessons ../labs [0-9]* lessons cpu gpu)
 add_test(NAME lessons/links COMMAND lessons_tests "[links]")
+add_test(NAME lessons/picture COMMAND lessons_tests "[picture]")
 add_test(NAME lessons/book COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/lessons/book.sh")
 set_tests_properties(lessons/book PROPERTIES LABELS lessons SKIP_RETURN_CODE 4)
 

@@ -1,4 +1,7 @@
-# The bug-hunt lesson quotes NVIDIA's tools. These keep the quotations and their programs true.
+# Two lessons quote NVIDIA's tools. These keep the quotations and their programs true.
+add_test(NAME captures/nsight-compute COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/quotations.sh"
+    README.md programs/h200.txt WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/labs/13-limits")
+
 set(lab "${PROJECT_SOURCE_DIR}/labs/08-bug-hunt")
 
 add_test(NAME captures/quotations COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/quotations.sh"

@@ -1,0 +1,14 @@
+#include "block_size.cu"
+
+#include <labkit_driver.cuh>
+
+/// How many blocks of the exercise's kernel one multiprocessor holds, for 1 to 32 warps in each.
+void labkit_blocks_that_fit(int* blocks, int bins) {
+    for (int warps = 1; warps <= 32; ++warps) {
+        CUDA_CHECK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(
+            &blocks[warps - 1], count_values, warps * 32, warps * bins * sizeof(int)));
+    }
+}
+
+LABKIT_EXPORT(histogram, void(const int*, int, int*, int));
+LABKIT_EXPORT(labkit_blocks_that_fit, void(int*, int));
