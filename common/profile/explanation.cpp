@@ -10,7 +10,7 @@ namespace cudalab::profile {
 namespace {
 
 constexpr std::string_view on_memory = "labs/11-memory-performance/README.md";
-constexpr std::string_view on_waiting = "docs/profiler.md#hiding-latency";
+constexpr std::string_view on_waiting = "labs/13-limits/README.md#hiding-latency";
 
 std::string three_digits(double number) {
     return fmt::format("{:.{}f}", number,
@@ -41,7 +41,7 @@ Explanation on_arithmetic(const sim::Counts& total, const sim::Card& card) {
             " Many come from divisions, roots, conversions or functions such as expf. A "
             "division alone takes about 20.";
     }
-    return {"arithmetic", sentence, "docs/profiler.md#arithmetic"};
+    return {"arithmetic", sentence, "labs/13-limits/README.md#the-cost-of-arithmetic"};
 }
 
 Explanation on_too_few_warps(const Estimate& estimate, const sim::LaunchCosts& costs,
@@ -81,7 +81,7 @@ Explanation explain(const Estimate& estimate, const sim::LaunchCosts& costs,
                     fmt::format("It moves {} to and from DRAM. Only moving fewer bytes can make it "
                                 "much faster.",
                                 scaled(total[dram_bytes], "B")),
-                    on_memory};
+                    "labs/13-limits/README.md#fusing-kernels"};
         case Limiter::uncoalesced:
             return {"uncoalesced accesses",
                     "The lanes of a warp reach global memory at places that are far apart, so one "
@@ -101,7 +101,7 @@ Explanation explain(const Estimate& estimate, const sim::LaunchCosts& costs,
                     "Shared memory serves one request of a warp in each cycle, and the kernel "
                     "does only {} flops for each lane's access. Values in registers cost nothing.",
                     three_digits(total.flops() / 32 / total[shared_passes])),
-                "docs/profiler.md#registers-as-a-cache"};
+                "labs/13-limits/README.md#registers-as-a-cache"};
         case Limiter::bank_conflicts:
             return {
                 "bank conflicts",
@@ -122,7 +122,7 @@ Explanation explain(const Estimate& estimate, const sim::LaunchCosts& costs,
                 fmt::format("Its threads move {} through local memory. An array goes there if its "
                             "index is not known at compile time, or if the registers run out.",
                             scaled(total[local_bytes], "B")),
-                "docs/profiler.md#registers-as-a-cache"};
+                "labs/13-limits/README.md#registers-and-local-memory"};
         case Limiter::arithmetic: return on_arithmetic(total, card);
         case Limiter::divergence:
             return {"divergence",

@@ -9,6 +9,20 @@ using namespace cudalab;
 using namespace cudalab::testing;
 using Catch::Matchers::WithinRel;
 
+namespace {
+
+/// The page must exist, and so must the heading that follows a `#`.
+void check_leads_somewhere(const std::string& lesson) {
+    const std::size_t mark = lesson.find('#');
+    const std::string page = read_file(installation().checkout() / lesson.substr(0, mark));
+    if (mark == std::string::npos) return;
+    std::string heading = lesson.substr(mark + 1);
+    std::ranges::replace(heading, '-', ' ');
+    CHECK_THAT(page, ContainsSubstring("# " + heading + "\n", Catch::CaseSensitive::No));
+}
+
+}  // namespace
+
 TEST_CASE_METHOD(Profiler, "arithmetic and traffic are counted by type, and for each line") {
     const ProgramRun run = profile_text(R"(#include <cuda_fp16.h>
 __constant__ float weights[32];
@@ -94,9 +108,7 @@ TEST_CASE_METHOD(Profiler, "each limiter is named, with its line") {
     for (const auto& [kernel, profile] : profiles_in(run)) {
         INFO(kernel);
         const std::string limiter = profile.at("limiter");
-        CHECK(fs::exists(installation().checkout() /
-                         profile.at("lesson").get<std::string>().substr(
-                             0, profile.at("lesson").get<std::string>().find('#'))));
+        check_leads_somewhere(profile.at("lesson"));
         if (kernel == "tiny") {
             CHECK(limiter == "launch-overhead");
         } else {
