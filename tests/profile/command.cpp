@@ -112,6 +112,11 @@ TEST_CASE_METHOD(Profiler, "an exercise is profiled at its timed size, or on its
     CHECK(profile({"bounds_guard"}).report["findings"][0]["kind"] == "global-out-of-bounds");
 }
 
+TEST_CASE_METHOD(Profiler, "a blank starter has nothing to profile, and does not crash") {
+    CHECK_THAT(profile({"tiled_convolution"}).errors,
+               ContainsSubstring("No kernel was launched") && !ContainsSubstring("crashed"));
+}
+
 TEST_CASE_METHOD(Profiler, "a GPU's times stand beside the estimates", "[gpu]") {
     require_gpu();
     const ProgramRun run = profile_text(checks_itself, {"--device", "gpu", "--", "20000"});

@@ -37,6 +37,9 @@ namespace labkit {
 /// @cond
 namespace timing {
 
+/// `cudalab profile` sets this. It runs only some of the blocks, so the results mean nothing.
+inline bool is_profiled = false;
+
 struct Release {
     void operator()(void* memory) const { CUDA_CHECK_NOTHROW(cudaFree(memory)); }
     void operator()(cudaEvent_t event) const { CUDA_CHECK_NOTHROW(cudaEventDestroy(event)); }
@@ -86,6 +89,7 @@ OnDevice<T> random_on_device(size_t n, long long low, long long high) {
 /// @param results From zeros_on_device. Right code must make one of the first 32 nonzero.
 template <typename T>
 void require_results(const OnDevice<T>& results) {
+    if (timing::is_profiled) return;
     char bytes[32 * sizeof(T)];
     CUDA_CHECK(cudaMemcpy(bytes, results.get(), sizeof bytes, cudaMemcpyDeviceToHost));
     if (std::all_of(bytes, bytes + sizeof bytes, [](char byte) { return byte == 0; }))

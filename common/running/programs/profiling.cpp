@@ -12,7 +12,8 @@ namespace {
 ProgramResult profile_timing_code(const Installation& installation, const Exercise& exercise,
                                   const Answer& answer, const ProgramOptions& options) {
     SourceMap sources = sources_of(exercise, answer, exercise.timing);
-    sources.files.at(exercise.timing.filename()).text += "\nint main() { labkit_measure(); }\n";
+    sources.files.at(exercise.timing.filename()).text +=
+        "\nint main() { labkit::timing::is_profiled = true; labkit_measure(); }\n";
     const Plan plan{.subject = Plan::Subject::program,
                     .sources = sources,
                     .counts_traffic = true,
