@@ -1,0 +1,63 @@
+#include <cfloat>
+#include <cudalab/check.hpp>
+
+namespace {
+
+constexpr int threads = 512;
+constexpr unsigned all_lanes = 0xffffffff;
+
+// The largest value or the sum of a whole block, for every thread. All of them must call it.
+__device__ float block_max(float value) {
+    __shared__ float maxima[threads / 32];
+    for (int distance = 16; distance > 0; distance /= 2) {
+        value = fmaxf(value, __shfl_down_sync(all_lanes, value, distance));
+    }
+    if (threadIdx.x % 32 == 0) maxima[threadIdx.x / 32] = value;
+    __syncthreads();
+    float largest = -FLT_MAX;
+    for (float of_warp : maxima) largest = fmaxf(largest, of_warp);
+    return largest;
+}
+
+__device__ float block_sum(float value) {
+    __shared__ float sums[threads / 32];
+    for (int distance = 16; distance > 0; distance /= 2) {
+        value += __shfl_down_sync(all_lanes, value, distance);
+    }
+    if (threadIdx.x % 32 == 0) sums[threadIdx.x / 32] = value;
+    __syncthreads();
+    float total = 0.0f;
+    for (float of_warp : sums) total += of_warp;
+    return total;
+}
+
+__global__ void softmax_rows(const float* __restrict__ in, float* __restrict__ out, int columns) {
+    int start = blockIdx.x * columns;
+
+    // After each round, sum is the sum of exp(value - largest) over this thread's values so far.
+    // Starting from -INFINITY would make a NaN of a first value that is -INFINITY too.
+    float largest = -FLT_MAX;
+    float sum = 0.0f;
+#pragma unroll 8
+    for (int column = threadIdx.x; column < columns; column += threads) {
+        float value = in[start + column];
+        float new_largest = fmaxf(largest, value);
+        sum = sum * expf(largest - new_largest) + expf(value - new_largest);
+        largest = new_largest;
+    }
+
+    // Each thread's sum is relative to its own maximum. Rescale it to the row's before adding.
+    float row_largest = block_max(largest);
+    float scale = 1.0f / block_sum(sum * expf(largest - row_largest));
+
+#pragma unroll 8
+    for (int column = threadIdx.x; column < columns; column += threads) {
+        out[start + column] = expf(in[start + column] - row_largest) * scale;
+    }
+}
+
+}  // namespace
+
+void softmax(const float* in, float* out, int rows, int columns) {
+    CUDA_CHECK_LAUNCH(softmax_rows<<<rows, threads>>>(in, out, columns));
+}
