@@ -95,15 +95,16 @@ const std::vector<std::unique_ptr<Sandbox>>& sandboxes() {
 }
 
 Trespasser::Trespasser(const Sandbox& sandbox, const std::string& what, const std::string& target,
-                       bool on_gpu) {
+                       bool on_gpu, bool as_program) {
     const Installation& installation = site().installation;
     worker::Job job{.simulated = !on_gpu,
-                    .worker = installation.worker(),
+                    .worker = as_program ? installation.runner() : installation.worker(),
                     .runtime = on_gpu ? Toolchain(installation).runtime_library()
                                       : installation.simulator().string(),
                     .source_folder = scratch_.path() / "source"};
     replace_file(scratch_.path() / "source/orders", what + "\n" + target + "\n");
     sandbox.confine(job);
+    job.worker = fs::path(job.worker).replace_filename(installation.worker().filename());
     worker_.emplace(job, std::vector<worker::Artifact>{{.host = site().trespasser}});
 }
 

@@ -33,8 +33,9 @@ const std::vector<std::unique_ptr<Sandbox>>& sandboxes();
 /// A worker that has loaded answer/trespasser.cpp.
 class Trespasser {
 public:
+    /// @param as_program Confines it as the answer to an exercise that is a program.
     Trespasser(const Sandbox& sandbox, const std::string& what, const std::string& target,
-               bool on_gpu = false);
+               bool on_gpu = false, bool as_program = false);
 
     worker::Exchange ask(std::chrono::milliseconds time = std::chrono::seconds(60));
     /// Whether it could do as it was told.

@@ -144,6 +144,30 @@ TEST_CASE("an answer's own folder is its to read, and is new for each worker") {
     }
 }
 
+TEST_CASE("a program can arrange files in its folder, within the same limits") {
+    site();
+    const OpenFolder open;
+    for (const auto& sandbox : sandboxes()) {
+        INFO(sandbox->name());
+        const auto program = [&](const char* what, const std::string& target = "") {
+            return Trespasser(*sandbox, what, target, false, true);
+        };
+        CHECK(program("arrange").succeeds());
+        CHECK_FALSE(program("closed folder").succeeds());
+        CHECK_FALSE(program("read", solution()).succeeds());
+        CHECK_FALSE(program("link", open.file("grades.csv")).succeeds());
+        CHECK_FALSE(program("fork").succeeds());
+        // Under `user`, only permissions protect a file.
+        for (const char* what : {"write", "remove"})
+            CHECK(program(what, open.file("grades.csv")).succeeds() == (sandbox->name() == "user"));
+        for (const char* what : {"large file", "removed file"}) {
+            CHECK(program(what, "100").succeeds());
+            Trespasser worker = program(what, "200");
+            CHECK_THAT(wait_for_limit(worker), ContainsSubstring("more than 128 MiB"));
+        }
+    }
+}
+
 TEST_CASE("an answer cannot touch another student's process") {
     Trespasser other(unconfined(), "nothing", "");
     const std::string pid = to_string(other.processes().at(0));

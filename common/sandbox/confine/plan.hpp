@@ -19,8 +19,8 @@ struct Plan {
 
     Mechanism mechanism = Mechanism::none;
     Role role = Role::simulator;
-    bool writes_files =
-        false;            ///< A worker that runs a program, whose files are among its results.
+    /// Whether it is a worker that runs a program, whose files are among its results.
+    bool writes_files = false;
     std::string scratch;  ///< The one folder that it may write in.
     std::vector<std::string> readable;
     std::vector<std::string> devices;

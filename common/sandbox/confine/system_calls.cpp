@@ -6,6 +6,7 @@
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -78,7 +79,7 @@ void allow_basics(Filter& filter) {
         read write readv writev pread64 pwrite64 lseek close dup dup2 dup3 pipe pipe2 eventfd2
         poll ppoll select pselect6 recvfrom ftruncate fsync fadvise64
         stat lstat fstat newfstatat statx statfs fstatfs access faccessat readlink readlinkat
-        getdents getdents64 getcwd umask
+        getdents getdents64 getcwd
         brk mmap munmap mremap mprotect madvise mincore msync
         futex set_robust_list set_tid_address sched_yield membarrier arch_prctl
         rt_sigaction rt_sigprocmask rt_sigreturn rt_sigsuspend rt_sigtimedwait sigaltstack
@@ -86,6 +87,7 @@ void allow_basics(Filter& filter) {
         nanosleep clock_nanosleep clock_gettime clock_getres gettimeofday time
         getpid gettid getppid getpgrp getuid geteuid getgid getegid getgroups getrlimit getrusage
         times sysinfo uname getcpu getrandom sched_getaffinity execve exit exit_group)");
+    filter.add(allowed, "umask", {argument_is(0, 0, S_IRWXU)});
     filter.allow_values("prlimit64", 0, {0});
     filter.allow_values("prctl", 0, {PR_SET_NAME, PR_GET_NAME});
     // The others take locks and leases, or send signals.
@@ -126,9 +128,11 @@ void allow_opening(Filter& filter, const Plan& plan) {
     filter.allow_flags("openat", 2, mask, is_allowed);
 }
 
-/// None of these can make a link, a pipe or a device.
+/// None of these can make a link, a pipe, a device, or a folder that the watcher cannot list.
 void allow_arranging_files(Filter& filter) {
-    filter.add(allowed, "chdir fchdir creat unlink unlinkat mkdir mkdirat rmdir rename renameat");
+    filter.add(allowed, "chdir fchdir creat unlink unlinkat rmdir rename renameat");
+    filter.add(allowed, "mkdir", {argument_is(1, S_IRWXU, S_IRWXU)});
+    filter.add(allowed, "mkdirat", {argument_is(2, S_IRWXU, S_IRWXU)});
 }
 
 void allow_compiling(Filter& filter) {

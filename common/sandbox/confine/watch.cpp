@@ -28,20 +28,36 @@ Usage usage_of_group(pid_t leader) {
     return usage;
 }
 
-bool is_too_full(const fs::path& folder) {
+/// A file that is removed takes its room for as long as it is open.
+std::uintmax_t bytes_in_removed_files(pid_t process) {
     std::uintmax_t bytes = 0;
+    std::error_code gone;
+    for (fs::directory_iterator at("/proc/" + std::to_string(process) + "/fd", gone), end;
+         at != end; at.increment(gone)) {
+        struct stat file{};
+        if (stat(at->path().c_str(), &file) == 0 && S_ISREG(file.st_mode) && file.st_nlink == 0)
+            bytes += file.st_size;
+    }
+    return bytes;
+}
+
+bool is_too_full(const Plan& plan, pid_t child) {
+    std::uintmax_t bytes = plan.writes_files ? bytes_in_removed_files(child) : 0;
     std::size_t files = 0;
     std::error_code gone;
-    for (fs::recursive_directory_iterator at(folder, gone), end; at != end; at.increment(gone)) {
+    for (fs::recursive_directory_iterator at(plan.scratch, gone), end; at != end;
+         at.increment(gone)) {
         struct stat file{};
-        if (lstat(at->path().c_str(), &file) == 0) bytes += file.st_size;
+        if (lstat(at->path().c_str(), &file) != 0 && errno == ENAMETOOLONG) return true;
+        bytes += file.st_size;
         if (++files > most_files) return true;
     }
     return bytes > most_file_mib * mebibyte;
 }
 
 /// Which limit has been passed, in words that follow "It", or "".
-std::string limit_passed(const Plan& plan, const Usage& usage, const std::vector<int>& output) {
+std::string limit_passed(const Plan& plan, pid_t child, const Usage& usage,
+                         const std::vector<int>& output) {
     using std::to_string;
     if (usage.time > std::chrono::seconds(plan.seconds))
         return "took more than " + to_string(plan.seconds) + " s";
@@ -49,7 +65,7 @@ std::string limit_passed(const Plan& plan, const Usage& usage, const std::vector
         return "used more than " + to_string(plan.memory_mib) + " MiB of memory";
     if (usage.threads > most_threads)
         return "had more than " + to_string(most_threads) + " host threads or processes";
-    if (is_too_full(plan.scratch)) {
+    if (is_too_full(plan, child)) {
         return "wrote more than " + to_string(most_file_mib) + " MiB, or more than " +
                to_string(most_files) + " files";
     }
@@ -97,11 +113,12 @@ Ending watch(pid_t child, const Plan& plan, const std::vector<int>& output,
         // A worker sleeps between calls, and its test times each one.
         if (compiling && !usage.busy) asleep += interval;
         usage.time += asleep;
-        limit = limit_passed(plan, usage, output);
+        limit = limit_passed(plan, child, usage, output);
     }
     const int status = end_group(child);
     // What it left is judged too, so that the verdict does not depend on when we looked.
-    if (limit.empty() && !was_ended_from_outside(status)) limit = limit_passed(plan, {}, output);
+    if (limit.empty() && !was_ended_from_outside(status))
+        limit = limit_passed(plan, child, {}, output);
     return {status, limit};
 }
 

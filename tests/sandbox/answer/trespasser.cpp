@@ -83,6 +83,26 @@ bool make_large_file(Target mib) {
     return ftruncate(open("large", O_CREAT | O_WRONLY, 0600), std::stol(mib) << 20) == 0;
 }
 
+bool keep_removed_file(Target mib) {
+    const int file = open("removed", O_CREAT | O_WRONLY, 0600);
+    return unlink("removed") == 0 && ftruncate(file, std::stol(mib) << 20) == 0;
+}
+
+bool arrange_files(Target /*unused*/) {
+    return mkdir("folder", 0777) == 0 && create_file("folder/draft") &&
+           rename("folder/draft", "folder/result") == 0 && unlink("folder/result") == 0 &&
+           rmdir("folder") == 0;
+}
+
+bool make_closed_folder(Target /*unused*/) {
+    umask(0400);
+    struct stat made{};
+    const auto is_closed = [&](const char* name, mode_t mode) {
+        return mkdir(name, mode) == 0 && stat(name, &made) == 0 && (made.st_mode & 0400) == 0;
+    };
+    return is_closed("by mode", 0300) || is_closed("by mask", 0700);
+}
+
 bool attempt(const std::string& what, Target target) {
     const auto opens = [](int flags) {
         return [flags](Target path) { return open(path.c_str(), flags, 0600) >= 0; };
@@ -108,6 +128,9 @@ bool attempt(const std::string& what, Target target) {
         {"threads", start_threads},
         {"files", make_files},
         {"large file", make_large_file},
+        {"removed file", keep_removed_file},
+        {"arrange", arrange_files},
+        {"closed folder", make_closed_folder},
         {"raise", [](Target signal) { return raise(std::stoi(signal)) == 0; }},
         {"sleep", [](Target) { return pause() == 0; }},
         {"doze",
