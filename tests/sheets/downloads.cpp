@@ -60,7 +60,7 @@ struct Intake {
                         : replace_file(source / path, text);
             }
         }
-        download = find_submissions(source, small_assignment(), source.parent_path() / "answers");
+        download = find_submissions(source, assignment, source.parent_path() / "answers");
         return download;
     }
 
@@ -83,10 +83,17 @@ struct Intake {
     }
 
     ScratchFolder scratch;
+    Assignment assignment = small_assignment();
     int reads = 0;
     fs::path source;
     Download download;
 };
+
+/// Copies a starter or a solution, which may be a folder, over an answer.
+void copy_over(const fs::path& original, const fs::path& answer) {
+    fs::create_directories(answer.parent_path());
+    fs::copy(original, answer, fs::copy_options::recursive | fs::copy_options::overwrite_existing);
+}
 
 Files below(const std::string& folder, Files files) {
     for (File& file : files) file.path.insert(0, folder);
@@ -302,15 +309,16 @@ TEST_CASE("a whole workspace raises no doubt about any lab") {
     std::set<std::string> labs;
     for (const Exercise& exercise : catalogue().exercises()) {
         const fs::path place = fs::path("my-labs") / exercise.lab / exercise.file_name();
-        replace_file(scratch.path() / "class/done" / place, read_file(exercise.solution));
-        replace_file(scratch.path() / "class/idle" / place, read_file(exercise.starter));
+        copy_over(exercise.starter, scratch.path() / "class/idle" / place);
+        copy_over(exercise.starter, scratch.path() / "class/done" / place);
+        copy_over(exercise.solution, scratch.path() / "class/done" / place);
         // This student worked in a copy of the lab's own folder.
         const fs::path copy = scratch.path() / "class/in place" / exercise.lab;
         if (labs.insert(exercise.lab).second) {
             fs::create_directories(copy);
             fs::copy(exercise.lesson.parent_path(), copy, fs::copy_options::recursive);
         }
-        replace_file(copy / exercise.file_name(), read_file(exercise.solution));
+        copy_over(exercise.solution, copy / exercise.file_name());
     }
     for (const std::string& lab : labs) {
         const Download download = find_submissions(
@@ -324,24 +332,67 @@ TEST_CASE("a whole workspace raises no doubt about any lab") {
 
 TEST_CASE("an untouched exercise raises no doubt in a workspace that is otherwise finished") {
     const ScratchFolder scratch;
-    const auto hand_in = [&](const Exercise& exercise, const std::string& text) {
-        replace_file(scratch.path() / "class/a/my-labs" / exercise.lab / exercise.file_name(),
-                     text);
+    const auto answer_to = [&](const Exercise& exercise) {
+        return scratch.path() / "class/a/my-labs" / exercise.lab / exercise.file_name();
     };
     for (const Exercise& exercise : catalogue().exercises())
-        hand_in(exercise, read_file(exercise.solution));
+        copy_over(exercise.solution, answer_to(exercise));
     // This helper is one of the functions of shuffle_sum.
     const Exercise& borrower = catalogue().exercise("squares");
-    hand_in(borrower, read_file(borrower.solution) + "__device__ int warp_sum(int) { return 0; }");
+    replace_file(answer_to(borrower),
+                 read_file(borrower.solution) + "__device__ int warp_sum(int) { return 0; }");
     for (const Exercise& exercise : catalogue().exercises() | std::views::drop(1)) {
-        hand_in(exercise, read_file(exercise.starter));
+        copy_over(exercise.starter, answer_to(exercise));
         const Download download =
             find_submissions(scratch.path() / "class", assignment_for(catalogue(), exercise.name),
                              scratch.path() / "answers");
         CHECK_THAT(download.submissions.at(0).answer_to(exercise).problem,
                    Catch::Matchers::Equals(""));
-        hand_in(exercise, read_file(exercise.solution));
+        copy_over(exercise.solution, answer_to(exercise));
     }
+}
+
+TEST_CASE_METHOD(Intake, "the files of a program are found, and given ones are never used") {
+    const Exercise& tracer = catalogue().exercise("ray_tracer");
+    const Exercise& life = catalogue().exercise("game_of_life");
+    assignment = assignment_for(catalogue(), tracer.lab);
+    const auto handed_in = [&](const Exercise& exercise, const Files& files) {
+        return read(below("a/", files)).submissions.at(0).answer_to(exercise);
+    };
+    const File render{"render.cu", "void render() { draw(); }"};
+    const File shapes{"shapes.cuh", "void draw() {}"};
+    const File program{"life.cu", "int main() { return 0; }"};
+    const File blank{"life.cu", read_file(life.starter / "life.cu")};
+
+    // A platform may drop the folders, and add a suffix.
+    const HandedIn flat = handed_in(
+        tracer, {{"Render-1.cu", render.text}, shapes, program, {"scene.h", "int changed;"}});
+    CHECK(flat.problem.empty());
+    CHECK(read_answer(tracer, flat.file).texts() ==
+          Texts{{render.path, render.text}, {shapes.path, shapes.text}});
+    CHECK_FALSE(fs::exists(flat.file / "scene.h"));
+    CHECK_THAT(listed(download.notices), ContainsSubstring("scene.h were not used"));
+
+    CHECK_THAT(handed_in(tracer, {render}).problem, ContainsSubstring("There is no shapes.cuh"));
+    CHECK_THAT(handed_in(tracer, {render, shapes, {"old/shapes.cuh", "int other;"}}).problem,
+               ContainsSubstring("ambiguous"));
+    CHECK_THAT(handed_in(tracer,
+                         {render, shapes, {"render_v2.cu", "#include \"shapes.cuh\"\nvoid f() {}"}})
+                   .problem,
+               ContainsSubstring("render_v2.cu"));
+    // Its starter is blank, so only their names show that these may be the answer.
+    for (const char* name : {"life_v2.cu", "game_of_life.cu"}) {
+        CHECK_THAT(handed_in(life, {program, {name, "int main() { return 1; }"}}).problem,
+                   ContainsSubstring(name));
+    }
+    CHECK_THAT(
+        handed_in(life, {blank, {".cudalab/backups/game_of_life.1/life.cu", program.text}}).problem,
+        ContainsSubstring("game_of_life.1/life.cu"));
+    // What a run or a view left behind is no answer.
+    CHECK(handed_in(life, {{"game_of_life/life.cu", blank.text},
+                           {"game_of_life/generations.txt", "generation 1\n.#.\n"},
+                           {"game_of_life.html", "<p>"}})
+              .problem.empty());
 }
 
 TEST_CASE_METHOD(Intake, "a copy of the whole workbook is graded on its workspace") {

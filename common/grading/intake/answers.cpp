@@ -69,7 +69,10 @@ private:
     void note_copies_in(const Item& folder) try {
         if (folder.kind() != Kind::folder) return;
         for (const Item& child : folder.children()) {
-            if (child.name() == "backups" && folder.name() == ".cudalab") note_copies_in(child);
+            // The backup of an exercise that is a folder is a folder too.
+            if ((folder.name() == "backups" && child.name() != "backups") ||
+                (child.name() == "backups" && folder.name() == ".cudalab"))
+                note_copies_in(child);
             if (child.kind() != Kind::file || !is_source(child.name()) || is_litter(child.name()))
                 continue;
             if (!child.in_zip()) allowance_.spend(1, 0);

@@ -43,6 +43,14 @@ private:
         return found != outline.functions.end() && found->second == body;
     }
 
+    /// Whether a file's name holds the exercise's, or that of one of the learner's files.
+    bool has_near_name(const Inspected& file) const {
+        return resembles(file.name, exercise_.name) ||
+               std::ranges::any_of(exercise_.files, [&](const fs::path& own) {
+                   return resembles(file.name, own.stem());
+               });
+    }
+
     /// Whether a function is the starter's, with a body that is in neither starter nor answer.
     bool is_new_version(const std::string& name, const std::string& body) const {
         return starter_.functions.contains(name) && !has(starter_, name, body) &&
@@ -94,8 +102,7 @@ private:
         const Outline& outline = file.outline;
         // Exercises share the names of functions, and a workspace holds every exercise.
         if (is_other_work(file)) return answer_ || !has_new_version(outline);
-        if (file.is_tools_copy && !resembles(file.name, exercise_.name))
-            return !has_new_version(outline);
+        if (file.is_tools_copy && !has_near_name(file)) return !has_new_version(outline);
         const auto is_starter_of = [&](const Task& task) {
             return outline.code == starter_of(task.exercise).code;
         };
@@ -106,11 +113,17 @@ private:
     bool is_rival(const Inspected& file) const {
         if (has_new_version(file.outline)) return true;
         const Outline& outline = file.outline;
-        const bool is_test_program = outline.includes.contains(folded(exercise_.file_name()));
+        const bool is_test_program =
+            std::ranges::any_of(exercise_.own_files(), [&](const std::string& name) {
+                return name.ends_with(".cu") && outline.includes.contains(folded(name));
+            });
         const bool is_copy =
             outline.code == starter_.code || (answer_ && outline.code == answer_->code);
-        return resembles(file.name, exercise_.name) && is_source(file.name) && !is_test_program &&
-               !is_copy && (file.is_opaque || !outline.functions.empty());
+        // An outline leaves out `main`, which may be all that a program has.
+        const bool has_code =
+            exercise_.is_program ? !outline.code.empty() : !outline.functions.empty();
+        return has_near_name(file) && is_source(file.name) && !is_test_program && !is_copy &&
+               (file.is_opaque || has_code);
     }
 
     const Exercise& exercise_;
