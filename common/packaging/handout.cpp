@@ -35,7 +35,7 @@ std::string name_after_contents(const fs::path& folder) {
 
 /// Copies a page and the pictures that it shows. A link to what students lack becomes plain text.
 void copy_page(const fs::path& page, const fs::path& place, const std::set<fs::path>& present) {
-    constexpr Pattern link(R"((!?)\[([^\[\]]+)\]\(([^():#\s]+\.\w+)(#[\w-]*)?\))");
+    constexpr Pattern link(R"((!?)\[([^\[\]]+)\]\(([^():#\s]+)(#[\w-]*)?\))");
     const std::string text = read_file(page);
     std::string kept;
     std::size_t done = 0;

@@ -55,7 +55,8 @@ TEST_CASE("every exercise has hints, and right and wrong answers to prove it", "
         const KnownAnswers known = read_known_answers(exercise);
         CHECK(!known.right.empty());
         CHECK(known.wrong.size() >= 2);
-        const std::vector<Damage> possible = damaged_copies(read_file(exercise.solution));
+        const std::vector<Damage> possible =
+            damaged_files(read_answer(exercise, exercise.solution).texts());
         for (const std::string& name : known.harmless) {
             // Those come from running the tests, so `validate --damage` checks their names.
             if (name.starts_with(hard_coded_prefix)) continue;

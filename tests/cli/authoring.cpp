@@ -1,4 +1,6 @@
 // An instructor's own exercises, from `new` to a learner's check.
+#include "authoring/damage.hpp"
+#include "course/lab_file.hpp"
 #include "session.hpp"
 
 using namespace cudalab;
@@ -53,6 +55,25 @@ TEST_CASE("a blank exercise is valid, and works with the learner's commands") {
     CHECK_THAT(damaged, ContainsSubstring("✗ a damaged solution passes: no __syncthreads"));
     CHECK_THAT(damaged, ContainsSubstring("✓ a damaged solution fails: a constant for n"));
     CHECK_THAT(damaged, ContainsSubstring("✓ a damaged solution fails: unsigned short for int"));
+}
+
+TEST_CASE("a blank program is valid, and damage reaches each of the learner's files") {
+    const Author author;
+    REQUIRE(author.with_labs({"new", "scale", "--program"}).status == 0);
+    const Finished validated = author.with_labs({"validate"});
+    CHECK(validated.status == 0);
+    CHECK_THAT(validated.output, ContainsSubstring("4 of 4 answers got the intended verdict"));
+
+    const Finished blank = author.with_labs({"view", "scale"});
+    CHECK(blank.status == 0);
+    CHECK_THAT(read_file(author.workspace / "course/scale.html"), ContainsSubstring("no main"));
+
+    const Exercise scale = read_instructors_lab(author.labs / "course").front();
+    std::set<std::string> names;
+    for (const Damage& damage : damaged_files(read_answer(scale, scale.solution).texts()))
+        names.insert(damage.name);
+    CHECK(names.contains("<= for < in scale.cuh: if (i < count) numbers[i] *= factor;"));
+    CHECK(names.contains("no cudaFree in scale.cu: CUDA_CHECK(cudaFree(on_device));"));
 }
 
 TEST_CASE("validate refuses tests that an answer can pass without doing the work") {

@@ -53,7 +53,9 @@ TEST_CASE_METHOD(UserSession, "the commands that VS Code is given compile an ans
     const std::string database = json_in(
         workspace / ".vscode/c_cpp_properties.json")["configurations"][0]["compileCommands"];
     const auto commands = json_in(replaced(database, "${workspaceFolder}", workspace));
-    CHECK(commands.size() == catalogue().exercises().size());
+    std::size_t files = 0;
+    for (const Exercise& exercise : catalogue().exercises()) files += exercise.own_files().size();
+    CHECK(commands.size() == files);
     CHECK(commands[0]["file"] == answer("squares").string());
 
     replace_file(answer("squares"), "#include <cudalab/check.hpp>\n");

@@ -29,7 +29,7 @@ public:
     }
 
     fs::path answer(const std::string& name) const {
-        return workspace / catalogue().exercise(name).lab / (name + ".cu");
+        return workspace / catalogue().exercise(name).lab / catalogue().exercise(name).file_name();
     }
     static std::string solution(const std::string& name) {
         return read_file(catalogue().exercise(name).solution);

@@ -178,6 +178,29 @@ TEST_CASE("a secret size works", "[points=3]") {
                ContainsSubstring("each thread squares one element"));
 }
 
+TEST_CASE_METHOD(Classroom, "a program of several files is graded with the course's given files") {
+    const Exercise& exercise = catalogue().exercise("ray_tracer");
+    Texts texts = read_answer(exercise, exercise.solution).texts();
+    write_answer(exercise, texts, submissions / "a/my-labs/ray_tracer");
+    replace_file(submissions / "a/my-labs/ray_tracer/main.cpp", "#error never compiled\n");
+    write_answer(exercise, {{"render.cu", texts["render.cu"]}}, submissions / "b");
+    texts["shapes.cuh"] = "\n#error in the header\n";
+    write_answer(exercise, texts, submissions / "c");
+    write_answer(exercise, read_answer(exercise, exercise.starter).texts(), submissions / "d");
+
+    grade({"--lab", exercise.name});
+    CHECK(marks() == Marks{{"a", "10"}, {"b", ""}, {"c", "0"}, {"d", "0"}});
+    CHECK_THAT(read_file(out / "review.csv"), ContainsSubstring("main.cpp were not used") &&
+                                                  ContainsSubstring("There is no shapes.cuh") &&
+                                                  ContainsSubstring("Line 2 of shapes.cuh"));
+
+    // Only the second file changes.
+    fs::copy(exercise.solution / "shapes.cuh", submissions / "c",
+             fs::copy_options::overwrite_existing);
+    grade({"--lab", exercise.name});
+    CHECK(marks().at("c") == "10");
+}
+
 TEST_CASE_METHOD(Classroom, "Slurm gives the marks of a local run, even if a task is lost",
                  "[slurm]") {
     const char* cluster = std::getenv("SLURM_CONF");

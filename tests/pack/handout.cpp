@@ -11,6 +11,15 @@ struct Handout : Course {
         return run({arguments, folder, {{"PATH", Toolchain(installation()).search_path()}}});
     }
 
+    Finished run_workflow() const {
+        const std::string workflow = read_file(folder / ".github/workflows/cudalab.yml");
+        const std::size_t step = workflow.find("run: ") + 5;
+        return run({{"bash", "-ec", workflow.substr(step, workflow.find('\n', step) - step)},
+                    folder,
+                    {{"GITHUB_STEP_SUMMARY", home / "summary.md"},
+                     {"PATH", Toolchain(installation()).search_path()}}});
+    }
+
     void check_nothing_leaks() const {
         std::string everything;
         for (const fs::path& file : fs::recursive_directory_iterator(folder)) {
@@ -20,7 +29,8 @@ struct Handout : Course {
         CHECK(everything.find(starter("squares")) != std::string::npos);
         for (const Exercise& exercise : catalogue().exercises()) {
             INFO(exercise.name);
-            CHECK(everything.find(solution(exercise.name)) == std::string::npos);
+            for (const auto& [name, text] : read_answer(exercise, exercise.solution).texts())
+                CHECK(everything.find(text) == std::string::npos);
         }
     }
 
@@ -78,13 +88,7 @@ TEST_CASE_METHOD(Handout, "the GitHub workflow pins a mistake to its line") {
     replace_file(folder / "my-labs/01-indexing/bounds_guard.cu", starter("bounds_guard"));
     replace_file(home / "summary.md", "Earlier.\n");
 
-    const std::string workflow = read_file(folder / ".github/workflows/cudalab.yml");
-    const std::size_t step = workflow.find("run: ") + 5;
-    const Finished finished =
-        run({{"bash", "-ec", workflow.substr(step, workflow.find('\n', step) - step)},
-             folder,
-             {{"GITHUB_STEP_SUMMARY", home / "summary.md"},
-              {"PATH", Toolchain(installation()).search_path()}}});
+    const Finished finished = run_workflow();
     INFO(finished.errors);
     CHECK(finished.status == 1);
     CHECK_THAT(finished.output,
@@ -93,6 +97,27 @@ TEST_CASE_METHOD(Handout, "the GitHub workflow pins a mistake to its line") {
     CHECK_THAT(read_file(home / "summary.md"),
                ContainsSubstring("Earlier.\n| Exercise") && ContainsSubstring("| passed |") &&
                    ContainsSubstring("| untouched |") && ContainsSubstring("&lt;b&gt;"));
+}
+
+TEST_CASE_METHOD(Handout, "a program travels with its given files, and without its solution") {
+    const Exercise& exercise = catalogue().exercise("ray_tracer");
+    pack({"github", "--lab", exercise.name, "--out", folder});
+    const fs::path lab = folder / "labs" / exercise.lab;
+    CHECK_THAT(read_file(lab / "README.md"),
+               ContainsSubstring("(ray_tracer)") && !ContainsSubstring("solutions/"));
+    CHECK(read_answer(exercise, lab / exercise.name).text ==
+          read_answer(exercise, exercise.starter).text);
+
+    Texts texts = read_answer(exercise, exercise.solution).texts();
+    const fs::path answer = folder / "my-labs" / exercise.lab / exercise.name;
+    write_answer(exercise, texts, answer);
+    CHECK(student({"run", exercise.name, "--", "spheres.txt", "4", "4", "a.bmp"}).status == 0);
+    CHECK(fs::exists(answer / "a.bmp"));
+
+    texts["shapes.cuh"] = "\n#error here\n";
+    write_answer(exercise, texts, answer);
+    CHECK_THAT(run_workflow().output,
+               ContainsSubstring("::error file=my-labs/20-projects/ray_tracer/shapes.cuh,line=2,"));
 }
 
 TEST_CASE_METHOD(Course, "pack refuses bad requests, and overwrites nothing else") {

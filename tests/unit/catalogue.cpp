@@ -48,6 +48,32 @@ TEST_CASE("a lab names a card for its exercises, and each of them can name anoth
                       ContainsSubstring("lab.toml:10: 'card' must be one of default, t4"));
 }
 
+TEST_CASE("an exercise's folder holds the learner's files, and all the others are given") {
+    const ScratchFolder labs;
+    const fs::path lab = labs.path() / "07-demo";
+    for (const char* name : {"mine.cu", "main.cpp", "data/in.txt", "mine.cu~", ".hidden/file"})
+        replace_file(lab / "first" / name, "");
+    const auto read_with = [&](const std::string& lines) {
+        replace_file(lab / "lab.toml", good + lines);
+        return Catalogue(labs.path(), "/solutions").exercise("first");
+    };
+    const Exercise exercise = read_with("program = true\nfiles = ['mine.cu']\narguments = ['1']");
+    CHECK(exercise.given == std::vector<std::string>{"data/in.txt", "main.cpp"});
+    CHECK(exercise.arguments == std::vector<std::string>{"1"});
+    CHECK(exercise.solution == "/solutions/07-demo/first");
+
+    for (const auto& [lines, message] : std::map<std::string, std::string>{
+             {"files = []", "at least one"},
+             {"files = ['../mine.cu']", "with no folder"},
+             {"files = ['notes.txt']", "a source or a header"},
+             {"files = ['mine.cu', 'mine.cu']", "is there twice"},
+             {"files = ['other.cu']", "there is no starter first/other.cu"},
+             {"arguments = ['1']", "needs program = true"}})
+        CHECK_THROWS_WITH(read_with(lines), ContainsSubstring(message));
+    replace_file(lab / "first/$(id).h", "");
+    CHECK_THROWS_WITH(read_with("files = ['mine.cu']"), ContainsSubstring("must be named with"));
+}
+
 TEST_CASE("a mistake in a lab file is named with its line") {
     const auto refused = [](const std::string& from, const std::string& to,
                             const std::string& message) {

@@ -129,6 +129,20 @@ TEST_CASE_METHOD(RealTerminal, "the picture is drawn, and opened without waiting
     CHECK_THAT(wait_for("There is no picture"), ContainsSubstring("#error no picture"));
 }
 
+TEST_CASE_METHOD(RealTerminal, "each of a program's files is watched") {
+    const fs::path folder = answer("ray_tracer");
+    start("watch ray_tracer");
+    CHECK_THAT(single_spaced(wait_for("run ray_tracer")), ContainsSubstring("shapes.cuh"));
+    replace_file(folder / "shapes.cuh", "#error in the second file\n");
+    wait_for("#error in the second file");
+    replace_file(folder / "scene.h", "");
+    wait_for("You saved scene.h, which is given");
+    replace_file(answer("game_of_life") / "life.cu", "#error in another exercise\n");
+    wait_for("You saved life.cu, which is another exercise");
+    press("g");
+    wait_for("#error in another exercise");
+}
+
 TEST_CASE_METHOD(RealTerminal, "the list picks any exercise, and skipping goes round") {
     start();
     press("l Right Down");
