@@ -104,11 +104,12 @@ private:
         if (near->name.starts_with("$str") && size == 1 &&
             std::cmp_less(address - near->base, near->size))
             return literal(value, near->size - offset);
-        const std::string text = size == 0 || offset % size != 0
-                                     ? fmt::format("(char*){} + {}", near->name, offset)
-                                 : offset == 0 && near->size == type.target->size()
-                                     ? "&" + near->name
-                                     : fmt::format("&{}[{}]", near->name, offset / size);
+        const bool is_whole_variable =
+            offset == 0 && near->size == type.target->size() && !near->is_allocated;
+        const std::string text =
+            size == 0 || offset % size != 0 ? fmt::format("(char*){} + {}", near->name, offset)
+            : is_whole_variable             ? "&" + near->name
+                                            : fmt::format("&{}[{}]", near->name, offset / size);
         return near->is_freed ? text + " <freed>" : text;
     }
 

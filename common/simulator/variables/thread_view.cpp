@@ -262,7 +262,8 @@ std::optional<Neighbourhood> ThreadView::neighbourhood_of(Address address) const
     // It changes only a cache, and makes room for shared memory that nothing has touched.
     const Region* region = storage_near(const_cast<ExecutionState&>(execution_), address).region;
     if (region == nullptr) return std::nullopt;
-    return Neighbourhood{region->name, region->base, region->size, region->freed};
+    return Neighbourhood{region->name, region->base, region->size, region->freed,
+                         !region->is_variable};
 }
 
 Value ThreadView::without_reference(Value value) const {

@@ -27,6 +27,7 @@ struct Neighbourhood {
     Address base = 0;
     std::uint64_t size = 0;
     bool is_freed = false;
+    bool is_allocated = false;  ///< If so, its name is that of a pointer to it.
 };
 
 /// The same for all the addresses by which a thread can reach a byte of its local memory.

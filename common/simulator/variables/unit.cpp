@@ -1,5 +1,7 @@
 #include "simulator/variables/unit.hpp"
 
+#include "simulator/demangling.hpp"
+
 namespace cudalab::sim::variables {
 namespace {
 
@@ -179,7 +181,7 @@ void Unit::describe(Type& type, const DebugEntry& entry) {
             type.is_signed = true;
             for (const DebugEntry* child : entry.children) {
                 type.enumerators.emplace(number(*child, dwarf::const_value),
-                                         text(*child, dwarf::name));
+                                         demangled(text(*child, dwarf::name)));
             }
             return;
         case dwarf::array_tag: {
