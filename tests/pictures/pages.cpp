@@ -41,7 +41,7 @@ TEST_CASE("a failing answer's page opens on the guilty thread, and follows mouse
     check_says(seen["opening"], "Thread 232 of block 3");
     check_says(seen["opening"], "read data[1000] ! out of bounds");
     CHECK(seen["arrows"] == 2);
-    check_says(seen["hovered"], "data[300] Thread 44 of block 1 wrote it");
+    check_says(seen["hovered"], "Thread 44 of block 1 wrote data[300] = ");
     CHECK(seen["left"] == seen["opening"]);
     check_says(seen["focused"], "Thread 201 of block 3");
     CHECK(seen["lit"] == 3 * 256 + 201);
@@ -83,7 +83,7 @@ TEST_CASE("a right answer's page shows a call with several blocks, in two dimens
     CHECK(seen["caption"] == "pixels 768 elements in rows of 48");
     CHECK(seen["marks"] == Json{768, 768});
     check_says(seen["hovered"], "(x = 20, y = 2)");
-    check_says(seen["hovered"], "Thread (4, 2) of block 1 wrote it");
+    check_says(seen["hovered"], "Thread (4, 2) of block 1 wrote pixels[116] = ");
 }
 
 TEST_CASE("a warp's access lies over the banks or sectors that it is charged for") {
@@ -139,10 +139,10 @@ TEST_CASE("races show as two threads side by side, and as work that no arrow ord
             [box.querySelector("b").innerText, box.dataset.relation]));)");
     CHECK(seen["first"] == "race");
     CHECK(seen["threads"] == Json::array({"A: thread 63 of block 0", "B: thread 0 of block 0"}));
-    CHECK(seen["rows"] == Json{"↻ Turn 1 of the loop on line 5", "read ring[0]",
+    CHECK(seen["rows"] == Json{"↻ Turn 1 of the loop on line 5", "read ring[0] = 0",
                                "⇄ A barrier is missing. Nothing makes the threads wait between the "
                                "read on line 8 (turn 1) and the write on line 6 (turn 2).",
-                               "↻ Turn 2 of the loop on line 5", "wrote ring[0]"});
+                               "↻ Turn 2 of the loop on line 5", "wrote ring[0] = 1"});
     CHECK(seen["stepWidth"] > 150);
     for (const Json& barrier : seen["barriers"]) check_says(barrier, "line 7 __syncthreads();");
     CHECK(seen["barriers"].size() == 2);
@@ -211,8 +211,11 @@ TEST_CASE("a large program is summarised, and its mistake is still shown step by
         seen.nodes = $$("body *").length;
         seen.threads = textOf("#threads");
         seen.opening = textOf("#threads .details");
+        seen.step = [textOf("#lines .details"), textOf("#lines tr.chosen")];
         hover(cellsOf("data")[100]);
         seen.summary = textOf("#threads .details");
+        tap(cellsOf("Threads")[0]);
+        seen.unkept = $("#lines .stepper").hidden;
         seen.output = textOf("#output .faint");)");
     CHECK(seen["nodes"] < 5000);
     check_says(seen["threads"], "5 of the 301 launches were kept.");
@@ -221,6 +224,9 @@ TEST_CASE("a large program is summarised, and its mistake is still shown step by
     check_says(seen["opening"], "wrote data[1000000] ! out of bounds");
     check_says(seen["summary"],
                "elements 102400 to 103423 Never read. Written by blocks from 400 to 403.");
+    check_says(seen["step"][0], "The lines before the finding were not kept.");
+    CHECK(seen["step"][1] == "0 [1000000] ! out of bounds");
+    CHECK(seen["unkept"] == true);
     CHECK(seen["output"] == "Only the start of its output is shown.");
 }
 
@@ -230,6 +236,9 @@ TEST_CASE("markup in a file's name, source, findings and output stays text") {
     const std::string source = read_file(tests_folder() / "pictures/programs/markup.cu");
     replace_file(user.home / name, source);
     const Json seen = in_browser(page_from(user, {name, "--", "<s>argument"}), R"(
+        clickOn("#threads button", "speak");
+        clickOn("#lines tr", "*tag");
+        seen.variables = textOf("#lines .common");
         seen.title = document.title;
         seen.made = $$("#bold, #slanted, #lined, img, s").length;
         seen.source = $$("#source tr[id] code").map((line) => line.textContent + "\n").join("");
@@ -237,6 +246,7 @@ TEST_CASE("markup in a file's name, source, findings and output stays text") {
         seen.header = textOf("header");)");
     CHECK(seen["title"] == name);
     CHECK(seen["made"] == 0);
+    check_says(seen["variables"], R"(tag = "</script><b id='bold'>\377")");
     CHECK(seen["source"] == source);
     check_says(seen["output"], "</pre></script><b id=\"bold\">7</b> \uFFFD\n");
     check_says(seen["output"], "<s>argument\n");

@@ -29,14 +29,24 @@ function cellsInRow(cells, room) {
   return [64, 32].find((count) => count * CELL.forSign <= room) ?? 16;
 }
 
+/** For cells that show values: the text of each element, and the width that the longest needs. */
+function valueCells(contents, elements) {
+  const MOST_LETTERS = 24;
+  if (!contents) return undefined;
+  const texts = range(elements).map((element) => shortened(contents(element)));
+  const cut = texts.map((text) => (text.length > MOST_LETTERS ? `${text.slice(0, MOST_LETTERS - 1)}…` : text));
+  return { texts: cut, width: Math.ceil((Math.max(1, ...cut.map(({ length }) => length)) + 2) * LETTER_WIDTH + 4) };
+}
+
 const rowIn = (frame, element) => Math.floor(element / frame.length / frame.height);
 const columnIn = (frame, element) =>
   Math.floor((element - Math.floor(element / frame.length) * frame.length) / frame.width);
 
 /** Its rows are the array's, those of the nearest `strays`, and those of all elements that are `named`. */
-function wholeFrame(array, rowLength, { strays, named, room }) {
+function wholeFrame(array, rowLength, { strays, named, room, values }) {
   const cells = Math.ceil(array.elements / array.cell_width);
-  const length = rowLength || array.cell_width * cellsInRow(cells, room);
+  const inRow = values ? 2 ** Math.floor(Math.log2(room / values.width)) : cellsInRow(cells, room);
+  const length = rowLength || array.cell_width * Math.max(1, inRow);
   const frame = { length, width: array.cell_width, height: array.cell_height, isTable: rowLength > 0 };
   const inside = range(array.elements > 0 ? rowIn(frame, array.elements - 1) + 1 : 0);
   const distance = (row) => Math.max(-row, row - inside.length);
@@ -99,7 +109,7 @@ function outline(rows, isInside) {
 
 class ArrayPanel {
   /** `useOf(element)` gives {read, written, own, twice, partly, owner, odd} for the cell that starts there. */
-  constructor({ array, frame, strays, named, room, namesOwners, judgement, useOf, caption, handlers }) {
+  constructor({ array, frame, strays, named, room, values, namesOwners, judgement, useOf, caption, handlers }) {
     Object.assign(this, { array, frame, judgement, marks: new Set(), cells: new Map() });
     const outside = new Set(strays.map((element) => this.keyOf(element)));
     const inFinding = new Set(named.map((element) => this.keyOf(element)));
@@ -109,7 +119,7 @@ class ArrayPanel {
     }
     const hasSigns =
       outside.size + inFinding.size + wrong.size > 0 || array.cells.some(([, [, , flags]]) => flags & CellFlag.twice);
-    const size = cellSize(frame, hasSigns, room);
+    const size = values ? CELL.forNumber : cellSize(frame, hasSigns, room);
     this.rows = frame.rows.map((row) =>
       frame.columns.map((column) => {
         const key = `${row},${column}`;
@@ -120,7 +130,12 @@ class ArrayPanel {
         const number = size >= CELL.forNumber && !frame.isTable && frame.width === 1 && first < 1000 ? first : "";
         const partly = use.partly && ["right", "written", "read"].includes(mark);
         const classes = [mark, partly && "partly", use.odd && "odd"].filter(Boolean);
-        const node = cellNode(classes, MARKS[mark][0] || number);
+        const [sign] = MARKS[mark];
+        const value = values?.texts[first];
+        const node = cellNode(
+          classes,
+          value === undefined ? sign || number : `${sign === "2" ? "²" : sign} ${value}`.trim(),
+        );
         for (const name of classes) this.marks.add(name);
         const cell = { node, panel: this, key, first, mark, owner: use.owner };
         this.cells.set(key, cell);
@@ -129,7 +144,7 @@ class ArrayPanel {
     );
     const every = size >= CELL.forNumber ? 1 : size < 9 ? 16 : 8;
     this.node = html(
-      "figure",
+      values ? "figure.valued" : "figure",
       html(
         "figcaption",
         html("b", array.name.includes(" ") ? capitalised(array.name) : html("code", array.name)),
@@ -139,6 +154,7 @@ class ArrayPanel {
       cellGrid({
         label: array.name,
         size,
+        width: values?.width,
         ...handlers,
         name: (cell) => this.nameOf(cell),
         rows: this.rows.map((cells, at) => ({
@@ -146,9 +162,9 @@ class ArrayPanel {
           label: this.rowLabel(at, size),
           note: namesOwners && size >= CELL.forSign && this.ownerNote(at, handlers),
         })),
-        columnLabels:
-          frame.isTable &&
-          frame.columns.map((column, at) => (at % every ? "" : `${at === 0 ? "x\u00a0" : ""}${column * frame.width}`)),
+        columnLabels: frame.isTable
+          ? frame.columns.map((column, at) => (at % every ? "" : `${at === 0 ? "x\u00a0" : ""}${column * frame.width}`))
+          : values && frame.columns.map((column) => `+${column}`),
       }),
     );
   }

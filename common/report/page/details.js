@@ -1,7 +1,6 @@
 // What is said about the block, thread or element that is being pointed at.
 
 const MOST_LISTED = 6;
-
 const MOST_ADDED = 200;
 
 /** A list of which only the start is made, with a button for the rest. Each item is a function. */
@@ -31,8 +30,8 @@ function listed(items, noun, shown = MOST_LISTED) {
 const OUTSIDE_WORDS = { freed: "already freed", invalid: "out of a kernel's reach" };
 const outsideWords = (array) => OUTSIDE_WORDS[array.space] ?? "out of bounds";
 
-/** "read data[5]", or what a barrier does. */
-function stepText(launch, { site, first, last = first }) {
+/** "read data[5] = 7", or what a barrier does. */
+function stepText(launch, { site, first, last = first, value }) {
   if (site.act === Act.barrier) return "waited for its block";
   if (site.act === Act.warpBarrier) return "waited for its warp";
   const array = launch.arrays[site.array];
@@ -40,9 +39,12 @@ function stepText(launch, { site, first, last = first }) {
   return [
     `${VERBS[site.act]} `,
     html("b", name),
+    value !== undefined && [site.act === Act.atomic ? ", which held " : " = ", valueNode(value)],
     isOutside(array, first, last) && html("b.bad", ` ! ${outsideWords(array)}`),
   ];
 }
+
+const valueNode = (value) => html(value === UNSET ? "i.warn" : "code", value);
 
 const cutShortNote = (block) =>
   block.cut_short && html("p.faint", "This launch is long, so not all of this block's steps were kept.");
@@ -84,7 +86,14 @@ function threadDetails(launch, block, thread, steps) {
     steps.length === 0 && !block.cut_short && html("p", "It touched no array."),
     listed([...lines].map(lineItem), "line", Math.max(MOST_LISTED, lastStray + 1)),
     cutShortNote(block),
+    hasLines(block, thread) && html("p", linkToLines(launch, block, thread)),
   ];
+}
+
+function linkToLines(launch, block, thread) {
+  const link = html("a", { href: "#lines" }, "Step through its warp's lines");
+  link.addEventListener("click", () => showWarp(launch, block, thread));
+  return link;
 }
 
 function blockDetails(launch, block, footprint) {
@@ -156,28 +165,38 @@ function summaryNote(launch, { panel, first, mark }) {
   );
 }
 
+function contentsNote(launch, block, { panel, first, mark }) {
+  if (mark === "outside") return false;
+  const [before, after] = ["before", "after"].map((moment) => contentsOf(launch, panel.array, block, moment)?.(first));
+  if (after === undefined) return false;
+  if (panel.array.space === "shared") return html("p", "When the block ended: ", valueNode(after));
+  if (before === after) return html("p", "Before and after the launch: ", valueNode(after));
+  return before === undefined
+    ? html("p", "After the launch: ", valueNode(after))
+    : html("p", "Before the launch: ", valueNode(before), ". After it: ", valueNode(after));
+}
+
 function elementDetails(launch, block, cell, visits) {
   const distinct = new Map(
     visits.map((visit) => [
-      `${threadId(launch, visit.block, visit.thread)} ${visit.site.line} ${visit.site.act}`,
+      `${threadId(launch, visit.block, visit.thread)} ${visit.site.line} ${visit.site.act} ${visit.value}`,
       visit,
     ]),
   );
   const writersFirst = [...distinct.values()].sort((a, b) => Math.sign(b.site.act) - Math.sign(a.site.act));
-  const item =
-    ({ block, thread, site }) =>
-    () => [
-      capitalised(threadName(launch.shape, threadId(launch, block, thread))),
-      " ",
-      html("b", VERBS[site.act]),
-      " it, ",
-      lineLink(accesses.lines[site.line]),
-    ];
+  const item = (visit) => () => [
+    capitalised(threadName(launch.shape, threadId(launch, visit.block, visit.thread))),
+    " ",
+    stepText(launch, visit),
+    ", ",
+    lineLink(accesses.lines[visit.site.line]),
+  ];
   const { space } = cell.panel.array;
   const isKnown = space === "shared" ? !block.cut_short : isWhole(launch) && space !== "result" && space !== "local";
   return [
     html("h3", cell.panel.nameOf(cell)),
     verdictOn(cell),
+    contentsNote(launch, block, cell),
     summaryNote(launch, cell),
     visits.length === 0 && isKnown && html("p", "No thread touched it."),
     listed(writersFirst.map(item), "step"),

@@ -35,9 +35,16 @@ function leadingView() {
 }
 
 function drawPage() {
-  const views = [threadsView(), raceView(), sourceView(), warpView(), speedView(), streamsView(), outputView()].filter(
-    Boolean,
-  );
+  const views = [
+    threadsView(),
+    linesView(),
+    raceView(),
+    sourceView(),
+    warpView(),
+    speedView(),
+    streamsView(),
+    outputView(),
+  ].filter(Boolean);
   views.sort((a, b) => (b.id === leadingView()) - (a.id === leadingView()));
   const links = views.map((node) => html("a", { href: `#${node.id}` }, node.querySelector("h2").textContent));
   document.querySelector("header").append(verdictNote(), html("nav", links));

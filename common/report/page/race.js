@@ -41,7 +41,7 @@ function outcomesOf(launch, racers) {
 /** Whether one step comes before another in the code, as a single thread would run it. */
 function isEarlier(a, b) {
   const keyOf = ({ turns, site }) => [
-    ...turns.flatMap(({ line, number }) => [accesses.lines[line].line, number]),
+    ...turns.flatMap(([line, number]) => [accesses.lines[line].line, number]),
     accesses.lines[site.line].line,
     Math.sign(site.act),
   ];
@@ -78,12 +78,12 @@ function whatIsMissing(launch, racers, [first, second], inOneRow) {
     ];
   }
   const inOneLoop = [first, second].every(
-    ({ turns }) => turns.length === 1 && turns[0].number > 0 && turns[0].line === first.turns[0].line,
+    ({ turns }) => turns.length === 1 && turns[0][1] > 0 && turns[0][0] === first.turns[0][0],
   );
   const name = ({ site, turns }) => {
     const step = `the ${["read", "write", "atomic update"][site.act]} on ${lineName(accesses.lines[site.line])}`;
     if (isSameTurn(first, second) || turns.length === 0) return step;
-    return `${step} (${inOneLoop ? `turn ${turns[0].number}` : turnsName(turns)})`;
+    return `${step} (${inOneLoop ? `turn ${turns[0][1]}` : turnsName(turns)})`;
   };
   return ["A barrier is missing.", `Nothing makes the threads wait between ${name(first)} and ${name(second)}.`];
 }
@@ -96,7 +96,14 @@ function raceTable(launch, racers, isError) {
       ? html("td")
       : html(
           `td.step${clashes.includes(step) ? ".clash" : isSameElement(step, clashes[0]) ? ".contested" : ""}`,
-          html("div", stepText(launch, { ...step, first: step.element })),
+          html(
+            "div",
+            stepText(launch, {
+              site: step.site,
+              first: step.element,
+              value: listOf(launch, step.values)?.(step.position),
+            }),
+          ),
           quotedLine(accesses.lines[step.site.line]),
         );
   const leftOut = (field) =>
@@ -177,7 +184,7 @@ function raceView() {
     "race",
     "A race, step by step",
     "Each thread takes its own steps in order, from the top down. Nothing keeps the two columns level: either thread " +
-      "can be far ahead. The boxed steps use the same element.",
+      "can be far ahead. The boxed steps use the same element. Values are those of the order that this run took.",
     races.length > 1 && buttons,
     stage,
   );

@@ -2,7 +2,7 @@
 
 const CellFlag = { twice: 1, atomic: 2, notAllRead: 4, notAllWritten: 8 };
 
-/** Calls visit(thread in its block, site, first element, last element) for each step of a block. */
+/** Calls visit(thread in its block, site, first element, last element, value) for each step of a block. */
 function forEachStep(launch, block, visit) {
   forEachKeptStep(launch, block, visit);
   block.strays ??= unkeptStrays(launch, block);
@@ -23,16 +23,24 @@ function unkeptStrays(launch, block) {
   return strays;
 }
 
+const NUMBERS_IN_STEP = 4;
+
 function forEachKeptStep(launch, block, visit) {
   block.warps.forEach((steps, warp) => {
-    for (let at = 0; at < steps.length; at += 3) {
-      const site = launch.sites[steps[at]];
-      const more = site.array < 0 ? 0 : Math.ceil(site.size / launch.arrays[site.array].element_size) - 1;
-      launch.patterns[steps[at + 1]].forEach((above, lane) => {
-        const first = steps[at + 2] + above;
-        if (above >= 0) visit(warp * WARP_SIZE + lane, site, first, first + more);
-      });
-    }
+    for (let step = 0; step < steps.length / NUMBERS_IN_STEP; ++step)
+      forEachLane(launch, steps, step, (lane, ...access) => visit(warp * WARP_SIZE + lane, ...access));
+  });
+}
+
+/** The same for one of a warp's steps, with lanes in place of threads. */
+function forEachLane(launch, steps, step, visit) {
+  const [number, pattern, lowest, values] = steps.slice(step * NUMBERS_IN_STEP, (step + 1) * NUMBERS_IN_STEP);
+  const site = launch.sites[number];
+  const more = site.array < 0 ? 0 : Math.ceil(site.size / launch.arrays[site.array].element_size) - 1;
+  const valueAt = listOf(launch, values);
+  let position = 0;
+  launch.patterns[pattern].forEach((above, lane) => {
+    if (above >= 0) visit(lane, site, lowest + above, lowest + above + more, valueAt?.(position++));
   });
 }
 
@@ -45,8 +53,8 @@ const isWhole = (launch) =>
 
 function stepsOf(launch, block, wanted) {
   const steps = [];
-  forEachStep(launch, block, (thread, site, first, last) => {
-    if (thread === wanted) steps.push({ site, first, last });
+  forEachStep(launch, block, (thread, site, first, last, value) => {
+    if (thread === wanted) steps.push({ site, first, last, value });
   });
   return steps;
 }
@@ -55,11 +63,11 @@ function stepsOf(launch, block, wanted) {
 function visitorsOf(launch, blocks, array, holds) {
   const visits = [];
   for (const block of blocks) {
-    forEachStep(launch, block, (thread, site, first, last) => {
+    forEachStep(launch, block, (thread, site, first, last, value) => {
       if (launch.arrays[site.array] !== array) return;
       let element = first;
       while (element <= last && !holds(element)) ++element;
-      if (element <= last) visits.push({ block, thread, site });
+      if (element <= last) visits.push({ block, thread, site, first, last, value });
     });
   }
   return visits;
@@ -131,8 +139,7 @@ function mostTelling(launch) {
   const [fault] = faultsOf(launch);
   if (fault) return { block: blockOf(launch, fault.thread), thread: fault.thread % size };
   const wrong = launch.arrays.map((array) => judgementOf(launch, array)?.wrong[0]?.[0]);
-  // A thread a little way in shows how the indices add up, where thread 0 of block 0 would not.
-  const typical = Math.min(size - 1, launch.shape.block[1] > 1 ? launch.shape.block[0] + 2 : 5);
+  const [typicalBlock, typical] = [blockOf(launch, launch.typical_thread), launch.typical_thread % size];
   let best = { rank: -Infinity, block: launch.blocks[0], thread: typical };
   for (const block of launch.blocks) {
     forEachStep(launch, block, (thread, site, first, last) => {
@@ -142,7 +149,7 @@ function mostTelling(launch) {
         ? 5
         : site.act !== Act.read && first === wrong[site.array]
           ? 3
-          : (block.index === 1 ? 1 : 0) + (thread === typical ? 0.5 : 0);
+          : (block === typicalBlock ? 1 : 0) + (thread === typical ? 0.5 : 0);
       if (rank > best.rank) best = { rank, block, thread };
     });
   }

@@ -41,9 +41,13 @@ function routeBetween(thread, element, isRead, edge) {
 }
 
 class LaunchView {
-  /** It fills `stage`, which must be in the page, since its cells are sized to fit. */
-  constructor(launch, stage) {
+  /**
+   * It fills `stage`, which must be in the page, since its cells are sized to fit. With a `moment`,
+   * which is "before" or "after", the cells show what they held then.
+   */
+  constructor(launch, stage, moment) {
     this.launch = launch;
+    this.moment = moment;
     this.lit = [];
     this.handlers = {
       preview: (item) => this.show(item ? this.choiceOf(item) : this.pinned),
@@ -125,13 +129,14 @@ class LaunchView {
     const ownerLetters = namesOwners ? this.handlers.blockName(product(this.launch.shape.grid) - 1).length : 0;
     const named = namedElements(this.launch, array);
     const strays = [...array.strays, ...named.filter((element) => isOutside(array, element))];
-    const extent = { strays, named, room: this.roomFor(array, strays, ownerLetters) };
+    const extent = { strays, named, room: this.roomFor(array, strays, ownerLetters), values: this.valuesOf(array) };
     const frame = wholeFrame(array, isSingle ? (rowLength ?? 0) : array.row_length, extent);
     const caption = OUTSIDE_WORDS[array.space] ?? [
       counted(array.elements, "element"),
       frame.isTable && ` in rows of ${frame.length}`,
       SPACE_WORDS[array.space],
       !isSingle && `. Each square is ${frame.isTable ? `${width} × ${height}` : width} of them`,
+      this.moment && !extent.values && ". Its values were not kept",
     ];
     return new ArrayPanel({
       array,
@@ -145,6 +150,10 @@ class LaunchView {
     });
   }
 
+  valuesOf(array) {
+    return this.moment && valueCells(contentsOf(this.launch, array, this.block, this.moment), array.elements);
+  }
+
   /** The width for an array's cells, beside its labels and so many more letters. */
   roomFor(array, strays, letters = 0) {
     const labels = [array.elements, ...strays].map((index) => `${index}`.length);
@@ -156,12 +165,21 @@ class LaunchView {
     const elements = [...uses.keys()];
     const strays = elements.filter((element) => isOutside(array, element));
     const isWholeArray = array.cell_width * array.cell_height === 1;
-    const extent = { strays, named: namedElements(this.launch, array, this.block), room: this.roomFor(array, strays) };
+    const extent = {
+      strays,
+      named: namedElements(this.launch, array, this.block),
+      room: this.roomFor(array, strays),
+      values: this.valuesOf(array),
+    };
     const frame = isWholeArray
       ? wholeFrame(array, array.row_length, extent)
       : closeUpFrame(array, elements, extent.room);
     const caption = isWholeArray
-      ? [counted(array.elements, "element"), frame.isTable && ` in rows of ${frame.length}`]
+      ? [
+          counted(array.elements, "element"),
+          frame.isTable && ` in rows of ${frame.length}`,
+          this.moment && !extent.values && ". Its values were not kept",
+        ]
       : `${frame.isCut ? "the first of " : ""}the elements that it used`;
     return new ArrayPanel({
       array,
@@ -205,8 +223,7 @@ class LaunchView {
       legendOf(new Set(this.panels.flatMap((panel) => [...panel.marks])), [...new Set(strayedTo)].join(", or ")),
       this.launch.blocks.length > 1 && html("span", html("i.outlined"), "the chosen block's share"),
       this.wholes.some(({ marks }) => marks.has("odd")) && html("span", html("i.shades"), "paler: other blocks"),
-      html("span", html("i.dashes"), "read"),
-      html("span", html("i.stroke"), "write"),
+      !this.moment && [html("span", html("i.dashes"), "read"), html("span", html("i.stroke"), "write")],
     );
   }
 
@@ -224,7 +241,7 @@ class LaunchView {
     return { cell: item, visits, block: stays ? this.block : visits[0].block };
   }
 
-  /** Keeps a choice, and brings its elements into sight. */
+  /** Keeps a choice, brings its elements into sight, and turns the view of lines to its warp. */
   pin(choice) {
     this.pinned = choice;
     this.show(choice);
@@ -233,6 +250,9 @@ class LaunchView {
     for (const ofPanel of groupedBy(cells, ({ panel }) => panel).values())
       reveal((ofPanel.find(({ mark }) => MARKS[mark][0]) ?? ofPanel[0]).node);
     this.drawArrows(this.arrows);
+    const visits = (choice.visits ?? []).filter(({ block }) => block === choice.block);
+    const visit = visits.findLast(({ site }) => site.act !== Act.read) ?? visits[0];
+    showWarp(this.launch, choice.block, choice.thread ?? visit?.thread ?? 0, visit?.site.line);
   }
 
   show(choice) {
@@ -290,6 +310,8 @@ class LaunchView {
         .set(`${thread} ${cell.key}`, { from: from.node, to: to.node, kind: reads ? "reads" : "writes", route });
     }
     const few = (arrows) => (arrows.length <= MOST_ARROWS ? arrows : [arrows[0], arrows.at(-1)]);
+    // Where there are values to read, even a few would be in the way.
+    if (this.moment) bundles.clear();
     this.arrows = [...bundles.values()].flatMap((bundle) => few([...bundle.values()]));
     this.drawArrows(this.arrows);
   }
@@ -300,6 +322,22 @@ function threadsView() {
   if (launches.length === 0) return null;
   const stage = html("div");
   let shown = null;
+  let moment;
+  const redraw = () => {
+    const { launch, pinned } = shown;
+    shown = new LaunchView(launch, stage, moment);
+    shown.pin({ block: pinned.block, thread: pinned.thread });
+  };
+  const [moments, pressMoment] = chooser(
+    "What the elements show",
+    ["Places", "Values before", "Values after"],
+    (at) => {
+      moment = [undefined, "before", "after"][at];
+      if (shown) redraw();
+    },
+  );
+  pressMoment(0);
+  moments.prepend(html("span.faint", "Show"));
   const [buttons, press] = chooser(
     "Launches",
     launches.map((launch) => [
@@ -308,7 +346,7 @@ function threadsView() {
       html("code", launch.kernel.slice(0, 60) + launch.shape.text),
     ]),
     (at) => {
-      shown = new LaunchView(launches[at], stage);
+      shown = new LaunchView(launches[at], stage, moment);
       shown.pin(mostTelling(launches[at]));
     },
   );
@@ -327,13 +365,9 @@ function threadsView() {
     buttons,
     launches.length < accesses.launch_count &&
       html("p.faint", `${launches.length} of the ${accesses.launch_count} launches were kept.`),
+    launches.some(hasContents) && moments,
     stage,
   );
-  fitted(stage, () => {
-    if (!shown) return press([...faulty, wrong, warned, 0].find((at) => at >= 0));
-    const { launch, pinned } = shown;
-    shown = new LaunchView(launch, stage);
-    shown.pin({ block: pinned.block, thread: pinned.thread });
-  });
+  fitted(stage, () => (shown ? redraw() : press([...faulty, wrong, warned, 0].find((at) => at >= 0))));
   return node;
 }

@@ -68,11 +68,13 @@ function fitAll() {
   for (const fit of fitters) fit();
 }
 
-/** Scrolls the strip that holds a node sideways, until the node can be seen. */
+/** Scrolls the strip that holds a node, until the node can be seen. */
 function reveal(node) {
   const strip = node?.closest(".strip");
-  if (!strip || isInSight(node)) return;
+  if (!strip) return;
   const [outer, inner] = [strip, node].map((part) => part.getBoundingClientRect());
+  if (inner.top < outer.top || inner.bottom > outer.bottom) strip.scrollTop += inner.top - outer.top - outer.height / 2;
+  if (isInSight(node)) return;
   strip.scrollLeft += inner.left + inner.width / 2 - outer.left - outer.width / 2;
 }
 
@@ -140,8 +142,8 @@ function explorable(container, rows, { preview, pin, name }) {
   });
 }
 
-/** Rows of square cells, each row with a label before it and perhaps a note after. */
-function cellGrid({ label, rows, size, columnLabels, ...handlers }) {
+/** Rows of cells, each row with a label before it and perhaps a note after. */
+function cellGrid({ label, rows, size, width = size, columnLabels, ...handlers }) {
   const rowNode = ({ label, cells, note }) =>
     html(
       "div.row",
@@ -160,6 +162,7 @@ function cellGrid({ label, rows, size, columnLabels, ...handlers }) {
     );
   const grid = html("div.cells.strip", { role: "grid", "aria-label": label }, ruler, rows.map(rowNode));
   grid.style.setProperty("--cell", `${size}px`);
+  grid.style.setProperty("--cell-width", `${width}px`);
   grid.style.setProperty("--label", `${Math.max(...rows.map((row) => `${row.label}`.length))}ch`);
   explorable(
     grid,

@@ -74,12 +74,10 @@ function lineName(place) {
   return `line ${place.line}${source === scene.sources[0] ? "" : ` of ${source.title}`}`;
 }
 
-/** "turn 2 of the loop on line 5", from the innermost loop out. */
+/** "turn 2 of the loop on line 5", from the innermost loop out. A turn is a line and a number. */
 const turnsName = (turns) =>
   turns
-    .map(
-      ({ line, number }) => `${number ? `turn ${number}` : "a turn"} of the loop on ${lineName(accesses.lines[line])}`,
-    )
+    .map(([line, number]) => `${number ? `turn ${number}` : "a turn"} of the loop on ${lineName(accesses.lines[line])}`)
     .reverse()
     .join(", in ");
 

@@ -23,12 +23,15 @@ constexpr std::string_view page_template =
 constexpr std::string_view style_sheet =
 #include "view.css.inc"
     ;
-// The script is in three parts, since compilers need not take a literal of more than 64 KiB.
+// The script is in four parts, since compilers need not take a literal of more than 64 KiB.
 constexpr std::string_view toolkit_script =
 #include "toolkit.js.inc"
     ;
 constexpr std::string_view elements_script =
 #include "elements.js.inc"
+    ;
+constexpr std::string_view lines_script =
+#include "lines.js.inc"
     ;
 constexpr std::string_view views_script =
 #include "views.js.inc"
@@ -120,7 +123,7 @@ std::string page_of(const std::string& title, Json scene, const worker::Failure&
         fmt::runtime(page_template), fmt::arg("title", html_escaped(title)),
         fmt::arg("base_style", base_style()), fmt::arg("style", style_sheet),
         fmt::arg("toolkit", toolkit_script), fmt::arg("elements", elements_script),
-        fmt::arg("views", views_script),
+        fmt::arg("lines", lines_script), fmt::arg("views", views_script),
         fmt::arg("scene", embeddable(scene.dump(-1, ' ', false, Json::error_handler_t::replace))),
         fmt::arg("accesses", embeddable(recording.accesses)),
         fmt::arg("costs", embeddable(recording.costs)));

@@ -4,9 +4,6 @@
 namespace cudalab::sim::picture {
 namespace {
 
-/// A grid of more blocks or threads than these is sampled.
-constexpr std::uint64_t most_blocks = 128;
-constexpr std::uint64_t most_threads = 1 << 15;
 /// What a new pattern adds to the page, in steps.
 constexpr std::int64_t pattern_cost = 10;
 
@@ -46,7 +43,7 @@ private:
         if (site_is_new) launch_.sites.push_back(step.site);
         const auto [known, is_new] = patterns_.try_emplace(pattern, std::ssize(patterns_));
         if (is_new) launch_.patterns.push_back(pattern);
-        packed.insert(packed.end(), {site->second, known->second, lowest});
+        packed.insert(packed.end(), {site->second, known->second, lowest, step.values});
         cost_ += is_new ? pattern_cost : 1;
     }
 
@@ -64,7 +61,7 @@ std::int64_t add_blocks(Launch& launch, const LaunchLog& log,
     const std::uint64_t blocks = log.shape.grid.count();
     std::vector<std::uint64_t> wanted = culprits;
     std::ranges::copy(log.steps.landmarks(), std::back_inserter(wanted));
-    if (blocks <= most_blocks && log.shape.threads() <= most_threads) {
+    if (is_small_grid(log.shape)) {
         for (std::uint64_t block = 0; block < blocks; ++block) wanted.push_back(block);
     }
 

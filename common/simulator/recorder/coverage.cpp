@@ -7,8 +7,6 @@ namespace {
 
 constexpr std::uint64_t most_grains = 1 << 20;
 constexpr std::size_t most_strays = 256;
-/// An array of up to this many elements has a cell for each.
-constexpr std::uint64_t most_single_cells = 4096;
 constexpr std::uint64_t widest_single_row = 128;
 constexpr std::uint64_t most_cells_in_line = 1024;
 constexpr std::uint64_t most_cells_on_side = 48;

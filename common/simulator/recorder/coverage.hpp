@@ -21,6 +21,7 @@ public:
 
     /// The element that holds a byte, which may lie outside the array.
     std::int64_t element_at(std::int64_t offset) const;
+    std::uint32_t size_of_element() const { return array_.element_size; }
     std::uint64_t elements() const { return array_.elements; }
 
     /// The array, in at most a few thousand cells.

@@ -45,26 +45,37 @@ struct nlohmann::adl_serializer<cudalab::sim::ApiCall> {
 
 namespace cudalab::sim::picture {
 
-// Cells are many, so they are written as lists.
+// Cells and steps are many, so they are written as lists.
 void to_json(Json& json, const BlockRange& range) {
     json = range.empty() ? Json(0) : Json{range.low, range.high};
 }
 void to_json(Json& json, const Cell& cell) {
     json = Json::array({cell.readers, cell.writers, cell.flags});
 }
+void to_json(Json& json, const LoopTurn& turn) {
+    json = Json::array({turn.line, turn.number});
+}
+void to_json(Json& json, const Shuffle& shuffle) {
+    json = Json::array({shuffle.lanes, shuffle.present, shuffle.sources, shuffle.given});
+}
+void to_json(Json& json, const LineStep& step) {
+    json = Json::array({step.line, step.lanes, step.scope, step.follows_gap ? 1 : 0, step.turns,
+                        step.changes, step.accesses, step.shuffles, step.faults});
+}
 
 WRITTEN_AS_JSON(Site, line, act, array, size)
 WRITTEN_AS_JSON(Array, name, space, elements, element_size, row_length, cell_width, cell_height,
-                cells, strays, dimensions, is_scalar)
-WRITTEN_AS_JSON(Block, index, cut_short, warps)
-WRITTEN_AS_JSON(LoopTurn, line, number)
-WRITTEN_AS_JSON(Racer::Step, site, element, turns)
+                cells, strays, dimensions, is_scalar, before, after)
+WRITTEN_AS_JSON(Scope, function, depth, variables, cut_short)
+WRITTEN_AS_JSON(WarpLines, steps, is_cut_short)
+WRITTEN_AS_JSON(Block, index, cut_short, warps, lines, shared)
+WRITTEN_AS_JSON(Racer::Step, site, element, turns, values, position)
 WRITTEN_AS_JSON(Racer, thread, steps, clash, complete, steps_before, steps_after, barrier_before,
                 barrier_after)
 WRITTEN_AS_JSON(Race, finding, racers)
 WRITTEN_AS_JSON(Fault, finding, thread, site, element, is_stray, culprits)
-WRITTEN_AS_JSON(Launch, number, kernel, shape, line, has_findings, arrays, sites, patterns, blocks,
-                races, faults)
+WRITTEN_AS_JSON(Launch, number, kernel, shape, line, has_findings, typical_thread, arrays, sites,
+                patterns, blocks, races, faults, values, variables, scopes)
 WRITTEN_AS_JSON(Hazard, finding, work)
 WRITTEN_AS_JSON(Ordering, calls, calls_left_out, hazards, stream_names, event_names)
 WRITTEN_AS_JSON(AccessRecording, lines, launch_count, launches, ordering)

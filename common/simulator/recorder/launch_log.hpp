@@ -19,6 +19,20 @@ struct LaunchLog {
     std::map<std::pair<Address, std::string>, int> place_numbers;
 };
 
+/// Whether a picture tries to show all its blocks, and not a sample.
+inline bool is_small_grid(const Shape& shape) {
+    constexpr std::uint64_t most_blocks = 128;
+    constexpr std::uint64_t most_threads = 1 << 15;
+    return shape.grid.count() <= most_blocks && shape.threads() <= most_threads;
+}
+
+/// A thread a little way in shows how the indices add up, where thread 0 of block 0 would not.
+inline ThreadId typical_thread_of(const Shape& shape) {
+    const std::uint64_t size = shape.block.count();
+    const std::uint64_t in_block = shape.block.y > 1 ? shape.block.x + 2 : 5;
+    return (shape.grid.count() > 1 ? size : 0) + std::min(in_block, size - 1);
+}
+
 /// The length of an array's rows, if neighbouring threads use it as a table; otherwise 0.
 std::uint64_t row_length_of(const LaunchLog& log, int array);
 

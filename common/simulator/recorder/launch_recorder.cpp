@@ -1,6 +1,7 @@
 #include "simulator/recorder/launch_recorder.hpp"
 
 #include "simulator/checkers/naming.hpp"
+#include "simulator/recorder/shuffles.hpp"
 
 namespace cudalab::sim::picture {
 namespace {
@@ -18,6 +19,27 @@ constexpr std::int64_t whole_budget = 50'000;
 constexpr std::int64_t largest_budget = 24'000;
 constexpr std::int64_t smallest_budget = 4'000;
 constexpr std::int64_t cell_cost = 2;
+
+/// The bytes of the page that a launch may spend on lines. It leaves most for later launches, and
+/// takes less if its kernel has been shown already.
+std::int64_t line_budget(const KeptLaunches& kept, const std::string& kernel) {
+    constexpr std::int64_t for_page = 900'000;
+    constexpr std::int64_t least = 60'000;
+    constexpr std::int64_t most = 240'000;
+    const std::int64_t share = std::clamp((for_page - kept.value_bytes) / 3, least, most);
+    return std::ranges::count(kept.launches, kernel, &Launch::kernel) == 0 ? share : share / 3;
+}
+
+LaneMask lanes_storing_nothing(const ExecutionState& execution, const Op& op) {
+    if (op.instruction == nullptr || op.instruction->opcode != "st") return 0;
+    LaneMask lanes = all_lanes;
+    for (const Slot part : std::span(op.inputs).subspan(1)) lanes &= execution.unset_of(part).lanes;
+    return lanes;
+}
+
+ThreadId named_by(const FindingLog::Entry& entry) {
+    return entry.description.thread.value_or(entry.example);
+}
 
 bool is_about_stray(Kind kind) {
     using enum Kind;
@@ -45,6 +67,19 @@ void add_culprits(Fault& fault, const FindingLog::Entry& entry, const Launch& la
 
 }  // namespace
 
+LaunchRecorder::LaunchRecorder(const sim::Launch& launch, const FindingLog& findings,
+                               const std::vector<WatchedArray>& watched,
+                               variables::Symbols& symbols, KeptLaunches& kept)
+    : running_(launch),
+      findings_(findings),
+      watched_(watched),
+      kept_(kept),
+      lines_(launch.shape,
+             {is_planned_ ? line_budget(kept, launch.kernel) : 0, log_.steps.landmarks(),
+              typical_thread_of(launch.shape), is_small_grid(launch.shape)},
+             symbols, turns_, values_),
+      memory_(launch, line_budget(kept, launch.kernel) * 2 / 3, symbols, lines_, values_) {}
+
 int LaunchRecorder::number_of(const Region& region, std::uint32_t access_size, std::size_t limit) {
     const auto known = log_.array_numbers.find(region.base);
     if (known != log_.array_numbers.end()) return known->second;
@@ -56,29 +91,53 @@ int LaunchRecorder::number_of(const Region& region, std::uint32_t access_size, s
 void LaunchRecorder::starting(const ExecutionState& execution, const Op& op) {
     execution_ = &execution;
     op_ = &op;
-    turns_.starting(execution, op);
+    lines_.starting(execution, op, turns_.starting(execution, op));
 }
 
-void LaunchRecorder::block_finished(std::uint64_t block, std::span<const Region> /*shared*/) {
+void LaunchRecorder::block_finished(std::uint64_t block, std::span<const Region> shared) {
     turns_.block_finished(block);
+    memory_.block_finished(block, shared);
+    lines_.block_finished(block);
+}
+
+bool LaunchRecorder::is_at_latest_op() const {
+    const std::vector<Op>& code = execution_->frame->routine->code;
+    return std::less_equal()(code.data(), op_) && std::less_equal()(op_, &code.back());
+}
+
+void LaunchRecorder::blame(const Actors& actors) {
+    for (const FindingLog::Entry& entry : findings_.entries()) {
+        const ThreadId lane = named_by(entry) - actors.first_thread;
+        if (!is_ours(entry) || lane >= warp_size || !has_lane(actors.lanes, lane) ||
+            entry.key.line != actors.line || !is_at_latest_op())
+            continue;
+        const auto [known, is_new] = blamed_.try_emplace(entry.id);
+        if (std::exchange(known->second, named_by(entry)) != named_by(entry) || is_new)
+            lines_.blame(*execution_, *op_, entry.id, lane);
+    }
 }
 
 StepLog::Step* LaunchRecorder::add_access(const Actors& actors, const Site& site) {
     StepLog::Step* step = log_.steps.add(actors, site);
-    // A matrix instruction runs once its last lane has come, which may be at a later Op.
-    const std::vector<Op>& code = execution_->frame->routine->code;
-    if (step != nullptr && std::less_equal()(code.data(), op_) &&
-        std::less_equal()(op_, &code.back()))
-        step->turns = turns_.turns_at(*execution_, *op_);
+    if (step != nullptr && is_at_latest_op()) step->turns = turns_.turns_at(*execution_, *op_);
+    lines_.add_access(actors.lanes, step != nullptr ? std::optional(step->number) : std::nullopt);
     return step;
 }
 
 void LaunchRecorder::accessed(const Access& access) {
+    blame(access.actors);
     const int array = number_of(*access.region, access.size, most_arrays);
-    if (array < 0) return;
+    if (array < 0) return lines_.add_access(access.actors.lanes, std::nullopt);
     log_.arrays[array].add(access);
+    memory_.note(access, array, log_.arrays[array].size_of_element(), is_planned_);
     const Site site{access.actors.line, static_cast<Act>(access.kind), array, access.size};
-    if (StepLog::Step* step = add_access(access.actors, site)) step->place_at(*access.offsets);
+    const bool has_values = lines_.is_following();
+    StepLog::Step* step = add_access(access.actors, site);
+    if (step == nullptr) return;
+    step->place_at(*access.offsets);
+    if (!has_values) return;
+    step->values = memory_.values_of(
+        access, array, is_at_latest_op() ? lanes_storing_nothing(*execution_, *op_) : 0);
 }
 
 const char* LaunchRecorder::name_of_invalid_place(const StrayAccess& access) const {
@@ -120,6 +179,7 @@ std::pair<int, std::int64_t> LaunchRecorder::place_of(const StrayAccess& access)
 }
 
 void LaunchRecorder::strayed(const StrayAccess& access) {
+    blame(access.actors);
     const auto [array, offset] = place_of(access);
     if (array < 0) return;
     Coverage& coverage = log_.arrays[array];
@@ -152,9 +212,26 @@ void LaunchRecorder::synced_warp(const Actors& actors) {
     log_.steps.add(actors, {actors.line, Act::warp_barrier});
 }
 
+void LaunchRecorder::met_in_warp(const Actors& actors, LaneMask mask) {
+    blame(actors);
+    if (!lines_.is_following()) return;
+    if (const auto shuffle = shuffle_of(*execution_, mask, values_)) lines_.add_shuffle(*shuffle);
+}
+
+void LaunchRecorder::used_unset(const Actors& actors, const UnsetOrigin& /*origin*/) {
+    blame(actors);
+}
+
+void LaunchRecorder::stopped(const Stop& stop) {
+    using enum Stop::Reason;
+    // For the other reasons, the threads need not be the ones that are running.
+    if (stop.reason == assertion || stop.reason == trap || stop.reason == step_limit)
+        blame(stop.actors);
+}
+
 Fault LaunchRecorder::fault_of(const FindingLog::Entry& entry) const {
     if (strays_.contains(entry.id)) return strays_.at(entry.id);
-    Fault fault{entry.id, entry.description.thread.value_or(entry.example), {entry.key.line}};
+    Fault fault{entry.id, named_by(entry), {entry.key.line}};
     const std::optional<Element>& element = entry.description.evidence.element;
     if (element && log_.array_numbers.contains(element->array_address)) {
         fault.site.array = log_.array_numbers.at(element->array_address);
@@ -163,12 +240,12 @@ Fault LaunchRecorder::fault_of(const FindingLog::Entry& entry) const {
     return fault;
 }
 
-bool LaunchRecorder::is_worth_keeping(const Launch& launch) const {
-    const auto alike =
-        std::ranges::count(kept_.launches, launch.has_findings, &Launch::has_findings);
-    if (launch.has_findings) return alike < most_faulty_launches;
+bool LaunchRecorder::is_worth_keeping(bool has_findings) const {
+    const auto alike = std::ranges::count(kept_.launches, has_findings, &Launch::has_findings);
+    if (has_findings) return alike < most_faulty_launches;
     return kept_.spent < whole_budget && alike < most_sound_launches &&
-           std::ranges::count(kept_.launches, launch.kernel, &Launch::kernel) < most_of_one_kernel;
+           std::ranges::count(kept_.launches, running_.kernel, &Launch::kernel) <
+               most_of_one_kernel;
 }
 
 std::int64_t LaunchRecorder::add_arrays(Launch& launch) const {
@@ -191,9 +268,9 @@ void LaunchRecorder::launch_finished() {
     for (const FindingLog::Entry& entry : findings_.entries()) {
         if (is_ours(entry)) found.push_back(&entry);
     }
-    Launch launch{++kept_.launch_count, running_.kernel, running_.shape, running_.line,
-                  !found.empty()};
-    if (!is_worth_keeping(launch)) return;
+    Launch launch{++kept_.launch_count, running_.kernel, running_.shape,
+                  running_.line,        !found.empty(),  typical_thread_of(running_.shape)};
+    if (!is_worth_keeping(launch.has_findings)) return;
 
     std::erase_if(found, [](const auto* entry) {
         return entry->threads.empty() && !entry->description.thread;
@@ -219,6 +296,10 @@ void LaunchRecorder::launch_finished() {
                    std::clamp(whole_budget - kept_.spent, smallest_budget, largest_budget));
     for (std::size_t at = 0; at < found.size(); ++at)
         add_culprits(launch.faults[at], *found[at], launch);
+    lines_.add_to(launch);
+    memory_.add_to(launch);
+    launch.values = values_.lists();
+    kept_.value_bytes += lines_.spent();
     kept_.launches.push_back(std::move(launch));
 }
 

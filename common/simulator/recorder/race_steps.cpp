@@ -20,7 +20,7 @@ std::map<std::size_t, std::size_t> candidates(const Steps& steps, const Site& si
     std::map<std::size_t, std::size_t> found;
     std::size_t barriers = 0;
     for (std::size_t at = 0; at < steps.size(); ++at) {
-        const auto& [site, start, turns] = steps[at];
+        const auto& [site, start, whole, position] = steps[at];
         if (holds_both(site, last_barrier)) ++barriers;
         const bool acts_alike = site.act == Act::atomic || site.act == side.act;
         if (site.array == side.array && site.line == side.line && acts_alike && start <= offset &&
@@ -52,9 +52,10 @@ Racer racer_around(const LaunchLog& log, ThreadId thread, const Steps& steps, st
                 .steps_after = end - last,
                 .barrier_before = start > 0 ? steps[start - 1].site.line : 0,
                 .barrier_after = end < steps.size() ? steps[end].site.line : 0};
-    for (const auto& [site, offset, turns] : std::span(steps).subspan(first, last - first))
-        racer.steps.push_back(
-            {site, site.array < 0 ? 0 : log.arrays[site.array].element_at(offset), turns});
+    for (const auto& [site, offset, whole, position] :
+         std::span(steps).subspan(first, last - first))
+        racer.steps.push_back({site, site.array < 0 ? 0 : log.arrays[site.array].element_at(offset),
+                               whole->turns, whole->values, position});
     return racer;
 }
 

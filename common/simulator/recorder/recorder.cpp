@@ -41,8 +41,8 @@ Ordering ordering_of(const Trace& trace, const FindingLog& findings) {
 
 class RunRecorder : public Recorder {
 public:
-    RunRecorder(const FindingLog& findings, const Settings& settings)
-        : findings_(findings), settings_(settings) {}
+    RunRecorder(const FindingLog& findings, SourceLines& lines, const Settings& settings)
+        : findings_(findings), settings_(settings), symbols_(lines) {}
 
     void add_to(Grid& grid) override {
         if (settings_.counts_traffic) {
@@ -50,7 +50,7 @@ public:
                 std::make_unique<RequestRecorder>(grid.launch(), findings_.lines(), requests_));
         } else {
             grid.add(std::make_unique<LaunchRecorder>(grid.launch(), findings_, settings_.arrays,
-                                                      launches_));
+                                                      symbols_, launches_));
         }
     }
 
@@ -73,14 +73,16 @@ public:
 private:
     const FindingLog& findings_;
     const Settings& settings_;
+    variables::Symbols symbols_;
     KeptLaunches launches_;
     KeptRequests requests_;
 };
 
 }  // namespace
 
-Recorder* cudalab_new_recorder(const FindingLog& findings, const Settings& settings) {
-    return new RunRecorder(findings, settings);
+Recorder* cudalab_new_recorder(const FindingLog& findings, SourceLines& lines,
+                               const Settings& settings) {
+    return new RunRecorder(findings, lines, settings);
 }
 
 }  // namespace cudalab::sim::picture

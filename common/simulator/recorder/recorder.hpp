@@ -22,6 +22,7 @@ public:
 };
 
 /// The library's one entry. The caller owns the result.
-extern "C" Recorder* cudalab_new_recorder(const FindingLog& findings, const Settings& settings);
+extern "C" Recorder* cudalab_new_recorder(const FindingLog& findings, SourceLines& lines,
+                                          const Settings& settings);
 
 }  // namespace cudalab::sim::picture

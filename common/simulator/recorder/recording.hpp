@@ -11,6 +11,12 @@
 
 namespace cudalab::sim::picture {
 
+/// An array of up to this many elements has a cell for each.
+inline constexpr std::uint64_t most_single_cells = 4096;
+
+/// An index into Launch::values. 0 means that the values were not kept.
+using ValuesId = std::uint32_t;
+
 /// What a thread does in one step. The first three are AccessKind's.
 enum class Act { read, write, atomic, barrier, warp_barrier };
 
@@ -72,14 +78,62 @@ struct Array {
     std::uint64_t cell_height = 1;
     std::vector<std::pair<std::uint32_t, Cell>> cells;  ///< Runs of equal cells, row by row.
     std::vector<std::int64_t> strays;  ///< The nearest indices out of bounds, in order.
+    /// The elements of a small array in global or constant memory, on either side of the launch.
+    /// @{
+    ValuesId before = 0;
+    ValuesId after = 0;
+    /// @}
+};
+
+/// What some lanes of a warp passed to each other.
+struct Shuffle {
+    LaneMask lanes = 0;
+    LaneMask present = 0;  ///< All that took part, on this line or another.
+    ValuesId sources = 0;  ///< The lane that each one asked for, or -1 if that was out of range.
+    ValuesId given = 0;
+
+    bool operator==(const Shuffle&) const = default;
+};
+
+/// What a line can see.
+struct Scope {
+    std::string function;
+    std::size_t depth = 0;                 ///< Of the learner's calls.
+    std::vector<std::uint32_t> variables;  ///< Indices into Launch::variables.
+    std::vector<std::string> cut_short;    ///< The variables that are shown in part, or not at all.
+
+    bool operator==(const Scope&) const = default;
+};
+
+/// Some lanes of a warp run one line.
+struct LineStep {
+    LineId line = 0;
+    LaneMask lanes = 0;
+    std::size_t scope = 0;     ///< An index into Launch::scopes.
+    bool follows_gap = false;  ///< If so, it starts at a finding, in the middle of its line.
+    LoopTurns turns;
+    /// The variables as the line starts, where they differ from these lanes' earlier steps.
+    std::vector<std::pair<std::uint32_t, ValuesId>> changes;
+    /// Among the warp's steps in Block::warps. One that lies past their end was not kept.
+    std::vector<std::uint32_t> accesses;
+    std::vector<Shuffle> shuffles;
+    std::vector<std::pair<FindingId, unsigned>> faults;  ///< Each with its lane.
+};
+
+struct WarpLines {
+    std::vector<LineStep> steps;
+    bool is_cut_short = true;  ///< Whether it went on after the last of them.
 };
 
 /// One block, step by step.
 struct Block {
     std::uint64_t index = 0;
     bool cut_short = false;
-    /// For each warp, three numbers a step: its site, its pattern, and the lowest element.
+    /// For each warp, four numbers a step: its site, its pattern, the lowest element, and its
+    /// values.
     std::vector<std::vector<std::int64_t>> warps;
+    std::vector<WarpLines> lines;    ///< For each warp. Empty if none was followed.
+    std::map<int, ValuesId> shared;  ///< By array, as the block left it.
 };
 
 /// One thread's part in a race.
@@ -88,6 +142,8 @@ struct Racer {
         Site site;
         std::int64_t element = 0;
         LoopTurns turns;
+        ValuesId values = 0;
+        int position = 0;  ///< This thread's, among those.
     };
 
     ThreadId thread = 0;
@@ -123,6 +179,7 @@ struct Launch {
     Shape shape;
     LineId line = 0;
     bool has_findings = false;
+    ThreadId typical_thread = 0;  ///< The page opens on it, if no thread went wrong.
     std::vector<Array> arrays;
     std::vector<Site> sites;
     /// For each lane, how far its element lies past the lowest; -1 if it took no part.
@@ -130,6 +187,11 @@ struct Launch {
     std::vector<Block> blocks;  ///< All of a small grid's, and a sample of a large one's.
     std::vector<Race> races;
     std::vector<Fault> faults;
+    /// Lists with a value for each lane that took part, or for each element. One is written as
+    /// "4;8;15", or "4" if all are the same, or "~4~2" for 4, 6, 8 and so on.
+    std::vector<std::string> values;
+    std::vector<std::string> variables;
+    std::vector<Scope> scopes;
 };
 
 /// Work in two streams that races, or one piece of work that the host did not wait for.

@@ -39,7 +39,9 @@ StepLog::Step* StepLog::add(const Actors& actors, const Site& site) {
     if (warp.cut_short) return nullptr;
 
     ++size_;
-    return &warp.steps.emplace_back(Step{.site = site, .lanes = actors.lanes});
+    return &warp.steps.emplace_back(Step{.site = site,
+                                         .lanes = actors.lanes,
+                                         .number = static_cast<std::uint32_t>(warp.steps.size())});
 }
 
 std::vector<StepLog::ThreadStep> StepLog::steps_of(ThreadId thread) const {
@@ -50,7 +52,8 @@ std::vector<StepLog::ThreadStep> StepLog::steps_of(ThreadId thread) const {
     std::vector<ThreadStep> steps;
     for (const Step& step : block->second[in_block / warp_size].steps) {
         if (has_lane(step.lanes, lane))
-            steps.push_back({step.site, step.lowest + step.above[lane], step.turns});
+            steps.push_back({step.site, step.lowest + step.above[lane], &step,
+                             std::popcount(step.lanes & (lane_bit(lane) - 1))});
     }
     return steps;
 }

@@ -13,6 +13,8 @@ public:
         Site site;
         LoopTurns turns;
         LaneMask lanes = 0;
+        ValuesId values = 0;
+        std::uint32_t number = 0;                      ///< Its place among its warp's.
         std::int64_t lowest = 0;                       ///< A byte offset in the site's array.
         std::array<std::uint32_t, warp_size> above{};  ///< Each lane's distance from that.
 
@@ -26,7 +28,8 @@ public:
     struct ThreadStep {
         Site site;
         std::int64_t offset = 0;
-        LoopTurns turns;
+        const Step* whole = nullptr;
+        int position = 0;  ///< The thread's, among the lanes of that.
     };
 
     explicit StepLog(const Shape& shape) : shape_(shape) {}

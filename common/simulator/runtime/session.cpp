@@ -26,7 +26,8 @@ Memory memory_of(const Region& region) {
 }
 
 /// Loads the recorder from beside this library. If that fails, the run is not judged.
-std::unique_ptr<picture::Recorder> load_recorder(FindingLog& log, const Settings& settings) {
+std::unique_ptr<picture::Recorder> load_recorder(FindingLog& log, SourceLines& lines,
+                                                 const Settings& settings) {
     Dl_info own{};
     dladdr(&most_single_launches, &own);
     const std::string path = own.dli_fname;
@@ -39,7 +40,7 @@ std::unique_ptr<picture::Recorder> load_recorder(FindingLog& log, const Settings
         return nullptr;
     }
     return std::unique_ptr<picture::Recorder>(
-        reinterpret_cast<decltype(&picture::cudalab_new_recorder)>(entry)(log, settings));
+        reinterpret_cast<decltype(&picture::cudalab_new_recorder)>(entry)(log, lines, settings));
 }
 
 }  // namespace
@@ -58,7 +59,7 @@ void Session::begin(const Settings& new_settings, std::function<void(const Trace
     end();
     settings = new_settings;
     on_fatal_ = std::move(on_fatal);
-    if (settings.draws) recorder_ = load_recorder(log, settings);
+    if (settings.draws) recorder_ = load_recorder(log, lines, settings);
     array_watcher.watch(settings.arrays);
     pacing.begin();
     host_loop.begin();

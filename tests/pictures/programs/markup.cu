@@ -3,7 +3,8 @@
 #include <cstdio>
 
 __global__ void speak(int* seen) {
-    seen[threadIdx.x] = 1;  // <img src="missing.png" onerror="document.title = 'taken'">
+    const char* tag = "</script><b id='bold'>\xff";
+    seen[threadIdx.x] = *tag;  // <img src="missing.png" onerror="document.title = 'taken'">
     if (threadIdx.x == 0) printf("</pre></script><b id=\"bold\">%d</b> \xff\n", 7);
 }
 

@@ -1,0 +1,160 @@
+#include "simulator/recorder/warp_variables.hpp"
+
+#include <cstring>
+
+namespace cudalab::sim::picture {
+namespace {
+
+using variables::NamedValue;
+using variables::ThreadView;
+using variables::Type;
+using variables::Value;
+
+constexpr std::size_t most_parts_of_one = 16;
+constexpr std::size_t most_values = 64;
+constexpr std::uint64_t most_bytes_of_one = 256;
+
+struct Part {
+    std::string name;
+    const Type* type = nullptr;
+    std::uint64_t offset = 0;
+};
+
+/// Adds the numbers and pointers in a part, and returns whether that was all of it.
+bool add_scalars(const Part& part, std::vector<Part>& scalars) {
+    const Type& type = part.type->bare();
+    if (type.kind == Type::Kind::array) {
+        for (std::uint64_t at = 0; at < std::min(type.count, most_bytes_of_one); ++at) {
+            const std::string name = part.name + "[" + std::to_string(at) + "]";
+            if (!add_scalars({name, type.target, part.offset + at * type.target->size()}, scalars))
+                return false;
+        }
+        return true;
+    }
+    if (type.kind == Type::Kind::structure) {
+        bool is_whole = true;
+        for (const Type::Member& member : type.members) {
+            const std::string name =
+                member.name.empty() ? part.name : part.name + "." + member.name;
+            is_whole &= member.bits == 0 &&
+                        add_scalars({name, member.type, part.offset + member.offset}, scalars);
+        }
+        return is_whole;
+    }
+    if ((!type.is_number() && type.kind != Type::Kind::pointer) || type.size() > sizeof(double) ||
+        scalars.size() == most_parts_of_one || part.offset + type.size() > most_bytes_of_one)
+        return false;
+    scalars.push_back({part.name, &type, part.offset});
+    return true;
+}
+
+class Reader {
+public:
+    Reader(const variables::Tracker& tracker, const ExecutionState& execution,
+           const ThreadView& first, LaneMask lanes)
+        : tracker_(tracker), execution_(execution), first_(first), lanes_(lanes) {}
+
+    WarpVariables read() {
+        const std::vector<NamedValue> all = first_.variables(0);
+        for (std::size_t number = 0; number < all.size(); ++number) add(all[number], number);
+        return std::move(found_);
+    }
+
+private:
+    void add(const NamedValue& variable, std::size_t number) {
+        const Value& value = variable.value;
+        const Type& declared = value.type->bare();
+        const bool is_reference = declared.kind == Type::Kind::reference;
+        const bool is_common = value.address && !local_window.contains(*value.address);
+        if (value.is_lost || (is_common && declared.kind == Type::Kind::array)) return;
+
+        std::vector<Part> parts;
+        const bool is_whole =
+            add_scalars({variable.name, is_reference ? declared.target : &declared}, parts);
+        if (found_.values.size() + parts.size() > most_values)
+            return found_.cut_short.push_back(variable.name);
+        std::vector<LaneValues> values;
+        values.reserve(parts.size());
+        for (const Part& part : parts) values.push_back({part.name, part.type});
+        if (value.home && !is_reference && parts.size() == 1 && parts[0].offset == 0) {
+            read_register(value.home->variable, values[0]);
+        } else if (!parts.empty()) {
+            for (const unsigned lane : LanesOf{lanes_})
+                read_lane(value, number, lane, parts, values);
+        }
+        if (std::ranges::count(values, 0U, &LaneValues::set) == std::ssize(values) &&
+            is_yet_to_come(variable))
+            return;
+        if (!is_whole) found_.cut_short.push_back(variable.name);
+        std::ranges::move(values, std::back_inserter(found_.values));
+    }
+
+    /// Most variables are of this kind, and all their lanes can be had at once.
+    void read_register(std::uint32_t variable, LaneValues& values) const {
+        const variables::Tracker::FrameState* state = tracker_.state_of(*first_.frames()[0].frame);
+        if (state == nullptr) return;
+        const variables::Tracker::Copy& copy = state->copies[variable];
+        const std::uint64_t width = values.type->kind == Type::Kind::boolean
+                                        ? 1
+                                        : UINT64_MAX >> (64 - 8 * values.type->size());
+        values.set = copy.set & lanes_;
+        for (const unsigned lane : LanesOf{values.set})
+            values.bits[lane] = copy.values[lane] & width;
+    }
+
+    void read_lane(Value value, std::size_t number, unsigned lane, const std::vector<Part>& parts,
+                   std::vector<LaneValues>& values) try {
+        const ThreadView& thread =
+            threads_.try_emplace(lane, tracker_, execution_, lane).first->second;
+        // Every lane has a local variable at the same address.
+        if (!value.address) {
+            if (!lists_.contains(lane)) lists_[lane] = thread.variables(0);
+            value = lists_[lane].at(number).value;
+        }
+        value = thread.without_reference(value);
+        if (value.address && value.type->size() > most_bytes_of_one)
+            value.type = &array_of(*variables::builtin_type("char"), most_bytes_of_one);
+        value = thread.loaded(value);
+        for (std::size_t at = 0; at < parts.size(); ++at) {
+            const std::uint64_t offset = parts[at].offset;
+            const std::uint64_t size = parts[at].type->size();
+            if (offset + size > value.bytes.size() || !value.is_set[offset]) continue;
+            std::memcpy(&values[at].bits[lane], &value.bytes[offset], size);
+            values[at].set |= lane_bit(lane);
+        }
+    } catch (const variables::Problem&) {
+        // A reference to memory that is not there has no value.
+        return;
+    }
+
+    /// A scope holds all its variables from its start, and not from their declarations.
+    bool is_yet_to_come(const NamedValue& variable) const {
+        const variables::SourceFrame& call = first_.frames()[0];
+        const int line = tracker_.symbols.lines()[call.line].line;
+        for (std::uint32_t scope = call.scope;; scope = call.source->scopes[scope].parent) {
+            for (const std::uint32_t number : call.source->scopes[scope].variables) {
+                const variables::Variable& declared = call.source->variables[number];
+                if (declared.name == variable.name)
+                    return !declared.is_parameter && declared.line >= line;
+            }
+            if (scope == 0) return false;
+        }
+    }
+
+    const variables::Tracker& tracker_;
+    const ExecutionState& execution_;
+    const ThreadView& first_;
+    LaneMask lanes_;
+    std::map<unsigned, ThreadView> threads_;
+    std::map<unsigned, std::vector<NamedValue>> lists_;
+    WarpVariables found_;
+};
+
+}  // namespace
+
+WarpVariables variables_of(const variables::Tracker& tracker, const ExecutionState& execution,
+                           const ThreadView& first, LaneMask lanes) {
+    return Reader(tracker, execution, first, lanes).read();
+}
+
+}  // namespace cudalab::sim::picture
