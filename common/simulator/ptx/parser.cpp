@@ -2,6 +2,7 @@
 
 #include "simulator/ptx/debug_info.hpp"
 #include "simulator/ptx/function_parser.hpp"
+#include "simulator/ptx/split_vectors.hpp"
 
 namespace cudalab::sim::ptx {
 namespace {
@@ -27,10 +28,11 @@ Module parse(std::string_view text) {
     Module module;
     Names names;
     std::map<std::string_view, Section> sections;
+    bool is_unoptimised = false;
     while (!lexer.at_end()) {
         if (lexer.accept(".version") || lexer.accept(".target") || lexer.accept(".address_size")) {
             do {
-                lexer.take();
+                is_unoptimised |= lexer.take() == "debug";
             } while (lexer.accept(","));
         } else if (lexer.accept(".file")) {
             parse_file(lexer, module);
@@ -57,7 +59,10 @@ Module parse(std::string_view text) {
     read_declarations(sections[".debug_abbrev"], sections[".debug_info"], module);
     const auto kept =
         std::make_shared<DebugSections>(DebugSections{std::move(sections), module.files});
-    for (Function& function : module.functions) function.debug_sections = kept;
+    for (Function& function : module.functions) {
+        function.debug_sections = kept;
+        if (is_unoptimised) join_split_vectors(function);
+    }
     return module;
 }
 
