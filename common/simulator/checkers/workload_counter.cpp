@@ -13,6 +13,13 @@ Tally tally_of(const std::map<LineId, std::uint64_t>& by_line) {
     return tally;
 }
 
+/// The checkers hear of these as reads, but to poll a barrier is to wait, and not to work.
+bool is_on_mbarrier(const Access& access) {
+    const ptx::Instruction* instruction = access.instruction;
+    return instruction != nullptr &&
+           (instruction->opcode == "mbarrier" || instruction->has("mbarrier"));
+}
+
 }  // namespace
 
 void WorkloadCounter::add_step(const Actors& actors) {
@@ -29,7 +36,7 @@ void WorkloadCounter::add_shared_access(const Access& access) {
         workload_.async_copies += threads;
         WarpSteps& warp = warp_of(actors);
         for (const unsigned lane : LanesOf{actors.lanes}) warp.unwaited_copies[lane] = {};
-    } else if (access.kind == AccessKind::read && !actors.in_library) {
+    } else if (access.kind == AccessKind::read && !actors.in_library && !is_on_mbarrier(access)) {
         shared_reads_[actors.line] += threads;
         if (workload_.async_copies != 0 && !warp_of(actors).unwaited_copies.empty())
             workload_.reads_during_copies += threads;
@@ -62,13 +69,13 @@ void WorkloadCounter::waited_for_copies(const Actors& actors, std::uint32_t grou
 void WorkloadCounter::arrived(const Actors& actors, BarrierId barrier, bool after_copies) {
     if (!after_copies) return;
     for (auto& [lane, copy] : warp_of(actors).unwaited_copies) {
-        if (has_lane(actors.lanes, lane)) copy.barrier = barrier;
+        if (has_lane(actors.lanes, lane)) copy.barriers.insert(barrier);
     }
 }
 
 void WorkloadCounter::saw_phase(const Actors& actors, BarrierId barrier) {
     std::erase_if(warp_of(actors).unwaited_copies, [&](const auto& entry) {
-        return has_lane(actors.lanes, entry.first) && entry.second.barrier == barrier;
+        return has_lane(actors.lanes, entry.first) && entry.second.barriers.contains(barrier);
     });
 }
 

@@ -2,6 +2,8 @@
 /// Measures how each launch shares its work out, so that a test can tell a tree from a loop.
 #pragma once
 
+#include <set>
+
 #include "simulator/machine/events.hpp"
 #include "simulator/trace.hpp"
 
@@ -27,7 +29,7 @@ private:
     /// A thread's latest asynchronous copy.
     struct LatestCopy {
         std::uint32_t commits_since = 0;
-        std::optional<BarrierId> barrier;  ///< The mbarrier whose phase waits for it.
+        std::set<BarrierId> barriers;  ///< The mbarriers whose phases wait for it.
     };
 
     struct WarpSteps {
