@@ -1,0 +1,5 @@
+#include "double_buffer.cu"
+
+#include <labkit_driver.cuh>
+
+LABKIT_EXPORT(matmul, void(const float*, const float*, float*, int, int, int));

@@ -1,0 +1,22 @@
+#include "multiplying.hpp"
+
+using namespace labkit;
+
+TEST_CASE("matrices of whole tiles are multiplied") {
+    require_whole_tiles_multiplied();
+}
+
+TEST_CASE("m, k and n can be anything from 1 up") {
+    require_ragged_tiles_multiplied();
+    require_odd_sizes_multiplied();
+}
+
+TEST_CASE("values of both a and b are reused from registers, with no bank conflicts",
+          "[points=8]") {
+    const Run run = require_counted_product();
+    REQUIRE_THAT(run, StaysWithin(Count::conflict_passes, 0,
+                                  "Lanes of a warp want different words of one bank, so the "
+                                  "request is repeated."));
+    require_few_shared_passes(run, 20, 64);
+    require_few_global_bytes(run, 64);
+}
