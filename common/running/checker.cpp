@@ -44,7 +44,10 @@ std::optional<TestResult> doubt_about(const Answer& answer, const Builds& builds
                           .findings = std::move(findings)};
     };
     std::error_code closed_to_us;
-    if (!answer.problem.empty() && (fs::exists(answer.path, closed_to_us) || closed_to_us))
+    const auto is_there = [&](const auto& file) {
+        return fs::exists(file.second.path, closed_to_us) || closed_to_us;
+    };
+    if (!answer.problem.empty() && std::ranges::all_of(answer.files, is_there))
         return doubt({answer.problem});
     for (const auto& [name, build] : builds) {
         if (build.unsupported)

@@ -53,6 +53,11 @@ TEST_CASE_METHOD(UserSession, "a learner runs, views, checks and resets a progra
     CHECK_THAT(cudalab({"check", exercise.name}).output,
                ContainsSubstring("ray_tracer/shapes.cuh:2"));
 
+    replace_file(home / "half/render.cu", solution.at("render.cu"));
+    const Finished half = cudalab({"check", exercise.name, "--file", "half"});
+    CHECK(half.status == 1);
+    CHECK_THAT(half.output, ContainsSubstring("shapes.cuh: There is no answer"));
+
     CHECK(cudalab({"reset", exercise.name}).status == 0);
     const fs::path backup = workspace / ".cudalab/backups/ray_tracer.1";
     for (const char* name : {"render.cu", "shapes.cuh", "scene.h"}) {
