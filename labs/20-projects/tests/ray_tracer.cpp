@@ -71,7 +71,8 @@ ProgramRun require_drawn(const Picture& picture, Scenario scenario = {}) {
 }  // namespace tracing
 
 TEST_CASE("an empty scene shows the sky and the floor", "[points=1]") {
-    const ProgramRun run = tracing::require_drawn({32, 32, {-3, 8, -2}, {}});
+    // The rays of row 10 are exactly level.
+    const ProgramRun run = tracing::require_drawn({35, 35, {-3, 8, -2}, {}});
     REQUIRE_THAT(run.file("picture.bmp"), ComesFromKernels());
 }
 
@@ -96,6 +97,7 @@ TEST_CASE("a sphere between a point and the light casts a shadow", "[points=3]")
 
 TEST_CASE("many threads share a picture of any size", "[points=1]") {
     tracing::require_drawn({13, 37, {5, 7, -6}, tracing::random_balls(3, 1.4)});
+    tracing::require_drawn({20, 10, {-4, 8, 0}, tracing::random_balls(64, 0.5)});
     INFO(after_small_sizes);
     const ProgramRun run =
         tracing::require_drawn({307, 215, {-5, 6, -4}, tracing::random_balls(1, 1.4)});

@@ -78,10 +78,14 @@ struct Picture {
         return found;
     }
 
-    Sight seen_at(double x, double y) const {
+    Vector direction_at(double x, double y) const {
         const double size = std::max(width, height);
-        const Vector direction =
-            Vector{(x + 0.5 - 0.5 * width) / size, (0.5 * height - y - 0.5) / size - 0.2, 1}.unit();
+        return Vector{(x + 0.5 - 0.5 * width) / size, (0.5 * height - y - 0.5) / size - 0.2, 1}
+            .unit();
+    }
+
+    Sight seen_at(double x, double y) const {
+        const Vector direction = direction_at(x, y);
         Sight sight{Vector{0.75, 0.85, 1} - Vector{0.7, 0.5, 0} * direction.y};
         if (direction.y < 0) sight.distance = -camera.y / direction.y;
         sight.sphere = nearest(camera, direction, sight.distance);
@@ -108,6 +112,8 @@ struct Picture {
 
     /// Whether rounding could decide a pixel's colour: its ray grazes an edge, or goes very far.
     bool is_doubtful(int x, int y) const {
+        // A ray that is exactly level is so in floats too, and never meets the floor.
+        if (balls.empty() && direction_at(x, y).y == 0) return false;
         const Sight sight = seen_at(x, y);
         if (sight.distance > 40 && sight.distance != HUGE_VAL) return true;
         const double nudge = 0.0003 * std::max(width, height);
