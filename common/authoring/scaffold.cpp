@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "base/errors.hpp"
 #include "course/lab_file.hpp"
 #include "toolchain/pattern.hpp"
@@ -24,6 +26,20 @@ std::string with_files_renamed(const std::string& text, const std::string& from,
         done = start + from.size();
     }
     return renamed + text.substr(done);
+}
+
+/// The headers beside a test file that it names, and those that they name in turn.
+std::vector<fs::path> headers_used_by(const fs::path& tests) {
+    std::vector<fs::path> used{tests};
+    for (std::size_t next = 0; next < used.size(); ++next) {
+        const std::string text = read_file(used[next]);
+        for (const fs::path& header : headers_beside(tests)) {
+            if (text.find(header.filename()) != std::string::npos &&
+                std::ranges::count(used, header) == 0)
+                used.push_back(header);
+        }
+    }
+    return {used.begin() + 1, used.end()};
 }
 
 Files copies_of(const Exercise& model, const Exercise& copy) {
@@ -50,11 +66,8 @@ Files copies_of(const Exercise& model, const Exercise& copy) {
                 fmt::format("{} exists already, so nothing was written.", path.string()));
     }
     // An earlier copy may have brought the same header, and its owner may have changed it since.
-    const std::string test_text = read_file(model.tests);
-    for (const fs::path& header : headers_beside(model.tests)) {
-        if (test_text.find(header.filename()) != std::string::npos)
-            add(header, tests / header.filename());
-    }
+    for (const fs::path& header : headers_used_by(model.tests))
+        add(header, tests / header.filename());
     return files;
 }
 

@@ -137,6 +137,13 @@ TEST_CASE("a copy of one of our exercises brings its driver, and joins an existi
     CHECK_THAT(broken.errors, ContainsSubstring("#error slip"));
 }
 
+TEST_CASE("a copy brings the headers that its tests' headers include") {
+    const Author author;
+    REQUIRE(author.with_labs({"new", "chances", "--from", "softmax"}).status == 0);
+    CHECK(fs::exists(author.labs / "course/tests/reference.hpp"));
+    CHECK(!fs::exists(author.labs / "course/tests/attending.hpp"));
+}
+
 TEST_CASE("a verdict is reached afresh when a file beside the tests changes") {
     const Author author;
     REQUIRE(author.with_labs({"new", "twice"}).status == 0);
