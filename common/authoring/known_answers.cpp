@@ -80,7 +80,7 @@ KnownAnswers read_known_answers(const Exercise& exercise) {
     if (!fs::exists(exercise.known_answers)) return {};
     const toml::table file =
         read_versioned(exercise.known_answers, answers_format, unmarked_format);
-    allow_only(file, {"format", "right", "wrong", "harmless"});
+    allow_only(file, {"format", "right", "wrong", "harmless", "proved_elsewhere"});
     const Texts solution = read_answer(exercise, exercise.solution).texts();
     KnownAnswers answers;
     for (const toml::table* entry : entries(file, "right"))
@@ -92,7 +92,19 @@ KnownAnswers read_known_answers(const Exercise& exercise) {
         required<std::string>(*entry, "why");
         answers.harmless.push_back(required<std::string>(*entry, "damage"));
     }
+    if (const toml::node* names = file.get("proved_elsewhere")) {
+        answers.proved_elsewhere = strings(*names);
+        for (const std::string& name : answers.proved_elsewhere) {
+            if (!solution.contains(name))
+                refuse(names->source(), fmt::format("the solution has no file {:?}", name));
+        }
+    }
     return answers;
+}
+
+Texts files_to_damage(Texts solution, const KnownAnswers& known) {
+    for (const std::string& name : known.proved_elsewhere) solution.erase(name);
+    return solution;
 }
 
 }  // namespace cudalab

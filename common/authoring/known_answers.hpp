@@ -20,10 +20,15 @@ struct KnownAnswers {
     std::vector<KnownAnswer> wrong;
     /// The names of damage that leaves the solution right.
     std::vector<std::string> harmless;
+    /// The solution's files that another exercise's tests prove. They get no damage here.
+    std::vector<std::string> proved_elsewhere;
 };
 
 /// Nothing, if the exercise has no file of answers.
 /// @throws UsageError naming the file and line of a mistake.
 KnownAnswers read_known_answers(const Exercise& exercise);
+
+/// The solution's files, apart from those that are proved elsewhere.
+Texts files_to_damage(Texts solution, const KnownAnswers& known);
 
 }  // namespace cudalab

@@ -123,7 +123,8 @@ void try_known_answers(const Checker& checker, const Exercise& exercise,
                                       {Role::solution, "", {}, object_to_solution}};
     const Texts solution = read_answer(exercise, exercise.solution).texts();
     Texts idle = solution;
-    for (auto& [name, text] : idle) text = with_idle_kernels(text);
+    for (const auto& [name, text] : files_to_damage(solution, known))
+        idle[name] = with_idle_kernels(text);
     if (exercise.counts_traffic && idle != solution) {
         candidates.push_back({Role::damaged, "kernels that do nothing", idle,
                               [&](const auto& result) { return object_to_idle(checker, result); }});
@@ -139,13 +140,15 @@ void try_known_answers(const Checker& checker, const Exercise& exercise,
 
 void try_damage(const Checker& checker, const Exercise& exercise,
                 const std::function<void(const Trial&)>& on_trial) {
-    std::vector<std::string> harmless = read_known_answers(exercise).harmless;
+    const KnownAnswers known = read_known_answers(exercise);
+    std::vector<std::string> harmless = known.harmless;
     const CheckResult undamaged = checker.check(exercise, exercise.solution);
     std::vector<std::string> calls(undamaged.tests.size());
     std::ranges::transform(undamaged.tests, calls.begin(),
                            [](const TestOutcome& test) { return test.result.call; });
     std::vector<Candidate> candidates;
-    for (const Damage& damage : damaged_files(undamaged.answer.texts(), calls)) {
+    for (const Damage& damage :
+         damaged_files(files_to_damage(undamaged.answer.texts(), known), calls)) {
         Texts files = undamaged.answer.texts();
         files[damage.file] = damage.text;
         const bool is_harmless = std::erase(harmless, damage.name) != 0;

@@ -79,3 +79,15 @@ TEST_CASE("each message that a lesson quotes belongs to a wrong answer", "[cover
         }
     }
 }
+
+TEST_CASE("a file that is proved elsewhere is another exercise's solution", "[coverage]") {
+    for (const Exercise& exercise : catalogue().exercises()) {
+        for (const std::string& name : read_known_answers(exercise).proved_elsewhere) {
+            INFO(exercise.name << ": copy the solution that " << name << " came from over it");
+            const std::string text = read_file(exercise.file_in(exercise.solution, name));
+            CHECK(std::ranges::any_of(catalogue().exercises(), [&](const Exercise& other) {
+                return !other.is_folder() && read_file(other.solution) == text;
+            }));
+        }
+    }
+}
