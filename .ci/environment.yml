@@ -8,4 +8,6 @@ dependencies:
   - clang-22  # for the built-in headers that clang-tidy reads
   - clang-format=22
   - clang-tools=22
+  - mypy=2.3
+  - ruff=0.16
   - shellcheck=0.11

@@ -60,3 +60,10 @@ if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/template")
         template/blank/tests/blank_program.cpp)
     target_link_libraries(blank_lab PRIVATE cudalab_labkit)
 endif()
+
+# A check compiles the host code that a program is given. This target too is only for the linter.
+file(GLOB given_sources CONFIGURE_DEPENDS */*/main.cpp template/blank/blank_program/*.cpp)
+if(given_sources)
+    add_library(given_sources OBJECT EXCLUDE_FROM_ALL ${given_sources})
+    target_link_libraries(given_sources PRIVATE cudalab_labkit)
+endif()

@@ -1,0 +1,1 @@
+// TODO: replace this file with your answer to attention, from lab 19.

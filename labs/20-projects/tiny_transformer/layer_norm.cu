@@ -1,0 +1,1 @@
+// TODO: replace this file with your answer to layer_norm, from lab 19.

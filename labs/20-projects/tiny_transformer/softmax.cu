@@ -1,0 +1,1 @@
+// TODO: replace this file with your answer to softmax, from lab 19.
