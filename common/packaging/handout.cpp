@@ -89,7 +89,11 @@ std::map<fs::path, fs::path> copy_labs(const Installation& installation, const C
         const Exercise& copy = copies.emplace_back(
             copy_exercise(exercise, folder / (exercise.is_instructors ? "course-labs" : "labs")));
         if (hidden.contains(copy.name)) remove_tests(copy, hidden[copy.name]);
-        lessons[copy.lesson] = exercise.lesson;
+        const bool is_first_of_lab = lessons.emplace(copy.lesson, exercise.lesson).second;
+        // The workbook's lessons ask the reader to run these. An instructor's folder may be
+        // private.
+        if (is_first_of_lab && !exercise.is_instructors)
+            copy_parts(exercise.lesson.parent_path(), {"programs"}, copy.lesson.parent_path());
         replace_file(tool / "ready" / copy.lab, "");
     }
     // Only now, since a program is named after all the headers beside its source.

@@ -24,6 +24,7 @@ struct Course : UserSession {
         replace_file(lab / "README.md", "See the [solution](solutions/doubles.cu).\n");
         replace_file(lab / "doubles.cu", "__global__ void doubles(int* data) {}\n");
         replace_file(lab / "solutions/doubles.cu", std::string("// SECRET_SOLUTION\n") + right);
+        replace_file(lab / "programs/draft.cu", "// SECRET_SOLUTION\n");
         replace_file(lab / "tests/doubles.answers.toml", "# SECRET_ANSWER\n");
         replace_file(lab / "tests/doubling.hpp", R"(#include <labkit/labkit.hpp>
 inline void require_doubled(int n) {

@@ -40,7 +40,7 @@ struct Handout : Course {
 }  // namespace
 
 TEST_CASE_METHOD(Handout, "a handout has no secrets, and next week's extends its workspace") {
-    pack({"handout", "--lab", "01-indexing", "--out", "week-1.zip"});
+    pack({"handout", "--lab", "01-indexing", "--lab", "14-convolution", "--out", "week-1.zip"});
     unzip("week-1.zip", folder.parent_path());
     CHECK_THAT(student({"list"}).output,
                ContainsSubstring("grid_stride") && !ContainsSubstring("flush"));
@@ -53,6 +53,7 @@ TEST_CASE_METHOD(Handout, "a handout has no secrets, and next week's extends its
     CHECK_THAT(refusal.errors, ContainsSubstring("without a solution to squares"));
     CHECK_THAT(read_file(folder / "labs/01-indexing/README.md"),
                ContainsSubstring("(tests/squares.cpp)") && !ContainsSubstring("solutions/"));
+    CHECK(fs::exists(folder / "labs/14-convolution/programs/picture.cu"));
 
     pack({"handout", "--assignment", "week-2.toml", "--out", "week-2.zip"});
     unzip("week-2.zip", folder.parent_path());
