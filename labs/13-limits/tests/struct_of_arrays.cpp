@@ -24,8 +24,8 @@ std::vector<Particle> particles_from(const std::vector<float>& values) {
     return particles;
 }
 
-Expectation<Array<Particle>> AreTheParticles(std::vector<Particle> expected, std::string history,
-                                             Tolerance rounding) {
+Expectation<Array<Particle>> AreTheParticles(const std::vector<Particle>& expected,
+                                             const std::string& history, Tolerance rounding) {
     return {"are the expected particles", [=](const Array<Particle>& array) -> Verdict {
                 const std::vector<Particle> actual = array.values();
                 const float unset = array.initial_values().front().fields.front();

@@ -64,7 +64,7 @@ TEST_CASE("each call still uses its own filter, of any radius") {
 TEST_CASE("the weights come from constant memory, and only pixels from global", "[points=4]") {
     const Run run = require_convolved(easy_filtering(64, 32, 2), {.counts_costs = true});
     REQUIRE_THAT(run, ReadsConstantMemory());
-    REQUIRE_THAT(run, StaysWithin(Counter::global_load_requests, 64 * 25,
+    REQUIRE_THAT(run, StaysWithin(Counter::global_load_requests, std::uint64_t{64} * 25,
                                   "Each of the 64 warps needs 25 requests, one for each pixel of "
                                   "its window."));
 }

@@ -49,11 +49,11 @@ TEST_CASE("an image of any size is still blurred") {
 }
 
 TEST_CASE("a pixel takes two short sums, and both passes are coalesced", "[points=6]") {
-    constexpr int pixels = 128 * 64;
+    constexpr auto pixels = std::uint64_t{128} * 64;
     const Run run = require_blurred(128, 64, {.counts_costs = true});
     for (const Count flops : {Count::float_flops, Count::double_flops}) {
         REQUIRE_THAT(run,
-                     StaysWithin(flops, 72 * pixels,
+                     StaysWithin(flops, 72.0 * pixels,
                                  "Two passes take 9 multiplications and 9 additions each. That is "
                                  "36 for each of the 128 × 64 pixels, and twice that is allowed."));
     }

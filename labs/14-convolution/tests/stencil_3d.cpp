@@ -63,7 +63,7 @@ TEST_CASE("the block of metal can have any size") {
 }
 
 TEST_CASE("a block fetches each cell that it needs once", "[points=8]") {
-    constexpr int warps = 96 * 32 * 32 / 32;
+    constexpr auto warps = std::uint64_t{96} * 32 * 32 / 32;
     const Run run = require_spread(96, 32, 32, 0.125F, true);
     REQUIRE_THAT(run,
                  StaysWithin(Counter::global_load_sectors, 12 * warps,

@@ -48,6 +48,7 @@ TEST_CASE("a block fetches its pixels once, into shared memory", "[points=4]") {
     REQUIRE_THAT(run,
                  StaysWithin(Counter::global_store_sectors, pixels / 4,
                              "The 128 × 64 pixels fill 1024 sectors, and twice that is allowed."));
-    REQUIRE_THAT(require_tiled(easy_filtering(32, 16, 3)),
-                 UsesSharedMemory(32 * 16, "The block's pixels are to go through a tile."));
+    REQUIRE_THAT(
+        require_tiled(easy_filtering(32, 16, 3)),
+        UsesSharedMemory(std::uint64_t{32} * 16, "The block's pixels are to go through a tile."));
 }
