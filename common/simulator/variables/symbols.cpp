@@ -168,6 +168,8 @@ private:
             if (ops[pc].instruction != nullptr) continue;
             ops[pc].instruction = ops[pc - 1].instruction;
             ops[pc].scope = ops[pc - 1].scope;
+            // It is the rest of that instruction, unless it is a jump that the decoder added.
+            if (routine_.code[pc].flow != Flow::branch) ops[pc].line = ops[pc - 1].line;
         }
         LineId next = 0;
         for (std::size_t pc = ops.size(); pc-- != 0;) {
