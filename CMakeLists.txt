@@ -89,6 +89,21 @@ function(add_part name)
     compile_as_one(cudalab_${name})
 endfunction()
 
+# Makes some files' text available to a target as a string literal: #include "NAME.inc".
+function(embed_text target name)
+    set(inputs ${ARGN})
+    list(TRANSFORM inputs PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
+    set(output "${CMAKE_CURRENT_BINARY_DIR}/${name}.inc")
+    set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/common/base/embed.cmake")
+    add_custom_command(OUTPUT "${output}" DEPENDS ${inputs} "${script}" VERBATIM
+        COMMAND "${CMAKE_COMMAND}" "-DINPUTS=${inputs}" "-DOUTPUT=${output}" -P "${script}"
+        COMMENT "Embedding ${name}")
+    add_custom_target(embedded_${name} DEPENDS "${output}")
+    add_dependencies(${target} embedded_${name})
+    add_dependencies(generated_headers embedded_${name})
+    target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+endfunction()
+
 # The unoptimised parts share one precompiled copy of the usual headers. The linter does without it,
 # so that it sees a missing include.
 function(reuse_usual_headers)
@@ -112,17 +127,17 @@ endfunction()
 add_custom_target(generated_headers)
 add_folders_of(common)
 add_dependencies(generated_headers cudalab_error_text)
-reuse_usual_headers(cudalab cudalab_authoring cudalab_cli cudalab_course cudalab_grading cudalab_learner cudalab_packaging
+reuse_usual_headers(cudalab cudalab_authoring cudalab_cli cudalab_course cudalab_debugger cudalab_grading cudalab_learner cudalab_packaging
     cudalab_profile cudalab_program_commands cudalab_programmer cudalab_programs cudalab_report cudalab_running cudalab_sandbox cudalab_toolchain cudalab_watch cudalab_worker)
 
 # All but the workbook's own tests, and the part of that which the first exercise needs.
 add_custom_target(workbook_programs)
 add_custom_target(first_start)
 add_custom_target(program_tools)
-add_dependencies(program_tools cudalab_programmer cudalab_recorder cudalab_runner)
+add_dependencies(program_tools cudalab_debug_engine cudalab_programmer cudalab_recorder cudalab_runner)
 add_dependencies(workbook_programs
-    cudalab cudalab_labkit_programs cudalab_libraries cudalab_recorder cudalab_runner cudalab_simulator
-    cudalab_worker cudalab_wrapper)
+    cudalab cudalab_debug_engine cudalab_labkit_programs cudalab_libraries cudalab_recorder cudalab_runner
+    cudalab_simulator cudalab_worker cudalab_wrapper)
 add_dependencies(first_start cudalab_learner cudalab_simulator cudalab_worker)
 
 enable_testing()

@@ -4,7 +4,7 @@ set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME workbook)
 get_property(lab_programs DIRECTORY labs PROPERTY LAB_PROGRAMS)
 install(TARGETS cudalab RUNTIME_DEPENDENCY_SET libraries DESTINATION bin)
 install(TARGETS cudalab_confine cudalab_libraries cudalab_recorder cudalab_runner cudalab_simulator cudalab_worker
-    cudalab_wrapper cudalab_wrapper_hook cudalab_idle_probes
+    cudalab_debug_engine cudalab_wrapper cudalab_wrapper_hook cudalab_idle_probes
     RUNTIME_DEPENDENCY_SET libraries DESTINATION libexec/cudalab)
 install(TARGETS ${lab_programs} RUNTIME_DEPENDENCY_SET libraries DESTINATION libexec/cudalab/tests)
 # Every library but the C library, which must be the machine's own.

@@ -6,7 +6,7 @@ target_compile_definitions(cudalab_cli PRIVATE CUDALAB_VERSION="${PROJECT_VERSIO
 
 file(GLOB sources CONFIGURE_DEPENDS programs/*.cpp)
 add_library(cudalab_program_commands OBJECT ${sources})
-target_link_libraries(cudalab_program_commands PUBLIC cudalab_programs)
+target_link_libraries(cudalab_program_commands PUBLIC cudalab_debugger cudalab_programs)
 
 file(GLOB sources CONFIGURE_DEPENDS teaching/*.cpp)
 add_executable(cudalab ${sources})

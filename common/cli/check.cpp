@@ -65,9 +65,9 @@ std::string next_step(Context& context, const CheckOptions& options,
         const std::string topic = topic_for(*problem);
         return "\n" + report::directions(*problem->exercise, problem->answer.path, style) +
                by_hand +
-               (problem->compiled
-                    ? fmt::format("  See it: {} view {}\n", style.command, problem->exercise->name)
-                    : "") +
+               (problem->compiled ? fmt::format("  See it: {0} view {1}\n  Debug:  {0} debug {1}\n",
+                                                style.command, problem->exercise->name)
+                                  : "") +
                (topic.empty() ? ""
                               : fmt::format("  Why?    {} explain {}\n", style.command, topic));
     }

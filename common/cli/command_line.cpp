@@ -1,7 +1,9 @@
 // Hands the commands' options to CLI11, and runs the command that it finds.
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <CLI/CLI.hpp>
+#include <csignal>
 
 #include "base/errors.hpp"
 #include "base/spelling.hpp"
@@ -100,6 +102,15 @@ int take_words_after_dashes(int argc, char** argv) {
     return argc;
 }
 
+void supervise(const Command& command) {
+    if (command.name != "debug" || isatty(STDIN_FILENO) == 0) return continue_under_supervisor();
+    // At the debugger's prompt, Ctrl-C only pauses the program. So the supervisor must not act on
+    // it.
+    const auto usual = std::signal(SIGINT, SIG_IGN);
+    continue_under_supervisor();
+    std::signal(SIGINT, usual);
+}
+
 /// A word in place of a command is a slip of the finger, or an exercise's name.
 [[noreturn]] void refuse_word(const CLI::App& app, const std::string& word) {
     std::vector<std::string> names;
@@ -173,7 +184,7 @@ ExitStatus run_command_line(int argc, char** argv) {
     if (!options.labs.empty()) setenv("CUDALAB_LABS", fs::absolute(options.labs).c_str(), 1);
     if (options.card != nullptr) setenv("CUDALAB_CARD", card.c_str(), 1);
     // Watch mode takes signals as keys, and clears up after each of its checks.
-    if (chosen != nullptr && chosen->name != "watch") continue_under_supervisor();
+    if (chosen != nullptr && chosen->name != "watch") supervise(*chosen);
     Context context(options);
     return chosen != nullptr ? chosen->action(context) : watch_or_check(context);
 }

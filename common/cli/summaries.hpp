@@ -4,6 +4,7 @@
 
 namespace cudalab::cli {
 
+inline constexpr const char* debug_summary = "Step through kernels, forwards and back, with no GPU";
 inline constexpr const char* doctor_summary = "Check this machine's compiler, driver and GPU";
 inline constexpr const char* profile_summary =
     "Estimate each kernel's time, and say what limits it";

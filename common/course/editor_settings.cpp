@@ -44,9 +44,24 @@ constexpr const char* vscode_properties = R"({
 )";
 
 constexpr const char* vscode_extensions = R"({
-  "recommendations": ["llvm-vs-code-extensions.vscode-clangd"]
+  "recommendations": ["llvm-vs-code-extensions.vscode-clangd", "cudalab.cudalab"]
 }
 )";
+
+constexpr const char* vscode_launch = R"({
+  "version": "0.2.0",
+  "configurations": [
+    { "name": "Debug this file's kernels", "type": "cudalab", "request": "launch", "program": "${file}" }
+  ]
+}
+)";
+
+constexpr const char* extension_manifest =
+#include "package.json.inc"
+    ;
+constexpr const char* extension_script =
+#include "extension.js.inc"
+    ;
 
 /// Leaves a file that is already right alone, since an editor reloads whenever it changes.
 void update_file(const fs::path& path, const std::string& text) {
@@ -101,6 +116,32 @@ void write_nvcc_commands(const fs::path& folder, const fs::path& nvcc,
                 commands.dump(1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
 }
 
+/// VS Code offers to install an extension that it finds in this folder of a workspace.
+void write_vscode_extension(const Workspace& workspace, const Installation& installation) {
+    const fs::path extension = workspace.folder() / ".vscode/extensions/cudalab";
+    update_file(extension / "package.json", extension_manifest);
+    update_file(extension / "extension.js", extension_script);
+
+    const fs::path checkout = installation.checkout();
+    std::vector<std::string> command{
+        checkout.empty() ? installation.program() : checkout / "cudalab", "--workspace",
+        workspace.folder(), "--device", "cpu"};
+    if (const char* labs = std::getenv("CUDALAB_LABS"))
+        command.insert(command.end(), {"--labs", labs});
+    nlohmann::json answers = nlohmann::json::object();
+    for (const Exercise& exercise : workspace.catalogue().exercises()) {
+        const fs::path answer = workspace.answer(exercise);
+        for (const std::string& name : exercise.own_files()) {
+            answers
+                [exercise.file_in(answer, name).lexically_relative(workspace.folder()).string()] = {
+                    {"name", exercise.name}, {"path", answer}};
+        }
+    }
+    const nlohmann::json settings{{"command", command}, {"answers", answers}};
+    update_file(workspace.state_folder() / "editors/vscode.json",
+                settings.dump(1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
+}
+
 Toolchain toolchain_for_editors(const Installation& installation) try {
     return Toolchain(installation);
 } catch (const ToolError&) {
@@ -118,6 +159,8 @@ void write_editor_settings(const Workspace& workspace, const Installation& insta
     create_file(folder / ".vscode/settings.json", vscode_settings);
     create_file(folder / ".vscode/c_cpp_properties.json", vscode_properties);
     create_file(folder / ".vscode/extensions.json", vscode_extensions);
+    create_file(folder / ".vscode/launch.json", vscode_launch);
+    write_vscode_extension(workspace, installation);
 
     std::vector<std::string> includes;
     for (const fs::path& headers : installation.include_folders())

@@ -4,6 +4,7 @@
 
 #include "labkit/judge/abnormal_endings.hpp"
 #include "labkit/judge/calling.hpp"
+#include "labkit/judge/debugged_call.hpp"
 #include "labkit/judge/drawn_call.hpp"
 #include "labkit/judge/session.hpp"
 #include "labkit/warp_splits.hpp"
@@ -161,6 +162,7 @@ void judge_call(const Request& request, const Scenario& scenario, const Exchange
                 const InputFiles& inputs) {
     session().test.wants_resources |= exchange.reply && exchange.reply->trace.wants_resources;
     judge::note_call(request, scenario, exchange, inputs);
+    judge::keep_call(request, scenario, inputs);
     judge::end_test_if_abnormal(exchange, scenario);
 }
 

@@ -9,6 +9,7 @@
 
 #include "base/errors.hpp"
 #include "base/process.hpp"
+#include "running/programs/nan_origin.hpp"
 #include "sandbox/paths.hpp"
 
 namespace cudalab::grading {
@@ -53,10 +54,16 @@ void copy_program(const Installation& installation, const fs::path& program,
 
 void copy_programs(const Installation& installation, const fs::path& prefix) {
     const Installation copy(prefix);
-    const Paths programs{installation.worker(),      installation.runner(),
-                         installation.confiner(),    installation.simulator(),
-                         installation.wrapper(),     installation.wrapper_hook(),
-                         installation.idle_probes(), installation.built_stand_ins()};
+    const Paths programs{installation.worker(),
+                         installation.runner(),
+                         installation.confiner(),
+                         installation.simulator(),
+                         installation.wrapper(),
+                         installation.wrapper_hook(),
+                         installation.idle_probes(),
+                         installation.built_stand_ins(),
+                         debug_engine(installation),
+                         installation.simulator().replace_filename("libcudalab_recorder.so")};
     // Every test program needs the same libraries, so any one will do.
     const fs::path any_tests = *fs::directory_iterator(installation.tests_of("any").parent_path());
     Paths needy = programs;

@@ -1,18 +1,3 @@
-# Makes some files' text available to a target as a string literal: #include "NAME.inc".
-function(embed_text target name)
-    set(inputs ${ARGN})
-    list(TRANSFORM inputs PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
-    set(output "${CMAKE_CURRENT_BINARY_DIR}/${name}.inc")
-    set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embed.cmake")
-    add_custom_command(OUTPUT "${output}" DEPENDS ${inputs} "${script}" VERBATIM
-        COMMAND "${CMAKE_COMMAND}" "-DINPUTS=${inputs}" "-DOUTPUT=${output}" -P "${script}"
-        COMMENT "Embedding ${name}")
-    add_custom_target(embedded_${name} DEPENDS "${output}")
-    add_dependencies(${target} embedded_${name})
-    add_dependencies(generated_headers embedded_${name})
-    target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-endfunction()
-
 add_part(report SOURCES *.cpp PUBLIC cudalab_running PRIVATE nlohmann_json::nlohmann_json utf8proc::utf8proc)
 embed_text(cudalab_report base.css page/base.css)
 

@@ -4,6 +4,7 @@
 
 #include <deque>
 
+#include "running/answer_plan.hpp"
 #include "running/known_verdicts.hpp"
 #include "running/timing.hpp"
 #include "toolchain/macro_use.hpp"
@@ -13,27 +14,6 @@ namespace {
 
 using worker::Status;
 using worker::TestResult;
-
-Plan plan_for(const Exercise& exercise, const Answer& answer) {
-    Plan plan{.further_builds = exercise.builds,
-              .counts_traffic = exercise.counts_traffic,
-              .edited_file = exercise.own_files().front(),
-              .card = exercise.card,
-              .answer_has_main = exercise.is_program};
-    plan.sources = sources_of(exercise, answer, exercise.driver);
-    if (!answer.problem.empty()) plan.sources.units.clear();
-    return plan;
-}
-
-/// Writes what the tests' workers find beside them: the sources, and the given data.
-fs::path lay_out(const Exercise& exercise, const SourceMap& sources, const fs::path& parent) {
-    fs::path folder = sources.write_into(parent);
-    for (const std::string& name : exercise.given) {
-        if (!sources.files.contains(name))
-            replace_file(folder / name, read_file(exercise.starter / name));
-    }
-    return folder;
-}
 
 /// Why an answer that could not be built may be right all the same.
 /// @param is_alone Whether it was parted from the files that lay beside it.
@@ -207,13 +187,8 @@ CheckResult Checker::check(const Exercise& exercise, const fs::path& file,
     const Installation& installation = pipeline_.installation();
     const Plan plan = plan_for(exercise, answer);
     const ScratchFolder scratch;
-    TestRunner runner(
-        pipeline_, plan, exercise, answer, settings,
-        {.exercise = exercise.name,
-         .worker = exercise.is_program ? installation.built_runner() : installation.worker(),
-         .source_folder = lay_out(exercise, plan.sources, scratch.path()),
-         .seed = seed_,
-         .card = std::string(exercise.card->id)});
+    TestRunner runner(pipeline_, plan, exercise, answer, settings,
+                      job_for(installation, exercise, plan.sources, scratch.path(), seed_));
     const GpuUse gpu = pipeline_.run(plan, runner);
     CheckResult result = runner.result(plan.sources, gpu);
     result.changed_given_files = changed_given_files(exercise, answer);

@@ -3,6 +3,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <sstream>
 
 #include "base/errors.hpp"
@@ -13,10 +14,17 @@
 namespace cudalab::watch {
 namespace {
 
-Finished run_cudalab(const Course& course, std::vector<std::string> words) {
-    words.insert(words.begin(), {course.program, "--workspace", course.workspace.folder(),
-                                 "--device", course.devices == Devices::cpu ? "cpu" : "auto"});
-    return run({words});
+Command own_command(const Course& course, const fs::path& program, std::vector<std::string> words) {
+    words.insert(words.begin(), {program, "--workspace", course.workspace.folder(), "--device",
+                                 course.devices == Devices::cpu ? "cpu" : "auto"});
+    return {words};
+}
+
+/// In a checkout that is only partly built, the launcher first builds the commands for programs.
+fs::path program_with_tools(const Course& course) {
+    const Installation& installation = course.installation;
+    return fs::exists(installation.prefix() / "partial") ? installation.checkout() / "cudalab"
+                                                         : course.program;
 }
 
 }  // namespace
@@ -44,7 +52,7 @@ Verdict check_answer(const Course& course, const Exercise& exercise) {
     if (result.passed()) verdict.outcome = Verdict::passed;
     if (result.failed()) verdict.outcome = Verdict::failed;
     if (const std::string topic = topic_for(result); !topic.empty())
-        verdict.explanation = run_cudalab(course, {"explain", topic}).output;
+        verdict.explanation = run(own_command(course, course.program, {"explain", topic})).output;
     return verdict;
 }
 
@@ -52,9 +60,31 @@ fs::path draw_picture(const Course& course, const Exercise& exercise) {
     fs::path page = course.workspace.state_folder() / "pictures" / (exercise.name + ".html");
     fs::create_directories(page.parent_path());
     fs::remove(page);
-    const Finished finished = run_cudalab(course, {"view", exercise.name, "--out", page});
+    const Finished finished = run(
+        own_command(course, program_with_tools(course), {"view", exercise.name, "--out", page}));
     if (!fs::exists(page)) throw ToolError(finished.errors + finished.output + "\n");
     return page;
+}
+
+bool run_debugger(const Course& course, const Exercise& exercise) {
+    Command command = own_command(course, program_with_tools(course), {"debug", exercise.name});
+    std::vector<char*> words;
+    words.reserve(command.words.size() + 1);
+    for (std::string& word : command.words) words.push_back(word.data());
+    words.push_back(nullptr);
+    // Ctrl-C is for the debugger.
+    const auto usual = std::signal(SIGINT, SIG_IGN);
+    const pid_t debugger = fork_child(SIGTERM);
+    if (debugger == 0) {
+        std::signal(SIGINT, SIG_DFL);
+        execv(words[0], words.data());
+        _exit(1);
+    }
+    int status = 1;
+    while (waitpid(debugger, &status, 0) < 0 && errno == EINTR) {
+    }
+    std::signal(SIGINT, usual);
+    return status == 0;
 }
 
 bool open_in_browser(const fs::path& page) {

@@ -1,5 +1,5 @@
 /// @file
-/// The slow things that watch mode asks for. Each runs in the background, and returns text.
+/// The slow things that watch mode asks for. A check and a picture run in the background.
 #pragma once
 
 #include "watch/watch.hpp"
@@ -24,6 +24,9 @@ Verdict check_answer(const Course& course, const Exercise& exercise);
 /// Writes the page that `cudalab view` makes of the answer, and returns where it is.
 /// @throws ToolError saying why there is none.
 fs::path draw_picture(const Course& course, const Exercise& exercise);
+
+/// Runs `cudalab debug` on our terminal, and waits. Returns false if it had nothing to debug.
+bool run_debugger(const Course& course, const Exercise& exercise);
 
 /// Starts the user's browser, which is theirs and outlives us. Returns false if there is none.
 bool open_in_browser(const fs::path& page);

@@ -42,6 +42,8 @@ void Session::press(const Key& key) {
         toggle(Page::lesson);
     } else if (key == "p") {
         toggle(Page::picture);
+    } else if (key == "d") {
+        debug();
     } else if (key == "o") {
         open_picture();
     } else if (key == "w" && state_.verdict && !state_.verdict->explanation.empty()) {
@@ -133,6 +135,22 @@ void Session::reset() {
     turn_to(Page::verdict);
     start_check();
     read_progress();
+}
+
+void Session::debug() {
+    turn_to(Page::verdict);
+    // Ctrl-C in the debugger would reach a check that is running.
+    const bool was_checking = check_.has_value();
+    check_.reset();
+    terminal_.lend_to([&] {
+        fmt::print("Debugging {}. `quit` goes back to watch mode.\n", state_.exercise().name);
+        std::fflush(stdout);
+        if (!run_debugger(course_, state_.exercise()))
+            state_.notice =
+                fmt::format("The debugger could not run this answer. `{} debug {}` says why.",
+                            course_.style.command, state_.exercise().name);
+    });
+    if (was_checking) start_check();
 }
 
 void Session::open_picture() {

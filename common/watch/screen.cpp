@@ -65,7 +65,7 @@ Lines key_names(const State& state) {
     if (state.standing().done && state.has_reference()) keys.emplace_back("c compare");
     if (state.verdict && !state.verdict->explanation.empty()) keys.emplace_back("w why");
     if (!state.standing().done) append(keys, {"n next", "s skip"});
-    append(keys, {"l list", "b lesson", "p picture", "r reset", "q quit"});
+    append(keys, {"l list", "b lesson", "p picture", "d debug", "r reset", "q quit"});
     return keys;
 }
 

@@ -34,6 +34,7 @@ private:
     void go_on(bool skipping);
     void reset();
     void open_picture();
+    void debug();
 
     const Course& course_;
     Terminal terminal_;  // Ahead of the jobs, so that they have ended when it is given back.

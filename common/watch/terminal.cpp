@@ -86,6 +86,13 @@ void Terminal::give_back() {
     sigprocmask(SIG_UNBLOCK, &signals, nullptr);
 }
 
+void Terminal::lend_to(const std::function<void()>& borrower) {
+    give_back();
+    borrower();
+    take();
+    drawn_.clear();
+}
+
 Size Terminal::size() {
     winsize window{};
     ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);

@@ -5,6 +5,7 @@
 #include <termios.h>
 
 #include <chrono>
+#include <functional>
 
 #include "report/lines.hpp"
 
@@ -32,6 +33,9 @@ public:
 
     /// Waits for keys, but no longer than `patience`, or than until one of `others` can be read.
     std::vector<Key> wait(const std::vector<int>& others, std::chrono::milliseconds patience);
+
+    /// Gives the terminal back for as long as something else uses it.
+    void lend_to(const std::function<void()>& borrower);
 
 private:
     void take();

@@ -21,7 +21,7 @@ add_executable(cudalab_worker loader/arguments.cpp loader/main.cpp loader/probe.
 target_link_options(cudalab_worker PRIVATE -Wl,--export-dynamic-symbol=__cudaRegisterFunction)
 add_executable(cudalab_runner
     loader/clock_readings.cpp loader/host_accesses.cpp loader/host_atomics.cpp
-    loader/launch_times.cpp loader/runner.cpp loader/withheld_files.cpp)
+    loader/launch_times.cpp loader/printed_values.cpp loader/runner.cpp loader/withheld_files.cpp)
 target_link_options(cudalab_runner PRIVATE
     "-Wl,--dynamic-list=${CMAKE_CURRENT_SOURCE_DIR}/loader/host_accesses.list")
 # With any sanitizer, g++ has declarations of its own for the functions that these define.

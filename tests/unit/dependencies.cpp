@@ -39,6 +39,11 @@ const std::map<std::string, std::set<std::string>> allowed{
      {"base/", "simulator/", "profile/", "worker/pictures.hpp", "running/result.hpp",
       "running/programs/program_result.hpp"}},
     {"watch/", {"base/", "simulator/", "course/", "running/", "report/"}},
+    {"debugger/", {"base/", "simulator/", "worker/", "running/", "report/"}},
+    {"debugger/engine/",
+     {"simulator/", "simulator/machine/", "simulator/checkers/", "simulator/variables/",
+      "simulator/runtime/", "worker/non_finite.hpp", "debugger/messages.hpp",
+      "debugger/connection.hpp"}},
     {"authoring/",
      {"base/", "simulator/", "worker/", "toolchain/", "course/", "running/", "report/"}},
     {"sandbox/", {"base/", "worker/", "toolchain/"}},
@@ -49,7 +54,7 @@ const std::map<std::string, std::set<std::string>> allowed{
      {"base/", "toolchain/", "course/", "running/", "report/", "sandbox/", "grading/"}},
     {"cli/",
      {"base/", "simulator/", "worker/", "toolchain/", "course/", "running/", "report/", "watch/",
-      "sandbox/", "authoring/", "grading/", "packaging/"}},
+      "debugger/", "sandbox/", "authoring/", "grading/", "packaging/"}},
 };
 
 /// The innermost folder of the table that holds a path, or "".

@@ -54,6 +54,7 @@ ExitStatus run_file(Context& context, const RunOptions& options) {
     if (options.is_full)
         program.limits.step_limit = program.limits.call_limit = std::uint64_t{1} << 60;
     context.style.colour = wants_colour(STDERR_FILENO);
+    program.traces_nan = true;
     program.live_wording = live_wording(context.style);
     // An exercise's program runs in its own folder, so the learner is told where its files are.
     FileDates before = dates_below(program.folder);

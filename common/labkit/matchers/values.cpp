@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "labkit/judge/debugged_call.hpp"
 #include "labkit/judge/drawn_call.hpp"
 #include "labkit/judge/mapping.hpp"
 #include "simulator/wording.hpp"
@@ -71,6 +72,7 @@ Failure detail::explain(const UntypedArray& array, const WrongElement& wrong) {
     const bool traced = !array.history().writers.empty();
     const Toucher writer = traced ? array.history().writers[wrong.index] : Toucher{};
     const bool never_set = !array.has_initial_values() && wrong.unchanged && !writer;
+    judge::keep_wrong_element(array, wrong.index, writer);
 
     std::string message = fmt::format(
         "{} {}, but should be {}{}.", element_name(array, wrong.index, wrong.row_length),

@@ -75,6 +75,10 @@ Json launch_json(const sim::LaunchRecord& launch, const ProgramResult& result,
     return json;
 }
 
+Json note_json(const worker::Failure& note) {
+    return {{"message", note.message}, {"locations", array_of(note.locations, location_json)}};
+}
+
 Json sampling_json(const sim::Sampling& sampling) {
     const auto range_json = [](const sim::BlockRange& range) {
         return Json::array({range.first, range.last});
@@ -104,6 +108,7 @@ std::string program_as_json(const ProgramResult& result, const sim::Card* profil
                {"build_error", result.build_error.value_or(worker::Failure{}).message},
                {"exit_code", result.exit_code ? Json(*result.exit_code) : Json()},
                {"findings", array_of(result.trace.findings, finding_json)},
+               {"nan_origin", result.nan_origin ? note_json(*result.nan_origin) : Json()},
                {"sampling", result.trace.sampling ? sampling_json(*result.trace.sampling) : Json()},
                {"launches", array_of(result.trace.launches, [&](const auto& launch) {
                     return launch_json(launch, result, profiled_card);

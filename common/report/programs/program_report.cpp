@@ -126,6 +126,13 @@ std::string problems_of(const ProgramResult& result, const Style& style) {
 std::string program_report(const ProgramResult& result, const Style& style) {
     if (result.build_error) return with_excerpts(*result.build_error, result.source_lines, style);
     std::string text = problems_of(result, style);
+    if (result.nan_origin) {
+        text += fmt::format("\n{}\n{}", style.paint(Style::yellow, "note: a NaN or an infinity"),
+                            with_excerpts(*result.nan_origin, result.source_lines, style));
+        if (!result.nan_origin->locations.empty())
+            text += fmt::format("  To stop there: {} debug, with `catch nan` and `run`.\n",
+                                style.command);
+    }
     if (result.compiler_warning)
         text += "\n" + with_excerpts(*result.compiler_warning, result.source_lines, style);
     if (result.counted_traffic) text += traffic_of(result.trace, style);

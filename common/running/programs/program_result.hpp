@@ -24,6 +24,7 @@ struct RunProgress {
 struct ProgramResult {
     std::optional<worker::Failure> build_error;
     std::optional<worker::Failure> compiler_warning;
+    std::optional<worker::Failure> nan_origin;  ///< See ProgramOptions::traces_nan.
     std::optional<int> exit_code;  ///< Nothing if it crashed, was stopped, or never started.
     int signal = 0;                ///< The one that it crashed with.
     /// From the checked run, with the launches and lines of the counted run if there was one.

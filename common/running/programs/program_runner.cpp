@@ -10,6 +10,7 @@
 #include "base/exit_status.hpp"
 #include "base/output_capture.hpp"
 #include "running/programs/lazy_file.hpp"
+#include "running/programs/nan_origin.hpp"
 #include "running/programs/profiling.hpp"
 #include "running/programs/program_plan.hpp"
 #include "running/programs/replay.hpp"
@@ -40,6 +41,7 @@ struct Execution {
     /// Unless it was shown. One byte longer than its limit, if there was more.
     std::string output;
     std::string errors;
+    std::optional<worker::PrintedValue> printed;
 };
 
 Execution run_unseen(InputReplay& input, const Command& command, Output use) {
@@ -81,6 +83,7 @@ public:
             if (options_.profiles) take_profile();
             if (result_.failed() && !result_.build_error) excuse_code_for_newer_cards();
             take_warnings(for_checks.warnings);
+            if (options_.traces_nan && checked.printed) trace_nan(*checked.printed, for_checks);
             if (output == Output::held) held_ = std::move(checked);
         }
         if (options_.counts_traffic && !result_.build_error && !found(sim::Kind::timeout) &&
@@ -115,6 +118,7 @@ public:
         };
         if (result_.build_error) restore(*result_.build_error);
         if (result_.compiler_warning) restore(*result_.compiler_warning);
+        if (result_.nan_origin) restore(*result_.nan_origin);
         std::ranges::for_each(result_.trace.findings, restore);
         std::ranges::for_each(result_.trace.lines, restore);
         for (sim::LaunchRecord& launch : result_.trace.launches) restore(launch.location);
@@ -164,7 +168,8 @@ private:
     }
 
     Execution execute(const std::string& runtime, const BuildResult& build, Output output,
-                      bool counts_traffic = false) {
+                      bool counts_traffic = false,
+                      std::map<std::string, std::string> environment = {}) {
         const ScratchFolder scratch;
         worker::Request request{.settings = options_.limits, .code = build.binary.artifacts};
         request.settings.card = options_.card->id;
@@ -182,7 +187,8 @@ private:
         replace_file(message, std::string(encoded.begin(), encoded.end()));
 
         Command command{{pipeline_.installation().runner(), runtime, message, options_.file},
-                        options_.folder};
+                        options_.folder,
+                        std::move(environment)};
         ProjectCopy::Dates dates;
         if (build.copy) {
             command.folder = build.copy->project().folder;
@@ -201,6 +207,8 @@ private:
         live.reset();
         if (build.copy) build.copy->hand_back_changes(dates);
         resources.finish();
+        execution.printed =
+            message_in<worker::PrintedValue>(message.string() + worker::printed_suffix);
         if (fs::exists(message)) {
             const std::string reply = read_file(message);
             execution.reply = worker::decode_reply({reply.begin(), reply.end()});
@@ -315,6 +323,21 @@ private:
         result_.trace.launches = std::move(counted.launches);
         result_.trace.lines = std::move(counted.lines);
         result_.counted_traffic = true;
+    }
+
+    void trace_nan(worker::PrintedValue printed, const BuildResult& build) {
+        const fs::path engine = debug_engine(pipeline_.installation());
+        // In a sampled run, the values are not the program's own.
+        if (result_.trace.sampling || !fs::exists(engine)) return;
+        std::optional<worker::NanSearch> search;
+        if (input_.rewind() || !printed.follows_input) {
+            const ScratchFolder scratch;
+            const std::string file = scratch.path() / "origins";
+            execute(engine, build, Output::recorded, false,
+                    {{worker::nan_search_variable, (printed.is_nan ? "nan:" : "inf:") + file}});
+            search = message_in<worker::NanSearch>(file).value_or(worker::NanSearch{});
+        }
+        result_.nan_origin = nan_origin_of(printed, search);
     }
 
     void add_sources(const sim::Trace& trace) {

@@ -22,6 +22,8 @@ struct ProgramOptions {
     bool profiles = false;
     /// Record it for a picture. Its output then goes into the recording, and not to ours.
     bool draws = false;
+    /// If it prints a NaN or an infinity, run it again to find where that was made.
+    bool traces_nan = false;
     /// Compile for the GPU as a bare `nvcc` would, and not for the card that is there.
     bool default_architecture = false;
     sim::Settings limits{.step_limit = 10'000'000'000,

@@ -45,6 +45,14 @@ void require_output_was_taken(int status) {
 
 using namespace std::chrono_literals;
 
+InputReplay::InputReplay(bool repeats)
+    : repeats_(repeats),
+      start_(isatty(STDIN_FILENO) != 0 ? -1 : lseek(STDIN_FILENO, 0, SEEK_CUR)) {}
+
+bool InputReplay::rewind() const {
+    return repeats_ || (start_ >= 0 && lseek(STDIN_FILENO, start_, SEEK_SET) >= 0);
+}
+
 void InputReplay::read_more() {
     constexpr int wait_milliseconds = 5;
     pollfd input{STDIN_FILENO, POLLIN, 0};

@@ -2,10 +2,12 @@
 
 #include <dlfcn.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <cstdio>
 #include <cstring>
 #include <span>
 
@@ -13,6 +15,7 @@ namespace cudalab::worker {
 namespace {
 
 sim::Control* lender = nullptr;
+StreamWatcher stream_watcher;
 
 /// Each of the functions takes at most six integers or pointers, which travel in registers.
 using Word = std::size_t;
@@ -52,6 +55,12 @@ std::size_t bytes_moved(Form form, const Words& words, ssize_t result) {
     return std::max<ssize_t>(result, 0) * unit;
 }
 
+bool is_for(FILE* stream, int descriptor, Form form, const Words& words) {
+    if (form == Form::items) return reinterpret_cast<FILE*>(words[3]) == stream;
+    return (form == Form::bytes || form == Form::pieces) &&
+           static_cast<int>(words[0]) == descriptor;
+}
+
 ssize_t transfer(Transfer* real, const Words& words, Form form, bool fills) {
     if (lender == nullptr) return std::apply(real, words);
     iovec only{};
@@ -63,8 +72,15 @@ ssize_t transfer(Transfer* real, const Words& words, Form form, bool fills) {
     const ssize_t result = std::apply(real, words);
     const int error = errno;
     std::size_t left = bytes_moved(form, words, result);
+    const bool is_watched = stream_watcher.prints != nullptr;
+    if (is_watched && fills && is_for(stdin, STDIN_FILENO, form, words))
+        stream_watcher.reads_input();
+    const bool prints =
+        is_watched && !fills &&
+        (is_for(stdout, STDOUT_FILENO, form, words) || is_for(stderr, STDERR_FILENO, form, words));
     for (const iovec& buffer : buffers) {
         const std::size_t used = std::min(left, buffer.iov_len);
+        if (prints) stream_watcher.prints({static_cast<const char*>(buffer.iov_base), used});
         lender->take_back(buffer.iov_base, buffer.iov_len, used, fills);
         left -= used;
     }
@@ -76,6 +92,10 @@ ssize_t transfer(Transfer* real, const Words& words, Form form, bool fills) {
 
 void report_file_transfers_to(sim::Control* simulator) {
     lender = simulator;
+}
+
+void watch_standard_streams(StreamWatcher watcher) {
+    stream_watcher = watcher;
 }
 
 // The assembler name keeps each apart from the C library's own declaration.

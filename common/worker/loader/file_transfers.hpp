@@ -12,4 +12,11 @@ namespace cudalab::worker {
 /// With null, the functions only pass their calls on.
 void report_file_transfers_to(sim::Control* simulator);
 
+struct StreamWatcher {
+    void (*reads_input)() = nullptr;             ///< From descriptor 0, and not through `stdin`.
+    void (*prints)(std::string_view) = nullptr;  ///< To stdout or stderr.
+};
+
+void watch_standard_streams(StreamWatcher watcher);
+
 }  // namespace cudalab::worker

@@ -17,6 +17,7 @@
 #include "worker/loader/launch_times.hpp"
 #include "worker/loader/library_guard.hpp"
 #include "worker/loader/loaded_code.hpp"
+#include "worker/loader/printed_values.hpp"
 #include "worker/loader/runtime.hpp"
 #include "worker/loader/test_socket.hpp"
 #include "worker/loader/withheld_files.hpp"
@@ -52,6 +53,25 @@ void write_progress(const sim::Progress& progress) {
         .write(reinterpret_cast<const char*>(message.data()), std::ssize(message));
 }
 
+void write_printed_value(PrintedValue value) {
+    const OwnFiles own;
+    ByteCodec codec;
+    codec(value);
+    std::ofstream(std::string(message_file) + printed_suffix, std::ios::binary) << codec.output;
+}
+
+/// What is made after the value was printed cannot be its origin.
+void end_search_at(PrintedValue value) {
+    const char* const order = std::getenv(nan_search_variable);
+    if (value.is_nan || order == nullptr || order[0] == 'i') std::_Exit(0);
+}
+
+void watch_for_printed_values() {
+    const bool is_search = std::getenv(nan_search_variable) != nullptr;
+    if (is_search) withhold_files();
+    report_printed_values_to(is_search ? end_search_at : write_printed_value);
+}
+
 /// The simulator's handler then finds the line, and hands over the trace.
 [[noreturn]] void stop_unjudged(std::string message) {
     why_unjudged() = std::move(message);
@@ -70,7 +90,10 @@ void reply_dying(const sim::Trace& trace) {
 void begin_simulation(const sim::Settings& settings) {
     host_seconds = settings.host_seconds;
     control->begin(settings, reply_dying);
-    if (message_file != nullptr) control->follow(write_progress);
+    if (message_file != nullptr) {
+        control->follow(write_progress);
+        watch_for_printed_values();
+    }
     guard_dlopen([](const std::string& name) {
         const auto real = covered_library(name);
         stop_unjudged(not_covered(real ? linked_for_real(*real) : name));

@@ -31,6 +31,11 @@ const char* unless_withheld(const char* command) {
     return withholds ? "true" : command;
 }
 
+/// No file has the empty name, so nothing is removed or replaced.
+const char* unless_kept(const char* path) {
+    return withholds && !opens_own_file ? "" : path;
+}
+
 }  // namespace
 
 void withhold_files() {
@@ -78,6 +83,11 @@ STAND_IN(FILE*, fopen, (const char* path, const char* mode), path_for(path, mode
 STAND_IN(FILE*, fopen64, (const char* path, const char* mode), path_for(path, mode), mode)
 STAND_IN(FILE*, freopen, (const char* path, const char* mode, FILE* file), path_for(path, mode),
          mode, file)
+
+STAND_IN(int, remove, (const char* path), unless_kept(path))
+STAND_IN(int, unlink, (const char* path), unless_kept(path))
+STAND_IN(int, unlinkat, (int folder, const char* path, int flags), folder, unless_kept(path), flags)
+STAND_IN(int, rename, (const char* from, const char* to), unless_kept(from), to)
 
 STAND_IN(int, system, (const char* command), unless_withheld(command))
 STAND_IN(FILE*, popen, (const char* command, const char* mode), unless_withheld(command), mode)

@@ -1,5 +1,6 @@
 /// @file
-/// Keeps a program from writing files, once a profile has left some of its results uncomputed.
+/// Keeps a program from changing files: once a profile has left some of its results uncomputed, and
+/// while it runs again in a search for a NaN.
 #pragma once
 
 namespace cudalab::worker {
