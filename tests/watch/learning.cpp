@@ -47,6 +47,26 @@ TEST_CASE_METHOD(RealTerminal, "a learner saves, passes, compares, moves on and 
     CHECK_THAT(wait_for("✗ bounds_guard"), ContainsSubstring(done(1)));
 }
 
+TEST_CASE_METHOD(RealTerminal, "d lends the terminal to the debugger, which has line editing") {
+    start("watch bounds_guard");
+    wait_for("✗ bounds_guard");
+    press("d");
+    wait_for("(cudalab)");
+    press("r u Tab Enter");
+    wait_for("Thread 232 of block 3 (lane 8)");
+    press("x C-c");
+    wait_for("(cudalab) x");
+    press("p Space b l o c k I Tab . x Enter");
+    wait_for("blockIdx.x = 3");
+    press("Up + 1 Enter");
+    wait_for("blockIdx.x+1 = 4");
+    press("q Enter");
+    CHECK_THAT(wait_for("d debug"), ContainsSubstring("✗ bounds_guard"));
+    press("q");
+    require_given_back();
+    wait_until_nothing_is_left();
+}
+
 TEST_CASE_METHOD(RealTerminal, "every way of saving is noticed") {
     const fs::path file = answer("squares");
     start();
