@@ -142,6 +142,8 @@ void lay_out_gradescope(const Installation& installation, const Catalogue& catal
 void lay_out_prairielearn(const Installation& installation, const Catalogue& catalogue,
                           const Assignment& assignment, const std::string& secret,
                           const fs::path& folder) {
+    // First, since it may refuse the assignment.
+    replace_file(folder / "question.html", question_page(assignment));
     // PrairieLearn has its own rules for late work.
     const Assignment timeless{.title = assignment.title,
                               .tasks = assignment.tasks,
@@ -152,7 +154,6 @@ void lay_out_prairielearn(const Installation& installation, const Catalogue& cat
     write_template("prairielearn-run.sh", folder / "tests/grade.sh");
     write_template("gitattributes", folder / "tests/.gitattributes");
     replace_file(folder / "info.json", question_info(assignment));
-    replace_file(folder / "question.html", question_page(assignment));
 }
 
 }  // namespace cudalab::grading

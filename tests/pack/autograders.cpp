@@ -61,19 +61,27 @@ struct Platform : Course {
     std::string log;
 };
 
-}  // namespace
+struct Gradescope : Platform {
+    /// @param subject The options that say what to pack.
+    void set_up(std::vector<std::string> subject) {
+        if (as_another_user) image.insert(image.end(), {"--setenv", "CUDALAB_ISOLATION", "user"});
+        subject.insert(subject.begin(), {"gradescope", "--out", "autograder.zip"});
+        pack(subject);
+        unzip("autograder.zip", disk / "source");
+        run_inside(image, "bash /autograder/source/setup.sh");
+        fs::copy(disk / "source/run_autograder", disk);
+    }
 
-TEST_CASE_METHOD(Platform, "the Gradescope package marks a submission within 768 MB") {
     std::vector<std::string> image = bare_machine(disk, "/autograder");
-    // The last resort, and so the likeliest in a container with no privileges.
+    /// The last resort, and so the likeliest in a container with no privileges.
     const bool as_another_user =
         geteuid() == 0 && Toolchain(installation()).path().string().starts_with("/usr/");
-    if (as_another_user) image.insert(image.end(), {"--setenv", "CUDALAB_ISOLATION", "user"});
-    pack({"gradescope", "--assignment", "week-2.toml", "--out", "autograder.zip"});
-    unzip("autograder.zip", disk / "source");
-    run_inside(image, "bash /autograder/source/setup.sh");
-    fs::copy(disk / "source/run_autograder", disk);
+};
 
+}  // namespace
+
+TEST_CASE_METHOD(Gradescope, "the Gradescope package marks a submission within 768 MB") {
+    set_up({"--assignment", "week-2.toml"});
     const auto submit = [&](const std::string& text, const std::string& metadata) {
         replace_file(disk / "submission/my-labs/Doubles (1).cu", text);
         replace_file(disk / "submission_metadata.json", metadata);
@@ -104,6 +112,15 @@ TEST_CASE_METHOD(Platform, "the Gradescope package marks a submission within 768
                !ContainsSubstring(read_file(disk / "source/workbook/secret").substr(8)));
     // A larger machine might have compiled it.
     CHECK_THAT(submit("#include \"/dev/zero\"\n", "{}")["output"], ContainsSubstring("NOT GRADED"));
+}
+
+TEST_CASE_METHOD(Gradescope, "the Gradescope package marks a program that writes files") {
+    const Exercise& exercise = catalogue().exercise("game_of_life");
+    set_up({"--lab", exercise.name});
+    replace_file(disk / "submission/life.cu", read_file(exercise.solution / "life.cu"));
+    replace_file(disk / "submission_metadata.json", "{}");
+    run_inside(image, "/autograder/run_autograder");
+    CHECK(results()["score"] == exercise.points);
 }
 
 TEST_CASE_METHOD(Platform, "the PrairieLearn package marks a submission") {

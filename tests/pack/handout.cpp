@@ -133,6 +133,11 @@ TEST_CASE_METHOD(Course, "pack refuses bad requests, and overwrites nothing else
     check_refused({"handout", "--lab", "01-indexng", "--out", "a.zip"}, "Did you mean");
     check_refused({"handout", "--lab", "1", "--out", "labs"}, "holds something else");
     check_refused({"gradescope", "--lab", "1", "--lab", "2", "--out", "a.zip"}, "grades one");
+    REQUIRE(cudalab({"--labs", "labs", "new", "twin", "--from", "game_of_life"}).status == 0);
+    replace_file(home / "twins.toml",
+                 "format = 1\n[[exercise]]\nname = 'twin'\n[[exercise]]\nname = 'game_of_life'\n");
+    check_refused({"prairielearn", "--assignment", "twins.toml", "--out", "a.zip"},
+                  "two exercises have a file named life.cu");
     replace_file(home / "typo.toml",
                  "format = 1\n[[exercise]]\nname = 'doubles'\nhidden = ['four value']\n");
     check_refused({"handout", "--assignment", "typo.toml", "--out", "a.zip"},
