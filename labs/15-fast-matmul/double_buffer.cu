@@ -1,6 +1,6 @@
 // c = a × b, where a has m rows of k floats, b has k rows of n, and c has m rows of n. All three
-// are row-major and in device memory. Each starts at a multiple of 16 bytes. m can be anything
-// from 1 up, but k and n are multiples of 4.
+// are row-major and in device memory. Each starts at a multiple of 16 bytes. The sizes go from 1 to
+// 32,768, and k and n are multiples of 4.
 //
 // This version is right, but in each step a block first waits for its tiles, and then multiplies.
 // Fetch the next tiles while it multiplies, with asynchronous copies for b at least. Half of the

@@ -1,5 +1,5 @@
 // c = a × b, where a has m rows of k floats, b has k rows of n, and c has m rows of n. All three
-// are row-major and in device memory. m, k and n can be anything from 1 up.
+// are row-major and in device memory. m, k and n can be anything from 1 to 32,768.
 //
 // This is lab 11's tiled_matmul. It is right, but it loads two values for each multiply-add. Use at
 // most 10 passes of shared memory for every 8 multiply-adds of a warp, and keep the sums in

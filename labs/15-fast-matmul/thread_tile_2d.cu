@@ -1,5 +1,5 @@
 // c = a × b, where a has m rows of k floats, b has k rows of n, and c has m rows of n. All three
-// are row-major and in device memory. m, k and n can be anything from 1 up.
+// are row-major and in device memory. m, k and n can be anything from 1 to 32,768.
 //
 // This version is right, but it uses each value that it loads from a_tile only once. Use at most 20
 // passes of shared memory for every 64 multiply-adds of a warp, with no bank conflicts, and keep

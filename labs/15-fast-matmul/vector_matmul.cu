@@ -1,6 +1,6 @@
 // c = a × b, where a has m rows of k floats, b has k rows of n, and c has m rows of n. All three
 // are row-major and in device memory. Each starts at a multiple of 16 bytes. m, k and n can be
-// anything from 1 up.
+// anything from 1 to 32,768.
 //
 // This version is right, but it moves one float at a time. Load four at a time from global memory,
 // wherever the rows are aligned for that. In shared memory, use at most 11 passes for every 64

@@ -1,8 +1,9 @@
 // One layer of a neural network: c[row][column] = max((a × b)[row][column] + bias[column], 0).
 //
 // a has m rows of k halves, b has k rows of n, c has m rows of n floats, and bias has n floats. All
-// are row-major, and come from cudaMalloc. m, k and n can be anything from 1 up. Use one launch,
-// and multiply on tensor cores. You may change the launch, or start again from your wmma_matmul.
+// are row-major, and come from cudaMalloc. m, k and n can be anything from 1 to 32,768. Use one
+// launch, and multiply on tensor cores. You may change the launch, or start again from your
+// wmma_matmul.
 
 #include <mma.h>
 

@@ -6,7 +6,7 @@ TEST_CASE("matrices of whole tiles are multiplied") {
     require_whole_tiles_multiplied();
 }
 
-TEST_CASE("m, k and n can be anything from 1 up") {
+TEST_CASE("tiles can hang over the edges") {
     require_ragged_tiles_multiplied();
     require_odd_sizes_multiplied();
 }
