@@ -59,6 +59,9 @@ __global__ void attend(const float* q, const float* k, const float* v, float* ou
 
 void attention(const float* q, const float* k, const float* v, float* out, int queries, int keys,
                int heads, int head_size) {
-    CUDA_CHECK_LAUNCH(attend<<<dim3(queries, heads), 32, keys * sizeof(float)>>>(
-        q, k, v, out, queries, keys, heads, head_size));
+    // The optimiser may load the last weights together with those after them. It uses only the real
+    // ones, but compute-sanitizer reports the load unless there is room for a whole four.
+    size_t shared_bytes = (keys + 3) / 4 * sizeof(float4);
+    CUDA_CHECK_LAUNCH(attend<<<dim3(queries, heads), 32, shared_bytes>>>(q, k, v, out, queries,
+                                                                         keys, heads, head_size));
 }

@@ -56,7 +56,7 @@ TEST_CASE("every exercise has hints, and right and wrong answers to prove it", "
         CHECK(!known.right.empty());
         CHECK(known.wrong.size() >= 2);
         const std::vector<Damage> possible =
-            damaged_files(read_answer(exercise, exercise.solution).texts());
+            damaged_files(files_to_damage(read_answer(exercise, exercise.solution).texts(), known));
         for (const std::string& name : known.harmless) {
             // Those come from running the tests, so `validate --damage` checks their names.
             if (name.starts_with(hard_coded_prefix)) continue;
