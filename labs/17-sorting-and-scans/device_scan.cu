@@ -7,7 +7,8 @@
 // - A block may work on at most 1024 values, at any level. That lets a test of a million values
 //   show whether you can scan any number.
 // - No thread may take more than 200 steps in one launch, as in lab 10.
-// - The whole call may make at most 5 additions or subtractions of floats for each value.
+// - The whole call may make at most 6 additions or subtractions of floats for each value.
+// - The GPU must do the work, so the call may copy at most 256 bytes to the host.
 
 #include <cudalab/check.hpp>
 

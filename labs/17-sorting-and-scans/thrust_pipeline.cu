@@ -6,7 +6,9 @@
 // and have room for n ints each. n is at least 0, an id can be any int, and no sum overflows.
 //
 // The data must stay on the GPU: the whole call may make at most 16 copies between the host and the
-// device. Thrust is large, so each check takes several seconds. The lesson lists its headers.
+// device, and may copy at most 256 bytes to the host.
+//
+// The lesson lists Thrust's headers. They are large, so a check can take 20 seconds to compile.
 
 int total_by_account(const int* accounts, const int* amounts, int n, int* ids, int* totals) {
     // TODO: include the headers that you need, and join two of Thrust's algorithms.

@@ -63,6 +63,7 @@ Run require_scan(const std::vector<float>& numbers, const Scenario& scenario = {
     REQUIRE_THAT(sums, tolerance.absolute == 0 ? std::move(holds_sums)
                                                : std::move(holds_sums).within(tolerance));
     REQUIRE_THAT(run, LaunchesNoLibrary("Scan"));
+    REQUIRE_THAT(run, LeavesTheWorkToTheGpu());
     if (n > 2) REQUIRE_THAT(sums, HasAKernelsResultAt(n - 1));
     REQUIRE_THAT(values, IsReadInSmallTiles());
     REQUIRE_THAT(run, TakesAtMostSteps(200));
@@ -104,8 +105,8 @@ TEST_CASE("the scan is work-efficient", "[points=3]") {
     constexpr int n = 16'384;
     const Run run = require_scan(quarters(n), {.counts_costs = true});
     for (const Count additions : {Count::float_flops, Count::double_flops}) {
-        REQUIRE_THAT(run, StaysWithin(additions, 5 * n,
-                                      "That is 5 additions for each of the 16384 values. A loop on "
+        REQUIRE_THAT(run, StaysWithin(additions, 6 * n,
+                                      "That is 6 additions for each of the 16384 values. A loop on "
                                       "the host needs only one."));
     }
 }

@@ -38,6 +38,7 @@ Run require_sorted(const std::vector<int>& numbers, const Scenario& scenario = {
                explain_order(numbers, keys.values(), expected);
     }));
     REQUIRE_THAT(run, LaunchesNoLibrary("Sort"));
+    REQUIRE_THAT(run, LeavesTheWorkToTheGpu());
     if (numbers != expected) REQUIRE_THAT(keys, IsWrittenInParallel(256));
     REQUIRE_THAT(run, TakesAtMostSteps(1000));
     REQUIRE_THAT(run, HasNo(Kind::leak));

@@ -10,8 +10,8 @@ namespace {
 
 const Function<int(const int*, const int*, int, int*, int*)> total_by_account("total_by_account");
 
-Expectation<Run> KeepsDataOnTheGpu() {
-    return {"keeps the data on the GPU", [](const Run& run) -> Verdict {
+Expectation<Run> MakesFewCopies() {
+    return {"makes few copies", [](const Run& run) -> Verdict {
                 const Calls copies = answers_calls(run, [](const ApiCall& call) {
                     return call.is_upload() || call.is_download();
                 });
@@ -61,7 +61,8 @@ void require_totals(const std::vector<int>& payees, const std::vector<int>& paym
         INFO("That is how many different ids there are.");
         REQUIRE_THAT(run, Returns(static_cast<int>(balances.size())));
     }
-    REQUIRE_THAT(run, KeepsDataOnTheGpu());
+    REQUIRE_THAT(run, MakesFewCopies());
+    REQUIRE_THAT(run, LeavesTheWorkToTheGpu());
     REQUIRE_THAT(run, HasNo(Kind::leak));
     if (n > 1) REQUIRE_THAT(totals, HasAKernelsResultAt(0));
     REQUIRE_THAT(accounts, IsReadInParallel(256));

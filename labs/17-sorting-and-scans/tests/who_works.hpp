@@ -3,6 +3,7 @@
 #pragma once
 
 #include <labkit/labkit.hpp>
+#include <labkit/matchers/streams.hpp>
 
 /// Matches unless the call launched one of CUB's kernels for an algorithm. Thrust uses them too.
 /// @param word What those kernels have in their names: "Scan" or "Sort". A call that counts
@@ -32,5 +33,23 @@ inline labkit::Expectation<labkit::UntypedArray> HasAKernelsResultAt(std::size_t
                 return labkit::Failure{"No thread wrote " + array.name() + "[" +
                                        labkit::show(index) +
                                        "]. The work must be done on the GPU, not by the host."};
+            }};
+}
+
+/// Matches if the call copied no more to the host than a few counts. HasAKernelsResultAt alone
+/// would accept results that the host works out, and a kernel only copies.
+inline labkit::Expectation<labkit::Run> LeavesTheWorkToTheGpu() {
+    return {"leaves the work to the GPU", [](const labkit::Run& run) -> labkit::Verdict {
+                std::uint64_t bytes = 0;
+                for (const auto* copy : labkit::answers_calls(run, &labkit::ApiCall::is_download)) {
+                    bytes += copy->bytes;
+                    if (bytes <= 256) continue;
+                    return labkit::Failure{
+                        "With this line, the call has copied " + labkit::show(bytes) +
+                            " bytes to the host, and the limit is 256.\nThe data must stay on the "
+                            "GPU, and the work must be done there.",
+                        {copy->location}};
+                }
+                return std::nullopt;
             }};
 }

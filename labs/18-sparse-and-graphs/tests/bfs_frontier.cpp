@@ -54,6 +54,8 @@ Run require_levels(const Network& graph, int source, const Scenario& scenario = 
     if (const auto& writers = levels.history().writers; !writers.empty() && queue.size() > 1) {
         INFO("The levels are right, but the host worked them out. Kernels must do the search.");
         REQUIRE(writers[queue.back()]);
+        REQUIRE(std::ranges::any_of(neighbours.history().readers,
+                                    [](const auto& reader) { return reader.launch_number != 0; }));
     }
     REQUIRE_THAT(run, TakesAtMostSteps(500));
     REQUIRE_THAT(run, HasNo(Kind::leak));
@@ -110,6 +112,8 @@ TEST_CASE("a vertex that many edges reach joins the frontier once", "[points=3]"
 }
 
 TEST_CASE("the work follows the frontier, and not the whole graph", "[points=3]") {
+    // A call that counts traffic cannot show who did the work.
+    require_levels(board_of(3, 5), 1);
     const Network corridor = board_of(3, 400);
     const auto edges = corridor.neighbours.size();
     const Run run = require_levels(corridor, 1, {.counts_traffic = true});
