@@ -48,8 +48,8 @@ TEST_CASE("a read overlaps a copy from its start until its own warp's wait for i
 
     const auto counts = workload_of(load + copy + load + commit + load + wait("0") + load);
     CHECK(counts.async_copies == 64);
-    CHECK(counts.shared_reads.count == 4 * 64);
-    CHECK(counts.reads_during_copies == 2 * 64);
+    CHECK(counts.shared_reads.count == 256);
+    CHECK(counts.reads_during_copies == 128);
 
     CHECK(overlap(copy + commit + copy + commit + wait("1") + load) == 64);
     CHECK(overlap(copy + commit + commit + wait("1") + load) == 0);

@@ -19,7 +19,7 @@ Expectation<Run> ComputesWhileItCopies(std::uint64_t floats_of_b) {
                         "that loads a value and then stores it has to wait for global memory in "
                         "between."};
                 }
-                if (2 * 4 * work.async_copies < floats_of_b) {
+                if (4 * work.async_copies < floats_of_b / 2) {
                     return Failure{
                         "The results are right, but asynchronous copies fetch too little.\nThere "
                         "are only " +
@@ -48,7 +48,7 @@ TEST_CASE("tiles can hang over the edges") {
 }
 
 TEST_CASE("the next tiles arrive while the current ones are multiplied", "[points=10]") {
-    REQUIRE_THAT(require_product({128, 128, 128}), ComputesWhileItCopies(128 * 128));
+    REQUIRE_THAT(require_product({128, 128, 128}), ComputesWhileItCopies(128UL * 128));
     const Run run = require_counted_product();
     require_few_shared_passes(run, 11, 64);
     require_few_global_bytes(run, 64);
