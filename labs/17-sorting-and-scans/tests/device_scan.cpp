@@ -43,7 +43,7 @@ std::string explain_sum(const std::vector<float>& expected, std::size_t i, float
 }
 
 Run require_scan(const std::vector<float>& numbers, const Scenario& scenario = {},
-                 Tolerance tolerance = {}) {
+                 std::optional<Tolerance> tolerance = {}) {
     const int n = static_cast<int>(numbers.size());
     std::vector<float> expected(n);
     double sum = 0;
@@ -56,12 +56,14 @@ Run require_scan(const std::vector<float>& numbers, const Scenario& scenario = {
     DeviceArray<float> scratch("scratch", Unset{n + 1024});
     Run run = exclusive_scan.with(scenario)(values, n, sums, scratch);
 
-    auto holds_sums =
-        Holds(expected).given([&](std::size_t i) { return explain_sum(expected, i, sums[i]); });
+    const auto reason = [&](std::size_t i) { return explain_sum(expected, i, sums[i]); };
     REQUIRE_THAT(run, HasNo(Kind::barrier_divergence));
     REQUIRE_THAT(run, LeavesNoError());
-    REQUIRE_THAT(sums, tolerance.absolute == 0 ? std::move(holds_sums)
-                                               : std::move(holds_sums).within(tolerance));
+    if (tolerance) {
+        REQUIRE_THAT(sums, Holds(expected).within(*tolerance).given(reason));
+    } else {
+        REQUIRE_THAT(sums, Holds(expected).given(reason));
+    }
     REQUIRE_THAT(run, LaunchesNoLibrary("Scan"));
     REQUIRE_THAT(run, LeavesTheWorkToTheGpu());
     if (n > 2) REQUIRE_THAT(sums, HasAKernelsResultAt(n - 1));
@@ -81,7 +83,7 @@ std::vector<float> quarters(int n) {
 TEST_CASE("each element of a short array gets the sum of those before it", "[points=2]") {
     for (const int n : {100, 0, 1, 2, 33, 128}) require_scan(quarters(n));
     INFO(after_easy_values);
-    require_scan(random_fractions(100, -100'000, 100'000), {}, {.absolute = 2});
+    require_scan(random_fractions(100, -100'000, 100'000), {}, Tolerance{.absolute = 2});
 }
 
 TEST_CASE("each block's sums include all the blocks before it", "[points=3]") {

@@ -20,7 +20,7 @@ TEST_CASE("the lanes of a warp share a long row", "[points=3]") {
 }
 
 TEST_CASE("a warp's loads are coalesced", "[points=2]") {
-    constexpr int rows = 16;
+    constexpr std::size_t rows = 16;
     REQUIRE_THAT(require_product({std::vector(rows, 256), 256, 1}, 32, 128, true),
                  StaysWithin(Counter::global_load_sectors, 128 * rows,
                              "Each of the 16 rows needs 32 sectors of values, 32 of columns and 32 "
