@@ -341,15 +341,19 @@ TEST_CASE("an untouched exercise raises no doubt in a workspace that is otherwis
     const Exercise& borrower = catalogue().exercise("squares");
     replace_file(answer_to(borrower),
                  read_file(borrower.solution) + "__device__ int warp_sum(int) { return 0; }");
-    for (const Exercise& exercise : catalogue().exercises() | std::views::drop(1)) {
+    const auto check_untouched = [&](const Exercise& exercise, const std::string& subject) {
         copy_over(exercise.starter, answer_to(exercise));
         const Download download =
-            find_submissions(scratch.path() / "class", assignment_for(catalogue(), exercise.name),
+            find_submissions(scratch.path() / "class", assignment_for(catalogue(), subject),
                              scratch.path() / "answers");
         CHECK_THAT(download.submissions.at(0).answer_to(exercise).problem,
                    Catch::Matchers::Equals(""));
         copy_over(exercise.solution, answer_to(exercise));
-    }
+    };
+    for (const Exercise& exercise : catalogue().exercises() | std::views::drop(1))
+        check_untouched(exercise, exercise.name);
+    // Its starter has the helpers that the exercise before it asks for.
+    check_untouched(catalogue().exercise("double_buffer"), "15-fast-matmul");
 }
 
 TEST_CASE_METHOD(Intake, "the files of a program are found, and given ones are never used") {
@@ -393,6 +397,28 @@ TEST_CASE_METHOD(Intake, "the files of a program are found, and given ones are n
                            {"game_of_life/generations.txt", "generation 1\n.#.\n"},
                            {"game_of_life.html", "<p>"}})
               .problem.empty());
+}
+
+TEST_CASE_METHOD(Intake, "a program's file may have the name of another exercise") {
+    const Exercise& alone = catalogue().exercise("softmax");
+    const Exercise& program = catalogue().exercise("tiny_transformer");
+    Files flat;
+    for (const std::string& name : program.files) flat.push_back({name, "int in_program;"});
+    Files workspace = below("my-labs/20-projects/tiny_transformer/", flat);
+    workspace.push_back({"my-labs/19-neural-networks/softmax.cu", "int alone;"});
+
+    const auto softmax_of = [&](const Exercise& exercise, const Files& files) {
+        const HandedIn answer = read(below("a/", files)).submissions.at(0).answer_to(exercise);
+        return answer.problem + read_answer(exercise, answer.file).texts().at("softmax.cu");
+    };
+    assignment = assignment_for(catalogue(), alone.name);
+    CHECK(softmax_of(alone, workspace) == "int alone;");
+    assignment = assignment_for(catalogue(), program.name);
+    CHECK(softmax_of(program, workspace) == "int in_program;");
+    CHECK(softmax_of(program, flat) == "int in_program;");
+    assignment.tasks.push_back({alone, 1});
+    CHECK(softmax_of(alone, workspace) == "int alone;");
+    CHECK(softmax_of(program, workspace) == "int in_program;");
 }
 
 TEST_CASE_METHOD(Intake, "a copy of the whole workbook is graded on its workspace") {

@@ -63,13 +63,16 @@ private:
         });
     }
 
-    /// Whether another exercise's file has a function that belongs in this exercise's.
+    /// Whether another exercise's file has a function that belongs in this exercise's. A helper
+    /// that its own functions use does not, though it may have the same name.
     bool holds_two_answers(const Inspected& file, const std::string& other) const {
+        const std::set<std::string> its_own =
+            file.outline.reached_from(assignment_.course_exercises.at(other));
         return std::ranges::any_of(file.outline.functions, [&](const auto& function) {
             const auto& [name, body] = function;
             return is_new_version(name, body) &&
                    !(is_attempted() && answer_->functions.contains(name)) &&
-                   !assignment_.course_exercises.at(other).contains(name);
+                   !its_own.contains(name);
         });
     }
 

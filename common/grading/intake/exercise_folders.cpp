@@ -52,10 +52,17 @@ bool may_hold_code(const Piece& file) try {
 
 std::vector<std::string> drop_all_but_own_files(std::vector<Piece>& files,
                                                 const Assignment& assignment) {
+    std::set<std::pair<const Exercise*, std::string>> first_choices;
+    for (const Piece& file : files) {
+        const OwnFile own = own_file_named(file.name, file.item.path(), assignment);
+        if (!own.is_second_choice) first_choices.emplace(own.exercise, own.name);
+    }
     std::vector<std::string> changed;
     std::erase_if(files, [&](const Piece& file) {
         const std::string& path = file.item.path();
-        if (own_file_named(file.name, path, assignment).exercise != nullptr) return false;
+        if (const OwnFile own = own_file_named(file.name, path, assignment);
+            own.exercise != nullptr)
+            return own.is_second_choice && first_choices.contains({own.exercise, own.name});
         const std::string around = exercise_around(path, assignment);
         const auto is_around = [&](const Task& task) { return task.exercise.name == around; };
         if (!around.empty() && std::ranges::none_of(assignment.tasks, is_around)) return true;

@@ -7,7 +7,7 @@
 namespace cudalab::grading {
 
 /// Takes out the files that the course gave, what programs wrote beside them, and the folders of
-/// exercises that were not set.
+/// exercises that were not set. Of files with the same name, it takes out another exercise's.
 /// @return The paths of the given files that the student changed. Those are never used either.
 std::vector<std::string> drop_all_but_own_files(std::vector<Piece>& files,
                                                 const Assignment& assignment);

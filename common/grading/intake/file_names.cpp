@@ -231,13 +231,15 @@ OwnFile own_file_named(const std::string& file, const std::string& path,
     for (const Task& task : assignment.tasks) {
         const Exercise& exercise = task.exercise;
         const bool is_inside = exercise.is_folder() && resembles(folder, exercise.name);
-        const bool is_in_anothers = exercise.is_folder() && innermost != exercise.name &&
-                                    assignment.course_folders.contains(innermost);
-        if ((is_others && !is_inside) || is_in_anothers) continue;
+        const bool is_in_anothers =
+            innermost != exercise.name && assignment.course_folders.contains(innermost);
+        if (exercise.is_folder() ? is_in_anothers : is_others) continue;
+        const bool is_second_choice = is_in_anothers || (is_others && !is_inside);
         const int place = is_inside ? 0 : exercise.is_folder() ? 2 : 1;
         for (const std::string& name : exercise.own_files()) {
             if (const std::optional<int> distance = distance_between(file, name))
-                matches.emplace(std::pair(*distance, place), OwnFile{&exercise, name});
+                matches.emplace(std::pair(*distance, place),
+                                OwnFile{&exercise, name, is_second_choice});
         }
     }
     if (matches.empty()) return {};

@@ -45,6 +45,9 @@ bool is_named_as(const std::string& file, const std::string& name);
 struct OwnFile {
     const Exercise* exercise = nullptr;  ///< Null if it is none of them.
     std::string name;
+    /// Whether its name or its folder is also another exercise's, so that it may be that one's
+    /// work.
+    bool is_second_choice = false;
 };
 
 /// Which file one of a student's is named as. Where several have that name, its path decides.

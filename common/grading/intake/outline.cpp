@@ -34,26 +34,42 @@ std::string fingerprint_of(Words words, std::string text = "") {
     return fingerprint(text);
 }
 
-std::map<std::string, std::string> function_fingerprints(Words words) {
-    std::map<std::string, std::string> functions;
-    for (const FunctionOutline& function : functions_in(words)) {
-        if (!is_identifier(function.name)) continue;
-        std::string& shared_by_overloads = functions[std::string(function.name)];
+void add_functions(Words words, Outline& outline) {
+    const auto functions = functions_in(words);
+    for (const FunctionOutline& function : functions) {
+        // Any program has a main, so it says nothing about which exercise this is.
+        if (!is_identifier(function.name) || function.name == "main") continue;
+        std::string& shared_by_overloads = outline.functions[std::string(function.name)];
         shared_by_overloads = fingerprint_of(function.body, shared_by_overloads);
     }
-    // Any program has one, so it says nothing about which exercise this is.
-    functions.erase("main");
-    return functions;
+    for (const FunctionOutline& function : functions) {
+        for (const std::string_view word : function.body) {
+            if (outline.functions.contains(std::string(word)))
+                outline.uses[std::string(function.name)].emplace(word);
+        }
+    }
 }
 
 }  // namespace
+
+std::set<std::string> Outline::reached_from(std::set<std::string> names) const {
+    for (std::vector<std::string> waiting(names.begin(), names.end()); !waiting.empty();) {
+        const auto used = uses.find(waiting.back());
+        waiting.pop_back();
+        if (used == uses.end()) continue;
+        for (const std::string& name : used->second) {
+            if (names.insert(name).second) waiting.push_back(name);
+        }
+    }
+    return names;
+}
 
 Outline outline_of(std::string text) {
     std::erase(text, '\0');  // What is left of UTF-16 is its ASCII.
     text = without_notebook(without_bom(text));
     const std::vector<std::string_view> words = words_of(text);
-    Outline outline{.code = words.empty() ? "" : fingerprint_of(words),
-                    .functions = function_fingerprints(words)};
+    Outline outline{.code = words.empty() ? "" : fingerprint_of(words)};
+    add_functions(words, outline);
     std::string_view previous;
     for (const std::string_view token : words) {
         // The error-check library is always there, whether or not a copy was handed in.

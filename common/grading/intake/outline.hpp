@@ -14,6 +14,11 @@ struct Outline {
     std::string code;  ///< A fingerprint of all its tokens; empty if it has none.
     std::map<std::string, std::string> functions;  ///< A fingerprint of each body, by name.
     std::set<std::string> includes;  ///< The folded file name of each `#include "..."`.
+    /// For each function, those of the text's functions that its body names.
+    std::map<std::string, std::set<std::string>> uses;
+
+    /// These functions, and all that they use, directly or through others.
+    std::set<std::string> reached_from(std::set<std::string> names) const;
 };
 
 /// The text may be prose with code in it, UTF-16, or a Jupyter notebook.
