@@ -86,6 +86,9 @@ set_tests_properties(lessons/book PROPERTIES LABELS lessons SKIP_RETURN_CODE 4)
 
 add_test_program(cli reproc++)
 catch_discover_tests(cli_tests TEST_PREFIX cli/ PROPERTIES LABELS cli)
+# A test has the workbook compile it. This target is only for the linter.
+add_library(program_lab OBJECT EXCLUDE_FROM_ALL cli/program_lab/course/tests/obey.cpp)
+target_link_libraries(program_lab PRIVATE cudalab_labkit)
 
 add_test_program(watch cudalab_watch)
 catch_discover_tests(watch_tests TEST_PREFIX watch/ PROPERTIES LABELS watch SKIP_RETURN_CODE 4)
