@@ -9,6 +9,7 @@
 #include <map>
 #include <mutex>
 #include <span>
+#include <string_view>
 
 namespace cudalab::worker {
 namespace {
@@ -25,9 +26,9 @@ struct CodeRange {
     std::uintptr_t start, size;
 };
 
-/// The code that was there before the program.
-std::array<CodeRange, 64> earlier_code;
-std::size_t earlier_ranges = 0;
+/// The code that is not the program's: what was there before it, and the recorder.
+std::array<CodeRange, 64> own_code;
+std::size_t own_ranges = 0;
 
 /// Never destroyed, since memory is freed until the process is gone.
 std::map<std::uintptr_t, sim::HeapBlock>* blocks = nullptr;
@@ -67,32 +68,47 @@ void add_outer_calls(sim::HeapBlock& block) {
         &walk);
 }
 
-}  // namespace
+bool is_own_code(std::uintptr_t address) {
+    for (const CodeRange& code : std::span(own_code.data(), own_ranges)) {
+        if (address - code.start < code.size) return true;
+    }
+    return false;
+}
 
-void track_heap_blocks() {
+/// Adds each loaded library whose path has this ending.
+void add_own_code(std::string_view ending) {
     dl_iterate_phdr(
-        [](dl_phdr_info* object, std::size_t, void*) {
+        [](dl_phdr_info* object, std::size_t, void* wanted) {
+            const std::string_view path = object->dlpi_name;
+            if (!path.ends_with(*static_cast<std::string_view*>(wanted))) return 0;
             for (const auto& segment : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
+                const std::uintptr_t start = object->dlpi_addr + segment.p_vaddr;
                 if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X) != 0 &&
-                    earlier_ranges < earlier_code.size())
-                    earlier_code[earlier_ranges++] = {object->dlpi_addr + segment.p_vaddr,
-                                                      segment.p_memsz};
+                    own_ranges < own_code.size() && !is_own_code(start))
+                    own_code[own_ranges++] = {start, segment.p_memsz};
             }
             return 0;
         },
-        nullptr);
+        &ending);
+}
+
+}  // namespace
+
+void track_heap_blocks() {
+    add_own_code("");
     const auto unlock = [] { blocks_mutex.unlock(); };
     pthread_atfork([] { blocks_mutex.lock(); }, unlock, unlock);
     blocks = new std::map<std::uintptr_t, sim::HeapBlock>;
 }
 
+void ignore_blocks_of_recorder() {
+    add_own_code("/libcudalab_recorder.so");
+}
+
 void note_allocation(void* memory, std::size_t size, void* caller) {
     if (blocks == nullptr || memory == nullptr) return;
     const auto call = reinterpret_cast<std::uintptr_t>(caller) - 1;
-    for (const CodeRange& code : std::span(earlier_code.data(), earlier_ranges)) {
-        if (call - code.start < code.size) return;
-    }
-    if (is_in_map) return;
+    if (is_own_code(call) || is_in_map) return;
     const MapAccess access;
     if (size < small_block && blocks->size() >= most_small_blocks) return;
     sim::HeapBlock block{reinterpret_cast<std::uintptr_t>(memory), size, {call}};

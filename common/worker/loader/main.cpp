@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "worker/loader/arguments.hpp"
+#include "worker/loader/heap_blocks.hpp"
 #include "worker/loader/loaded_code.hpp"
 #include "worker/loader/test_socket.hpp"
 
@@ -42,6 +43,7 @@ Reply serve(const Runtime& runtime, const LoadedCode& answer, Request request) {
 
     LOADED_CUDA(runtime, cudaGetLastError)();
     if (control != nullptr) control->begin(request.settings, reply_dying);
+    if (request.settings.draws) ignore_blocks_of_recorder();
     in_call = true;
     try {
         const auto& [grid, block, shared_bytes] = request.shape;

@@ -13,6 +13,7 @@
 #include "worker/covered_libraries.hpp"
 #include "worker/loader/clock_readings.hpp"
 #include "worker/loader/heap.hpp"
+#include "worker/loader/heap_blocks.hpp"
 #include "worker/loader/host_accesses.hpp"
 #include "worker/loader/launch_times.hpp"
 #include "worker/loader/library_guard.hpp"
@@ -90,6 +91,7 @@ void reply_dying(const sim::Trace& trace) {
 void begin_simulation(const sim::Settings& settings) {
     host_seconds = settings.host_seconds;
     control->begin(settings, reply_dying);
+    if (settings.draws) ignore_blocks_of_recorder();
     if (message_file != nullptr) {
         control->follow(write_progress);
         watch_for_printed_values();
