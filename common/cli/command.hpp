@@ -12,7 +12,7 @@ namespace cudalab::cli {
 enum ExitStatus { success = 0, wrong_code = 1, bad_usage = 2, tool_fault = 3 };
 
 /// What an option's value must be, besides being of its target's type.
-enum class Value { any, not_empty, existing_file, existing_folder, size_with_unit };
+enum class Value { any, not_empty, existing_file, existing_folder, existing_path, size_with_unit };
 
 struct Option {
     /// A `bool` makes it a flag. With a vector, it can be given several times.

@@ -46,6 +46,7 @@ void restrict_value(CLI::Option& option, Value value) {
             break;
         case Value::existing_file: option.check(CLI::ExistingFile); break;
         case Value::existing_folder: option.check(CLI::ExistingDirectory); break;
+        case Value::existing_path: option.check(CLI::ExistingPath); break;
         case Value::size_with_unit: option.transform(CLI::AsSizeValue(false)); break;
     }
 }

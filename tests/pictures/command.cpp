@@ -36,6 +36,12 @@ TEST_CASE("view names what is wrong with its arguments") {
     CHECK(read_file(user.home / "mine.cu") == "int main() {}\n");
 }
 
+TEST_CASE("an answer that is a folder can be drawn") {
+    const fs::path folder = catalogue().exercise("game_of_life").solution;
+    CHECK_THAT(page_from(UserSession(), {"game_of_life", "--file", folder}),
+               ContainsSubstring(R"("kernel":"next_generation")"));
+}
+
 TEST_CASE("code that does not compile gets its error, and no page") {
     const UserSession user;
     replace_file(user.home / "mine.cu", "int main() { return missing; }\n");

@@ -88,8 +88,8 @@ std::vector<Option> describe(ViewOptions& options) {
          "An exercise, or a program as for run; by default, the first exercise that is not done"},
         {.name = "--file",
          .target = &options.file,
-         .help = "Draw this file as the exercise's answer",
-         .value = Value::existing_file},
+         .help = "Draw this file or folder as the exercise's answer",
+         .value = Value::existing_path},
         {"--out", &options.out, "The page to write; by default, NAME.html"},
     });
 }
