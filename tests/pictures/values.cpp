@@ -10,9 +10,17 @@ TEST_CASE("a warp steps through its lines, with its variables, shuffles and memo
         const lane = (number) => textsOf("#lines .lanes tbody tr")[number];
         const goTo = (code) => clickOn("#lines .listing tr", code);
         const advance = (count) => [...Array(count)].map(() => clickOn("#lines button", "Next"));
+        seen.first = $("main section").id;
         seen.fault = [textOf("#lines .current"), lane(11), lane(12), lane(20)];
-        goTo("2, 16");
+        goTo("steps[0], 16");
         seen.halves = [lane(13), lane(14), lane(16)];
+        seen.array = textOf("#lines .common");
+
+        clickOn("#threads button", "counts");
+        seen.turns = Array.from({ length: Number($("#lines input").max) }, () => {
+            advance(1);
+            return textsOf("#lines .details li").find((text) => /^sums.* [1-9]$/.test(text)) ?? "";
+        });
 
         clickOn("#threads button", "warp_sums");
         advance(5);
@@ -38,14 +46,21 @@ TEST_CASE("a warp steps through its lines, with its variables, shuffles and memo
         });
         tap(cellsOf("last")[0]);
         seen.writer = [textOf("#lines .current"), textOf("#lines tr.chosen th"), $("#lines select").value];
+        seen.parameters = textsOf("#lines .common .chip");
         resizeTo(390);
         seen.cut = countCut(cellsOf("in"));)");
+    CHECK(seen["first"] == "lines");
     check_says(seen["fault"][0], "__shfl_down_sync(0x000fffff, v, 8)");
     CHECK(seen["fault"][1] == "11 130 210 from lane 19 [11] = 210 130");
     check_says(seen["fault"][2], "12 140 ! nothing from lane 20, which takes no part");
     check_says(seen["fault"][3], "20 next: line ");
     CHECK(seen["halves"] == Json{"13 130 150 from lane 15 150 130", "14 140 140, its own 140",
                                  "16 160 180 from lane 18 180 160"});
+    check_says(seen["array"], "steps[0] = 2 steps[1] … steps[3] = 0");
+    auto turns = seen["turns"].get<std::vector<std::string>>();
+    CHECK(turns.size() < 10);
+    std::erase(turns, "");
+    CHECK(Json(turns) == Json{"sums[1] becomes 1", "sums[2] becomes 3", "sums[3] becomes 6"});
 
     // After one turn, lane n holds (n + 0.25) + (n + 16.25), or twice its own from lane 16 on.
     check_says(seen["loop"][0], "All 32 lanes run it, in turn 2 of the loop");
@@ -69,9 +84,10 @@ TEST_CASE("a warp steps through its lines, with its variables, shuffles and memo
     CHECK(seen["warp"] == "Warp 1");
     CHECK(seen["contents"][0] == Json{"unset", "unset", "4042322160", "unset", "unset"});
     CHECK(seen["contents"][1] == Json{"504.5", "1528.5", "4042322162", "-31", "-31"});
-    check_says(seen["writer"][0], "= pair.low;");
+    check_says(seen["writer"][0], "places[threadIdx.x / 32] = value;");
     CHECK(seen["writer"][1] == "31");
     CHECK(seen["writer"][2] == "Warp 0");
+    CHECK(seen["parameters"] == Json::array({"value = -31"}));
     CHECK(seen["cut"] == 0);
 }
 

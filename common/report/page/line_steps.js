@@ -46,6 +46,28 @@ const valueColumn = (title, values, lanes) => ({
   ),
 });
 
+/** Splits the columns of variables into texts for those that are `common` to all lanes, and the `varying` rest. */
+function sortedByLikeness(columns) {
+  const commonValue = ({ cells }) => {
+    const texts = new Set([...cells.values()].map(({ text }) => text));
+    return texts.size === 1 ? [...texts][0] : undefined;
+  };
+  const arrayOf = ({ title }) => title.match(/^([\w.]+)\[/)?.[1];
+  const groups = groupedBy(columns.filter(commonValue), (column) =>
+    arrayOf(column) ? `${arrayOf(column)} ${commonValue(column)}` : column,
+  );
+  // A run of equal elements, as in an array that has just been declared, is said once.
+  const common = [...groups.values()].flatMap((group) => {
+    const isRun = group.length > 2 && columns.indexOf(group.at(-1)) - columns.indexOf(group[0]) === group.length - 1;
+    return isRun
+      ? `${group[0].title} … ${group.at(-1).title} = ${commonValue(group[0])}`
+      : group.map((column) => `${column.title} = ${commonValue(column)}`);
+  });
+  // Arrays go last, where their many columns hide nothing else.
+  const varying = columns.filter((column) => !commonValue(column)).sort((a, b) => !arrayOf(b) - !arrayOf(a));
+  return { common, varying };
+}
+
 const isKept = ({ block, warp }, access) => access * NUMBERS_IN_STEP < block.warps[warp]?.length;
 
 /** A column for each load, store or atomic. Stray lanes were recorded apart, and join the others here. */

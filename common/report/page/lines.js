@@ -217,12 +217,7 @@ class Stepper {
     const variables = step.scope.variables.map((variable) =>
       valueColumn(launch.variables[variable], step.held.get(variable), active),
     );
-    const commonValue = ({ cells }) => {
-      const texts = new Set([...cells.values()].map(({ text }) => text));
-      return texts.size === 1 ? [...texts][0] : undefined;
-    };
-    const common = variables.filter(commonValue);
-    const varying = variables.filter((column) => !common.includes(column));
+    const { common, varying } = sortedByLikeness(variables);
     const whereabouts = (next) =>
       next ? `next: ${lineName(accesses.lines[next.line])}` : next === null ? "no more lines" : "elsewhere";
     const cellOf = ({ cells, wires }, lane) => {
@@ -255,7 +250,7 @@ class Stepper {
           "span.faint",
           common.length > 0 ? "The same in each lane that runs it: " : "No variable is the same in each lane.",
         ),
-        common.map((column) => [html("code.chip", `${column.title} = ${commonValue(column)}`), " "]),
+        common.map((text) => [html("code.chip", text), " "]),
       ),
       html(
         "div.strip",

@@ -27,6 +27,7 @@ function leadingView() {
   const cause = causeOfFailure?.kind;
   if (["shared-race", "global-race", "early-refill"].includes(cause)) return "race";
   if (["stream-race", "missing-edge", "missing-sync"].includes(cause)) return "streams";
+  if (cause === "shuffle-mask") return "lines";
   // A mistake of host code has no thread to show.
   if (cause && !accesses?.launches.some((launch) => faultsOf(launch)[0]?.finding.is_cause)) return "source";
   if (cause || scene.judgements.some(({ wrong }) => wrong.length > 0)) return "threads";

@@ -69,8 +69,11 @@ void LineLog::starting(const ExecutionState& execution, const Op& op, bool start
     if (execution.warp->first_thread != first_thread_) turn_to(*execution.warp);
     if (!is_following()) return;
     LaneMask lanes = stop != nullptr ? stop->lanes : 0;
-    // A loop that is all on one line never reaches another, but each turn is a step.
-    if (starts_turn) lanes |= execution.lanes & warp_->in_turn;
+    const variables::OpSource* source = tracker_.op_source();
+    if (source != nullptr && !source->assignments.empty()) warp_->assigning |= execution.lanes;
+    // A loop that is all on one line never reaches another, but each turn is a step. That is not
+    // so if it changes no variable, like the one that the compiler writes for `sums[64] = {}`.
+    if (starts_turn) lanes |= execution.lanes & warp_->in_turn & warp_->assigning;
     if (lanes != 0) add_step(execution, op, lanes);
     if (starts_turn) warp_->in_turn |= execution.lanes;
 }
@@ -153,6 +156,7 @@ void LineLog::add_step(const ExecutionState& execution, const Op& op, LaneMask l
 
     for (const unsigned lane : LanesOf{lanes}) warp_->places[lane] = warp_->lines.steps.size();
     warp_->in_turn &= ~lanes;
+    warp_->assigning &= ~lanes;
     const std::int64_t entries = std::ssize(step.changes) + std::ssize(step.turns);
     warp_->lines.steps.push_back(std::move(step));
     charge(step_size + entries * entry_size);

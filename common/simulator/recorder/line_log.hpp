@@ -51,7 +51,8 @@ private:
         std::int64_t spent = 0;
         std::int64_t assured = 0;  ///< What it may spend even if the common budget is gone.
         std::array<std::optional<std::uint32_t>, warp_size> places;  ///< Each lane's latest step.
-        LaneMask in_turn = 0;  ///< The lanes that have begun a turn of a loop during that step.
+        LaneMask in_turn = 0;    ///< The lanes that have begun a turn of a loop during that step.
+        LaneMask assigning = 0;  ///< The lanes that have assigned to a variable during it.
         std::map<std::uint32_t, std::pair<LaneMask, LaneValues>> known;  ///< By variable.
     };
 

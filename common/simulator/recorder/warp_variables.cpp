@@ -65,8 +65,7 @@ private:
         const Value& value = variable.value;
         const Type& declared = value.type->bare();
         const bool is_reference = declared.kind == Type::Kind::reference;
-        const bool is_common = value.address && !local_window.contains(*value.address);
-        if (value.is_lost || (is_common && declared.kind == Type::Kind::array)) return;
+        if (value.is_lost || is_common_array(value)) return;
 
         std::vector<Part> parts;
         const bool is_whole =
@@ -78,6 +77,9 @@ private:
         for (const Part& part : parts) values.push_back({part.name, part.type});
         if (value.home && !is_reference && parts.size() == 1 && parts[0].offset == 0) {
             read_register(value.home->variable, values[0]);
+        } else if (const auto offset = is_reference ? std::nullopt : offset_in_frame(value)) {
+            for (std::size_t at = 0; at < parts.size(); ++at)
+                read_frame(*offset + parts[at].offset, values[at]);
         } else if (!parts.empty()) {
             for (const unsigned lane : LanesOf{lanes_})
                 read_lane(value, number, lane, parts, values);
@@ -87,6 +89,18 @@ private:
             return;
         if (!is_whole) found_.cut_short.push_back(variable.name);
         std::ranges::move(values, std::back_inserter(found_.values));
+    }
+
+    /// Whether it is an array in shared or global memory, or a reference to one.
+    bool is_common_array(const Value& value) const try {
+        const Type& declared = value.type->bare();
+        const bool is_reference = declared.kind == Type::Kind::reference;
+        if ((is_reference ? declared.target->bare() : declared).kind != Type::Kind::array)
+            return false;
+        const std::optional<Address> address = first_.without_reference(value).address;
+        return address && !local_window.contains(*address);
+    } catch (const variables::Problem&) {
+        return false;
     }
 
     /// Most variables are of this kind, and all their lanes can be had at once.
@@ -100,6 +114,26 @@ private:
         values.set = copy.set & lanes_;
         for (const unsigned lane : LanesOf{values.set})
             values.bits[lane] = copy.values[lane] & width;
+    }
+
+    std::optional<std::uint64_t> offset_in_frame(const Value& value) const {
+        if (!value.address) return std::nullopt;
+        const Frame& frame = *first_.frames()[0].frame;
+        const std::uint64_t offset = variables::canonical_address(*value.address) - frame.base();
+        if (offset >= frame.stride || value.type->size() > frame.stride - offset)
+            return std::nullopt;
+        return offset;
+    }
+
+    /// Local arrays and structs are of this kind. To load them whole at each line would be slow.
+    void read_frame(std::uint64_t offset, LaneValues& values) const {
+        const Frame& frame = *first_.frames()[0].frame;
+        for (const unsigned lane : LanesOf{lanes_}) {
+            const std::size_t place = frame.place(lane, offset);
+            if (frame.shadow[place] != holds_value) continue;
+            std::memcpy(&values.bits[lane], &frame.bytes[place], values.type->size());
+            values.set |= lane_bit(lane);
+        }
     }
 
     void read_lane(Value value, std::size_t number, unsigned lane, const std::vector<Part>& parts,

@@ -12,6 +12,10 @@ __device__ double halved(double x) {
     return half;
 }
 
+__device__ void keep(int (&places)[2], int value) {
+    places[threadIdx.x / 32] = value;
+}
+
 __global__ void warp_sums(const float* in, float* sums, unsigned* tally) {
     __shared__ int last[2];
     int lane = threadIdx.x % 32;
@@ -25,17 +29,24 @@ __global__ void warp_sums(const float* in, float* sums, unsigned* tally) {
         sums[threadIdx.x / 32] = pair.high + mirrored;
         atomicAdd(tally, 1);
     } else if (lane == 31) {
-        last[threadIdx.x / 32] = pair.low;
+        keep(last, pair.low);
     }
 }
 
 // The halves of a warp shuffle apart. Then some lanes ask others that take no part.
 __global__ void halves(float* out) {
-    int v = threadIdx.x * 10;
-    v = __shfl_down_sync(threadIdx.x < 16 ? 0x0000ffff : 0xffff0000, v, 2, 16);
+    int v = threadIdx.x * 10, steps[4] = {2};
+    v = __shfl_down_sync(threadIdx.x < 16 ? 0x0000ffff : 0xffff0000, v, steps[0], 16);
     if (threadIdx.x < 20) {
         out[threadIdx.x] = __shfl_down_sync(0x000fffff, v, 8);
     }
+}
+
+// Of its two loops, the compiler writes the first.
+__global__ void counts(float* out) {
+    float sums[64] = {};
+    for (int i = 1; i < 4; ++i) sums[i] = sums[i - 1] + i;
+    *out = sums[3];
 }
 
 int main() {
@@ -47,6 +58,7 @@ int main() {
     cudaMemset(tally, 0xf0, sizeof(unsigned));
     for (int i = 0; i < 64; ++i) in[i] = i + 0.25f;
     warp_sums<<<1, 64>>>(in, sums, tally);
+    counts<<<1, 1>>>(in);
     halves<<<1, 32>>>(in);
     cudaDeviceSynchronize();
     cudaFree(in);
