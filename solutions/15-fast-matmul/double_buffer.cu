@@ -104,8 +104,6 @@ __global__ void __launch_bounds__(threads, 2)
     float4 from_a[fetches];
     fetch(from_a, a, m, k, top, 0, tile_depth);
     start_copy(b_tiles[0], b, k, n, 0, left);
-    // With two steps in each round, stage is a constant, and so are the offsets of its tiles.
-#pragma unroll 2
     for (int start = 0, stage = 0; start < k; start += tile_depth, stage = 1 - stage) {
         store_a(a_tiles[stage], from_a);
         __pipeline_wait_prior(0);  // This thread's own copies have arrived.
