@@ -12,8 +12,23 @@ namespace {
     std::exit(EXIT_FAILURE);
 }
 
+bool read_number(std::FILE* file, float& number) {
+    char word[64];
+    if (std::fscanf(file, "%63s", word) != 1) return false;
+    char* end = nullptr;
+    number = std::strtof(word, &end);
+    return *end == '\0';
+}
+
 bool read_vector(std::FILE* file, Vec3& v) {
-    return std::fscanf(file, "%f %f %f", &v.x, &v.y, &v.z) == 3;
+    return read_number(file, v.x) && read_number(file, v.y) && read_number(file, v.z);
+}
+
+int side_in(const char* word) {
+    char* end = nullptr;
+    const long side = std::strtol(word, &end, 10);
+    if (*end != '\0' || side < 1 || side > 4096) stop(word, "a side must be from 1 to 4096");
+    return static_cast<int>(side);
 }
 
 // A line is "light X Y Z", or "sphere X Y Z RADIUS RED GREEN BLUE".
@@ -26,7 +41,7 @@ Scene read_scene(const char* path, Sphere* spheres) {
         if (scene.sphere_count == most_spheres) stop(path, "it has too many spheres");
         Sphere& sphere = spheres[scene.sphere_count++];
         if (std::strcmp(word, "sphere") != 0 || !read_vector(file, sphere.centre) ||
-            std::fscanf(file, "%f", &sphere.radius) != 1 || !read_vector(file, sphere.colour))
+            !read_number(file, sphere.radius) || !read_vector(file, sphere.colour))
             stop(path, "a line must be light X Y Z, or sphere X Y Z RADIUS RED GREEN BLUE");
     }
     std::fclose(file);
@@ -51,14 +66,12 @@ void write_bmp(const char* path, const Pixel* image, int width, int height) {
 
 int main(int argc, char** argv) {
     if (argc != 5) stop("usage", "ray_tracer SCENE WIDTH HEIGHT PICTURE.bmp");
-    const int width = std::atoi(argv[2]);
-    const int height = std::atoi(argv[3]);
-    if (width < 1 || height < 1 || width > 4096 || height > 4096)
-        stop("WIDTH and HEIGHT", "each must be from 1 to 4096");
+    const int width = side_in(argv[2]);
+    const int height = side_in(argv[3]);
 
     Sphere spheres[most_spheres];
     const Scene scene = read_scene(argv[1], spheres);
-    Pixel* image = new Pixel[width * height]();
+    Pixel* image = new Pixel[static_cast<std::size_t>(width) * height]();
     render(scene, width, height, image);
     write_bmp(argv[4], image, width, height);
     delete[] image;

@@ -61,9 +61,11 @@ struct alignas(4) Pixel {
 
 // The ray from the camera through the middle of pixel (x, y). Row 0 is the top one.
 HOST_DEVICE inline Ray camera_ray(int x, int y, int width, int height) {
-    const float size = width > height ? width : height;
-    const Vec3 towards{(x + 0.5f - 0.5f * width) / size, (0.5f * height - y - 0.5f) / size - 0.2f,
-                       1};
+    // From the middle of the picture, in half pixels.
+    const auto right = static_cast<float>(2 * x + 1 - width);
+    const auto up = static_cast<float>(height - 2 * y - 1);
+    const auto size = static_cast<float>(2 * (width > height ? width : height));
+    const Vec3 towards{right / size, up / size - 0.2f, 1};
     return {{0, 3, -9}, normalised(towards)};
 }
 
@@ -79,7 +81,7 @@ HOST_DEVICE inline Vec3 floor_colour(Vec3 point) {
 }
 
 HOST_DEVICE inline unsigned char to_level(float value) {
-    return static_cast<unsigned char>(255 * fminf(fmaxf(value, 0), 1) + 0.5f);
+    return static_cast<unsigned char>(rintf(255 * fminf(fmaxf(value, 0), 1)));
 }
 
 HOST_DEVICE inline Pixel to_pixel(Vec3 colour) {

@@ -7,7 +7,8 @@ int read_numbers(const char* path, float* numbers) {
     std::FILE* file = std::fopen(path, "r");
     if (file == nullptr) return -1;
     int count = 0;
-    while (count < most_numbers && std::fscanf(file, "%f", &numbers[count]) == 1) ++count;
+    for (char word[64]; count < most_numbers && std::fscanf(file, "%63s", word) == 1;)
+        numbers[count++] = std::strtof(word, nullptr);
     std::fclose(file);
     return count;
 }
