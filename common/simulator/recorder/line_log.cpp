@@ -41,7 +41,8 @@ void LineLog::turn_to(const Warp& warp) {
     const bool is_wanted = is_landmark || (budget_.is_for_all && spent() < budget_.common / 2);
     if (running_blocks_.insert(block.index).second && is_wanted && budget_.common > 0) {
         const auto sharers =
-            std::min<std::int64_t>(shape_.grid.count(), 4) * std::ssize(block.warps);
+            static_cast<std::int64_t>(std::min<std::uint64_t>(shape_.grid.count(), 4)) *
+            std::ssize(block.warps);
         for (const Warp& other : block.warps) {
             FollowedWarp& followed = warp_of(other);
             followed.is_followed = true;

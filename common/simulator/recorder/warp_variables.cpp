@@ -75,8 +75,12 @@ private:
         std::vector<LaneValues> values;
         values.reserve(parts.size());
         for (const Part& part : parts) values.push_back({part.name, part.type});
-        if (value.home && !is_reference && parts.size() == 1 && parts[0].offset == 0) {
-            read_register(value.home->variable, values[0]);
+        const bool is_scalar = !is_reference && parts.size() == 1 && parts[0].offset == 0;
+        const variables::Variable* source = declaration_of(variable);
+        if (is_scalar && value.home) {
+            read_copy(value.home->variable, values[0]);
+        } else if (is_scalar && !value.address && source != nullptr) {
+            read_parameter_or_constant(*source, value, values[0]);
         } else if (const auto offset = is_reference ? std::nullopt : offset_in_frame(value)) {
             for (std::size_t at = 0; at < parts.size(); ++at)
                 read_frame(*offset + parts[at].offset, values[at]);
@@ -85,7 +89,7 @@ private:
                 read_lane(value, number, lane, parts, values);
         }
         if (std::ranges::count(values, 0U, &LaneValues::set) == std::ssize(values) &&
-            is_yet_to_come(variable))
+            source != nullptr && is_yet_to_come(*source))
             return;
         if (!is_whole) found_.cut_short.push_back(variable.name);
         std::ranges::move(values, std::back_inserter(found_.values));
@@ -103,17 +107,32 @@ private:
         return false;
     }
 
-    /// Most variables are of this kind, and all their lanes can be had at once.
-    void read_register(std::uint32_t variable, LaneValues& values) const {
-        const variables::Tracker::FrameState* state = tracker_.state_of(*first_.frames()[0].frame);
-        if (state == nullptr) return;
-        const variables::Tracker::Copy& copy = state->copies[variable];
+    static void take(const WarpRegister& bits, LaneMask lanes, LaneValues& values) {
         const std::uint64_t width = values.type->kind == Type::Kind::boolean
                                         ? 1
                                         : UINT64_MAX >> (64 - 8 * values.type->size());
-        values.set = copy.set & lanes_;
-        for (const unsigned lane : LanesOf{values.set})
-            values.bits[lane] = copy.values[lane] & width;
+        values.set = lanes;
+        for (const unsigned lane : LanesOf{lanes}) values.bits[lane] = bits[lane] & width;
+    }
+
+    /// Most variables are of this kind, and all their lanes can be had at once.
+    void read_copy(std::uint32_t variable, LaneValues& values) const {
+        const variables::Tracker::FrameState* state = tracker_.state_of(*first_.frames()[0].frame);
+        if (state == nullptr) return;
+        const variables::Tracker::Copy& copy = state->copies[variable];
+        take(copy.values, copy.set & lanes_, values);
+    }
+
+    void read_parameter_or_constant(const variables::Variable& source, const Value& value,
+                                    LaneValues& values) const {
+        if (source.home == variables::Variable::Home::frame) {
+            const Frame& frame = *first_.frames()[0].frame;
+            const ptx::Variable& holder = frame.routine->source->variables[source.index];
+            return take(frame.registers[frame.routine->register_of(holder)], lanes_, values);
+        }
+        WarpRegister bits;
+        bits.fill(variables::bits_in(*values.type, value.bytes));
+        take(bits, value.is_wholly_set() ? lanes_ : 0, values);
     }
 
     std::optional<std::uint64_t> offset_in_frame(const Value& value) const {
@@ -161,18 +180,27 @@ private:
         return;
     }
 
-    /// A scope holds all its variables from its start, and not from their declarations.
-    bool is_yet_to_come(const NamedValue& variable) const {
+    /// Null if there are several of its name and type, of which one hides the others.
+    const variables::Variable* declaration_of(const NamedValue& variable) const {
         const variables::SourceFrame& call = first_.frames()[0];
-        const int line = tracker_.symbols.lines()[call.line].line;
+        const variables::Variable* found = nullptr;
         for (std::uint32_t scope = call.scope;; scope = call.source->scopes[scope].parent) {
+            if (call.source->scopes[scope].calls != call.source->scopes[call.scope].calls) break;
             for (const std::uint32_t number : call.source->scopes[scope].variables) {
                 const variables::Variable& declared = call.source->variables[number];
-                if (declared.name == variable.name)
-                    return !declared.is_parameter && declared.line >= line;
+                if (declared.type != variable.value.type || declared.name != variable.name)
+                    continue;
+                if (std::exchange(found, &declared) != nullptr) return nullptr;
             }
-            if (scope == 0) return false;
+            if (scope == 0) break;
         }
+        return found;
+    }
+
+    /// A scope holds all its variables from its start, and not from their declarations.
+    bool is_yet_to_come(const variables::Variable& declared) const {
+        return !declared.is_parameter &&
+               declared.line >= tracker_.symbols.lines()[first_.frames()[0].line].line;
     }
 
     const variables::Tracker& tracker_;
