@@ -109,7 +109,9 @@ TEST_CASE("a warp's access lies over the banks or sectors that it is charged for
             return endsOf("#threads .shaft", [element, cellsOf("Threads")[31]]);
         });
         clickOn("#threads button", "every_fourth");
-        seen.read = cellsOf("in", ".read").length;)");
+        seen.read = cellsOf("in", ".read").length;
+        clickOn("#threads button", "by_squares");
+        seen.unguessed = textOf("#threads figcaption");)");
     CHECK(seen["captions"] == Json{"in 4096 elements in rows of 64",
                                    "out 4096 elements in rows of 64",
                                    "tile 1024 elements in rows of 32"});
@@ -120,6 +122,7 @@ TEST_CASE("a warp's access lies over the banks or sectors that it is charged for
     CHECK(seen["sectors"] ==
           Json{"▲ 16 sectors moved: 512 bytes, of which the warp uses 128.", 16});
     CHECK(seen["read"] == 64);
+    CHECK(seen["unguessed"] == "out 4096 elements");
     CHECK(seen["narrow"] == Json{12, 0, 12, 0});
     CHECK(seen["swiped"].dump() == "[[[0,1]],[]]");
 }

@@ -142,7 +142,8 @@ class ArrayPanel {
         return cell;
       }),
     );
-    const every = size >= CELL.forNumber ? 1 : size < 9 ? 16 : 8;
+    const labelWidth = `${frame.columns.at(-1) * frame.width}`.length * LETTER_WIDTH;
+    const every = size >= CELL.forNumber && labelWidth < (values?.width ?? size) ? 1 : size < 9 ? 16 : 8;
     this.node = html(
       values ? "figure.valued" : "figure",
       html(

@@ -25,6 +25,16 @@ std::uint64_t row_length_around(const LaunchLog& log, int array, ThreadId thread
     const auto below = elements_of(log, thread + down, first->site);
     if (beside.empty() || below.empty()) return 0;
 
+    // A block of one row that works on a tile lies many rows from the block below it.
+    if (block.y == 1) {
+        for (ThreadId other = 0; other < block.x; ++other) {
+            const auto further = elements_of(log, other, first->site);
+            const auto distance = static_cast<std::int64_t>(other - thread);
+            if (!further.empty() && further[0] != own[0] + distance * (beside[0] - own[0]))
+                return 0;
+        }
+    }
+
     // Threads that share a column, as in a matrix product, walk down it in a loop.
     const bool walks_down = below[0] == own[0] && own.size() > 1;
     const auto [near, far] = std::minmax(

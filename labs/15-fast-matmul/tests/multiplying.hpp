@@ -20,6 +20,9 @@ inline labkit::Run require_product(const std::vector<float>& left, const std::ve
     DeviceArray a("a", left);
     DeviceArray b("b", right);
     DeviceArray<float> c("c", Unset{sizes.m * sizes.n});
+    a.set_row_length(sizes.k);
+    b.set_row_length(sizes.n);
+    c.set_row_length(sizes.n);
     Run run = matmul(a, b, c, sizes.m, sizes.k, sizes.n);
     REQUIRE_THAT(c, HoldsProduct(product_of(left, right, sizes.k)));
     // No thread has registers for more sums than this.

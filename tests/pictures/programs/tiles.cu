@@ -1,4 +1,4 @@
-// A transpose through a tile whose columns share a bank, and a copy that strides.
+// A transpose through a tile whose columns share a bank, a copy that strides, and flat blocks.
 constexpr int width = 64;
 
 __global__ void transpose(const float* in, float* out) {
@@ -13,6 +13,10 @@ __global__ void every_fourth(const float* in, float* out) {
     out[threadIdx.x] = in[4 * threadIdx.x];
 }
 
+__global__ void by_squares(float* out) {
+    out[(blockIdx.y * 8 + threadIdx.x / 8) * width + blockIdx.x * 8 + threadIdx.x % 8] = 0;
+}
+
 int main() {
     float *in, *out;
     cudaMalloc(&in, width * width * sizeof(float));
@@ -20,6 +24,7 @@ int main() {
     cudaMemset(in, 0, width * width * sizeof(float));
     transpose<<<dim3(2, 2), dim3(32, 32)>>>(in, out);
     every_fourth<<<1, 64>>>(in, out);
+    by_squares<<<dim3(2, 2), 64>>>(out);
     cudaFree(in);
     cudaFree(out);
 }
