@@ -44,7 +44,7 @@ constexpr const char* vscode_properties = R"({
 )";
 
 constexpr const char* vscode_extensions = R"({
-  "recommendations": ["llvm-vs-code-extensions.vscode-clangd", "cudalab.cudalab"]
+  "recommendations": ["llvm-vs-code-extensions.vscode-clangd"]
 }
 )";
 

@@ -224,7 +224,6 @@ test("the workspace's extension starts the adapter, and underlines a saved answe
   const manifest = json(".vscode/extensions/cudalab/package.json");
   assert.equal(json(".vscode/launch.json").configurations[0].type, extension.type);
   assert.equal(manifest.contributes.debuggers[0].type, extension.type);
-  assert.ok(json(".vscode/extensions.json").recommendations.includes(`${manifest.publisher}.${manifest.name}`));
 
   // The checkout's launcher may build, which a test must not.
   const settings = json(".cudalab/editors/vscode.json");
@@ -244,7 +243,8 @@ test("the workspace's extension starts the adapter, and underlines a saved answe
       ([file, [{ range, severity, message }]]) => `${file}:${range.start.line + 1} ${severity} ${message}`,
     );
   };
-  const [overrun] = await underlinesAfterSaving(starter);
+  const [overrun, ...more] = await underlinesAfterSaving(starter);
+  assert.deepEqual(more, []);
   assert.ok(overrun.startsWith(`${answer}:7 error Thread 232 of block 3 read data[1000]`), overrun);
   const errors = await underlinesAfterSaving("\n#error not yet\n");
   assert.deepEqual([errors.length, /:2 error .*not yet/.test(errors[0])], [1, true]);

@@ -20,7 +20,9 @@ function settingsFor(folder) {
 /** What a check's JSON says, each thing once, with the places that it is about. */
 function problemsIn(exercise) {
   const failures = exercise.tests.filter(({ status }) => status === "failed" || status === "not-judged");
-  const isFinding = (test) => exercise.findings.some(({ message }) => test.message.includes(message));
+  const placesOf = ({ locations }) => JSON.stringify(locations);
+  const isFinding = (test) =>
+    exercise.findings.some((finding) => finding.severity === "error" && placesOf(finding) === placesOf(test));
   const fromTests = failures
     .filter((test) => !isFinding(test))
     .map(({ name, message, locations, status }) => ({
@@ -30,7 +32,7 @@ function problemsIn(exercise) {
     }));
   const byPlace = new Map();
   for (const problem of [...exercise.findings, ...fromTests]) {
-    const key = JSON.stringify([problem.kind, problem.locations]);
+    const key = `${problem.kind} ${placesOf(problem)}`;
     if (!byPlace.has(key)) byPlace.set(key, problem);
   }
   return [...byPlace.values()];
