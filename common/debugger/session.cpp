@@ -12,6 +12,16 @@ namespace cudalab::debugger {
 
 using Reason = Stop::Reason;
 
+namespace {
+
+std::string note_on_order(ThreadId first_to_run) {
+    return first_to_run == 0 ? ""
+                             : "Warps run in a shuffled order. `cuda block 0 thread 0` goes to the "
+                               "first thread.\n";
+}
+
+}  // namespace
+
 Timeline& Session::timeline() {
     if (!timeline_) timeline_ = std::make_unique<Timeline>(subject_, audience_);
     return *timeline_;
@@ -21,6 +31,7 @@ void Session::require_focus() const {
     if (!has_started_)
         throw UsageError(
             "The program has not started. Use `run`, or `start` to stop at its first line.");
+    if (position_.launch == 0) throw UsageError("No kernel has run. `run` starts again.");
     if (!has_focus())
         throw UsageError(
             "No kernel is running. `reverse-next` goes back into the last one, and `run` starts "
@@ -90,7 +101,7 @@ Stop Session::start() {
         const std::vector<Hit> hits = timeline().search(from, {.breakpoints = {{}}}).hits;
         if (hits.empty()) return std::nullopt;
         move_to(from.launch, hits[0]);
-        return Stop{Reason::entry};
+        return Stop{Reason::entry, note_on_order(thread())};
     });
 }
 
@@ -173,7 +184,8 @@ Stop Session::end() {
         if (!hits.empty()) {
             move_to(first->number, hits[0]);
             return {Reason::entry,
-                    "No one line of a kernel is to blame, so this is the first line that runs.\n"};
+                    "No one line of a kernel is to blame, so this is the first line that runs.\n" +
+                        note_on_order(thread())};
         }
     }
     const std::optional<Ending>& ending = timeline().target().ending();

@@ -98,9 +98,8 @@ std::string launch_text(const LaunchInfo& launch, const SourceMap& sources) {
 }
 
 std::string finding_text(const Finding& finding, std::size_t number, const SourceMap& sources) {
-    return fmt::format("Finding {}, {}{}{}{}:\n{}", number, name_of(finding.kind),
+    return fmt::format("Finding {}, {}{}{}:\n{}", number, name_of(finding.kind),
                        finding.is_error ? "" : " (a warning)",
-                       finding.launch == 0 && finding.line.number != 0 ? ", in host code" : "",
                        finding.line.number == 0 ? "" : ", at " + place_name(finding.line, sources),
                        report::wrapped(finding.message));
 }

@@ -1,5 +1,5 @@
-// Times the debugger's steps on each reference solution, from a command to its text. It steps in
-// the first thread of the first launch and in the last, whose past is the longest to run again.
+// Times the debugger's steps on each reference solution, from a command to its text. It takes the
+// exercise's first test and its last, and steps in the first thread of a launch and in the last.
 //
 //   stepping_benchmark [EXERCISE...]
 #include <fmt/format.h>
@@ -10,6 +10,7 @@
 #include "base/errors.hpp"
 #include "debugger/console.hpp"
 #include "debugger/subjects.hpp"
+#include "running/checker.hpp"
 
 using namespace cudalab;
 using namespace cudalab::debugger;
@@ -31,20 +32,27 @@ void time_steps(Console& console, const char* command, const std::string& exerci
     }
 }
 
-/// Returns false if its first test launches no kernel.
-bool measure(const Installation& installation, const Exercise& exercise, Times& forwards,
-             Times& backwards) {
-    Session session(subject_of_answer(installation, exercise, exercise.solution, "", {}),
+std::set<std::string> first_and_last_test(const Installation& installation,
+                                          const Exercise& exercise) {
+    std::vector<TestOutcome> tests =
+        Checker(installation, Devices::cpu).check(exercise, exercise.solution).tests;
+    std::erase_if(tests, [](const TestOutcome& test) { return test.result.calls_made == 0; });
+    if (tests.empty()) return {};
+    return {tests.front().result.name, tests.back().result.name};
+}
+
+void measure(const Installation& installation, const Exercise& exercise, const std::string& test,
+             Times& forwards, Times& backwards) {
+    Session session(subject_of_answer(installation, exercise, exercise.solution, test, {}),
                     {[](const std::string&) {}, [](std::string_view) {}});
     Console console(session, {});
     console.execute("start");
-    if (!session.has_focus()) return false;
+    if (!session.has_focus()) return;
     for (const ThreadId thread : {ThreadId{0}, session.launch().shape().threads() - 1}) {
         session.focus_on(thread);
         time_steps(console, "next", exercise.name, forwards);
         time_steps(console, "reverse-next", exercise.name, backwards);
     }
-    return true;
 }
 
 void print_summary(const char* what, const Times& times) {
@@ -68,8 +76,10 @@ int main(int argc, char** argv) try {
         Times own_forwards;
         Times own_backwards;
         try {
-            if (!measure(installation, exercise, own_forwards, own_backwards))
-                fmt::print("{}: its first test launches no kernel\n", exercise.name);
+            for (const std::string& test : first_and_last_test(installation, exercise))
+                measure(installation, exercise, test, own_forwards, own_backwards);
+            if (own_forwards.empty())
+                fmt::print("{}: those tests launch no kernel\n", exercise.name);
         } catch (const UsageError& error) {
             fmt::print("{}: {}\n", exercise.name, error.what());
         } catch (const Unbuilt& unbuilt) {

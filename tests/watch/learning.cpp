@@ -54,8 +54,10 @@ TEST_CASE_METHOD(RealTerminal, "d lends the terminal to the debugger, which has 
     wait_for("(cudalab)");
     press("r u Tab Enter");
     wait_for("Thread 232 of block 3 (lane 8)");
-    press("x C-c");
+    press("x");
     wait_for("(cudalab) x");
+    press("C-c");
+    wait_for("(cudalab) x (cudalab)");
     press("p Space b l o c k I Tab . x Enter");
     wait_for("blockIdx.x = 3");
     press("Up + 1 Enter");
