@@ -79,7 +79,11 @@ public:
             throw std::invalid_argument("Holds was given the wrong number of values");
         std::vector<std::size_t> wrong;
         for (std::size_t index = 0; index < actual.size(); ++index) {
-            if (!is_right(actual[index], expected_[index])) wrong.push_back(index);
+            // As a float, the poison is so near to 0 that a tolerance would accept it.
+            const bool is_unset = !array.has_initial_values() && array.is_unchanged(index);
+            if (is_unset ? actual[index] != expected_[index]
+                         : !is_right(actual[index], expected_[index]))
+                wrong.push_back(index);
         }
         const std::size_t row_length = row_length_ != 0 ? row_length_ : array.row_length();
         cudalab::worker::ElementMap map =
