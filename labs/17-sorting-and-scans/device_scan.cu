@@ -8,7 +8,8 @@
 //   show whether you can scan any number.
 // - No thread may take more than 200 steps in one launch, as in lab 10.
 // - The whole call may make at most 6 additions or subtractions of floats for each value.
-// - The GPU must do the work, so the call may copy at most 256 bytes to the host.
+// - The GPU must do the work, so the call may copy at most 256 bytes to the host. Managed and
+//   pinned memory count as copied.
 
 #include <cudalab/check.hpp>
 

@@ -8,7 +8,8 @@
 // - No thread may take more than 1000 steps in one launch, for up to 10,000 keys.
 // - The whole call may make at most 48 requests to read global memory for every 32 keys. One bit in
 //   each pass is too few for that, but it earns the other points, and is a good way to start.
-// - The GPU must do the work, so the call may copy at most 256 bytes to the host.
+// - The GPU must do the work, so the call may copy at most 256 bytes to the host. Managed and
+//   pinned memory count as copied.
 
 #include <cudalab/check.hpp>
 

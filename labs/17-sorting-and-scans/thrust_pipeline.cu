@@ -6,7 +6,7 @@
 // and have room for n ints each. n is at least 0, an id can be any int, and no sum overflows.
 //
 // The data must stay on the GPU: the whole call may make at most 16 copies between the host and the
-// device, and may copy at most 256 bytes to the host.
+// device, and may copy at most 256 bytes to the host. Managed and pinned memory count as copied.
 //
 // The lesson lists Thrust's headers. They are large, so a check can take 20 seconds to compile.
 

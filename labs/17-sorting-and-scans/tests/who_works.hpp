@@ -36,19 +36,30 @@ inline labkit::Expectation<labkit::UntypedArray> HasAKernelsResultAt(std::size_t
             }};
 }
 
-/// Matches if the call copied no more to the host than a few counts. HasAKernelsResultAt alone
-/// would accept results that the host works out, and a kernel only copies.
+/// Whether a call copies data to the host, or makes memory that both sides can reach.
+inline bool gives_the_host_data(const labkit::ApiCall& call) {
+    return call.is_download() || call.name == "cudaMallocManaged" ||
+           call.name == "cudaMallocHost" || call.name == "cudaHostAlloc" ||
+           call.name == "cudaHostRegister";
+}
+
+/// Matches if the host could see no more than a few counts. HasAKernelsResultAt alone would accept
+/// results that the host works out, and a kernel only copies.
 inline labkit::Expectation<labkit::Run> LeavesTheWorkToTheGpu() {
     return {"leaves the work to the GPU", [](const labkit::Run& run) -> labkit::Verdict {
                 std::uint64_t bytes = 0;
-                for (const auto* copy : labkit::answers_calls(run, &labkit::ApiCall::is_download)) {
-                    bytes += copy->bytes;
+                for (const auto* call : labkit::answers_calls(run, gives_the_host_data)) {
+                    bytes += call->bytes;
                     if (bytes <= 256) continue;
                     return labkit::Failure{
-                        "With this line, the call has copied " + labkit::show(bytes) +
-                            " bytes to the host, and the limit is 256.\nThe data must stay on the "
-                            "GPU, and the work must be done there.",
-                        {copy->location}};
+                        "With this line, the call has given " + labkit::show(bytes) +
+                            " bytes to the host, and the limit is 256.\n" +
+                            (call->is_download()
+                                 ? ""
+                                 : "Managed and pinned memory count, since the host can read "
+                                   "them.\n") +
+                            "The data must stay on the GPU, and the work must be done there.",
+                        {call->location}};
                 }
                 return std::nullopt;
             }};
