@@ -1,5 +1,6 @@
 // The causal attention of the last exercise, with the same layout and the same accuracy. But
 // head_size is always 32, and there can be any number of keys, with 1 <= queries <= keys.
+// Each array has at most 2^30 floats, so an index fits an int.
 //
 // - Read q once. Write out once, and write nothing else to global memory.
 // - Let at least 16 queries share each fetch of a row of k or v, and coalesce those fetches.

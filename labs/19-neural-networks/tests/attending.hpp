@@ -55,9 +55,8 @@ inline std::string describe_attention(const AttentionCase& inputs, const labkit:
         return last == 0 ? "only key 0" : "keys 0 to " + show(last);
     };
 
-    const std::string reason = "that is in head " + show(start % width / heads.size) +
-                               " of query " + show(at / width) + ", which sees " +
-                               keys_to(position);
+    std::string reason = "that is in head " + show(start % width / heads.size) + " of query " +
+                         show(at / width) + ", which sees " + keys_to(position);
     const double scale = 1 / std::sqrt(inputs.head_size);
     if (matches(position + 1, 1)) return reason + ".\nYour result fits scores that are not scaled";
     for (const std::size_t visible : {position, position + 2, at / width + 1, keys}) {

@@ -20,8 +20,8 @@ inline labkit::Run require_softmax(const std::vector<float>& matrix, int columns
     const auto describe = [&](std::size_t at) {
         const int start = static_cast<int>(at) / columns * columns;
         const float largest = *std::max_element(&matrix[start], &matrix[start] + columns);
-        const std::string reason = "in[" + show(at) + "] is " + show(matrix[at]) +
-                                   ", and the row's largest value is " + show(largest);
+        std::string reason = "in[" + show(at) + "] is " + show(matrix[at]) +
+                             ", and the row's largest value is " + show(largest);
         const std::vector<float> results = out.values();
         const double sum = std::accumulate(&results[start], &results[start] + columns, 0.0);
         if (out.is_unchanged(at) || !std::isfinite(sum) || std::abs(sum - 1) < 1e-4) return reason;
