@@ -60,14 +60,15 @@ const Point& Session::add_breakpoint(const std::string& where, const std::string
     if (any == nullptr)
         throw UsageError("The program ends before it launches a kernel. `run` shows how.");
     const Position position = has_focus() ? position_ : Position{any->number, 0};
-    if (!functions_) functions_ = timeline().ask(position, {Question::Kind::functions}).functions;
-    if (functions_->empty()) throw UsageError("The program has no device code of its own.");
+    if (functions_.empty())
+        functions_ = timeline().ask(position, {Question::Kind::functions}).functions;
+    if (functions_.empty()) throw UsageError("The program has no device code of its own.");
     if (!condition.empty())
         timeline().ask(position, {.kind = Question::Kind::check, .text = condition});
     return points_.add_breakpoint(
         where, condition,
-        scene_.frames.empty() ? subject_.main_file : scene_.frames.at(frame_).line.file,
-        *functions_, subject_.sources);
+        scene_.frames.empty() ? subject_.main_file : scene_.frames.at(frame_).line.file, functions_,
+        subject_.sources);
 }
 
 const Point& Session::add_watch(const std::string& expression) {

@@ -87,7 +87,7 @@ private:
     const Subject subject_;
     const Audience audience_;
     Points points_;
-    std::optional<std::vector<FunctionLines>> functions_;
+    std::vector<FunctionLines> functions_;  ///< Empty until a breakpoint needs them.
     std::unique_ptr<Timeline> timeline_;
 
     bool has_started_ = false;

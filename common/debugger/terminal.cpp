@@ -63,7 +63,7 @@ public:
             if (!was_interrupted) return std::nullopt;
             el_reset(editor_.get());
         }
-        const std::string line = trimmed(text);
+        std::string line = trimmed(text);
         HistEvent event{};
         if (!line.empty()) history(history_.get(), &event, H_ENTER, line.c_str());
         return line;

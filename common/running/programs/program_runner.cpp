@@ -325,7 +325,7 @@ private:
         result_.counted_traffic = true;
     }
 
-    void trace_nan(worker::PrintedValue printed, const BuildResult& build) {
+    void trace_nan(worker::PrintedValue printed, const BuildResult& build) try {
         const fs::path engine = debug_engine(pipeline_.installation());
         // In a sampled run, the values are not the program's own.
         if (result_.trace.sampling || !fs::exists(engine)) return;
@@ -338,6 +338,10 @@ private:
             search = message_in<worker::NanSearch>(file).value_or(worker::NanSearch{});
         }
         result_.nan_origin = nan_origin_of(printed, search);
+    } catch (const ToolError& error) {
+        // The verdict is already known, and must not depend on this.
+        result_.nan_origin = {std::string("The search for where it was made failed: ") +
+                              error.what()};
     }
 
     void add_sources(const sim::Trace& trace) {
