@@ -12,6 +12,16 @@ struct Student {
     std::string id;  ///< Unique in the class, and the same in every download. Never empty.
 };
 
+/// What a platform's download calls a submission, by which feedback finds its way back.
+struct ReturnAddress {
+    enum class Platform { none, canvas, anonymous_canvas, moodle };
+
+    Platform platform = Platform::none;
+    std::string id;          ///< Empty for Moodle's default group.
+    std::string attachment;  ///< Canvas's number for one of its files; empty if it has none.
+    bool is_group = false;   ///< The platform is known to treat the work as a group's.
+};
+
 /// What a student handed in for one exercise.
 struct HandedIn {
     fs::path file;       ///< A file or folder on this machine; empty if none could be chosen.
@@ -38,6 +48,7 @@ struct Submission {
     /// then not graded.
     std::string problem;
     PlatformDeadline platform;
+    ReturnAddress address;
     std::string team;  ///< The group whose work it is; empty if it is the student's own.
 
     HandedIn answer_to(const Exercise& exercise) const {

@@ -6,6 +6,7 @@
 #include "cli/summaries.hpp"
 #include "grading/assignment_file.hpp"
 #include "grading/changes.hpp"
+#include "grading/groups/groups.hpp"
 #include "grading/identity.hpp"
 #include "grading/intake/download.hpp"
 #include "grading/terminal.hpp"
@@ -25,6 +26,7 @@ struct GradeOptions {
     fs::path assignment;
     fs::path gradebook;
     std::string column;
+    fs::path groups;
     std::string student;
     std::string seed;
     unsigned jobs = 0;
@@ -102,8 +104,8 @@ GraderOptions grader_options(const Context& context, const GradeOptions& options
 
     SandboxOptions& sandbox = grader.marker.sandbox;
     sandbox.isolation = isolation_names().at(options.isolation);
-    for (const fs::path& path :
-         {options.submissions, options.out, options.assignment, options.gradebook}) {
+    for (const fs::path& path : {options.submissions, options.out, options.assignment,
+                                 options.gradebook, options.groups}) {
         if (!path.empty()) sandbox.secrets.push_back(fs::absolute(path));
     }
     for (const Task& task : assignment.tasks) {
@@ -154,7 +156,7 @@ ExitStatus grade_class(const Context& context, const GradeOptions& options,
         gradebook.emplace(options.gradebook, options.column, assignment);
     const ScratchFolder unpacked;
     Download download = find_submissions(options.submissions, assignment, unpacked.path());
-    if (gradebook) gradebook->check_and_add_times(download, assignment);
+    settle_authors(download, assignment, options.groups, gradebook ? &*gradebook : nullptr);
 
     const Store marks_folder(options.out);
     Store store(options.out / store_name);
@@ -239,6 +241,10 @@ std::vector<Option> describe(GradeOptions& options) {
          .target = &options.column,
          .help = "The heading of the gradebook's column to fill",
          .needs = "--gradebook"},
+        {.name = "--groups",
+         .target = &options.groups,
+         .help = "A CSV file of who works with whom, such as Canvas's export of a group set",
+         .value = Value::not_empty},
         {.name = "--student",
          .target = &options.student,
          .help = "Test one student's answers again, and show every detail",

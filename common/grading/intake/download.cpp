@@ -104,7 +104,10 @@ private:
         const auto name = platform_name(item.name());
         // Where two people share an id, it is a date or the like, and no platform's.
         if (name && names_of_id_[name->student.id].size() == 1) {
-            give(name->student, {item, name->file}).flagged_late |= name->late;
+            Submission& submission = give(name->student, {item, name->file});
+            submission.flagged_late |= name->late;
+            // Items come in order of name, so partners on Canvas get the same attachment.
+            if (submission.address.attachment.empty()) submission.address = name->address;
             if (name->several_readings) {
                 notices.push_back({name->student.id, item.path(),
                                    fmt::format("Its name has several numbers. {} was taken for the "

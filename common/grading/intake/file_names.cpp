@@ -27,9 +27,13 @@ std::optional<PlatformName> moodle_name(NameParts words) {
     const std::size_t mark = std::ranges::find(words, "assignsubmission") - words.begin();
     if (mark == 0 || mark + 1 >= words.size()) return std::nullopt;
     const std::string file = joined(words.subspan(mark + 2));
-    if (mark == 1 && !words[0].empty()) return PlatformName{{words[0], words[0]}, file};
+    PlatformName name{{words[0], words[0]}, file};
+    name.address.platform = ReturnAddress::Platform::moodle;
+    if (mark == 1 && !words[0].empty()) return name;
     if (!is_digits(words[mark - 1])) return std::nullopt;
-    return PlatformName{{joined(words.first(mark - 1)), words[mark - 1]}, file};
+    name.student = {joined(words.first(mark - 1)), words[mark - 1]};
+    name.address.id = name.student.id;
+    return name;
 }
 
 /// `[LATE_]anon_ID_ATTACHMENT_FILE`, where the id may have letters.
@@ -38,16 +42,21 @@ std::optional<PlatformName> anonymous_name(NameParts words) {
     if (late) words = words.subspan(1);
     if (words.size() < 4 || words[0] != "anon" || words[1].empty() || !is_id(words[2]))
         return std::nullopt;
-    return PlatformName{{joined(words.first(2)), words[1]}, joined(words.subspan(3)), late};
+    return PlatformName{.student = {joined(words.first(2)), words[1]},
+                        .file = joined(words.subspan(3)),
+                        .late = late,
+                        .address = {ReturnAddress::Platform::anonymous_canvas, words[1], words[2]}};
 }
 
 /// `NAME[_LATE]_ID_ATTACHMENT_FILE`, or `NAME[_LATE]_ID_text.html` for work typed into the page.
 std::optional<PlatformName> canvas_name(NameParts words) {
     const auto reading = [&](std::size_t id, std::size_t file) {
         const bool late = id > 1 && words[id - 1] == "LATE";
-        return PlatformName{{joined(words.first(id - (late ? 1 : 0))), words[id]},
-                            joined(words.subspan(file)),
-                            late};
+        const std::string attachment = file == id + 2 ? words[id + 1] : "";
+        return PlatformName{.student = {joined(words.first(id - (late ? 1 : 0))), words[id]},
+                            .file = joined(words.subspan(file)),
+                            .late = late,
+                            .address = {ReturnAddress::Platform::canvas, words[id], attachment}};
     };
     const auto fits = [&](std::size_t id) {
         return id + 2 < words.size() && is_id(words[id]) && is_id(words[id + 1]);

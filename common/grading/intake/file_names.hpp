@@ -13,6 +13,7 @@ struct PlatformName {
     bool late = false;
     /// More than one pair of its numbers could be Canvas's ids, and the longest was taken.
     bool several_readings = false;
+    ReturnAddress address;
 };
 
 std::optional<PlatformName> platform_name(const std::string& name);

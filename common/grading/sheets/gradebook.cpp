@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <set>
-#include <utility>
 
 #include "grading/names.hpp"
 #include "grading/sheets/dates.hpp"
@@ -13,15 +12,6 @@
 
 namespace cudalab::grading {
 namespace {
-
-/// @param people Each has a `student` and a `team`.
-template <typename People>
-std::vector<Match> rows_of(const People& people, const Layout& layout) {
-    std::vector<Author> authors;
-    authors.reserve(people.size());
-    for (const auto& person : people) authors.push_back({person.student, !person.team.empty()});
-    return match(authors, layout);
-}
 
 /// Makes each team's submission, and the notices about it, one for each member.
 void share_among_members(Download& download, const std::vector<Match>& matches) {
@@ -45,17 +35,15 @@ void share_among_members(Download& download, const std::vector<Match>& matches) 
             add({name, members.contains(id) ? "group-" + id : id});
             continue;
         }
-        for (const Enrolled* row : matches[i].rows)
-            add({row->name.empty() ? "Member of " + name : tidy_name(row->name), row->id}).team =
-                name;
+        for (const Enrolled* row : matches[i].rows) {
+            Submission& share =
+                add({row->name.empty() ? "Member of " + name : tidy_name(row->name), row->id});
+            share.team = name;
+            share.address.is_group = true;
+        }
     }
     download.submissions = std::move(submissions);
-    for (const Notice& notice : std::exchange(download.notices, {})) {
-        const auto [first, last] = new_ids.equal_range(notice.student_id);
-        if (first == last) download.notices.push_back(notice);
-        for (auto id = first; id != last; ++id)
-            download.notices.push_back({id->second, notice.subject, notice.message});
-    }
+    readdress(download.notices, new_ids);
 }
 
 /// Decides each cell of the column of marks.
@@ -118,7 +106,7 @@ void Gradebook::check_and_add_times(Download& download, const Assignment& assign
         const Student& first = download.submissions.front().student;
         throw UsageError(fmt::format(
             "{} has none of the download's students: the first, {} (id {}), {}. Is it the sheet of "
-            "another course or assignment?",
+            "another course or assignment? Groups on Canvas or in folders need --groups.",
             sheet_.name(), first.name, first.id, matches.front().problem));
     }
     share_among_members(download, matches);

@@ -20,6 +20,7 @@ public:
     Gradebook(const fs::path& file, const std::string& column, const Assignment& assignment);
 
     const std::string& column() const { return layout_.mark_heading; }
+    const Layout& layout() const { return layout_; }
 
     /// Gives submissions the times and due dates of a Moodle worksheet, and gives each member of a
     /// team a submission of their own. Call it before grading.

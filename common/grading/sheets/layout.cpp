@@ -103,15 +103,6 @@ Row points_possible(std::span<const Row> rows, std::size_t id, const Columns& al
     return found == rows.end() ? Row{} : *found;
 }
 
-/// An id without the ".0" that some programs give every number.
-std::string whole(const std::string& id) {
-    const std::size_t mark = id.find_first_of(".,");
-    return mark != std::string::npos && id.size() - mark <= 3 &&
-                   id.find_first_not_of('0', mark + 1) == std::string::npos
-               ? id.substr(0, mark)
-               : id;
-}
-
 Layout canvas_layout(const Sheet& sheet, std::size_t header_row, const std::string& wanted,
                      const std::string& title) {
     const std::vector<Row>& rows = sheet.rows();
@@ -125,7 +116,8 @@ Layout canvas_layout(const Sheet& sheet, std::size_t header_row, const std::stri
 
     Layout layout;
     for (std::size_t i = header_row + 1; i < rows.size(); ++i) {
-        Enrolled student{i, whole(rows[i][id]), rows[i][name], cells_in(rows[i], aliases)};
+        Enrolled student{i, without_decimals(rows[i][id]), rows[i][name],
+                         cells_in(rows[i], aliases)};
         if (!rows[i][first_name].empty()) student.name += ", " + rows[i][first_name];
         // "Points Possible", "Muted" and "Manual Posting" have no id.
         if (!student.id.empty() || !student.aliases.empty()) layout.students.push_back(student);
@@ -214,6 +206,14 @@ bool are_participants(std::span<const Row> rows) {
 }
 
 }  // namespace
+
+std::string without_decimals(const std::string& id) {
+    const std::size_t mark = id.find_first_of(".,");
+    return mark != std::string::npos && id.size() - mark <= 3 &&
+                   id.find_first_not_of('0', mark + 1) == std::string::npos
+               ? id.substr(0, mark)
+               : id;
+}
 
 Layout layout_of(const Sheet& sheet, const std::string& column, const std::string& title) {
     constexpr std::size_t most_title_rows = 20;

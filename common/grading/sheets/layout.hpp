@@ -32,6 +32,9 @@ struct Layout {
     std::vector<std::size_t> stale_columns;
 };
 
+/// An id without the ".0" that some programs give every number.
+std::string without_decimals(const std::string& id);
+
 /// @param column The heading of the marks. If it is empty, only one column may fit: the one with
 /// the title, or else a lone one that holds no marks.
 /// @param title The assignment's, which picks among the columns of a Canvas gradebook.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "grading/names.hpp"
 
@@ -11,21 +12,6 @@ namespace cudalab::grading {
 namespace {
 
 using Rows = std::vector<const Enrolled*>;
-
-/// What a folder may be called: an id, a login, an address or a name, in either order.
-std::set<std::string> folder_names_for(const Enrolled& student) {
-    std::set<std::string> names{folded(student.id), folded(student.name)};
-    if (const std::size_t comma = student.name.find(','); comma != std::string::npos) {
-        const std::string last = student.name.substr(0, comma);
-        const std::string first = student.name.substr(comma + 1);
-        names.insert({folded(first + " " + last), folded(last + " " + first)});
-    }
-    for (const std::string& alias : student.aliases) {
-        names.insert(folded(alias));
-        names.insert(folded(alias.substr(0, alias.find('@'))));
-    }
-    return names;
-}
 
 /// What is left of a group's name once Moodle has escaped it for HTML and made a file name of it.
 std::string team_key(const std::string& name) {
@@ -87,6 +73,20 @@ private:
 
 }  // namespace
 
+std::set<std::string> folder_names_for(const Enrolled& student) {
+    std::set<std::string> names{folded(student.id), folded(student.name)};
+    if (const std::size_t comma = student.name.find(','); comma != std::string::npos) {
+        const std::string last = student.name.substr(0, comma);
+        const std::string first = student.name.substr(comma + 1);
+        names.insert({folded(first + " " + last), folded(last + " " + first)});
+    }
+    for (const std::string& alias : student.aliases) {
+        names.insert(folded(alias));
+        names.insert(folded(alias.substr(0, alias.find('@'))));
+    }
+    return names;
+}
+
 std::vector<Match> match(const std::vector<Author>& authors, const Layout& layout) {
     Roster roster(layout);
     std::vector<Match> matches;
@@ -99,6 +99,16 @@ std::vector<Match> match(const std::vector<Author>& authors, const Layout& layou
             found = {.problem = "fits the same row as another submission"};
     }
     return matches;
+}
+
+void readdress(std::vector<Notice>& notices,
+               const std::multimap<std::string, std::string>& new_ids) {
+    for (const Notice& notice : std::exchange(notices, {})) {
+        const auto [first, last] = new_ids.equal_range(notice.student_id);
+        if (first == last) notices.push_back(notice);
+        for (auto id = first; id != last; ++id)
+            notices.push_back({id->second, notice.subject, notice.message});
+    }
 }
 
 }  // namespace cudalab::grading

@@ -1,0 +1,101 @@
+#include "grading/copying/copying.hpp"
+#include "platform_class.hpp"
+
+using namespace cudalab;
+using namespace cudalab::grading;
+using namespace cudalab::testing;
+
+TEST_CASE_METHOD(PlatformClass, "every member of a Canvas group gets its mark") {
+    has_file("team1_LATE_102_900_squares.cu", "// ours");
+    has_file("team1_LATE_102_901_notes.cu");
+    has_file("studentc_103_902_squares.cu", "// mine");
+    const ById expected{
+        {"101", "Team #1|// ours|late"}, {"102", "Team #1|// ours|late"}, {"103", "|// mine"}};
+    settle(canvas_groups);
+    CHECK(work() == expected);
+    settle("Group;Student\nteam #1;101.0\nTEAM #1;login-b\n", canvas_sheet);
+    CHECK(work().at("102") == "team #1|// ours|late");
+
+    settle(canvas_groups, canvas_sheet);
+    CHECK(work() == expected);
+    CHECK_THAT(listed(download.notices), ContainsSubstring("101|Unmatched files") &&
+                                             ContainsSubstring("102|Unmatched files") &&
+                                             ContainsSubstring("No work was found for Team 2"));
+    CHECK_THAT(gradebook.value().filled(graded()).bytes,
+               ContainsSubstring("login-a,5\n") && ContainsSubstring("login-b,5\n") &&
+                   ContainsSubstring("login-c,5\n") && ContainsSubstring("login-d,\n"));
+}
+
+TEST_CASE_METHOD(PlatformClass, "a plain folder may be named for a group or for any member") {
+    has_file("Red/squares.cu", "// red");
+    has_file("login-d/squares.cu", "// blue");
+    settle("Pairs for lab 1\n\ngroup,student 1,student 2\nred,login-a,login-b\n,login-d,login-c\n");
+    CHECK(work() == ById{{"login-a", "red|// red"},
+                         {"login-b", "red|// red"},
+                         {"login-c", "login-c + login-d|// blue"},
+                         {"login-d", "login-c + login-d|// blue"}});
+    settle("student,partner\nStudent C,104\n104,103\n", canvas_sheet);
+    CHECK(work() ==
+          ById{{"Red", "|// red"}, {"103", "103 + 104|// blue"}, {"login-d", "103 + 104|// blue"}});
+    CHECK(gradebook.value().filled(graded()).marks == 2);
+}
+
+TEST_CASE_METHOD(PlatformClass, "where partners' work differs, nobody is given a guess") {
+    has_file("a/squares.cu", "// first");
+    has_file("b/squares.cu", "// first");
+    const std::string groups = "group,student,work_of\ng,a\ng,b\ng,c\n";
+    settle(groups);
+    CHECK(work() == ById{{"a", "g|// first"}, {"b", "g|// first"}, {"c", "g|// first"}});
+    CHECK(download.notices.empty());
+
+    has_file("b/squares.cu", "// second");
+    has_file("b/round_trip.cu");
+    settle(groups);
+    CHECK(work() == ById{{"a", "g|// first"}, {"b", "g|// second"}, {"c", "g|?"}});
+    CHECK_FALSE(download.submissions[0].answers.at("round_trip").problem.empty());
+    CHECK_THAT(listed(download.notices), ContainsSubstring("a|squares|A partner handed in"));
+
+    settle(replaced(groups, "g,a\n", "g,a,b\n"));
+    CHECK(work() == ById{{"a", "g|// second"}, {"b", "g|// second"}, {"c", "g|// second"}});
+    CHECK(download.notices.empty());
+}
+
+TEST_CASE_METHOD(PlatformClass, "a partner's work on Moodle is as late as it was handed in") {
+    has_file("Student A_201_assignsubmission_file/squares.cu");
+    settle("student,partner\n201,b@example.test\n",
+           "Identifier,Full name,Email address,Status,Grade,Maximum Grade,Last modified "
+           "(submission)\nParticipant 201,Student A,a@example.test,,,10,2026-03-06 23:58\n"
+           "Participant 202,Student B,b@example.test,No submission,,10,-\n");
+    REQUIRE(download.submissions.size() == 2);
+    CHECK(download.submissions[1].student.id == "202");
+    CHECK(download.submissions[1].time.has_value());
+    CHECK(download.submissions[1].time == download.submissions[0].time);
+}
+
+TEST_CASE_METHOD(PlatformClass, "groups that cannot be right stop the grading") {
+    has_file("team2_101_900_squares.cu");
+    const auto refuses = [&](const std::string& groups, const std::string& cause) {
+        CHECK_THROWS_WITH(settle(groups, canvas_sheet), ContainsSubstring(cause));
+    };
+    refuses(canvas_groups, "groups.csv:2: this puts 101 in \"Team #1\"");
+    refuses("group,student\nred,101\n", "named \"team2\"");
+    refuses("group,student\nred,102\nblue,login-b\n", "groups.csv:3: line 2 already puts 102");
+    refuses("group,student\nred,102,103\n", "\"103\" is under no heading");
+    refuses("group,student,name\nred,102,Student C\n", "102 is B, Student, not Student C");
+    refuses("group,student,work_of\nteam 2,101,102\nteam 2,102\n", "work_of must name one member");
+    refuses("red,101\nred,102\n", "needs the headings");
+    refuses(replaced(canvas_groups, "Team 2", "Team #1"), "two groups are called");
+    CHECK_THROWS_WITH(settle("group,student\nred,x\n"), ContainsSubstring("names none of"));
+}
+
+TEST_CASE_METHOD(PlatformClass, "partners are not flagged for copying each other") {
+    assignment.tasks[0].exercise = catalogue().exercise("round_trip");
+    assignment.tasks[1].exercise = catalogue().exercise("squares");
+    const std::string answer = replaced(read_file(assignment.tasks[0].exercise.solution),
+                                        "(n + 255) / 256, 256", "n / 64 + 1, 64");
+    for (const std::string student : {"a", "b"}) has_file(student + "/round_trip.cu", answer);
+    settle("student,partner\na,b\n");
+    CHECK(find_copying(graded()).groups.empty());
+    settle("student,partner\na,c\n");
+    CHECK(find_copying(graded()).groups.size() == 1);
+}
