@@ -76,6 +76,7 @@ public:
             doubt_about(answer_, builds, pipeline_.confinement() != nullptr);
         worker::Job job = job_for(builds, runtime);
         job.draws = settings_.draws;
+        job.measures_overruns = settings_.measures_overruns;
         job.prefers_large_call = settings_.prefers_large_call;
         worker::Binary& ordinary = job.builds.at(worker::ordinary_build);
         if (!answer_.problem.empty()) ordinary.error = {answer_.problem};

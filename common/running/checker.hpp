@@ -17,6 +17,7 @@ struct CheckSettings {
     bool prefers_large_call = false;  ///< For that recording, since it is to be profiled.
     /// Time the answer, if a GPU ran it, its results are right and its exercise is about speed.
     bool times = false;
+    bool measures_overruns = false;  ///< See worker::Job.
 };
 
 class Checker {

@@ -23,6 +23,8 @@ struct Failure {
     std::optional<Cause> cause;
     ElementMap map;            ///< Of the array that it is about, where that helps.
     bool nothing_ran = false;  ///< The answer lacks what the test calls.
+    /// If all that is wrong is a count above its budget: the one divided by the other.
+    std::optional<double> times_budget;
 };
 
 inline Failure failure_from(const sim::Finding& finding) {
@@ -62,6 +64,8 @@ struct Job {
     bool draws = false;               ///< Whether one of the results is to have a recording.
     bool prefers_large_call = false;  ///< For that recording, even to one that fails.
     std::optional<std::string> resources_file;  ///< See sim::Settings. It is in `source_folder`.
+    /// Whether a speed test goes on past a budget that is not met, to find the worst of them.
+    bool measures_overruns = false;
 };
 
 inline constexpr const char* worker_folder = "{folder}";
@@ -85,6 +89,7 @@ struct TestResult {
     /// A clock, a signal or a lack of memory may have ended a call, so another run could differ.
     bool machine_had_a_part = false;
     bool wants_resources = false;  ///< See sim::Trace. If so, the test must run again with them.
+    bool is_about_speed = false;   ///< It is tagged `[speed]`.
 };
 
 /// The first GPU, as the worker found it.

@@ -67,14 +67,16 @@ CUDALAB_TRAVELS(Judgement, it.array, it.size, it.row_length, it.wrong, it.exampl
 CUDALAB_TRAVELS(Recording, it.call, it.accesses, it.costs, it.output, it.was_counted, it.findings,
                 it.judgements, it.launches, it.lines)
 CUDALAB_TRAVELS(Failure::Cause, it.id, it.kind)
-CUDALAB_TRAVELS(Failure, it.message, it.locations, it.cause, it.map, it.nothing_ran)
+CUDALAB_TRAVELS(Failure, it.message, it.locations, it.cause, it.map, it.nothing_ran,
+                it.times_budget)
 CUDALAB_TRAVELS(Artifact, it.host, it.ptx)
 CUDALAB_TRAVELS(Binary, it.artifacts, it.error)
 CUDALAB_TRAVELS(Job, it.exercise, it.simulated, it.worker, it.runtime, it.source_folder, it.seed,
                 it.builds, it.call_limits, it.launcher, it.card, it.draws, it.prefers_large_call,
-                it.resources_file)
+                it.resources_file, it.measures_overruns)
 CUDALAB_TRAVELS(TestResult, it.name, it.status, it.points, it.call, it.failure, it.findings,
-                it.calls_made, it.recording, it.machine_had_a_part, it.wants_resources)
+                it.calls_made, it.recording, it.machine_had_a_part, it.wants_resources,
+                it.is_about_speed)
 CUDALAB_TRAVELS(Argument, it.place, it.bytes, it.array)
 CUDALAB_TRAVELS(Request, it.name, it.type, it.is_kernel, it.shape, it.arguments, it.result_size,
                 it.settings, it.code)

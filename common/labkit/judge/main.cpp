@@ -65,6 +65,8 @@ public:
 
     void testCaseStarting(const Catch::TestCaseInfo& info) override {
         session().test = {.name = info.name, .points = points_of(info)};
+        session().test.is_about_speed = std::ranges::count(info.tags, Catch::Tag("speed")) != 0;
+        session().worst_overrun.reset();
         // It then ends at its first call.
         if (!is_chosen(info.name)) session().test.status = Status::skipped;
         // A test's inputs must not depend on which tests ran before it.
@@ -100,6 +102,12 @@ public:
     void testCaseEnded(const Catch::TestCaseStats& stats) override {
         TestResult& test = session().test;
         if (!is_chosen(test.name)) return;
+        if (const auto& overrun = session().worst_overrun;
+            overrun && test.status == Status::passed) {
+            test.status = Status::failed;
+            test.failure = *overrun;
+            test.call = session().overrunning_call;
+        }
         if (test.status == Status::passed && stats.totals.assertions.total() == 0) {
             test.status = Status::not_judged;
             test.failure.message = "The test asserts nothing.";

@@ -16,6 +16,10 @@ struct Session {
     cudalab::worker::TestResult test;
     /// Why the assertion that is about to fail does so.
     std::optional<cudalab::worker::Failure> explanation;
+    /// The budget that the running test has passed by most, and the call that did so.
+    /// See Job::measures_overruns.
+    std::optional<cudalab::worker::Failure> worst_overrun;
+    std::string overrunning_call;
     std::mt19937_64 random;
     std::vector<cudalab::worker::TestResult> results;
 };

@@ -151,10 +151,12 @@ Expectation<Run> StaysWithin(Count count, double budget, std::string derivation)
             }
             const auto& [line, most] = *std::ranges::max_element(
                 by_line, {}, [](const auto& entry) { return entry.second; });
-            return Failure{fmt::format("This line {}.\nThe whole call's count is {:.0f}, and the "
-                                       "budget is {:.0f}.",
-                                       deed(count, most), total, budget),
-                           place_of(run, line)};
+            return over_budget(
+                {fmt::format("This line {}.\nThe whole call's count is {:.0f}, and the "
+                             "budget is {:.0f}.",
+                             deed(count, most), total, budget),
+                 place_of(run, line)},
+                std::round(total), budget);
         });
 }
 
@@ -209,7 +211,7 @@ Expectation<Run> CostsAtMost(double microseconds, std::string derivation) {
             failure.message += fmt::format(
                 "\nThe whole call's estimated time is {}, and the budget is {}.",
                 profile::duration_text(total), profile::duration_text(microseconds / 1000));
-            return failure;
+            return over_budget(failure, total * 1000, microseconds);
         });
 }
 

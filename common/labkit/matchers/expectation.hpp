@@ -18,6 +18,9 @@ using Verdict = std::optional<Failure>;
 /// @return Whether there was nothing to explain.
 bool passes(Verdict verdict);
 
+/// The failure of a count that is above its budget. Thresholds can give it part of the marks.
+Failure over_budget(Failure failure, double count, double budget);
+
 /// A matcher made from a function that returns a Verdict.
 template <typename Subject>
 class Expectation : public Catch::Matchers::MatcherGenericBase {

@@ -59,11 +59,12 @@ Verdict judge_traffic(const Run& run, Counter counter, std::uint64_t budget,
 
     const auto& [line, traffic] = *std::ranges::max_element(
         by_line, {}, [&](const auto& entry) { return entry.second[counter]; });
-    return Failure{
+    const Failure failure{
         fmt::format("This line {}{}.\nThe whole call's count is {}, and the budget is {}.{}",
                     deed(counter, traffic[counter]), per_request(counter, traffic), total, budget,
                     derivation.empty() ? "" : "\n" + derivation),
         {run.trace.lines.at(line)}};
+    return over_budget(failure, static_cast<double>(total), static_cast<double>(budget));
 }
 
 }  // namespace

@@ -38,17 +38,23 @@ std::string atomics_of(const LaunchRecord& launch) {
 }  // namespace
 
 Expectation<Run> TakesAtMostSteps(std::uint64_t most) {
-    return in_every_launch(
-        "takes few steps", &Workload::longest_run, [most](const LaunchRecord& launch) {
-            const Workload& workload = launch.workload;
-            if (workload.longest_run.count <= most) return std::string();
-            return fmt::format(
+    return {
+        "takes few steps", [most](const Run& run) -> Verdict {
+            const auto steps = [](const LaunchRecord& one) {
+                return one.workload.longest_run.count;
+            };
+            const auto launch = std::ranges::max_element(run.trace.launches, {}, steps);
+            if (launch == run.trace.launches.end() || steps(*launch) <= most) return std::nullopt;
+            const Workload& workload = launch->workload;
+            const std::string message = fmt::format(
                 "{} took {} steps one after another, and the limit is {}.\n"
                 "A step is a memory access, a barrier or a shuffle. A kernel is only as fast as "
                 "its busiest thread.",
-                capitalised(launch.shape.thread_name(workload.busiest_thread)),
-                workload.longest_run.count, most);
-        });
+                capitalised(launch->shape.thread_name(workload.busiest_thread)), steps(*launch),
+                most);
+            return over_budget({message, {run.trace.lines.at(workload.longest_run.line)}},
+                               static_cast<double>(steps(*launch)), static_cast<double>(most));
+        }};
 }
 
 Expectation<Run> LaunchesAThreadForEach(int n) {

@@ -30,10 +30,11 @@ Verdict judge_uses(const UseByLine& uses, std::uint64_t budget, const std::strin
     if (total <= budget) return std::nullopt;
     const auto& [line, use] =
         *std::ranges::max_element(uses, {}, [](const auto& entry) { return entry.second.amount; });
-    return Failure{
+    const Failure failure{
         fmt::format("This line {}.\nThe whole run's count is {}, and the budget is {}.{}{}",
                     deed(use), total, budget, derivation.empty() ? "" : "\n", derivation),
         {{line.first, line.second}}};
+    return over_budget(failure, static_cast<double>(total), static_cast<double>(budget));
 }
 
 Expectation<Run> copy_budget(bool (ApiCall::*counts)() const, const char* direction,

@@ -47,7 +47,7 @@ TEST_CASE("any number of bytes works") {
     require_binned(std::vector<unsigned char>(large_size, 255), 1, 512);
 }
 
-TEST_CASE("a block makes at most one atomic in global memory for each bin", "[points=6]") {
+TEST_CASE("a block makes at most one atomic in global memory for each bin", "[points=6][speed]") {
     for (const auto& [blocks, threads] :
          {std::pair(4, 256), std::pair(3, 96), std::pair(2, 1024)}) {
         REQUIRE_THAT(require_binned(any_bytes(10'000), blocks, threads, {.counts_traffic = true}),

@@ -47,7 +47,7 @@ TEST_CASE("the last block may be short") {
     require_summed(random_values(large_size, -999, 999));
 }
 
-TEST_CASE("a warp makes two load requests on average, not 17", "[points=6]") {
+TEST_CASE("a warp makes two load requests on average, not 17", "[points=6][speed]") {
     for (const int n : {2048, 1000}) {
         const int warps = blocks_for(n, threads) * threads / 32;
         REQUIRE_THAT(require_summed(distinct_ints(n), {.counts_traffic = true}),

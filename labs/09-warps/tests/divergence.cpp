@@ -57,11 +57,11 @@ TEST_CASE("even elements are stirred and odd ones are shaken, for any n") {
     require_scrambled(large_size, 1024, 2);
 }
 
-TEST_CASE("the lanes of each warp agree, so it runs only one loop", "[points=3]") {
+TEST_CASE("the lanes of each warp agree, so it runs only one loop", "[points=3][speed]") {
     require_agreement(8, 256, 20);
 }
 
-TEST_CASE("that holds for other sizes of block", "[points=1]") {
+TEST_CASE("that holds for other sizes of block", "[points=1][speed]") {
     require_agreement(5, 64, 33);
     require_agreement(3, 192, 12);
     require_agreement(2, 1024, 20);

@@ -75,12 +75,12 @@ TEST_CASE("each row's positive values are listed once, with no gaps") {
     require_kept(counting, (1 << 16) + 96, 256);
 }
 
-TEST_CASE("a warp takes all of its tickets with one atomic", "[points=4]") {
+TEST_CASE("a warp takes all of its tickets with one atomic", "[points=4][speed]") {
     require_few_atomics(mixed_values(1024), 512, 256);
     require_few_atomics(mixed_values(1000), 160, 96);
 }
 
-TEST_CASE("a warp that keeps nothing makes no atomic", "[points=1]") {
+TEST_CASE("a warp that keeps nothing makes no atomic", "[points=1][speed]") {
     auto numbers = distinct_ints(1024, -2000, 0);
     for (const int i : {5, 6, 63, 64, 700, 701, 1023}) numbers[i] = i;
     require_few_atomics(numbers, 256, 128);

@@ -53,12 +53,12 @@ TEST_CASE("any grid scales any number of elements") {
     require_scaled(values, 0.1F, 257, 256);
 }
 
-TEST_CASE("each sector of the input is read once", "[points=2]") {
+TEST_CASE("each sector of the input is read once", "[points=2][speed]") {
     require_whole_sectors(Counter::global_load_sectors, 4096, 2, 128);
     require_whole_sectors(Counter::global_load_sectors, 3072, 6, 64);
 }
 
-TEST_CASE("each sector of the output is written once", "[points=2]") {
+TEST_CASE("each sector of the output is written once", "[points=2][speed]") {
     require_whole_sectors(Counter::global_store_sectors, 4096, 2, 128);
     require_whole_sectors(Counter::global_store_sectors, 3072, 6, 64);
 }

@@ -70,7 +70,7 @@ TEST_CASE("sizes need not be multiples of 16") {
     require_product_of_fractions(19, 21, 18, 1);
 }
 
-TEST_CASE("a block reads each sector that it needs once", "[points=8]") {
+TEST_CASE("a block reads each sector that it needs once", "[points=8][speed]") {
     require_within_budget(32, 64, 48);
     require_within_budget(16, 272, 16);
 }

@@ -10,10 +10,10 @@ TEST_CASE("the partial tiles on the right and at the bottom are transposed") {
     require_partial_tiles_transposed();
 }
 
-TEST_CASE("each sector of the matrix is still read once") {
+TEST_CASE("each sector of the matrix is still read once", "[speed]") {
     REQUIRE_THAT(counted_transpose(), MovesEachSectorOnce(Counter::global_load_sectors));
 }
 
-TEST_CASE("each sector of the transpose is written once", "[points=6]") {
+TEST_CASE("each sector of the transpose is written once", "[points=6][speed]") {
     REQUIRE_THAT(counted_transpose(), MovesEachSectorOnce(Counter::global_store_sectors));
 }

@@ -60,7 +60,7 @@ TEST_CASE("each kernel waits for its inputs", "[points=2]") {
     require_combined(random_values(large_size, -5000, largest));
 }
 
-TEST_CASE("the host never waits, and square and triple can overlap", "[points=3]") {
+TEST_CASE("the host never waits, and square and triple can overlap", "[points=3][speed]") {
     const Run run = require_combined(1000);
     if (!run.simulated) return;
     REQUIRE_THAT(run, NeverWaits());

@@ -81,12 +81,12 @@ TEST_CASE("every chunk is transformed, and has arrived when the function returns
     require_transformed(2 * large_size + 9, large_size);
 }
 
-TEST_CASE("the next chunk can come in while one is in the kernel", "[points=3]") {
+TEST_CASE("the next chunk can come in while one is in the kernel", "[points=3][speed]") {
     require_overlap(1000, 150, 1);
     require_overlap(600, 100, 1);
 }
 
-TEST_CASE("the chunk before can go out while one is in the kernel", "[points=2]") {
+TEST_CASE("the chunk before can go out while one is in the kernel", "[points=2][speed]") {
     require_overlap(1000, 150, -1);
 }
 

@@ -82,10 +82,10 @@ TEST_CASE("both copies and the kernel are queued in the given stream", "[points=
     REQUIRE_THAT(require_summed(1000), QueuesAllIn("stream"));
 }
 
-TEST_CASE("both copies use pinned memory", "[points=2]") {
+TEST_CASE("both copies use pinned memory", "[points=2][speed]") {
     REQUIRE_THAT(require_summed(1000), CopiesPinnedMemory());
 }
 
-TEST_CASE("the host does its own job while the GPU has all of its work", "[points=2]") {
+TEST_CASE("the host does its own job while the GPU has all of its work", "[points=2][speed]") {
     REQUIRE_THAT(require_summed(1000), KeepsTheGpuBusyMeanwhile());
 }

@@ -109,10 +109,10 @@ TEST_CASE("the histogram is still right, with few bins and with many") {
     require_counted(large_size, 1);
 }
 
-TEST_CASE("the block size gives the highest occupancy, on any card", "[points=3]") {
+TEST_CASE("the block size gives the highest occupancy, on any card", "[points=3][speed]") {
     require_on_several_cards(HasTheHighestOccupancy());
 }
 
-TEST_CASE("the grid fills the card once, on any card", "[points=2]") {
+TEST_CASE("the grid fills the card once, on any card", "[points=2][speed]") {
     require_on_several_cards(FillsTheCardOnce());
 }

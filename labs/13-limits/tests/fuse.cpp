@@ -62,7 +62,7 @@ TEST_CASE("the voice is amplified, then clipped, then added to the music", "[poi
     require_mixed(large_size, 0.5F, 20);
 }
 
-TEST_CASE("the inputs are read once, and only the result is written", "[points=3]") {
+TEST_CASE("the inputs are read once, and only the result is written", "[points=3][speed]") {
     const Run run = require_mixed(4096, 3, 100, true);
     REQUIRE_THAT(run,
                  StaysWithin(Counter::global_store_sectors, 512,

@@ -52,20 +52,20 @@ TEST_CASE("each rating is still the sum of the 32 best scores") {
     require_rated(random_values(2 * large_size, 0, 999), large_size, 256, {.counts_traffic = true});
 }
 
-TEST_CASE("each score is still read once") {
+TEST_CASE("each score is still read once", "[speed]") {
     REQUIRE_THAT(counted_rating(),
                  StaysWithin(Counter::global_load_sectors, 64 * 96 / 8,
                              "A sector holds 8 ints, so 96 rounds of 64 scores fill 768 of them."));
 }
 
-TEST_CASE("a thread needs at most 64 registers, and spills none") {
+TEST_CASE("a thread needs at most 64 registers, and spills none", "[speed]") {
     REQUIRE_THAT(counted_rating(),
                  UsesAtMostRegisters(64,
                                      "With 64 registers each, 1024 threads fit a multiprocessor. "
                                      "That is enough, so there is no need to force fewer."));
 }
 
-TEST_CASE("nothing is kept in local memory", "[points=6]") {
+TEST_CASE("nothing is kept in local memory", "[points=6][speed]") {
     REQUIRE_THAT(counted_rating(),
                  StaysWithin(Count::local_bytes, 0,
                              "An array is in local memory if any of its indices is not known at "

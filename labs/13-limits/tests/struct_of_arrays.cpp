@@ -110,7 +110,7 @@ TEST_CASE("fall still changes y and vy, and nothing else") {
     require_fallen(large_size, 256, 3.71F, 0.125F);
 }
 
-TEST_CASE("fall uses every byte that it reads or writes", "[points=5]") {
+TEST_CASE("fall uses every byte that it reads or writes", "[points=5][speed]") {
     for (const int n : {1024, 768}) {
         require_fallen(n, 256, 9.81F, 0.5F,
                        {MovesTwoFields(Counter::global_load_sectors, n),

@@ -59,10 +59,10 @@ TEST_CASE("the samples can start at any float, and their neighbours are left alo
     require_amplified(1, 9, 0);
 }
 
-TEST_CASE("samples that start on a multiple of 16 bytes move as float4s", "[points=2]") {
+TEST_CASE("samples that start on a multiple of 16 bytes move as float4s", "[points=2][speed]") {
     require_wide_requests(0, 8192);
 }
 
-TEST_CASE("so do those that start anywhere else, apart from their two ends", "[points=4]") {
+TEST_CASE("so do those that start anywhere else, apart from their two ends", "[points=4][speed]") {
     for (const int first : {1, 2, 3}) require_wide_requests(first, 8192);
 }

@@ -61,7 +61,8 @@ TEST_CASE("each call still uses its own filter, of any radius") {
     require_convolved(easy_filtering(301, 230, 1), {.counts_traffic = true});
 }
 
-TEST_CASE("the weights come from constant memory, and only pixels from global", "[points=4]") {
+TEST_CASE("the weights come from constant memory, and only pixels from global",
+          "[points=4][speed]") {
     const Run run = require_convolved(easy_filtering(64, 32, 2), {.counts_costs = true});
     REQUIRE_THAT(run, ReadsConstantMemory());
     REQUIRE_THAT(run, StaysWithin(Counter::global_load_requests, std::uint64_t{64} * 25,

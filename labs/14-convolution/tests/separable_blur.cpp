@@ -48,7 +48,7 @@ TEST_CASE("an image of any size is still blurred") {
     require_blurred(301, 230, {.counts_traffic = true});
 }
 
-TEST_CASE("a pixel takes two short sums, and both passes are coalesced", "[points=6]") {
+TEST_CASE("a pixel takes two short sums, and both passes are coalesced", "[points=6][speed]") {
     constexpr auto pixels = std::uint64_t{128} * 64;
     const Run run = require_blurred(128, 64, {.counts_costs = true});
     for (const Count flops : {Count::float_flops, Count::double_flops}) {

@@ -62,7 +62,7 @@ TEST_CASE("the block of metal can have any size") {
     require_spread(301, 230, 2, 0.125F, true);
 }
 
-TEST_CASE("a block fetches each cell that it needs once", "[points=8]") {
+TEST_CASE("a block fetches each cell that it needs once", "[points=8][speed]") {
     constexpr auto warps = std::uint64_t{96} * 32 * 32 / 32;
     const Run run = require_spread(96, 32, 32, 0.125F, true);
     REQUIRE_THAT(run,

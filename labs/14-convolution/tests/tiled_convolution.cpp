@@ -39,7 +39,7 @@ TEST_CASE("the tiles on the right and at the bottom can be partial", "[points=2]
     require_tiled(easy_filtering(301, 230, 3), true);
 }
 
-TEST_CASE("a block fetches its pixels once, into shared memory", "[points=4]") {
+TEST_CASE("a block fetches its pixels once, into shared memory", "[points=4][speed]") {
     constexpr int pixels = 128 * 64;
     const Run run = require_tiled(easy_filtering(128, 64, 3), true);
     REQUIRE_THAT(run, StaysWithin(Counter::global_load_sectors, pixels,

@@ -47,7 +47,7 @@ TEST_CASE("tiles can hang over the edges") {
     require_ragged_tiles_multiplied();
 }
 
-TEST_CASE("the next tiles arrive while the current ones are multiplied", "[points=10]") {
+TEST_CASE("the next tiles arrive while the current ones are multiplied", "[points=10][speed]") {
     REQUIRE_THAT(require_product({128, 128, 128}), ComputesWhileItCopies(128UL * 128));
     const Run run = require_counted_product();
     require_few_shared_passes(run, 11, 64);

@@ -9,7 +9,7 @@ TEST_CASE("tiles can hang over the edges") {
     require_odd_sizes_multiplied();
 }
 
-TEST_CASE("a value from shared memory serves several multiply-adds", "[points=6]") {
+TEST_CASE("a value from shared memory serves several multiply-adds", "[points=6][speed]") {
     const labkit::Run run = require_counted_product();
     require_few_shared_passes(run, 10, 8);
     require_few_global_bytes(run, 32);

@@ -12,7 +12,7 @@ TEST_CASE("tiles can hang over the edges") {
 }
 
 TEST_CASE("values of both a and b are reused from registers, with no bank conflicts",
-          "[points=8]") {
+          "[points=8][speed]") {
     const Run run = require_counted_product();
     REQUIRE_THAT(run, StaysWithin(Count::conflict_passes, 0,
                                   "Lanes of a warp want different words of one bank, so the "

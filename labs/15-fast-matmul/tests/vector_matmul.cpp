@@ -14,7 +14,7 @@ TEST_CASE("k and n need not be multiples of 4") {
     require_odd_sizes_multiplied();
 }
 
-TEST_CASE("global memory is read four floats at a time", "[points=4]") {
+TEST_CASE("global memory is read four floats at a time", "[points=4][speed]") {
     constexpr int floats = 2 * counted_multiply_adds / 64;
     REQUIRE_THAT(require_product(counted_sizes, {.counts_traffic = true}),
                  StaysWithin(Counter::global_load_requests, floats / 128,
@@ -22,7 +22,7 @@ TEST_CASE("global memory is read four floats at a time", "[points=4]") {
                                  show(floats) + " floats, and one request can fetch 128."));
 }
 
-TEST_CASE("shared memory is read four floats at a time", "[points=4]") {
+TEST_CASE("shared memory is read four floats at a time", "[points=4][speed]") {
     const Run run = require_counted_product();
     require_few_shared_passes(run, 11, 64);
     require_few_global_bytes(run, 64);

@@ -43,7 +43,7 @@ TEST_CASE("m, k and n can be any multiples of 16", "[points=3]") {
     require_product(16, 528, 144, small_whole_numbers, {.counts_traffic = true});
 }
 
-TEST_CASE("what is fetched from global memory is used many times", "[points=4]") {
+TEST_CASE("what is fetched from global memory is used many times", "[points=4][speed]") {
     const Run run = require_product(256, 64, 256, small_whole_numbers, {.counts_costs = true});
     REQUIRE_THAT(run, MultipliesOnTensorCores(256 * 64 * 256));
     REQUIRE_THAT(run, StaysWithin(Count::global_bytes, 4 * (2 * 256 * 64 * 2) + 256 * 256 * 4,

@@ -52,7 +52,7 @@ TEST_CASE("each warp multiplies its own pair, and spare warps do nothing") {
     require_tiles_multiplied(261, small_whole_numbers, {.counts_traffic = true});
 }
 
-TEST_CASE("tensor cores do the multiplying", "[points=5]") {
+TEST_CASE("tensor cores do the multiplying", "[points=5][speed]") {
     REQUIRE_THAT(require_tiles_multiplied(6, small_whole_numbers, {.counts_costs = true}),
                  MultipliesOnTensorCores(6 * side * tile_elements));
 }

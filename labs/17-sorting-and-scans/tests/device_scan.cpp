@@ -102,7 +102,7 @@ TEST_CASE("it works when the blocks' totals do not fit in one block", "[points=2
                  {.counts_traffic = true, .work_allowance = 2});
 }
 
-TEST_CASE("the scan is work-efficient", "[points=3]") {
+TEST_CASE("the scan is work-efficient", "[points=3][speed]") {
     require_scan(quarters(100));
     constexpr int n = 16'384;
     const Run run = require_scan(quarters(n), {.counts_costs = true});

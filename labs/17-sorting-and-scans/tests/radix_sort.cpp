@@ -67,7 +67,7 @@ TEST_CASE("negative keys come first", "[points=2]") {
     require_sorted(full_range(1000));
 }
 
-TEST_CASE("it makes few passes over the keys", "[points=2]") {
+TEST_CASE("it makes few passes over the keys", "[points=2][speed]") {
     require_sorted({2, 1});
     constexpr int n = 8192;
     REQUIRE_THAT(require_sorted(full_range(n, 0, INT_MAX), {.counts_traffic = true}),

@@ -111,7 +111,7 @@ TEST_CASE("a vertex that many edges reach joins the frontier once", "[points=3]"
     require_levels({3000, [](int) { return random_values(random_int(1, 6), 0, 2999); }}, 2999);
 }
 
-TEST_CASE("the work follows the frontier, and not the whole graph", "[points=3]") {
+TEST_CASE("the work follows the frontier, and not the whole graph", "[points=3][speed]") {
     // A call that counts traffic cannot show who did the work.
     require_levels(board_of(3, 5), 1);
     const Network corridor = board_of(3, 400);

@@ -106,11 +106,11 @@ TEST_CASE("every island has its populations after the last day") {
     require_populations(large_size, 2);
 }
 
-TEST_CASE("one graph is built, and launched once for each day", "[points=3]") {
+TEST_CASE("one graph is built, and launched once for each day", "[points=3][speed]") {
     REQUIRE_THAT(require_populations(300, 10), ReplaysOneGraph(10));
 }
 
-TEST_CASE("in the graph, the two counting kernels can overlap", "[points=2]") {
+TEST_CASE("in the graph, the two counting kernels can overlap", "[points=2][speed]") {
     const Run run = require_populations(300, 6);
     REQUIRE_THAT(run, ReplaysOneGraph(6));
     if (!run.simulated) return;

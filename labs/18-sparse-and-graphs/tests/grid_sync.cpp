@@ -76,11 +76,11 @@ TEST_CASE("every cell has its temperature after the last step") {
     require_diffused(1, 2);
 }
 
-TEST_CASE("one launch makes all the steps", "[points=3]") {
+TEST_CASE("one launch makes all the steps", "[points=3][speed]") {
     REQUIRE_THAT(require_diffused(700, 5), LaunchesOnce());
 }
 
-TEST_CASE("the grid fits the card and uses all of it, on any card", "[points=3]") {
+TEST_CASE("the grid fits the card and uses all of it, on any card", "[points=3][speed]") {
     // The default card lets a grid that is too large run, so that Suits can explain it.
     Scenario on_small_card{.quiet_warnings = {Kind::bad_launch_config}};
     if (on_simulator()) on_small_card.card = "default";

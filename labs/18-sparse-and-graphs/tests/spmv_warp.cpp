@@ -12,14 +12,14 @@ TEST_CASE("rows of any length get their product with x") {
     require_product({random_values(2100, 30, 35), 100'000}, 32, 256);
 }
 
-TEST_CASE("the lanes of a warp share a long row", "[points=3]") {
+TEST_CASE("the lanes of a warp share a long row", "[points=3][speed]") {
     auto lengths = random_values(50, 0, 8);
     lengths[17] = 2000;
     lengths[49] = 1234;
     REQUIRE_THAT(require_product({lengths, 7000}, 32, 128), TakesAtMostSteps(300));
 }
 
-TEST_CASE("a warp's loads are coalesced", "[points=2]") {
+TEST_CASE("a warp's loads are coalesced", "[points=2][speed]") {
     constexpr std::size_t rows = 16;
     REQUIRE_THAT(require_product({std::vector(rows, 256), 256, 1}, 32, 128, true),
                  StaysWithin(Counter::global_load_sectors, 128 * rows,

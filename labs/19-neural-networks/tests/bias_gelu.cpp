@@ -90,7 +90,7 @@ TEST_CASE("the kernel adds each column's bias, and applies GELU", "[points=2]") 
     require_activated(41, 1700);
 }
 
-TEST_CASE("each element is read once, and written once", "[points=1]") {
+TEST_CASE("each element is read once, and written once", "[points=1][speed]") {
     const Run run = require_activated(4, 1024, 4, true);
     REQUIRE_THAT(
         run, TakesPasses(Counter::global_store_sectors, 1, 4 * 1024, "You may write in one pass."));

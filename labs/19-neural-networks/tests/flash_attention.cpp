@@ -37,7 +37,7 @@ TEST_CASE("the maximum may jump between tiles, or stay far below 0", "[points=1]
     require_attended_in_tiles(with_scores_near(-200, {4, 20, 1, 32}));
 }
 
-TEST_CASE("no score is stored, and queries share the keys and values", "[points=4]") {
+TEST_CASE("no score is stored, and queries share the keys and values", "[points=4][speed]") {
     constexpr int queries = 64;
     constexpr int keys = 512;
     const Run run = require_attended_in_tiles({queries, keys, 1, 32}, true);

@@ -75,7 +75,7 @@ TEST_CASE("a large mean does not spoil the variance", "[points=2]") {
         require_normalised(random_fractions(3 * columns, 999, 1001), columns, {.tolerance = 0.01});
 }
 
-TEST_CASE("each row is read once, and written once", "[points=2]") {
+TEST_CASE("each row is read once, and written once", "[points=2][speed]") {
     for (const int columns : {1024, 8192}) {
         const Run run = require_normalised(2, columns, {.counts_traffic = true});
         REQUIRE_THAT(run, TakesPasses(Counter::global_load_sectors, 3, 2 * columns,

@@ -19,7 +19,8 @@ TEST_CASE("very large, very negative and masked values still work") {
     require_softmax_of_negative_values();
 }
 
-TEST_CASE("a row that fits nowhere on the chip is read twice, and written once", "[points=6]") {
+TEST_CASE("a row that fits nowhere on the chip is read twice, and written once",
+          "[points=6][speed]") {
     constexpr int columns = 80'000;
     const Run run = require_softmax(1, columns, true);
     REQUIRE_THAT(run, TakesPasses(Counter::global_load_sectors, 2.75, columns,

@@ -17,7 +17,7 @@ TEST_CASE("values may all be far below 0, and some may be -INFINITY", "[points=1
     require_softmax_of_negative_values();
 }
 
-TEST_CASE("loads and stores are coalesced", "[points=1]") {
+TEST_CASE("loads and stores are coalesced", "[points=1][speed]") {
     const Run run = require_softmax(2, 4096, true);
     REQUIRE_THAT(run, TakesPasses(Counter::global_load_sectors, 4, 2 * 4096,
                                   "You may read in three passes, and have one more to spare."));

@@ -117,7 +117,7 @@ TEST_CASE("many threads share a large board", "[points=2]") {
     REQUIRE_THAT(run.file("out.txt"), ComesFromKernels());
 }
 
-TEST_CASE("the board stays on the device between frames", "[points=3]") {
+TEST_CASE("the board stays on the device between frames", "[points=3][speed]") {
     constexpr int frames = 2;
     constexpr std::uint64_t cells = std::uint64_t{40} * 24;
     constexpr std::uint64_t spare = std::uint64_t{64} * frames;

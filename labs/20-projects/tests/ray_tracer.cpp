@@ -104,7 +104,7 @@ TEST_CASE("many threads share a picture of any size", "[points=1]") {
     REQUIRE_THAT(run, TakesAtMostSteps(2000));
 }
 
-TEST_CASE("the scene is not read from global memory for every ray", "[points=3]") {
+TEST_CASE("the scene is not read from global memory for every ray", "[points=3][speed]") {
     const ProgramRun run = tracing::require_drawn(
         {64, 32, {4, 9, -7}, tracing::random_balls(64, 0.5)}, {.counts_traffic = true});
     REQUIRE_THAT(run, StaysWithin(Counter::global_load_requests, 2048,

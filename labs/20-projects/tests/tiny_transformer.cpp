@@ -122,7 +122,7 @@ TEST_CASE("the trained model writes", "[points=1]") {
     REQUIRE_THAT(run, TakesAtMostSteps(20'000));
 }
 
-TEST_CASE("a new token costs about one pass over the weights", "[points=3]") {
+TEST_CASE("a new token costs about one pass over the weights", "[points=3][speed]") {
     constexpr std::uint64_t tokens = 12;
     constexpr std::uint64_t width = 96;
     constexpr std::uint64_t hidden = 384;
