@@ -8,6 +8,7 @@
 #include "grading/lateness.hpp"
 #include "grading/names.hpp"
 #include "grading/sheets/csv.hpp"
+#include "grading/staff_marks.hpp"
 
 namespace cudalab::grading {
 namespace {
@@ -108,6 +109,7 @@ double maximum_of(const StudentMarks& marks, const std::string& only) {
     double sum = 0;
     for (const ExerciseMark& mark : marks.exercises)
         if (only.empty() || only == mark.exercise) sum += mark.max_score;
+    for (const StaffMark& mark : marks.staff) sum += only.empty() ? mark.max_score : 0;
     return rounded(sum);
 }
 
@@ -258,6 +260,7 @@ std::vector<Notice> add_up(StudentMarks& marks, const Submission& submission,
                            const StudentMarks* previous) {
     marks.team = submission.team;
     marks.files = versions_of(marks.exercises);
+    std::vector<Notice> notices = set_staff_marks(marks, submission, assignment, previous);
     Ledger ledger(marks, previous);
     const std::string doubt =
         set_lateness(marks, submission, assignment, late_overrides(adjustments, ledger));
@@ -273,8 +276,9 @@ std::vector<Notice> add_up(StudentMarks& marks, const Submission& submission,
         (is_final ? final_mark : exercise->adjusted) = rounded(*adjustment.mark);
     }
 
-    std::vector<Notice> notices = ledger.notices;
-    marks.raw = marks.score = 0;
+    std::ranges::copy(ledger.notices, std::back_inserter(notices));
+    marks.raw = 0;
+    marks.score = staff_total(marks);
     for (const ExerciseMark& mark : marks.exercises) {
         marks.raw = marks.raw + mark.score;
         marks.score = marks.score + counted_score(mark);

@@ -1,9 +1,14 @@
 #include "grading/assignment_file.hpp"
 
+#include <cmath>
+
 #include "base/toml_reading.hpp"
 #include "course/answer.hpp"
 #include "grading/intake/outline.hpp"
 #include "grading/marks.hpp"
+#include "grading/names.hpp"
+#include "grading/outputs/report.hpp"
+#include "grading/staff_marks.hpp"
 
 namespace cudalab::grading {
 namespace {
@@ -12,6 +17,7 @@ using namespace toml_reading;
 
 constexpr int assignment_format = 1;
 constexpr double most_weight = 1e6;
+constexpr double most_grace_minutes = 7 * 24 * 60;
 
 double number(const toml::table& table, const char* key, double most, double otherwise) {
     if (!table.contains(key)) return otherwise;
@@ -54,8 +60,58 @@ void read_hidden(const toml::table& table, const fs::path& folder, std::vector<T
     }
 }
 
+std::vector<Threshold> read_thresholds(const toml::node& node) {
+    const toml::array* list = node.as_array();
+    if (list == nullptr || !(list->empty() || list->is_array_of_tables()))
+        refuse(node.source(),
+               "'thresholds' must be a list like [{times_budget = 2, percent = 50}]");
+    std::vector<Threshold> thresholds;
+    for (const toml::node& each : *list) {
+        const toml::table& table = *each.as_table();
+        allow_only(table, {"times_budget", "percent"});
+        const Threshold threshold{required<double>(table, "times_budget"),
+                                  required<double>(table, "percent")};
+        if (!std::isfinite(threshold.times_budget) || threshold.times_budget <= 1)
+            refuse(each.source(), "'times_budget' must be above 1, since the budget earns 100%");
+        if (!std::isfinite(threshold.percent) || threshold.percent < 1 || threshold.percent > 100)
+            refuse(each.source(), "'percent' must be from 1 to 100");
+        thresholds.push_back(threshold);
+    }
+    std::ranges::sort(thresholds, {}, &Threshold::times_budget);
+    const auto is_out_of_order = [](const Threshold& tight, const Threshold& loose) {
+        return tight.times_budget == loose.times_budget || tight.percent <= loose.percent;
+    };
+    if (std::ranges::adjacent_find(thresholds, is_out_of_order) != thresholds.end())
+        refuse(node.source(), "each threshold must allow more than the last, and earn less");
+    return thresholds;
+}
+
+/// A fraction such as 0.4 was surely meant as 40.
+double percentage(const toml::table& table, const char* key, double otherwise) {
+    const double percent = number(table, key, 100, otherwise);
+    if (percent == 0 || percent >= 1) return percent;
+    refuse(table.get(key)->source(), fmt::format("'{}' is in per cent: write 40 for 40%", key));
+}
+
+std::optional<Rubric> read_rubric(const toml::table& table) {
+    if (!table.contains("speed_percent")) {
+        for (const char* key : {"speed_needs_percent", "thresholds"}) {
+            if (const toml::node* node = table.get(key))
+                refuse(node->source(), fmt::format("'{}' needs 'speed_percent'", key));
+        }
+        return std::nullopt;
+    }
+    Rubric rubric{percentage(table, "speed_percent", 0)};
+    rubric.speed_needs_percent =
+        percentage(table, "speed_needs_percent", rubric.speed_needs_percent);
+    if (const toml::node* thresholds = table.get("thresholds"))
+        rubric.thresholds = read_thresholds(*thresholds);
+    return rubric;
+}
+
 void add_tasks(const toml::table& table, const Catalogue& catalogue, Assignment& assignment) {
-    allow_only(table, {"name", "weight", "hidden", "hidden_files"});
+    allow_only(table, {"name", "weight", "hidden", "hidden_files", "speed_percent",
+                       "speed_needs_percent", "thresholds"});
     const auto name = required<std::string>(table, "name");
     std::vector<Task> tasks;
     try {
@@ -71,8 +127,38 @@ void add_tasks(const toml::table& table, const Catalogue& catalogue, Assignment&
         };
         if (std::ranges::any_of(assignment.tasks, is_same))
             refuse(table.source(), task.exercise.name + " is in the assignment twice");
+        task.rubric = read_rubric(table);
         assignment.tasks.push_back(std::move(task));
     }
+}
+
+/// A part's name heads a column in two sheets, so no other column may have it.
+void add_staff_part(const toml::table& table, Assignment& assignment) {
+    allow_only(table, {"name", "title", "weight"});
+    const auto name = required<std::string>(table, "name");
+    const auto is_plain = [](unsigned char letter) {
+        return std::isalnum(letter) != 0 || letter == '_';
+    };
+    if (name.empty() || !std::ranges::all_of(name, is_plain))
+        refuse(table.get("name")->source(),
+               "'name' must be letters, digits and _. Use 'title' too");
+    std::vector<std::string> taken = grades_header(assignment);
+    for (const StaffPart& other : assignment.staff_parts)
+        taken.push_back(comment_heading(other.name));
+    for (const std::string& heading : {name, comment_heading(name)}) {
+        if (std::ranges::count(taken, folded(heading), folded) != 0)
+            refuse(table.get("name")->source(), "another column is already named " + heading);
+    }
+    const double weight = rounded(number(table, "weight", most_weight, 0));
+    if (weight == 0) refuse(table.source(), "a part that staff mark needs a 'weight'");
+    assignment.staff_parts.push_back(
+        {name, table.contains("title") ? required<std::string>(table, "title") : name, weight});
+}
+
+void read_staff_parts(const toml::node& node, Assignment& assignment) {
+    if (!node.is_array_of_tables())
+        refuse(node.source(), "each part that staff mark must be headed [[staff]]");
+    for (const toml::node& part : *node.as_array()) add_staff_part(*part.as_table(), assignment);
 }
 
 Catalogue with_own_labs(Catalogue catalogue, const toml::table& table, const fs::path& folder) {
@@ -93,29 +179,62 @@ void note_course(const Catalogue& catalogue, Assignment& assignment) {
     }
 }
 
+TimeZone read_time_zone(const toml::table& table) {
+    const auto name = required<std::string>(table, "time_zone");
+    try {
+        return TimeZone(name);
+    } catch (const UsageError& error) {
+        refuse(table.get("time_zone")->source(), error.what());
+    }
+}
+
+/// When a zone's clocks show a deadline. An offset that is given too must be theirs.
+Time moment_in(const TimeZone& zone, ClockTime clock, std::optional<toml::time_offset> offset,
+               const toml::source_region& place) {
+    std::vector<Time> moments = zone.moments_at(clock);
+    if (moments.empty()) refuse(place, "the clocks in " + zone.name() + " skip that time");
+    std::erase_if(moments, [&](Time moment) {
+        return offset && zone.offset_at(moment) != std::chrono::minutes(offset->minutes);
+    });
+    if (moments.empty())
+        refuse(place, "that is not the offset of " + zone.name() + " on that day. Leave it out");
+    if (moments.size() > 1)
+        refuse(place, "the clocks in " + zone.name() + " show that time twice, so add its offset");
+    return moments.front();
+}
+
 void read_deadline(const toml::node& node, Assignment& assignment) {
     using namespace std::chrono;
     const std::optional<toml::date_time> moment = node.value<toml::date_time>();
-    if (!moment || !moment->offset) {
+    if (!moment || !(moment->offset || assignment.time_zone)) {
         refuse(node.source(),
                "'deadline' must be a date and time with its offset from UTC, and no quotes, as in "
-               "2027-01-15T17:00:00+01:00");
+               "2027-01-15T17:00:00+01:00. With a 'time_zone', leave the offset out");
     }
     const toml::date& date = moment->date;
     const toml::time& time = moment->time;
-    assignment.utc_offset = minutes(moment->offset->minutes);
-    assignment.deadline = sys_days(year(date.year) / date.month / date.day) + hours(time.hour) +
-                          minutes(time.minute) + seconds(time.second) - assignment.utc_offset;
+    const ClockTime clock = local_days(year(date.year) / date.month / date.day) + hours(time.hour) +
+                            minutes(time.minute) + seconds(time.second);
+    if (moment->offset) assignment.utc_offset = minutes(moment->offset->minutes);
+    const TimeZone zone = assignment.clocks();
+    const Time deadline = moment_in(zone, clock, moment->offset, node.source());
+    assignment.deadline = deadline;
+    assignment.utc_offset = duration_cast<minutes>(zone.offset_at(deadline));
 }
 
 LatePenalty read_penalty(const toml::node& node, bool has_deadline) {
     const toml::table* table = node.as_table();
     if (table == nullptr) refuse(node.source(), "'late' must be a table, headed [late]");
-    allow_only(*table, {"flat", "per_day", "most"});
-    const LatePenalty penalty{number(*table, "flat", 100, 0), number(*table, "per_day", 100, 0),
-                              number(*table, "most", 100, 100)};
+    allow_only(*table, {"flat", "per_day", "most", "grace_minutes"});
+    LatePenalty penalty{number(*table, "flat", 100, 0), number(*table, "per_day", 100, 0),
+                        number(*table, "most", 100, 100)};
     if (penalty.per_day > 0 && !has_deadline)
         refuse(node.source(), "a penalty for each day needs a 'deadline'");
+    if (const toml::node* grace = table->get("grace_minutes")) {
+        number(*table, "grace_minutes", most_grace_minutes, 0);
+        penalty.grace = std::chrono::minutes(required<int>(*table, "grace_minutes"));
+        if (!has_deadline) refuse(grace->source(), "a grace period needs a 'deadline'");
+    }
     return penalty;
 }
 
@@ -131,9 +250,11 @@ Assignment assignment_for(const Catalogue& catalogue, const std::string& lab) {
 
 Assignment read_assignment(const fs::path& file, const Catalogue& catalogue) {
     const toml::table table = read_versioned(file, assignment_format);
-    allow_only(table, {"format", "title", "labs", "deadline", "late", "exercise"});
+    allow_only(table,
+               {"format", "title", "labs", "deadline", "time_zone", "late", "exercise", "staff"});
     Assignment assignment{.title = file.stem(), .file = fs::absolute(file)};
     if (table.contains("title")) assignment.title = required<std::string>(table, "title");
+    if (table.contains("time_zone")) assignment.time_zone = read_time_zone(table);
     if (const toml::node* deadline = table.get("deadline")) read_deadline(*deadline, assignment);
     if (const toml::node* late = table.get("late"))
         assignment.late = read_penalty(*late, assignment.deadline.has_value());
@@ -145,6 +266,7 @@ Assignment read_assignment(const fs::path& file, const Catalogue& catalogue) {
     for (const toml::node& node : *table["exercise"].as_array())
         add_tasks(*node.as_table(), course, assignment);
     if (assignment.max_score() == 0) refuse(table.source(), "the assignment is worth no marks");
+    if (const toml::node* staff = table.get("staff")) read_staff_parts(*staff, assignment);
     return assignment;
 }
 

@@ -13,9 +13,28 @@ const char* cause_of(const ExerciseMark& before, const ExerciseMark& after) {
     if (!after.score) return "now not graded";
     if (!before.score) return "now graded";
     if (before.max_score != after.max_score) return "a different weight";
+    if (before.rubric != after.rubric) return "different rules for correctness and speed";
     if (before.made_with.nvcc != after.made_with.nvcc) return "a different nvcc";
     if (before.made_with.workbook != after.made_with.workbook) return "a different workbook";
     return "different tests, seed or limits";
+}
+
+/// The parts that staff mark whose marks have moved.
+std::vector<std::string> staff_changes(const StudentMarks& before, const StudentMarks& after) {
+    std::vector<std::string> causes;
+    for (const StaffMark& mark : after.staff) {
+        const auto old = std::ranges::find(before.staff, mark.name, &StaffMark::name);
+        if (old == before.staff.end()) {
+            causes.push_back(mark.name + ": added to the assignment");
+        } else if (old->score != mark.score) {
+            causes.push_back(mark.name + (mark.score ? ": marked by staff" : ": now pending"));
+        }
+    }
+    for (const StaffMark& old : before.staff) {
+        if (std::ranges::count(after.staff, old.name, &StaffMark::name) == 0)
+            causes.push_back(old.name + ": taken out of the assignment");
+    }
+    return causes;
 }
 
 std::string cause_of(const StudentMarks& before, const StudentMarks& after) {
@@ -35,6 +54,7 @@ std::string cause_of(const StudentMarks& before, const StudentMarks& after) {
         if (find(after, old) == after.exercises.end())
             causes.push_back(old.exercise + ": taken out of the assignment");
     }
+    std::ranges::move(staff_changes(before, after), std::back_inserter(causes));
     if (before.penalty != after.penalty) {
         causes.push_back(fmt::format("a late penalty of {}%, not {}%", to_text(after.penalty),
                                      to_text(before.penalty)));
@@ -45,7 +65,7 @@ std::string cause_of(const StudentMarks& before, const StudentMarks& after) {
 
 /// A total can hide a change: it may be blank both times, or set by the instructor.
 bool differ(const StudentMarks& before, const StudentMarks& after) {
-    return before.score != after.score ||
+    return before.score != after.score || !staff_changes(before, after).empty() ||
            std::ranges::any_of(after.exercises, [&](const ExerciseMark& mark) {
                const auto old =
                    std::ranges::find(before.exercises, mark.exercise, &ExerciseMark::exercise);

@@ -8,6 +8,8 @@
 
 #include "base/errors.hpp"
 #include "grading/identity.hpp"
+#include "grading/rubric.hpp"
+#include "grading/staff_marks.hpp"
 
 namespace cudalab::grading {
 namespace {
@@ -106,12 +108,13 @@ Work Grader::work_for(const ExerciseMark& mark, const MarkerOptions& options) co
 bool Grader::reuse_verdict(const Work& work, ExerciseMark& mark) const {
     ExerciseMark stored = mark;
     // The machine may have been mended since it gave no verdict.
-    if (!store_.load_verdict(work.key, stored) || stored.state == State::not_graded) {
+    const bool is_stored = store_.load_verdict(work.key, stored);
+    if (is_stored) set_score(stored);
+    if (!is_stored || stored.state == State::not_graded) {
         store_.forget_verdict(work.key);
         return false;
     }
     mark = std::move(stored);
-    set_score(mark);
     return true;
 }
 
@@ -162,9 +165,11 @@ std::map<std::string, std::string> Grader::try_tests(const std::vector<Work>& wo
             untried.push_back(trial);
     };
     for (const Task& task : assignment_.tasks) {
-        if (std::ranges::count(work, task.exercise.name, &Work::exercise) == 0) continue;
-        if (fs::exists(task.exercise.solution)) add(task, task.exercise.solution, true);
-        if (!task.hidden_files.empty()) add(task, task.exercise.starter, false);
+        const bool has_work = std::ranges::count(work, task.exercise.name, &Work::exercise) != 0;
+        if (has_work && fs::exists(task.exercise.solution)) add(task, task.exercise.solution, true);
+        // New thresholds change marks with no new testing.
+        if (task.has_thresholds() || (has_work && !task.hidden_files.empty()))
+            add(task, task.exercise.starter, false);
     }
     work_through(untried, [&](const auto&...) { progress(0, work.size(), "trying the tests"); });
 
@@ -174,6 +179,7 @@ std::map<std::string, std::string> Grader::try_tests(const std::vector<Work>& wo
         store_.load_verdict(key, mark);
         if (!is_solution) {
             require_no_free_points(mark);
+            require_starter_misses_thresholds(mark);
         } else if (const std::string fault = fault_shown_by(mark); !fault.empty()) {
             faults[mark.exercise] = fault;
             store_.forget_verdict(key);
@@ -226,6 +232,9 @@ Grading Grader::grade(const Download& download, const Adjustments& adjustments,
             std::back_inserter(grading.graded.notices));
     }
     note_unknown_times(download, grading.graded);
+    for (const std::vector<Notice>& more :
+         {rubric_notices(students), pending_notices(grading.graded)})
+        std::ranges::copy(more, std::back_inserter(grading.graded.notices));
     return grading;
 }
 

@@ -75,6 +75,7 @@ std::string identity_of(const Task& task, const Installation& installation) {
     for (const char* variable : {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"}) {
         if (const char* value = std::getenv(variable)) flags += value;
     }
+    if (task.has_thresholds()) flags += " with overruns measured";
     return sha256(fmt::format("{} {} {} {} {} {} {} {} {}", exercise.name, exercise.points,
                               exercise.card->id, exercise.builds, exercise.counts_traffic,
                               task.hidden_tests, flags, names, hash_of_files(files)));

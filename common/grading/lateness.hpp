@@ -12,7 +12,7 @@ struct LateOverrides {
     double extension = 0;
 };
 
-/// Sets `late`, `days_late` and `penalty`. Of two deadlines, the later one counts.
+/// Sets `late`, `days_late`, `used_grace` and `penalty`. Of two deadlines, the later one counts.
 /// @return A doubt for the instructor, or "".
 std::string set_lateness(StudentMarks& marks, const Submission& submission,
                          const Assignment& assignment, const LateOverrides& overrides);

@@ -7,6 +7,7 @@
 #include "grading/identity.hpp"
 #include "grading/intake/outline.hpp"
 #include "grading/names.hpp"
+#include "grading/rubric.hpp"
 #include "running/score.hpp"
 
 namespace cudalab::grading {
@@ -50,7 +51,9 @@ void settle(ExerciseMark& mark, State state, std::string reason, std::string_vie
 TestMark mark_of(const TestOutcome& outcome, const CheckResult& result) {
     const worker::TestResult& test = outcome.result;
     TestMark mark{test.name, test.status, test.points, outcome.hidden};
+    mark.is_about_speed = test.is_about_speed;
     if (test.status == Status::passed) return mark;
+    mark.times_budget = test.failure.times_budget;
     mark.call = bounded(test.call);
     mark.message = bounded(test.failure.message);
     mark.nothing_ran = test.failure.nothing_ran;
@@ -88,11 +91,18 @@ std::optional<std::string> why_inconclusive(const CheckResult& result) {
     return std::nullopt;
 }
 
+/// Without a rubric, a broken guard gives 0 whatever the other tests say.
+void require_all_judged(ExerciseMark& mark) {
+    const auto unjudged = std::ranges::find(mark.tests, Status::not_judged, &TestMark::status);
+    if (unjudged == mark.tests.end() || (!mark.rubric && score(mark.tests).broke_guard)) return;
+    settle(mark, State::not_graded, "A test could not judge this answer.",
+           fmt::format("{}: {}", unjudged->name, unjudged->message));
+}
+
 void record(const CheckResult& result, ExerciseMark& mark) {
     for (const TestOutcome& outcome : result.tests) mark.tests.push_back(mark_of(outcome, result));
     mark.made_with.gpu = result.gpu_name;
 
-    const auto unjudged = std::ranges::find(mark.tests, Status::not_judged, &TestMark::status);
     if (!result.compiled) {
         const TestMark error = mark_of(*result.first_problem(), result);
         const std::optional<std::string> excuse = why_inconclusive(result);
@@ -101,9 +111,6 @@ void record(const CheckResult& result, ExerciseMark& mark) {
         settle(mark, excuse ? State::not_graded : State::uncompilable,
                trimmed(message + "\n" + excuse.value_or("")));
         mark.tests.clear();
-    } else if (unjudged != mark.tests.end() && !score(mark.tests).broke_guard) {
-        settle(mark, State::not_graded, "A test could not judge this answer.",
-               fmt::format("{}: {}", unjudged->name, unjudged->message));
     }
 }
 
@@ -125,7 +132,8 @@ ExerciseMark at_a_glance(const Task& task, const HandedIn& answer) {
                       .max_score = task.weight,
                       .file = answer.file,
                       .origin = answer.origin,
-                      .other_files = answer.other_files};
+                      .other_files = answer.other_files,
+                      .rubric = task.rubric};
     const Exercise& exercise = task.exercise;
     const Answer read = answer.file.empty() ? Answer() : read_answer(exercise, answer.file);
     if (!answer.file.empty()) mark.sha256 = sha256(read.text);
@@ -146,6 +154,12 @@ ExerciseMark at_a_glance(const Task& task, const HandedIn& answer) {
 }
 
 void set_score(ExerciseMark& mark) {
+    if (mark.state == State::tested) require_all_judged(mark);
+    if (mark.rubric && mark.state == State::tested) {
+        mark.parts = mark_parts(*mark.rubric, mark.tests, mark.max_score);
+        mark.score = rounded(mark.parts->correctness.score + mark.parts->speed.score);
+        return;
+    }
     const Points points = score(mark.tests);
     mark.score = points.earned > 0 ? rounded(mark.max_score * points.earned / points.possible) : 0;
     if (mark.state == State::not_graded) mark.score.reset();
@@ -171,8 +185,9 @@ ExerciseMark Marker::test(const Task& task, ExerciseMark mark) const {
     settle(mark, State::tested, "");
     mark.made_with = made_with_;
     try {
-        record(checker_.check(task.exercise, mark.file, {{task.hidden_tests, task.hidden_files}}),
-               mark);
+        const CheckSettings settings{.hidden = {task.hidden_tests, task.hidden_files},
+                                     .measures_overruns = task.has_thresholds()};
+        record(checker_.check(task.exercise, mark.file, settings), mark);
     } catch (const UsageError&) {
         throw;
     } catch (const std::exception& fault) {

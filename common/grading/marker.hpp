@@ -18,7 +18,7 @@ struct MarkerOptions {
 /// Otherwise its state is `tested`, and it has no score until the tests have run.
 ExerciseMark at_a_glance(const Task& task, const HandedIn& answer);
 
-/// Works out the score from the state, the tests and the maximum.
+/// Works out the score from the state, the tests, the maximum and any rubric.
 void set_score(ExerciseMark& mark);
 
 /// Makes a mark "not graded", with the fault as its detail.

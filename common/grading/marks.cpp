@@ -15,6 +15,13 @@ std::string line_name(const TestMark& test) {
     return fmt::format("Line {}{}{}", test.line, test.file.empty() ? "" : " of ", test.file);
 }
 
+std::vector<std::pair<std::string, PartMark>> PartMarks::named() const {
+    std::vector<std::pair<std::string, PartMark>> parts{{"Correctness", correctness},
+                                                        {"Speed", speed}};
+    std::erase_if(parts, [](const auto& part) { return part.second.max_score == 0; });
+    return parts;
+}
+
 ExerciseMark as_shown_to_student(ExerciseMark mark) {
     mark.detail.clear();
     if (std::ranges::none_of(mark.tests, &TestMark::hidden)) return mark;
@@ -26,7 +33,9 @@ ExerciseMark as_shown_to_student(ExerciseMark mark) {
         if (test.status != Status::passed && together.status != Status::not_judged)
             together.status = test.status;
     }
-    if (together.status == Status::failed) {
+    if (together.status == Status::failed && mark.rubric) {
+        together.message = "Not all of them passed.";
+    } else if (together.status == Status::failed) {
         together.message =
             points.broke_guard ? "The answer breaks something that the starter got right."
             : together.points == 1

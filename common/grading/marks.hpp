@@ -23,6 +23,9 @@ struct TestMark {
     std::string source;        ///< The text of that line.
     bool nothing_ran = false;  ///< The answer lacks what the test calls.
     std::string file;          ///< The one that has the line, if the answer is a folder.
+    bool is_about_speed = false;
+    /// If it failed only for a count above its budget: the one divided by the other.
+    std::optional<double> times_budget;
 };
 
 /// "Line 7", or "Line 7 of render.cu".
@@ -46,6 +49,21 @@ struct Provenance {
     std::string gpu;        ///< Empty if only the simulator ran it.
 };
 
+/// The mark for correctness, or for speed.
+struct PartMark {
+    double score = 0;
+    double max_score = 0;
+    std::string reason;  ///< A sentence for the student.
+};
+
+struct PartMarks {
+    PartMark correctness;
+    PartMark speed;
+
+    /// Those that carry marks, as they are shown.
+    std::vector<std::pair<std::string, PartMark>> named() const;
+};
+
 /// One student's result for one exercise.
 struct ExerciseMark {
     std::string exercise;
@@ -60,7 +78,9 @@ struct ExerciseMark {
     std::string origin;           ///< Its name in the download.
     std::string sha256;
     Provenance made_with;
-    std::string other_files;  ///< As in HandedIn.
+    std::string other_files;         ///< As in HandedIn.
+    std::optional<Rubric> rubric;    ///< As in Task.
+    std::optional<PartMarks> parts;  ///< They add up to `score`. Set if a rubric marked the tests.
 };
 
 /// What an exercise counts for: the instructor's mark if there is one, or else the tests'.
@@ -68,8 +88,15 @@ inline Score counted_score(const ExerciseMark& mark) {
     return mark.adjusted ? mark.adjusted : mark.score;
 }
 
-/// By exercise, a text that changes whenever the files that were handed in for it do.
-using FileVersions = std::map<std::string, std::string>;
+/// One student's result for a part that staff mark.
+struct StaffMark {
+    std::string name;
+    Score score;  ///< Nothing while it is pending.
+    double max_score = 0;
+    std::optional<StaffEntry> entry;  ///< Even if it is out of date, and so does not count.
+
+    std::string comment() const { return score && entry ? entry->comment : ""; }
+};
 
 struct StudentMarks {
     Student student;
@@ -88,6 +115,8 @@ struct StudentMarks {
     std::map<std::string, FileVersions> adjusted_files;
     /// The same for what each mark by hand was out of.
     std::map<std::string, double> adjusted_maxima;
+    std::vector<StaffMark> staff;  ///< In the assignment's order.
+    bool used_grace = false;       ///< It came after its deadline, but within the grace period.
 };
 
 /// A student whose mark is not what the last grading gave.

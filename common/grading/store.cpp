@@ -64,21 +64,71 @@ Provenance provenance_of(const Json& json) {
 }
 
 Json json_of(const TestMark& test) {
-    return {{"name", test.name},     {"status", status_names.at(static_cast<int>(test.status))},
-            {"points", test.points}, {"hidden", test.hidden},
-            {"call", test.call},     {"message", test.message},
-            {"kind", test.kind},     {"line", test.line},
-            {"source", test.source}, {"nothing_ran", test.nothing_ran},
-            {"file", test.file}};
+    return {{"name", test.name},
+            {"status", status_names.at(static_cast<int>(test.status))},
+            {"points", test.points},
+            {"hidden", test.hidden},
+            {"call", test.call},
+            {"message", test.message},
+            {"kind", test.kind},
+            {"line", test.line},
+            {"source", test.source},
+            {"nothing_ran", test.nothing_ran},
+            {"file", test.file},
+            {"is_about_speed", test.is_about_speed},
+            {"times_budget", json_of(test.times_budget)}};
 }
 
 TestMark test_of(const Json& json) {
-    return {json.at("name"),       named<worker::Status>(status_names, json.at("status")),
-            json.at("points"),     json.at("hidden"),
-            json.at("call"),       json.at("message"),
-            json.at("kind"),       json.at("line"),
-            json.at("source"),     json.value("nothing_ran", false),
-            json.value("file", "")};
+    return {json.at("name"),
+            named<worker::Status>(status_names, json.at("status")),
+            json.at("points"),
+            json.at("hidden"),
+            json.at("call"),
+            json.at("message"),
+            json.at("kind"),
+            json.at("line"),
+            json.at("source"),
+            json.value("nothing_ran", false),
+            json.value("file", ""),
+            json.value("is_about_speed", false),
+            score_of(json.value("times_budget", Json()))};
+}
+
+Json json_of(const Rubric& rubric) {
+    Json thresholds = Json::array();
+    for (const auto& [times_budget, percent] : rubric.thresholds)
+        thresholds.push_back({{"times_budget", times_budget}, {"percent", percent}});
+    return {{"speed_percent", rubric.speed_percent},
+            {"speed_needs_percent", rubric.speed_needs_percent},
+            {"thresholds", thresholds}};
+}
+
+Rubric rubric_of(const Json& json) {
+    Rubric rubric{json.at("speed_percent"), json.at("speed_needs_percent")};
+    for (const Json& threshold : json.at("thresholds"))
+        rubric.thresholds.push_back({threshold.at("times_budget"), threshold.at("percent")});
+    return rubric;
+}
+
+Json json_of(const StaffMark& mark) {
+    Json json{{"name", mark.name}, {"score", json_of(mark.score)}, {"max_score", mark.max_score}};
+    if (const auto& entry = mark.entry) {
+        json["entry"] = {{"mark", entry->mark},
+                         {"comment", entry->comment},
+                         {"out_of", entry->out_of},
+                         {"files", entry->files}};
+    }
+    return json;
+}
+
+StaffMark staff_mark_of(const Json& json) {
+    StaffMark mark{json.at("name"), score_of(json.at("score")), json.at("max_score")};
+    if (const auto entry = json.find("entry"); entry != json.end()) {
+        mark.entry = StaffEntry{entry->at("mark"), entry->at("comment"), entry->at("out_of"),
+                                entry->at("files")};
+    }
+    return mark;
 }
 
 Json json_of(const StudentMarks& marks) {
@@ -89,13 +139,17 @@ Json json_of(const StudentMarks& marks) {
                              {"max_score", mark.max_score},
                              {"sha256", mark.sha256},
                              {"made_with", json_of(mark.made_with)}});
+        if (mark.rubric) exercises.back()["rubric"] = json_of(*mark.rubric);
     }
+    Json staff = Json::array();
+    for (const StaffMark& mark : marks.staff) staff.push_back(json_of(mark));
     return {{"name", marks.student.name},
             {"id", marks.student.id},
             {"score", json_of(marks.score)},
             {"penalty", marks.penalty},
             {"adjustments", marks.adjustments},
             {"exercises", exercises},
+            {"staff", staff},
             {"files", marks.files},
             {"adjusted_files", marks.adjusted_files},
             {"adjusted_maxima", marks.adjusted_maxima}};
@@ -112,7 +166,10 @@ StudentMarks marks_of(const Json& json) {
                                    .max_score = mark.at("max_score"),
                                    .sha256 = mark.at("sha256"),
                                    .made_with = provenance_of(mark.at("made_with"))});
+        if (mark.contains("rubric")) marks.exercises.back().rubric = rubric_of(mark.at("rubric"));
     }
+    for (const Json& mark : json.value("staff", Json::array()))
+        marks.staff.push_back(staff_mark_of(mark));
     // Where these two are absent, the answers' hashes say what the adjustments were made for.
     for (const ExerciseMark& mark : marks.exercises) marks.files[mark.exercise] = mark.sha256 + "/";
     for (const std::string& sentence : marks.adjustments)

@@ -39,6 +39,17 @@ struct PlatformDeadline {
     bool is_set = false;                          ///< It is known to have a due date at all.
 };
 
+/// By exercise, a text that changes whenever the files that were handed in for it do.
+using FileVersions = std::map<std::string, std::string>;
+
+/// What staff wrote for one part of one student's work.
+struct StaffEntry {
+    double mark = 0;
+    std::string comment;
+    double out_of = 0;   ///< When it was first read.
+    FileVersions files;  ///< The same.
+};
+
 struct Submission {
     Student student;
     std::map<std::string, HandedIn> answers;  ///< By exercise. One that is absent is missing.
@@ -50,6 +61,9 @@ struct Submission {
     PlatformDeadline platform;
     ReturnAddress address;
     std::string team;  ///< The group whose work it is; empty if it is the student's own.
+    std::map<std::string, StaffEntry> staff;  ///< By part. One that is absent is pending.
+    /// What `time` may be instead, if it lies in an hour that the clocks repeated.
+    std::optional<Time> later_time;
 
     HandedIn answer_to(const Exercise& exercise) const {
         const auto found = answers.find(exercise.name);

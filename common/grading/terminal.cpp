@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "grading/changes.hpp"
+#include "grading/rubric.hpp"
 #include "report/text.hpp"
 
 namespace cudalab::grading {
@@ -101,6 +102,12 @@ std::string describe_exercise(const ExerciseMark& mark) {
             "  Tools    ");
     }
     text += wrapped(mark.reason) + wrapped(mark.detail);
+    if (mark.parts) {
+        for (const auto& [name, part] : mark.parts->named()) {
+            text += wrapped(fmt::format("{}: {} of {}. {}", name, to_text(part.score),
+                                        to_text(part.max_score), part.reason));
+        }
+    }
     for (const TestMark& test : mark.tests) {
         const char* sign = test.status == worker::Status::passed   ? "  ✓ "
                            : test.status == worker::Status::failed ? "  ✗ "
@@ -110,6 +117,7 @@ std::string describe_exercise(const ExerciseMark& mark) {
                         sign);
         text += wrapped(test.line == 0 ? test.message : line_name(test) + ": " + test.message,
                         "      ");
+        if (mark.rubric) text += wrapped(threshold_note(*mark.rubric, test), "      ");
     }
     return text;
 }
@@ -169,6 +177,10 @@ std::string replay_report(const StudentMarks& marks, const Assignment& assignmen
     std::string text = wrapped(fmt::format("{}: {}", assignment.title, named(marks.student)), "");
     for (const ExerciseMark& mark : marks.exercises) text += describe_exercise(mark);
     text += fmt::format("\nFrom the tests: {}\n", spoken(marks.raw));
+    for (const StaffMark& mark : marks.staff) {
+        text += fmt::format("From staff, for {}: {}\n", mark.name,
+                            mark.score ? to_text(mark.score) : "pending");
+    }
     if (marks.late) text += fmt::format("Late penalty: {}%\n", to_text(marks.penalty));
     for (const std::string& adjustment : marks.adjustments) text += wrapped(adjustment, "");
     text += fmt::format("Final: {} of {}\n", spoken(marks.score), to_text(assignment.max_score()));

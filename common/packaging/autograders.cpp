@@ -7,6 +7,8 @@
 #include "base/errors.hpp"
 #include "base/toml_reading.hpp"
 #include "grading/identity.hpp"
+#include "grading/marker.hpp"
+#include "grading/rubric.hpp"
 #include "packaging/lab_copies.hpp"
 #include "packaging/package.hpp"
 
@@ -32,15 +34,55 @@ toml::table copy_task(const Installation& installation, const Task& task, const 
         add_test_program(installation, copy_with_headers(file, tool / folder), Installation(tool));
         files.push_back((folder / file.filename()).string());
     }
-    return toml::table{{"name", task.exercise.name},
-                       {"weight", task.weight},
-                       {"hidden", names},
-                       {"hidden_files", files}};
+    toml::table table{{"name", task.exercise.name},
+                      {"weight", task.weight},
+                      {"hidden", names},
+                      {"hidden_files", files}};
+    if (!task.rubric) return table;
+    toml::array thresholds;
+    for (const auto& [times_budget, percent] : task.rubric->thresholds)
+        thresholds.push_back(toml::table{{"times_budget", times_budget}, {"percent", percent}});
+    table.insert("speed_percent", task.rubric->speed_percent);
+    table.insert("speed_needs_percent", task.rubric->speed_needs_percent);
+    table.insert("thresholds", thresholds);
+    return table;
+}
+
+/// An autograder has no way to refuse an assignment, so thresholds are tried before it is packed.
+void try_thresholds(const Installation& installation, const Task& task, const std::string& secret) {
+    if (!task.has_thresholds()) return;
+    const Marker marker(installation, {Devices::cpu, secret, {.isolation = Isolation::none}});
+    const ExerciseMark starter = marker.test(task, at_a_glance(task, {task.exercise.starter}));
+    if (starter.state != State::tested) {
+        throw ToolError(fmt::format("the starter of {} cannot be tested here. {} {}",
+                                    starter.exercise, starter.reason, starter.detail));
+    }
+    require_starter_misses_thresholds(starter);
+}
+
+/// @param tasks As copy_task() gives them.
+std::string assignment_text(const Assignment& assignment, const toml::array& tasks) {
+    const LatePenalty& late = assignment.late;
+    toml::table penalty{{"flat", late.flat}, {"per_day", late.per_day}, {"most", late.most}};
+    if (late.grace.count() > 0) penalty.insert("grace_minutes", late.grace.count());
+    toml::table file{
+        {"format", 1}, {"title", assignment.title}, {"exercise", tasks}, {"late", penalty}};
+    toml::array staff;
+    for (const auto& [name, title, weight] : assignment.staff_parts)
+        staff.push_back(toml::table{{"name", name}, {"title", title}, {"weight", weight}});
+    if (!staff.empty()) file.insert("staff", staff);
+    if (assignment.time_zone) file.insert("time_zone", assignment.time_zone->name());
+    if (!assignment.deadline) return text_of(file);
+    const std::int64_t minutes = assignment.utc_offset.count();
+    return fmt::format("deadline = {:%FT%T}{}{:02}:{:02}\n{}",
+                       *assignment.deadline + assignment.utc_offset, minutes < 0 ? '-' : '+',
+                       std::abs(minutes) / 60, std::abs(minutes) % 60, text_of(file));
 }
 
 void lay_out_grader(const Installation& installation, const Catalogue& catalogue,
                     const Assignment& assignment, const std::string& secret,
                     std::int64_t platform_seconds, const fs::path& tool) {
+    for (const Task& task : assignment.tasks) try_thresholds(installation, task, secret);
     copy_programs(installation, tool);
     const fs::path labs = tool / "share/cudalab/labs";
     const fs::path course_labs = tool / "course-labs";
@@ -53,15 +95,10 @@ void lay_out_grader(const Installation& installation, const Catalogue& catalogue
 
     toml::array tasks;
     for (const Task& task : assignment.tasks) tasks.push_back(copy_task(installation, task, tool));
-    const LatePenalty& late = assignment.late;
-    const toml::table file{
-        {"format", 1},
-        {"title", assignment.title},
-        {"exercise", tasks},
-        {"late", toml::table{{"flat", late.flat}, {"per_day", late.per_day}, {"most", late.most}}}};
-    const std::string deadline =
-        assignment.deadline ? fmt::format("deadline = {:%FT%TZ}\n", *assignment.deadline) : "";
-    replace_file(tool / packed_assignment, deadline + text_of(file));
+    replace_file(tool / packed_assignment, assignment_text(assignment, tasks));
+    // A platform's image may have no time zones.
+    if (const auto& zone = assignment.time_zone)
+        replace_file(tool / "zoneinfo" / zone->name(), read_file(zone->file()));
     replace_file(tool / packed_secret, secret);
     replace_file(tool / "time-limit", fmt::format("{}\n", platform_seconds));
     std::string exercises;
@@ -148,7 +185,8 @@ void lay_out_prairielearn(const Installation& installation, const Catalogue& cat
     const Assignment timeless{.title = assignment.title,
                               .tasks = assignment.tasks,
                               .course_exercises = assignment.course_exercises,
-                              .course_folders = assignment.course_folders};
+                              .course_folders = assignment.course_folders,
+                              .staff_parts = assignment.staff_parts};
     lay_out_grader(installation, catalogue, timeless, secret, question_seconds(assignment),
                    folder / "tests/workbook");
     write_template("prairielearn-run.sh", folder / "tests/grade.sh");

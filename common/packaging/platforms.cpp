@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "grading/names.hpp"
+#include "grading/rubric.hpp"
 #include "report/html.hpp"
 #include "running/score.hpp"
 #include "toolchain/pattern.hpp"
@@ -34,12 +35,30 @@ std::string account_of(const TestMark& test) {
            test.message;
 }
 
+/// The two parts carry the marks, and the tests after them say why.
+std::vector<Row> rows_by_rubric(const ExerciseMark& mark, const Rubric& rubric,
+                                const PartMarks& parts) {
+    const bool tells_of_hidden = std::ranges::any_of(mark.tests, &TestMark::hidden);
+    std::vector<Row> rows;
+    for (const auto& [name, part] : parts.named()) {
+        rows.push_back({mark.exercise + ": " + name, part.score, part.max_score,
+                        part.score == part.max_score, part.reason, tells_of_hidden});
+    }
+    for (const TestMark& test : mark.tests) {
+        rows.push_back({mark.exercise + ": " + test.name, 0, 0, test.status == Status::passed,
+                        trimmed(account_of(test) + "\n" + threshold_note(rubric, test)),
+                        test.hidden});
+    }
+    return rows;
+}
+
 std::vector<Row> rows_of(const ExerciseMark& whole) {
     const ExerciseMark mark = as_shown_to_student(whole);
     if (mark.state != State::tested) {
         return {{mark.exercise + (mark.score ? "" : ": NOT GRADED"), mark.score, mark.max_score,
                  false, mark.reason}};
     }
+    if (mark.rubric && mark.parts) return rows_by_rubric(mark, *mark.rubric, *mark.parts);
     const int possible = score(mark.tests).possible;
 
     // Running totals are rounded, and not the parts, so that the parts add up.
@@ -76,6 +95,17 @@ std::vector<std::string> reasons_for(const StudentMarks& marks, State state) {
             reasons.push_back(mark.exercise + ": " + shortened(mark.reason, longest_reason));
     }
     return reasons;
+}
+
+/// Staff mark their parts on the platform itself.
+std::vector<std::string> with_pending_parts(std::vector<std::string> remarks,
+                                            const StudentMarks& marks) {
+    for (const StaffMark& mark : marks.staff) {
+        remarks.insert(remarks.begin() + (&mark - marks.staff.data()),
+                       fmt::format("PENDING: staff mark {}, out of {}. It is not in this score.",
+                                   mark.name, to_text(mark.max_score)));
+    }
+    return remarks;
 }
 
 std::string dump(const Json& json) {
@@ -167,7 +197,7 @@ std::string gradescope_results(const StudentMarks& marks, const std::vector<std:
         }
     }
 
-    std::vector<std::string> lines = remarks;
+    std::vector<std::string> lines = with_pending_parts(remarks, marks);
     const std::vector<std::string> not_graded = reasons_for(marks, State::not_graded);
     if (!not_graded.empty()) {
         lines.push_back(fmt::format(
@@ -175,6 +205,7 @@ std::string gradescope_results(const StudentMarks& marks, const std::vector<std:
             "instructor.\n{}",
             fmt::join(not_graded, "\n")));
     }
+    if (marks.used_grace) lines.emplace_back("It came within the grace period, so it is not late.");
     if (marks.penalty > 0)
         lines.push_back(fmt::format("It is late, which costs {:g}% of the marks.", marks.penalty));
     return dump({{"score", rounded(graded_total(marks) * (100 - marks.penalty) / 100)},
@@ -193,7 +224,8 @@ std::string prairielearn_results(const StudentMarks& marks,
         for (const ExerciseMark& mark : marks.exercises)
             errors.push_back(mark.exercise + ": " + mark.reason);
     }
-    const std::string output = shortened(fmt::to_string(fmt::join(remarks, "\n")), longest_reason);
+    const std::string output = shortened(
+        fmt::to_string(fmt::join(with_pending_parts(remarks, marks), "\n")), longest_reason);
 
     // PrairieLearn drops a file of over 1 MB, and JSON can take six bytes for one.
     std::size_t room = 120'000;

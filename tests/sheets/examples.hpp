@@ -21,6 +21,13 @@ inline grading::Assignment small_assignment() {
         .course_exercises = course};
 }
 
+/// The assignment that a file with this text describes. Its first line is given.
+inline grading::Assignment assignment_of(const std::string& text) {
+    const ScratchFolder scratch;
+    replace_file(scratch.path() / "week.toml", "format = 1\n" + text);
+    return grading::read_assignment(scratch.path() / "week.toml", catalogue());
+}
+
 /// A student who handed in nothing for either exercise, but has a score.
 inline grading::StudentMarks student_with(const std::string& name, const std::string& id,
                                           grading::Score score) {

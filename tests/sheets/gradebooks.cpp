@@ -312,14 +312,14 @@ TEST_CASE("times are read in the forms that cannot be mistaken") {
          {"Friday, 6 March 2026, 11:58 PM", "Friday, March 6, 2026, 11:58\u202Fpm",
           "6 Mar 2026 23:58", "2026-03-06 23:58:00", "2026-03-06T23:58"}) {
         CAPTURE(text);
-        CHECK(time_in(text, {}) == day + 23h + 58min);
+        CHECK(times_in(text, TimeZone()) == std::vector<Time>{day + 23h + 58min});
     }
-    CHECK(time_in("6 March 2026, 12:10 AM", {}) == day + 10min);
-    CHECK(time_in("6 March 2026, 12:10 PM", {}) == day + 12h + 10min);
+    CHECK(times_in("6 March 2026, 12:10 AM", TimeZone()).at(0) == day + 10min);
+    CHECK(times_in("6 March 2026, 12:10 PM", TimeZone()).at(0) == day + 12h + 10min);
     for (const char* text : {"06/03/2026 23:58", "6 March 2026", "30 February 2026, 1:00 PM",
                              "2026-03-06 23:58+02:00", "6 März 2026, 23:58", "06-03-26 23:58"}) {
         CAPTURE(text);
-        CHECK_FALSE(time_in(text, {}));
+        CHECK(times_in(text, TimeZone()).empty());
     }
 }
 

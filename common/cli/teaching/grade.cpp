@@ -9,6 +9,7 @@
 #include "grading/groups/groups.hpp"
 #include "grading/identity.hpp"
 #include "grading/intake/download.hpp"
+#include "grading/staff_marks.hpp"
 #include "grading/terminal.hpp"
 
 namespace cudalab::cli {
@@ -167,6 +168,11 @@ ExitStatus grade_class(const Context& context, const GradeOptions& options,
     const fs::path adjustments_file = marks_folder.folder() / "adjustments.csv";
     create_file(adjustments_file, no_adjustments);
     const Adjustments adjustments = read_adjustments(adjustments_file, assignment, download);
+    if (!assignment.staff_parts.empty()) {
+        const fs::path sheet = marks_folder.folder() / staff_sheet_name;
+        create_file(sheet, blank_staff_sheet(assignment, download));
+        read_staff_sheet(sheet, assignment, download);
+    }
 
     GraderOptions how = grader_options(context, options, assignment, store);
     how.marker.sandbox.secrets.push_back(unpacked.path());

@@ -56,6 +56,14 @@ std::string junit_xml(const GradedClass& graded) {
         Markup cases;
         for (const ExerciseMark& mark : marks.exercises)
             cases += test_cases(marks.student, mark, counts);
+        for (const StaffMark& mark : marks.staff) {
+            cases += test_case(marks.student.id + "." + mark.name,
+                               {.name = mark.name,
+                                .status = mark.score ? Status::passed : Status::not_judged,
+                                .message = "Staff have yet to mark it.",
+                                .kind = "pending"},
+                               counts);
+        }
         suites += markup(
             "  <testsuite name=\"{}\" {}>\n    <properties>\n{}{}{}{}    </properties>\n{}"
             "  </testsuite>\n",

@@ -25,6 +25,9 @@ struct ClassReport {
 /// A moment as 2026-03-06T23:58:00Z.
 std::string time_text(Time time);
 
+/// The headings of `grades.csv`.
+std::vector<std::string> grades_header(const Assignment& assignment);
+
 std::string grades_csv(const ClassReport& report);
 std::string review_csv(const ClassReport& report);
 std::string changes_csv(const ClassReport& report);

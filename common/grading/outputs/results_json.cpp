@@ -24,7 +24,21 @@ OrderedJson test_json(const TestMark& test) {
                      {"call", test.call},         {"message", test.message},
                      {"kind", test.kind},         {"line", test.line}};
     if (!test.file.empty()) json["file"] = test.file;
+    if (test.is_about_speed) json["speed"] = true;
+    if (test.times_budget) json["times_budget"] = *test.times_budget;
     return json;
+}
+
+OrderedJson part_json(const PartMark& part) {
+    return {{"score", part.score}, {"max_score", part.max_score}, {"reason", part.reason}};
+}
+
+OrderedJson staff_json(const StaffMark& mark) {
+    return {{"name", mark.name},
+            {"state", mark.score ? "marked" : "pending"},
+            {"score", score_json(mark.score)},
+            {"max_score", mark.max_score},
+            {"comment", mark.comment()}};
 }
 
 OrderedJson exercise_json(const ExerciseMark& mark) {
@@ -43,6 +57,10 @@ OrderedJson exercise_json(const ExerciseMark& mark) {
                      {"gpu_name", mark.made_with.gpu},
                      {"tests", OrderedJson::array()}};
     for (const TestMark& test : mark.tests) json["tests"].push_back(test_json(test));
+    if (mark.parts) {
+        json["correctness"] = part_json(mark.parts->correctness);
+        json["speed"] = part_json(mark.parts->speed);
+    }
     return json;
 }
 
@@ -56,10 +74,13 @@ OrderedJson student_json(const ClassReport& report, std::size_t index) {
                      {"time", time_json(marks.time)},
                      {"late", marks.late},
                      {"days_late", marks.days_late},
+                     {"used_grace", marks.used_grace},
                      {"penalty_percent", marks.penalty},
                      {"adjustments", marks.adjustments},
                      {"feedback", report.pages[index]},
+                     {"staff", OrderedJson::array()},
                      {"exercises", OrderedJson::array()}};
+    for (const StaffMark& mark : marks.staff) json["staff"].push_back(staff_json(mark));
     for (const ExerciseMark& mark : marks.exercises)
         json["exercises"].push_back(exercise_json(mark));
     return json;
@@ -72,6 +93,8 @@ OrderedJson class_json(const ClassReport& report) {
                      {"title", graded.assignment.title},
                      {"max_score", score_json(graded.assignment.max_score())},
                      {"deadline", time_json(graded.assignment.deadline)},
+                     {"time_zone", graded.assignment.clocks().name()},
+                     {"grace_minutes", graded.assignment.late.grace.count()},
                      {"review", OrderedJson::array()},
                      {"changes", OrderedJson::array()},
                      {"copying", OrderedJson::array()},

@@ -1,5 +1,6 @@
 #include "grading/outputs/report.hpp"
 #include "grading/outputs/statistics.hpp"
+#include "grading/staff_marks.hpp"
 #include "simulator/wording.hpp"
 
 namespace cudalab::grading {
@@ -46,7 +47,9 @@ Markup distribution(const ClassReport& report) {
         return markup(R"(<div><b>{}</b><span class="faint">{}</span></div>)", value, label);
     };
     Markup figures = figure(spread.graded, "graded");
-    figures += figure(scores.size() - spread.graded, "not graded");
+    const std::size_t pending = std::ranges::count_if(graded.students, awaits_staff);
+    figures += figure(scores.size() - spread.graded - pending, "not graded");
+    if (pending != 0) figures += figure(pending, "pending");
     if (spread.mean) {
         figures += figure(to_text(spread.mean), "mean, out of " + to_text(max_score));
         figures += figure(to_text(spread.median), "median");
@@ -98,6 +101,22 @@ Markup changes(const ClassReport& report) {
                       rows));
 }
 
+/// The means for correctness and for speed, or "" if they are not marked apart.
+std::string tally_of_parts(const GradedClass& graded, std::size_t task) {
+    double correctness = 0;
+    double speed = 0;
+    double count = 0;
+    for (const StudentMarks& marks : graded.students) {
+        const ExerciseMark& mark = marks.exercises.at(task);
+        count += mark.rubric && mark.score ? 1 : 0;
+        correctness += mark.parts ? mark.parts->correctness.score : 0;
+        speed += mark.parts ? mark.parts->speed.score : 0;
+    }
+    if (count == 0) return "";
+    return fmt::format(" Mean for correctness: {}. For speed: {}.", to_text(correctness / count),
+                       to_text(speed / count));
+}
+
 /// "Mean 2.5 of 4. Full marks: 12. Missing: 3."
 std::string tally(const GradedClass& graded, std::size_t task) {
     std::vector<Score> scores;
@@ -112,6 +131,7 @@ std::string tally(const GradedClass& graded, std::size_t task) {
                            ? ""
                            : fmt::format("Mean {} of {}. Full marks: {}.", to_text(spread.mean),
                                          to_text(weight), spread.tenths.back());
+    text += tally_of_parts(graded, task);
     for (const auto& [state, count] : states) {
         if (state == State::tested || state == State::uncompilable) continue;
         std::string word = capitalised(std::string(name_of(state)));
@@ -171,6 +191,9 @@ Markup everyone(const ClassReport& report) {
     for (std::size_t i = 0; i < report.graded.students.size(); ++i) {
         const StudentMarks& marks = report.graded.students[i];
         Markup notes;
+        for (const StaffMark& mark : marks.staff)
+            notes += markup("{}: {}. ", mark.name, mark.score ? to_text(mark.score) : "pending");
+        if (marks.used_grace) notes += markup("Within the grace period. ");
         if (marks.late) notes += markup("Late, −{}%. ", to_text(marks.penalty));
         for (const std::string& adjustment : marks.adjustments) notes += markup("{} ", adjustment);
         rows += markup("<tr><td>{}</td>{}{}<td>{}</td></tr>\n", link_to(report, i),

@@ -8,7 +8,7 @@
 
 namespace cudalab::grading {
 
-std::optional<Time> time_in(const std::string& text, std::chrono::minutes utc_offset) {
+std::vector<Time> times_in(const std::string& text, const TimeZone& zone) {
     using namespace std::chrono;
     std::string plain = folded(text);
     std::ranges::replace(plain, ',', ' ');
@@ -21,12 +21,12 @@ std::optional<Time> time_in(const std::string& text, std::chrono::minutes utc_of
             std::istringstream stream(plain);
             if (!(stream >> std::get_time(&read, (date + clock).c_str()))) continue;
             const year_month_day day = year(read.tm_year + 1900) / (read.tm_mon + 1) / read.tm_mday;
-            if (!day.ok() || day.year() < year(2000)) return std::nullopt;
-            return sys_days(day) + hours(read.tm_hour) + minutes(read.tm_min) +
-                   seconds(read.tm_sec) - utc_offset;
+            if (!day.ok() || day.year() < year(2000)) return {};
+            return zone.moments_at(local_days(day) + hours(read.tm_hour) + minutes(read.tm_min) +
+                                   seconds(read.tm_sec));
         }
     }
-    return std::nullopt;
+    return {};
 }
 
 }  // namespace cudalab::grading

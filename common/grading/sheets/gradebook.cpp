@@ -132,13 +132,22 @@ void Gradebook::add_times(Submission& submission, const Enrolled& row,
                           const Assignment& assignment) const {
     const MoodleStatus status = moodle_status(row.status);
     submission.flagged_late |= status.is_late;
-    submission.platform = {.due = time_in(status.extension.empty() ? row.due : status.extension,
-                                          assignment.utc_offset),
-                           .late_by = status.late_by,
-                           .says_on_time = !status.is_late};
+    submission.platform = {.late_by = status.late_by, .says_on_time = !status.is_late};
+    // Where a time has two readings, the student gets the better one.
+    const TimeZone zone = assignment.clocks();
+    for (const Time due : times_in(status.extension.empty() ? row.due : status.extension, zone))
+        submission.platform.due = due;
     if (row.handed_in.empty()) return;
-    submission.time = time_in(row.handed_in, assignment.utc_offset);
-    if (!submission.time && assignment.deadline) {
+    const std::vector<Time> times = times_in(row.handed_in, zone);
+    if (!times.empty()) submission.time = times.front();
+    if (times.size() > 1) submission.later_time = times.back();
+    if (times.empty() && !times_in(row.handed_in, TimeZone()).empty()) {
+        throw sheet_.error(
+            sheet_.rows()[row.row],
+            fmt::format("the clocks in {} skip \"{}\". Is the sheet in another zone?", zone.name(),
+                        tidy_name(row.handed_in)));
+    }
+    if (times.empty() && assignment.deadline) {
         throw sheet_.error(sheet_.rows()[row.row],
                            fmt::format("the deadline needs the time \"{}\", which is unclear. "
                                        "Write it as 2026-03-06 23:58, or export the sheet again.",

@@ -7,6 +7,9 @@ export XDG_CACHE_HOME=/opt/cudalab-cache
 # shellcheck source=common/packaging/templates/toolchain.sh
 source "$tool/toolchain.sh"
 
+# The assignment's time zone, if it names one.
+[[ ! -d $tool/zoneinfo ]] || export TZDIR=$tool/zoneinfo
+
 revive_programs
 [[ ! -e $own_tools/.complete ]] || use_own_tools
 
