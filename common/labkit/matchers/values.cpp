@@ -88,6 +88,8 @@ Failure detail::explain(const UntypedArray& array, const WrongElement& wrong) {
     } else if (traced) {
         message +=
             array.on_host() ? "\nNo thread's result was copied into it." : "\nNo thread wrote it.";
+        if (!array.on_host() && !wrong.unchanged)
+            message += " Its value came from a copy, a fill or a library call.";
     }
     if (wrong.wrong_count > 1) {
         message += wrong.wrong_count == array.size()
