@@ -8,6 +8,8 @@ namespace {
 using cudalab::sim::Card;
 
 const Function<void(const int*, int, int*, int)> histogram("histogram");
+const Function<void(const int*, int, int*, int)> histogram_after_another(
+    "labkit_histogram_after_another");
 const Function<void(int*, int)> blocks_that_fit("labkit_blocks_that_fit");
 
 void require_counted(int n, int bins, std::vector<int> tally) {
@@ -35,17 +37,20 @@ struct Choice {
 };
 
 /// No thread runs, so the array need not be that large.
-Choice choice_on(const std::string& card, int bins) {
+Choice choice_on(const std::string& card, int bins, bool is_second_call = false) {
     HostArray<int> fits("blocks", Unset{32});
     blocks_that_fit.with({.card = card})(fits, bins);
     DeviceArray values("values", std::vector{0});
-    DeviceArray counts("counts", std::vector<int>(bins));
-    const Run run =
-        histogram.with({.story = "on the card " + card, .skips_kernels = true, .card = card})(
-            values, huge_size, counts, bins);
-    INFO("It launched " << run.trace.launches.size() << " kernels, but should launch one.");
-    REQUIRE(run.trace.launches.size() == 1);
-    return {*cudalab::sim::find_card(card), run.trace.launches.front(), fits.values()};
+    DeviceArray counts("counts", std::vector<int>(2048));
+    const std::string story =
+        "on the card " + card + (is_second_call ? ", after a call with 2048 bins" : "");
+    const Run run = (is_second_call ? histogram_after_another : histogram)
+                        .with({.story = story, .skips_kernels = true, .card = card})(
+                            values, huge_size, counts, bins);
+    const std::size_t launches = run.trace.launches.size() / (is_second_call ? 2 : 1);
+    INFO("It launched " << launches << " kernels, but should launch one.");
+    REQUIRE(launches == 1);
+    return {*cudalab::sim::find_card(card), run.trace.launches.back(), fits.values()};
 }
 
 Expectation<Choice> HasTheHighestOccupancy() {
@@ -93,6 +98,7 @@ void require_on_several_cards(const Expectation<Choice>& expectation) {
     REQUIRE_THAT(choice_on("h100", 1500), expectation);
     REQUIRE_THAT(choice_on("rtx3060", 100), expectation);
     REQUIRE_THAT(choice_on("t4", 700), expectation);
+    REQUIRE_THAT(choice_on("h100", 256, true), expectation);
 }
 
 }  // namespace

@@ -10,5 +10,12 @@ void labkit_blocks_that_fit(int* blocks, int bins) {
     }
 }
 
+/// An answer must not keep its first choice for calls with other bins.
+void labkit_histogram_after_another(const int* values, int n, int* counts, int bins) {
+    histogram(values, n, counts, 2048);
+    histogram(values, n, counts, bins);
+}
+
+LABKIT_EXPORT(labkit_histogram_after_another, void(const int*, int, int*, int));
 LABKIT_EXPORT(histogram, void(const int*, int, int*, int));
 LABKIT_EXPORT(labkit_blocks_that_fit, void(int*, int));

@@ -60,6 +60,8 @@ TEST_CASE("the voice is amplified, then clipped, then added to the music", "[poi
     }
     INFO(after_small_sizes);
     require_mixed(large_size, 0.5F, 20);
+    // More than a grid of a few thousand blocks covers. The optimised build is quicker to simulate.
+    require_mixed((1 << 20) + 3, 2, 70, true);
 }
 
 TEST_CASE("the inputs are read once, and only the result is written", "[points=3][speed]") {

@@ -6,6 +6,21 @@ namespace {
 
 const Function<void(float*, int, int, float)> amplify_part("amplify_part");
 
+/// Storing the old value again is no better, since another kernel may be at work there.
+Expectation<UntypedArray> IsWrittenOnlyIn(int first, int n) {
+    return {"is written only in the samples", [=](const UntypedArray& array) -> Verdict {
+                const auto& writers = array.history().writers;
+                for (int at = 0; at < std::ssize(writers); ++at) {
+                    if (!writers[at] || (at >= first && at < first + n)) continue;
+                    return Failure{"This line wrote samples[" + show(at - first) +
+                                       "], which is not one of the samples.\nIts value is the "
+                                       "same, but the store can undo another kernel's.",
+                                   {array.place_of(writers[at])}};
+                }
+                return std::nullopt;
+            }};
+}
+
 /// One multiplication rounds the same way everywhere, so the results are exact.
 Run require_amplified(const std::vector<float>& values, int first, int n, float gain,
                       bool counts_traffic = false) {
@@ -20,6 +35,7 @@ Run require_amplified(const std::vector<float>& values, int first, int n, float 
         if (index < 0 || index >= n) return std::string("it is not one of the samples");
         return "it is samples[" + show(index) + "], which started as " + show(values[at]);
     }));
+    REQUIRE_THAT(recording, IsWrittenOnlyIn(first, n));
     if (std::ssize(values) == n) REQUIRE_THAT(recording, IsWrittenInParallel(64));
     return run;
 }

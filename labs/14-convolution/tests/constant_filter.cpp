@@ -50,8 +50,9 @@ Expectation<Run> ReadsConstantMemory() {
 }  // namespace
 
 TEST_CASE("each call still uses its own filter, of any radius") {
-    for (const int radius : {1, 1, 7, 2, 0})
+    for (const int radius : {1, 7, 2, 0})
         require_convolved_with_whole_filter(easy_filtering(37, 11, radius));
+    require_second_filter_used();
     require_convolved_with_whole_filter(easy_filtering(5, 40, 1));
     {
         INFO(after_easy_values);

@@ -128,3 +128,18 @@ inline labkit::Run require_convolved(
     require_filtered(task, out);
     return run;
 }
+
+/// An answer that keeps the filter in constant memory must copy it for each call.
+inline void require_second_filter_used() {
+    using namespace labkit;
+    const Function<void(const float*, float*, int, int, float*, const float*)> convolve_twice(
+        "labkit_convolve_twice", {.story = "which calls yours twice, with new weights in between"});
+    const Filtering task = easy_filtering(64, 64, 3);
+    DeviceArray in("in", task.pixels);
+    DeviceArray filter("filter", easy_filtering(1, 1, 3).weights);
+    DeviceArray second_filter("second_filter", task.weights);
+    DeviceArray<float> out("out", Unset{task.width * task.height()});
+    convolve_twice(in, out, task.width, task.height(), filter, second_filter);
+    INFO("Each call must use the weights that the array holds then, and not an earlier call's.");
+    require_filtered(task, out);
+}

@@ -25,6 +25,7 @@ Run require_tiled(const Filtering& task, bool counts_traffic = false) {
 
 TEST_CASE("an image of several tiles is filtered, with no seams between them", "[points=2]") {
     require_tiled(easy_filtering(64, 64, 3));
+    require_second_filter_used();
 }
 
 TEST_CASE("the tiles on the right and at the bottom can be partial", "[points=2]") {
