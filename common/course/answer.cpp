@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/errors.hpp"
 #include "toolchain/flag_paths.hpp"
@@ -22,6 +23,22 @@ std::string under_heading(const std::string& name, std::string text) {
     if (!text.ends_with('\n')) text += '\n';
     return fmt::format("// ======== {}, lines 1 to {} ========\n{}", name,
                        std::ranges::count(text, '\n'), text);
+}
+
+fs::path headers_folder(fs::path answer) {
+    return answer += ".headers";
+}
+
+/// The name and path of each file, the exercise's own first.
+std::vector<std::pair<std::string, fs::path>> files_of(const Exercise& exercise,
+                                                       const fs::path& answer) {
+    std::vector<std::pair<std::string, fs::path>> files;
+    for (const std::string& name : exercise.own_files())
+        files.emplace_back(name, exercise.file_in(answer, name));
+    std::error_code none;
+    const std::set<fs::path> headers(fs::directory_iterator(headers_folder(answer), none), {});
+    for (const fs::path& header : headers) files.emplace_back(header.filename(), header);
+    return files;
 }
 
 }  // namespace
@@ -55,9 +72,10 @@ Answer read_answer(const fs::path& path) {
 
 Answer read_answer(const Exercise& exercise, const fs::path& path) {
     Answer answer{fs::absolute(path).lexically_normal()};
-    const bool has_several = exercise.files.size() > 1;
-    for (const std::string& name : exercise.own_files()) {
-        const Answer file = read_answer(exercise.file_in(path, name));
+    const auto files = files_of(exercise, path);
+    const bool has_several = files.size() > 1;
+    for (const auto& [name, place] : files) {
+        const Answer file = read_answer(place);
         answer.files[name] = {file.path, file.text};
         if (!answer.text.empty()) answer.text += '\n';
         answer.text += has_several ? under_heading(name, file.text) : file.text;
@@ -68,7 +86,11 @@ Answer read_answer(const Exercise& exercise, const fs::path& path) {
 }
 
 fs::path write_answer(const Exercise& exercise, const Texts& texts, const fs::path& path) {
-    for (const auto& [name, text] : texts) replace_file(exercise.file_in(path, name), text);
+    fs::remove_all(headers_folder(path));
+    for (const auto& [name, text] : texts) {
+        const bool is_own = std::ranges::count(exercise.own_files(), name) != 0;
+        replace_file(is_own ? exercise.file_in(path, name) : headers_folder(path) / name, text);
+    }
     return path;
 }
 

@@ -14,7 +14,8 @@ struct Answer {
     fs::path path;        ///< Its file or its folder.
     std::string text;     ///< All of it. If there are several files, each has a heading.
     std::string problem;  ///< Why it cannot be given to the compiler; empty if it can.
-    /// The learner's files, by the names that the exercise gives them.
+    /// The learner's files, by the names that the exercise gives them, and any headers that
+    /// write_answer() kept with them.
     std::map<std::string, SourceFile> files;
 
     Texts texts() const;
@@ -24,7 +25,8 @@ struct Answer {
 Answer read_answer(const fs::path& path);
 Answer read_answer(const Exercise& exercise, const fs::path& path);
 
-/// Writes the learner's files as an answer at `path`, and returns that.
+/// Writes the learner's files as an answer at `path`, and returns that. A file that the exercise
+/// does not name is a header of the learner's own, and goes in the folder `PATH.headers`.
 fs::path write_answer(const Exercise& exercise, const Texts& texts, const fs::path& path);
 
 /// What is compiled for an answer: its own files, and the sources that the course gives.

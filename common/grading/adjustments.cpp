@@ -2,105 +2,19 @@
 
 #include <fmt/format.h>
 
-#include <array>
-#include <ranges>
+#include <algorithm>
+#include <cmath>
 
 #include "grading/lateness.hpp"
 #include "grading/names.hpp"
-#include "grading/sheets/csv.hpp"
 #include "grading/staff_marks.hpp"
 
 namespace cudalab::grading {
 namespace {
 
-constexpr double most_days = 1000;
-
-/// A column that the sheet lacks lies past the end of every row, and so is empty.
-struct AdjustmentColumns {
-    std::size_t student, extension, days_late, exercise, mark, reason;
-};
-
-AdjustmentColumns columns_of(const Sheet& sheet, const Row& header) {
-    std::size_t known = 0;
-    const auto column = [&](std::string_view heading) {
-        const std::vector<std::size_t> found = header.columns_named(heading);
-        known += found.empty() ? 0 : 1;
-        return found.empty() ? SIZE_MAX : found.front();
-    };
-    const AdjustmentColumns columns{column("student"),  column("extension"), column("days_late"),
-                                    column("exercise"), column("mark"),      column("reason")};
-    const std::size_t headed =
-        std::ranges::count_if(header.cells, [](const Cell& cell) { return !cell.text.empty(); });
-    if (columns.student == SIZE_MAX || known != headed) {
-        throw sheet.error(header,
-                          "the header must name a column 'student', and may name one each of "
-                          "extension, days_late, exercise, mark and reason");
-    }
-    return columns;
-}
-
-/// Returns the reason. A comma with no quotes splits a cell, which only a closing reason survives.
-std::string whole_reason(const Sheet& sheet, const Row& header, const Row& row,
-                         std::size_t column) {
-    std::string reason = row[column];
-    const bool may_be_decimals =
-        is_digits(reason) && reason.size() <= 2 && is_digits(row[column - 1]);
-    if (may_be_decimals) {
-        throw sheet.error(row, fmt::format("{0},{1} is in two cells. Write {0}.{1}, or give the "
-                                           "reason in words",
-                                           row[column - 1], reason));
-    }
-    for (std::size_t at = 0; at < row.cells.size(); ++at) {
-        if (row[at].empty() || !header[at].empty()) continue;
-        if (reason.empty() || at < header.cells.size() || column + 1 != header.cells.size()) {
-            throw sheet.error(row, fmt::format("the cell {:?} is under no heading. Put quotes "
-                                               "around a cell that has a comma in it",
-                                               row[at]));
-        }
-        reason += ", " + row[at];
-    }
-    return valid_text(reason);
-}
-
-Adjustment read_row(const Sheet& sheet, const Row& header, const Row& row,
-                    const AdjustmentColumns& columns, const Assignment& assignment) {
-    const auto number = [&](std::size_t column, const char* what, double most) {
-        const std::optional<double> value = sheet.number(row, column);
-        if (!value || (*value >= 0 && *value <= most)) return value;
-        throw sheet.error(row, fmt::format("{} must be from 0 to {}", what, to_text(most)));
-    };
-    const std::string& exercise = row[columns.exercise];
-    const auto task = std::ranges::find(assignment.tasks, exercise,
-                                        [](const Task& each) { return each.exercise.name; });
-    if (!exercise.empty() && task == assignment.tasks.end())
-        throw sheet.error(row, fmt::format("the assignment has no exercise {:?}", exercise));
-    const Adjustment adjustment{
-        row.line,
-        tidy_name(row[columns.student]),
-        number(columns.extension, "the extension, in days,", most_days),
-        number(columns.days_late, "days_late", most_days),
-        number(columns.mark, "the mark",
-               exercise.empty() ? rounded(assignment.max_score()) : task->weight),
-        exercise,
-        whole_reason(sheet, header, row, columns.reason)};
-    const bool is_about_time = adjustment.extension || adjustment.days_late;
-    if (adjustment.student.empty()) throw sheet.error(row, "the row names no student");
-    if (!adjustment.mark && !is_about_time)
-        throw sheet.error(row, "the row needs an extension, days_late or a mark");
-    if (!exercise.empty() && is_about_time)
-        throw sheet.error(row, "lateness is for the whole assignment, so name no exercise with it");
-    return adjustment;
-}
-
-bool clash(const Adjustment& one, const Adjustment& other) {
-    return (one.extension && other.extension) || (one.days_late && other.days_late) ||
-           (one.mark && other.mark && one.exercise == other.exercise);
-}
-
 FileVersions versions_of(const std::vector<ExerciseMark>& exercises) {
     FileVersions versions;
-    for (const ExerciseMark& mark : exercises)
-        versions[mark.exercise] = fmt::format("{}/{}/", mark.sha256, mark.other_files);
+    for (const ExerciseMark& mark : exercises) versions[mark.exercise] = version_of(mark);
     return versions;
 }
 
@@ -113,6 +27,9 @@ double maximum_of(const StudentMarks& marks, const std::string& only) {
     return rounded(sum);
 }
 
+/// What an adjustment stops applying after a change to. Each includes the one before.
+enum class Basis { nothing, files, maximum };
+
 /// Records a student's adjustments, and finds those that were made for other files or weights.
 class Ledger {
 public:
@@ -120,9 +37,10 @@ public:
         : marks_(marks), previous_(previous != nullptr ? *previous : marks) {}
 
     /// Whether to apply one. A mark that was given to other files or out of another maximum is not.
-    bool admit(const Adjustment& adjustment, const std::string& what, bool is_mark) {
+    bool admit(const Adjustment& adjustment, const std::string& what, Basis basis) {
         const std::string sentence =
             what + (adjustment.reason.empty() ? "." : ": " + adjustment.reason);
+        const bool is_mark = basis == Basis::maximum;
         const bool is_known = previous_.adjusted_files.contains(sentence);
         const FileVersions files =
             is_known ? previous_.adjusted_files.at(sentence) : previous_.files;
@@ -131,7 +49,8 @@ public:
                                        ? previous_.adjusted_maxima.at(sentence)
                                        : maximum_of(previous_, adjustment.exercise);
         std::string change;
-        if (const std::string names = changed_since(files, adjustment.exercise); !names.empty()) {
+        if (const std::string names = changed_since(files, adjustment.exercise);
+            !names.empty() && !adjustment.is_for_everyone()) {
             change = fmt::format("the files for {} have changed", names);
         } else if (is_mark && old_maximum != maximum) {
             change = fmt::format("the maximum has gone from {} to {}", old_maximum, maximum);
@@ -140,7 +59,7 @@ public:
         const bool is_stale = is_known && !change.empty();
         marks_.adjusted_files[sentence] = is_stale ? files : marks_.files;
         if (is_mark) marks_.adjusted_maxima[sentence] = is_stale ? old_maximum : maximum;
-        const bool applies = !(is_stale && is_mark);
+        const bool applies = !is_stale || basis == Basis::nothing;
         if (applies) marks_.adjustments.push_back(sentence);
         withholds_mark |= !applies;
         if (change.empty()) return true;
@@ -179,12 +98,14 @@ LateOverrides late_overrides(const std::vector<Adjustment>& adjustments, Ledger&
     for (const Adjustment& adjustment : adjustments) {
         if (adjustment.days_late) {
             overrides.days_late = adjustment.days_late;
-            ledger.admit(adjustment, "Days late set to " + to_text(adjustment.days_late), false);
+            ledger.admit(adjustment, "Days late set to " + to_text(adjustment.days_late),
+                         Basis::nothing);
         }
         if (adjustment.extension) {
             const double days = overrides.extension = *adjustment.extension;
             ledger.admit(adjustment,
-                         fmt::format("Extension of {} day{}", days, days == 1 ? "" : "s"), false);
+                         fmt::format("Extension of {} day{}", days, days == 1 ? "" : "s"),
+                         Basis::nothing);
         }
     }
     return overrides;
@@ -206,88 +127,94 @@ Score operator+(Score one, Score other) {
     return one && other ? rounded(*one + *other) : Score();
 }
 
+std::string in_words(const Arithmetic& arithmetic, const std::string& exercise) {
+    const auto& [scale, add, extra_credit] = arithmetic;
+    std::vector<std::string> steps;
+    if (scale) steps.push_back(fmt::format("scaled to {}%", to_text(*scale * 100)));
+    if (add)
+        steps.push_back(
+            fmt::format("{} by {}", *add < 0 ? "lowered" : "raised", to_text(std::abs(*add))));
+    if (extra_credit)
+        steps.push_back(fmt::format("given extra credit of {}", to_text(extra_credit)));
+    return (exercise.empty() ? "Mark" : exercise) + " " + in_a_list(steps);
+}
+
+/// Takes all the rows together, so that their order makes no difference.
+/// @param exercise The one whose mark this is, or "" for the final mark.
+/// @return Nothing if there is no mark to change, or no row that changes it.
+Score after_arithmetic(Score score, const std::string& exercise, double maximum,
+                       const std::vector<Adjustment>& adjustments, Ledger& ledger) {
+    double scale = 1;
+    double added = 0;
+    double extra_credit = 0;
+    bool is_changed = false;
+    for (const Adjustment& row : adjustments) {
+        const Arithmetic& change = row.arithmetic;
+        if (row.exercise != exercise || change.is_empty()) continue;
+        const Basis basis = change.add || change.extra_credit ? Basis::maximum : Basis::files;
+        if (!ledger.admit(row, in_words(change, exercise), basis)) continue;
+        scale *= change.scale.value_or(1);
+        added += change.add.value_or(0);
+        extra_credit += change.extra_credit.value_or(0);
+        is_changed = true;
+    }
+    if (!score || !is_changed) return std::nullopt;
+    // An exercise's extra credit may have taken the total past its maximum already.
+    const double most = std::max(maximum, *score);
+    return rounded(std::clamp(*score * scale + added, 0.0, most) + extra_credit);
+}
+
 }  // namespace
-
-std::vector<const Submission*> submissions_of(const Download& download, const std::string& who) {
-    std::vector<const Submission*> namesakes;
-    std::vector<const Submission*> team;
-    const std::string name = folded(who);
-    for (const Submission& submission : download.submissions) {
-        if (submission.student.id == who) return {&submission};
-        if (folded(submission.student.name) == name) namesakes.push_back(&submission);
-        if (!submission.team.empty() && folded(submission.team) == name)
-            team.push_back(&submission);
-    }
-    return namesakes.empty() ? team : namesakes;
-}
-
-Adjustments read_adjustments(const fs::path& file, const Assignment& assignment,
-                             Download& download) {
-    const Sheet sheet(file);
-    if (sheet.rows().empty()) return {};
-    // A title may come before the header.
-    auto header = std::ranges::find_if(
-        sheet.rows(), [](const Row& row) { return !row.columns_named("student").empty(); });
-    if (header == sheet.rows().end()) header = sheet.rows().begin();
-    const AdjustmentColumns columns = columns_of(sheet, *header);
-    Adjustments adjustments;
-    for (const Row& row : std::ranges::subrange(header + 1, sheet.rows().end())) {
-        const Adjustment adjustment = read_row(sheet, *header, row, columns, assignment);
-        const std::vector<const Submission*> found = submissions_of(download, adjustment.student);
-        if (found.size() > 1 && folded(found.front()->team) != folded(adjustment.student))
-            throw sheet.error(row, "several students have that name, so give the id");
-        if (found.empty()) {
-            download.notices.push_back(
-                {"", fmt::format("{}:{}", file.filename().string(), row.line),
-                 fmt::format("Nobody in the download is {:?}, so this row was not applied.",
-                             adjustment.student)});
-            continue;
-        }
-        for (const Submission* submission : found) {
-            std::vector<Adjustment>& theirs = adjustments[submission->student.id];
-            for (const Adjustment& other : theirs) {
-                if (clash(adjustment, other))
-                    throw sheet.error(row, fmt::format("line {} already sets this", other.line));
-            }
-            theirs.push_back(adjustment);
-        }
-    }
-    return adjustments;
-}
 
 std::vector<Notice> add_up(StudentMarks& marks, const Submission& submission,
                            const Assignment& assignment, const std::vector<Adjustment>& adjustments,
                            const StudentMarks* previous) {
     marks.team = submission.team;
-    marks.files = versions_of(marks.exercises);
+    // Choosing a file is not a change to what was handed in.
+    marks.files = submission.versions_as_found.empty() ? versions_of(marks.exercises)
+                                                       : submission.versions_as_found;
     std::vector<Notice> notices = set_staff_marks(marks, submission, assignment, previous);
     Ledger ledger(marks, previous);
     const std::string doubt =
         set_lateness(marks, submission, assignment, late_overrides(adjustments, ledger));
     Score final_mark;
     for (const Adjustment& adjustment : adjustments) {
+        if (!adjustment.file.empty()) {
+            ledger.admit(
+                adjustment,
+                fmt::format("{} taken as the answer to {}", adjustment.file, adjustment.exercise),
+                Basis::files);
+        }
         if (!adjustment.mark) continue;
         const bool is_final = adjustment.exercise.empty();
         const std::string what = fmt::format(
             "{} set to {}", is_final ? "Mark" : adjustment.exercise, to_text(adjustment.mark));
-        if (!ledger.admit(adjustment, what, true)) continue;
+        if (!ledger.admit(adjustment, what, Basis::maximum)) continue;
         const auto exercise =
             std::ranges::find(marks.exercises, adjustment.exercise, &ExerciseMark::exercise);
         (is_final ? final_mark : exercise->adjusted) = rounded(*adjustment.mark);
     }
 
-    std::ranges::copy(ledger.notices, std::back_inserter(notices));
     marks.raw = 0;
     marks.score = staff_total(marks);
-    for (const ExerciseMark& mark : marks.exercises) {
-        marks.raw = marks.raw + mark.score;
-        marks.score = marks.score + counted_score(mark);
+    for (ExerciseMark& mark : marks.exercises) {
         if (const std::string remark = remark_on(mark); !remark.empty() && !final_mark)
             notices.push_back({marks.student.id, mark.exercise, remark});
+        if (const Score changed = after_arithmetic(counted_score(mark), mark.exercise,
+                                                   mark.max_score, adjustments, ledger))
+            mark.adjusted = changed;
+        marks.raw = marks.raw + mark.score;
+        marks.score = marks.score + counted_score(mark);
     }
     if (marks.score) marks.score = rounded(*marks.score * (100 - marks.penalty) / 100);
     if (ledger.withholds_mark) marks.score.reset();
     if (final_mark) marks.score = final_mark;
+    ledger.withholds_mark = false;
+    if (const Score changed =
+            after_arithmetic(marks.score, "", assignment.max_score(), adjustments, ledger))
+        marks.score = changed;
+    if (ledger.withholds_mark) marks.score.reset();
+    notices.insert(notices.begin(), ledger.notices.begin(), ledger.notices.end());
     if (!doubt.empty() && !final_mark) notices.push_back({marks.student.id, "", doubt});
     return notices;
 }

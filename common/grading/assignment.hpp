@@ -70,7 +70,8 @@ struct Assignment {
     /// The functions in the starter of each of the course's exercises, by its name. Students hand
     /// in others beside those that were set.
     std::map<std::string, std::set<std::string>> course_exercises;
-    std::set<std::string> course_folders;  ///< Those of them whose answers are folders.
+    std::set<std::string> course_folders;   ///< Those of them whose answers are folders.
+    std::set<std::string> course_starters;  ///< The Outline::code of each one's starter.
     std::vector<StaffPart> staff_parts;
     std::optional<TimeZone> time_zone;
 

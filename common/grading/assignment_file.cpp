@@ -175,6 +175,7 @@ void note_course(const Catalogue& catalogue, Assignment& assignment) {
         std::set<std::string>& names = assignment.course_exercises[exercise.name];
         const Outline starter = outline_of(read_answer(exercise, exercise.starter).text);
         for (const auto& [name, body] : starter.functions) names.insert(name);
+        assignment.course_starters.insert(starter.code);
         if (exercise.is_folder()) assignment.course_folders.insert(exercise.name);
     }
 }

@@ -66,7 +66,7 @@ TestMark mark_of(const TestOutcome& outcome, const CheckResult& result) {
         if (file == result.answer.files.end()) continue;
         mark.line = place.line;
         mark.source = bounded(result.source_lines.at({place.file, place.line}), 300);
-        if (result.exercise->is_folder()) mark.file = file->first;
+        if (file->first != result.exercise->file_name()) mark.file = file->first;
         break;
     }
     // A GPU is shared and its timing varies, so its word alone must not cost marks.
@@ -87,7 +87,7 @@ std::optional<std::string> why_inconclusive(const CheckResult& result) {
     const std::string solution = result.exercise->lab + "/" + result.exercise->file_name();
     if (missing_header && !missing_header->ends_with(solution) &&
         missing_header->find(solution + "/") == std::string::npos)
-        return "It includes a file that the grader does not have. An answer is compiled alone.";
+        return "It includes a file that the grader does not have.";
     return std::nullopt;
 }
 

@@ -22,7 +22,7 @@ struct TestMark {
     int line = 0;              ///< In the answer; 0 if no line is to blame.
     std::string source;        ///< The text of that line.
     bool nothing_ran = false;  ///< The answer lacks what the test calls.
-    std::string file;          ///< The one that has the line, if the answer is a folder.
+    std::string file;          ///< The one that has the line, if that is a header or in a folder.
     bool is_about_speed = false;
     /// If it failed only for a count above its budget: the one divided by the other.
     std::optional<double> times_budget;
@@ -97,6 +97,10 @@ struct StaffMark {
 
     std::string comment() const { return score && entry ? entry->comment : ""; }
 };
+
+inline std::string version_of(const ExerciseMark& mark) {
+    return mark.sha256 + "/" + mark.other_files + "/";
+}
 
 struct StudentMarks {
     Student student;

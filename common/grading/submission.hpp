@@ -2,6 +2,8 @@
 /// What was found in a download: who handed in which file for which exercise.
 #pragma once
 
+#include <memory>
+
 #include "grading/assignment.hpp"
 
 namespace cudalab::grading {
@@ -50,6 +52,8 @@ struct StaffEntry {
     FileVersions files;  ///< The same.
 };
 
+struct Delivery;
+
 struct Submission {
     Student student;
     std::map<std::string, HandedIn> answers;  ///< By exercise. One that is absent is missing.
@@ -64,6 +68,10 @@ struct Submission {
     std::map<std::string, StaffEntry> staff;  ///< By part. One that is absent is pending.
     /// What `time` may be instead, if it lies in an hour that the clocks repeated.
     std::optional<Time> later_time;
+    /// All that was handed in, which partners share. Null if there is nothing.
+    std::shared_ptr<const Delivery> delivery;
+    /// By exercise, the version of its files before the instructor chose among them, if they did.
+    FileVersions versions_as_found;
 
     HandedIn answer_to(const Exercise& exercise) const {
         const auto found = answers.find(exercise.name);

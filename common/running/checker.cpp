@@ -41,6 +41,10 @@ std::optional<TestResult> doubt_about(const Answer& answer, const Builds& builds
         if (is_alone ? answer.text.find('"' + header + '"') == std::string::npos
                      : !fs::exists(beside / header, closed_to_us))
             continue;
+        if (is_alone) {
+            return doubt({fmt::format("Your file includes {}, which was not handed in.", header),
+                          build.binary.error.locations});
+        }
         return doubt({fmt::format("Your file includes {}, but an answer is compiled without the "
                                   "files beside it.\nCopy that header's code into your file.",
                                   header),

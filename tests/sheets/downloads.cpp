@@ -256,7 +256,6 @@ TEST_CASE_METHOD(Intake, "whatever might be the answer leaves the mark blank") {
           {{"squares.cu", utf16(code)}},
           {{"squares.cu", "{\\rtf1 " + code + "}"}},
           {{"squares.cu", "%%writefile squares.cu\n" + code}},
-          {{"squares.cu", "#include \"../lib/Error.h\"\n" + code}, {"error.h", "#define N 1"}},
           {starter, {"week4.cu", code}},
           {starter, {"work.7z", "?"}},
           {starter, {"week4.cu", replaced(code, "squares", "kernel")}},
@@ -450,7 +449,7 @@ TEST_CASE_METHOD(Intake, "a bad archive is refused and costs only its student") 
         {zipped({answer, {"notes", "elsewhere", true}}), "notes is a link"},
         {zip_claiming("zeros", 1U << 30), "limit of 256 MiB"},
         {zipped(crowd), "limit of 10000 files"},
-        {nested, "zips go more than 3 deep"},
+        {nested, "archives go more than 3 deep"},
         {zipped({{deep, ""}}), "more than 32 deep"},
         {zipped({answer}).substr(0, 50), "cannot be opened as a zip"}};
     for (const auto& [archive, reason] : archives) {

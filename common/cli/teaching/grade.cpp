@@ -167,7 +167,8 @@ ExitStatus grade_class(const Context& context, const GradeOptions& options,
     require_same_assignment(recorded, assignment, options.out);
     const fs::path adjustments_file = marks_folder.folder() / "adjustments.csv";
     create_file(adjustments_file, no_adjustments);
-    const Adjustments adjustments = read_adjustments(adjustments_file, assignment, download);
+    const Adjustments adjustments = read_adjustments(adjustments_file, assignment, download,
+                                                     gradebook ? &gradebook->layout() : nullptr);
     if (!assignment.staff_parts.empty()) {
         const fs::path sheet = marks_folder.folder() / staff_sheet_name;
         create_file(sheet, blank_staff_sheet(assignment, download));

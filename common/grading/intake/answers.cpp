@@ -6,9 +6,11 @@
 #include <set>
 
 #include "course/answer.hpp"
+#include "grading/intake/choices.hpp"
 #include "grading/intake/doubts.hpp"
 #include "grading/intake/exercise_folders.hpp"
 #include "grading/intake/file_names.hpp"
+#include "grading/intake/headers.hpp"
 #include "grading/names.hpp"
 
 namespace cudalab::grading {
@@ -59,7 +61,8 @@ private:
             all_or_nothing(item, [&] { visit_zip(item, folders, zips + 1); });
         } else if (is_other_archive(piece.name)) {
             unopened.push_back(piece);
-            problems.push_back(item.path() + " was not opened: only zip archives are read.");
+            problems.push_back(item.path() +
+                               " was not opened: only zip and tar archives are read.");
         } else {
             files.push_back(piece);
         }
@@ -92,25 +95,16 @@ private:
 
     void visit_zip(const Item& zip, int folders, int zips) {
         if (zips > limits::zip_depth)
-            throw Refused(fmt::format("zips go more than {} deep", limits::zip_depth));
+            throw Refused(fmt::format("archives go more than {} deep", limits::zip_depth));
         if (zip.size() > limits::zip_bytes) {
-            throw Refused(fmt::format("it is larger than {} MiB, which is the limit for a zip",
+            throw Refused(fmt::format("it is larger than {} MiB, which is the limit for an archive",
                                       limits::zip_bytes >> 20));
         }
-        const Item folder = zip.opened(limits::files);
-        folder.vet(allowance_);
-        visit_folder(folder, folders + 1, zips);
+        visit_folder(zip.opened_within(allowance_), folders + 1, zips);
     }
 
     Allowance allowance_;
 };
-
-std::vector<std::string> paths_of(const std::vector<Piece>& files) {
-    std::vector<std::string> paths;
-    paths.reserve(files.size());
-    for (const Piece& file : files) paths.push_back(file.item.path());
-    return paths;
-}
 
 OwnFile own_file_of(const Piece& file, const Assignment& assignment) {
     return own_file_named(file.name, file.item.path(), assignment);
@@ -133,44 +127,62 @@ void drop_course_material(std::vector<Piece>& files, const Exercise& exercise,
     }
 }
 
-/// Copies one of an exercise's files into the answer at `place`.
-/// @param files All that have its name.
-HandedIn choose_file(std::vector<Piece> files, const Exercise& exercise, const std::string& name,
-                     const fs::path& place) try {
-    drop_course_material(files, exercise, name);
-    const std::string origin = files.front().item.path();
-    const std::string text = files.front().item.read(limits::answer_bytes);
-    const auto differs = [&](const Piece& other) {
-        return other.item.size() != text.size() || other.item.read(limits::answer_bytes) != text;
-    };
-    if (std::any_of(files.begin() + 1, files.end(), differs)) {
-        return {.problem = fmt::format("It is ambiguous which file is the answer: {} differ.",
-                                       in_a_list(paths_of(files)))};
+/// The one file among those that have one name.
+/// @throws Refused with a whole sentence.
+Piece only_one_of(std::vector<Piece> files, const Exercise& exercise, const std::string& name) {
+    try {
+        drop_course_material(files, exercise, name);
+        const std::string text = files.front().item.read(limits::answer_bytes);
+        const auto differs = [&](const Piece& other) {
+            return other.item.size() != text.size() ||
+                   other.item.read(limits::answer_bytes) != text;
+        };
+        if (std::none_of(files.begin() + 1, files.end(), differs)) return files.front();
+    } catch (const Refused& refusal) {
+        throw Refused(
+            fmt::format("{} was refused: {}.", fmt::join(paths_of(files), " or "), refusal.what()));
     }
-    return {write_answer(exercise, {{name, text}}, place), origin};
-} catch (const Refused& refusal) {
-    return {.origin = files.front().item.path(),
-            .problem = fmt::format("{} was refused: {}.", fmt::join(paths_of(files), " or "),
-                                   refusal.what())};
+    throw Refused(fmt::format("It is ambiguous which file is the answer: {} differ.",
+                              in_a_list(paths_of(files))));
 }
 
-/// @param files All that are named as any of the exercise's files.
-HandedIn choose(const std::vector<Piece>& files, const Exercise& exercise,
-                const Assignment& assignment, const fs::path& folder) {
-    std::map<std::string, std::vector<Piece>> by_name;
-    for (const Piece& file : files) by_name[own_file_of(file, assignment).name].push_back(file);
+/// An answer, and the paths of the files that it was made from.
+struct Assembled {
     HandedIn answer;
-    for (const std::string& name : exercise.own_files()) {
-        if (!by_name.contains(name)) {
-            return {.origin = files.front().item.path(),
-                    .problem = fmt::format("There is no {}. The answer needs all of {}.", name,
-                                           in_a_list(exercise.own_files()))};
+    std::set<std::string> paths;
+    bool is_chosen = false;  ///< By the instructor.
+};
+
+/// Copies an exercise's files, and the headers that they include, into an answer in `folder`.
+/// @param by_name The files that may be each of the exercise's. It is not empty.
+Assembled assemble(const std::map<std::string, std::vector<Piece>>& by_name,
+                   const std::vector<Piece>& all, const Exercise& exercise,
+                   const fs::path& folder) {
+    Assembled result{{.origin = by_name.begin()->second.front().item.path()}};
+    std::map<std::string, Piece> own;
+    try {
+        for (const std::string& name : exercise.own_files()) {
+            if (!by_name.contains(name)) {
+                throw Refused(fmt::format("There is no {}. The answer needs all of {}.", name,
+                                          in_a_list(exercise.own_files())));
+            }
+            own.emplace(name, only_one_of(by_name.at(name), exercise, name));
         }
-        HandedIn chosen = choose_file(by_name[name], exercise, name, folder / exercise.file_name());
-        if (!chosen.problem.empty()) return chosen;
-        if (answer.file.empty()) answer = std::move(chosen);
+    } catch (const Refused& refusal) {
+        result.answer.problem = refusal.what();
+        return result;
     }
-    return answer;
+    result.answer.origin = own.at(exercise.own_files().front()).item.path();
+    try {
+        const auto [texts, headers] = with_headers(exercise, own, all);
+        result.answer.file = write_answer(exercise, texts, folder / exercise.file_name());
+        result.paths = headers;
+        for (const auto& [name, file] : own) result.paths.insert(file.item.path());
+    } catch (const Refused& refusal) {
+        result.answer.problem =
+            fmt::format("{} was refused: {}.", result.answer.origin, refusal.what());
+    }
+    return result;
 }
 
 /// Whether it is an unchanged copy of a lab's own file, such as its lesson or a test.
@@ -242,13 +254,15 @@ Inspected inspect(const Piece& file, const Assignment& assignment) {
     try {
         const std::string bytes = file.item.read(limits::inspected_bytes);
         inspected.digest = fingerprint(bytes);
-        inspected.has_content = !trimmed(bytes).empty() && !bytes.starts_with("\177ELF");
+        inspected.has_content = !trimmed(bytes).empty() && !bytes.starts_with("\177ELF") &&
+                                !is_editors_own(inspected.path);
         if (!inspected.has_content) return inspected;
         inspected.is_opaque = bytes.find('\0') != std::string::npos || bytes.starts_with("%PDF");
         inspected.outline = outline_of(bytes);
     } catch (const Refused&) {
         inspected.is_opaque = true;
-        inspected.is_unread = !is_document(file.name);
+        inspected.has_content = !is_editors_own(inspected.path);
+        inspected.is_unread = inspected.has_content && !is_document(file.name);
     }
     return inspected;
 }
@@ -308,12 +322,22 @@ std::string unmatched_message(std::vector<std::string> paths) {
                        folder.empty() ? "" : ", in " + folder, in_a_list(paths));
 }
 
-}  // namespace
+/// Whether a file that is named for no exercise of the assignment has a plain reason to be there.
+/// @param is_complete Whether every exercise has a file. If not, it may be the wrong week's work.
+bool needs_no_review(const Inspected& file, const Assignment& assignment, bool is_complete) {
+    if (!file.part_of.empty() || is_editors_own(file.path)) return true;
+    if (file.is_opaque || !is_for_other_exercise(file.name, assignment)) return false;
+    return assignment.course_starters.contains(file.outline.code) ||
+           (is_complete && has_function_of(fs::path(file.name).stem(), file, assignment));
+}
 
-std::vector<Notice> find_answers(Submission& submission, const std::vector<Piece>& pieces,
-                                 const Assignment& assignment, const fs::path& folder) {
-    Walk walk(pieces);
+std::vector<Notice> read_delivery(Submission& submission, const std::vector<ChosenFile>& choices,
+                                  const Assignment& assignment, const fs::path& folder) {
+    Walk walk(submission.delivery->pieces);
+    std::vector<Piece> choosable = walk.files;
+    choosable.insert(choosable.end(), walk.tools_copies.begin(), walk.tools_copies.end());
     drop_our_files(walk.files, assignment);
+    const std::vector<Piece> includable = walk.files;
     const std::vector<std::string> changed = drop_all_but_own_files(walk.files, assignment);
     constexpr std::size_t most_problems = 5;
     if (walk.problems.size() > most_problems) {
@@ -325,20 +349,40 @@ std::vector<Notice> find_answers(Submission& submission, const std::vector<Piece
 
     std::map<const Exercise*, std::vector<Piece>> named;
     for (Piece& file : walk.files) named[own_file_of(file, assignment).exercise].push_back(file);
-    std::vector<Piece>& unmatched = named[nullptr];
-    const std::vector<Inspected> files = inspect(walk, assignment);
-    bool problem_is_told = false;
+    std::vector<Inspected> files = inspect(walk, assignment);
+    std::map<const Exercise*, Assembled> assembled;
     for (const Task& task : assignment.tasks) {
         const Exercise& exercise = task.exercise;
-        HandedIn answer{.problem = submission.problem};
-        if (named.contains(&exercise))
-            answer = choose(named[&exercise], exercise, assignment, folder);
+        const auto chosen = chosen_for(exercise, choices, choosable);
+        std::map<std::string, std::vector<Piece>> by_name;
+        for (const Piece& file : named[&exercise])
+            by_name[own_file_of(file, assignment).name].push_back(file);
+        for (const auto& [name, pieces] : chosen) by_name[name] = pieces;
+        Assembled& made = assembled[&exercise] =
+            by_name.empty() ? Assembled{{.problem = submission.problem}}
+                            : assemble(by_name, includable, exercise, folder);
+        made.is_chosen = !chosen.empty();
+        for (Inspected& file : files)
+            if (made.paths.contains(file.path)) file.part_of.insert(&exercise);
+    }
+
+    bool problem_is_told = false;
+    bool is_complete = true;
+    submission.answers.clear();
+    for (const Task& task : assignment.tasks) {
+        const Exercise& exercise = task.exercise;
+        auto& [answer, paths, is_chosen] = assembled[&exercise];
         problem_is_told |= answer.problem == submission.problem;
-        if (answer.problem.empty()) {
-            std::optional<Outline> outline;
-            if (!answer.file.empty()) outline = outline_of(read_answer(exercise, answer.file).text);
-            answer.problem = doubt_about(exercise, outline, files, assignment);
+        is_complete &= !answer.file.empty();
+        std::optional<Outline> outline;
+        if (!answer.file.empty()) {
+            const Answer read = read_answer(exercise, answer.file);
+            outline = outline_of(read.text);
+            if (read.files.size() > exercise.own_files().size())
+                answer.problem = doubt_about_headers(exercise, read, files);
         }
+        if (answer.problem.empty() && !is_chosen)
+            answer.problem = doubt_about(exercise, outline, files, assignment);
         answer.other_files = hash_of_other_files(exercise, answer, files, assignment);
         if (!answer.problem.empty() || !answer.file.empty() || !answer.other_files.empty())
             submission.answers[exercise.name] = answer;
@@ -364,10 +408,49 @@ std::vector<Notice> find_answers(Submission& submission, const std::vector<Piece
                                        "top of the download.",
                                        in_a_list(folders, 5))});
     }
+    std::vector<std::string> unmatched;
+    for (std::size_t at = 0; at < walk.files.size(); ++at) {
+        if (files[at].exercise == nullptr && !needs_no_review(files[at], assignment, is_complete))
+            unmatched.push_back(files[at].path);
+    }
     if (!unmatched.empty()) {
         std::ranges::stable_partition(
-            unmatched, [](const Piece& file) { return folded(file.name).ends_with(".cu"); });
-        notices.push_back({id, unmatched_files, unmatched_message(paths_of(unmatched))});
+            unmatched, [](const std::string& path) { return folded(path).ends_with(".cu"); });
+        notices.push_back({id, unmatched_files, unmatched_message(unmatched)});
+    }
+    return notices;
+}
+
+}  // namespace
+
+std::vector<std::string> paths_of(const std::vector<Piece>& files) {
+    std::vector<std::string> paths;
+    paths.reserve(files.size());
+    for (const Piece& file : files) paths.push_back(file.item.path());
+    return paths;
+}
+
+std::vector<Notice> find_answers(Submission& submission, const std::vector<Piece>& pieces,
+                                 const Assignment& assignment, const fs::path& folder) {
+    submission.delivery = std::make_shared<Delivery>(Delivery{pieces, folder});
+    return read_delivery(submission, {}, assignment, folder);
+}
+
+std::vector<Notice> choose_answers(Submission& submission, const std::vector<ChosenFile>& choices,
+                                   const Assignment& assignment) {
+    if (!submission.delivery) throw BadChoice(choices.front(), "they handed nothing in");
+    const fs::path& folder = submission.delivery->folder;
+    Submission as_found = submission;
+    read_delivery(as_found, {}, assignment, folder);
+    const Submission before = submission;
+    std::vector<Notice> notices = read_delivery(submission, choices, assignment, folder / "chosen");
+    // A doubt that came from elsewhere, such as a partner's different work, needs its own choice.
+    for (const Task& task : assignment.tasks) {
+        const Exercise& exercise = task.exercise;
+        const HandedIn earlier = before.answer_to(exercise);
+        if (earlier.problem != as_found.answer_to(exercise).problem &&
+            std::ranges::count(choices, exercise.name, &ChosenFile::exercise) == 0)
+            submission.answers[exercise.name] = earlier;
     }
     return notices;
 }

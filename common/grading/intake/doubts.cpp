@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "course/answer.hpp"
 #include "grading/intake/file_names.hpp"
 #include "grading/names.hpp"
+#include "toolchain/outline.hpp"
 
 namespace cudalab::grading {
 namespace {
@@ -27,8 +27,11 @@ public:
     }
 
     bool might_be_answer(const Inspected& file) const {
-        if (file.exercise == &exercise_) return false;
+        if (file.exercise == &exercise_ || file.part_of.contains(&exercise_)) return false;
         if (file.exercise != nullptr) return holds_two_answers(file, file.exercise->name);
+        // A header that other answers include has a purpose already.
+        if (!file.part_of.empty() && !has_near_name(file))
+            return !is_attempted() && has_new_version(file.outline);
         if (!is_attempted()) return !is_accounted_for(file);
         if (is_for_other_exercise(file.name, assignment_))
             return is_misfiled(file, fs::path(file.name).stem());
@@ -144,18 +147,38 @@ bool has_function_of(const std::string& exercise, const Inspected& file,
         [&](const std::string& function) { return file.outline.functions.contains(function); });
 }
 
+std::string doubt_about_headers(const Exercise& exercise, const Answer& answer,
+                                const std::vector<Inspected>& files) {
+    Outline defined = outline_of(answer.text);
+    for (const auto& [name, given] : sources_of(exercise, answer, {}).files)
+        defined.functions.merge(outline_of(given.text).functions);
+    for (const auto& [name, header] : answer.files) {
+        if (std::ranges::count(exercise.own_files(), name) != 0) continue;
+        const std::vector<std::string_view> words = words_of(header.text);
+        for (const Inspected& file : files) {
+            if (file.is_tools_copy || !is_source(file.name)) continue;
+            for (const auto& [function, body] : file.outline.functions) {
+                if (defined.functions.contains(function) ||
+                    std::ranges::count(words, function) == 0)
+                    continue;
+                // A header may also declare what only another answer needs.
+                if (std::ranges::count(words_of(answer.text), function) < 2) continue;
+                return fmt::format(
+                    "{} declares {}, which is in {}, but only files that an answer "
+                    "includes are compiled.",
+                    name, function, file.path);
+            }
+        }
+    }
+    return "";
+}
+
 std::string doubt_about(const Exercise& exercise, const std::optional<Outline>& answer,
                         const std::vector<Inspected>& files, const Assignment& assignment) {
     const Comparison comparison(exercise, answer, assignment);
     const std::string name = in_a_list(exercise.own_files());
     std::vector<std::string> paths;
     for (const Inspected& file : files) {
-        if (answer && file.exercise != &exercise && !file.is_tools_copy &&
-            answer->includes.contains(folded(file.name))) {
-            return fmt::format(
-                "{} includes {}, but an answer is compiled alone. Put all the code in {}.", name,
-                file.path, name);
-        }
         if (comparison.might_be_answer(file)) paths.push_back(shortened(file.path, 200));
     }
     if (paths.empty()) return "";
@@ -163,7 +186,7 @@ std::string doubt_about(const Exercise& exercise, const std::optional<Outline>& 
     if (comparison.is_attempted()) {
         return fmt::format(
             "It is not clear which file is the answer: {} may hold another version of "
-            "{}. Keep only one.",
+            "{}.",
             others, name);
     }
     return fmt::format("{}, but {} may hold the answer. It must be a plain text file named {}.",

@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "course/answer.hpp"
 #include "grading/assignment.hpp"
 #include "grading/intake/outline.hpp"
 
@@ -21,11 +22,18 @@ struct Inspected {
     bool is_tools_copy = false;  ///< It lies in a tool's folder, such as `.ipynb_checkpoints`.
     /// The exercise of the assignment that it is named for, or null.
     const Exercise* exercise = nullptr;
+    /// The exercises whose answers include it, or for which the instructor chose it.
+    std::set<const Exercise*> part_of;
 };
 
 /// Whether a file has one of the functions of an exercise's starter.
 bool has_function_of(const std::string& exercise, const Inspected& file,
                      const Assignment& assignment);
+
+/// Why an answer cannot be built from its headers alone, as a sentence; or "". That is so if
+/// another file defines a function that they only declare.
+std::string doubt_about_headers(const Exercise& exercise, const Answer& answer,
+                                const std::vector<Inspected>& files);
 
 /// Why the exercise must not be given a mark, as a sentence; or "".
 /// @param answer The file that is named for the exercise, if there is one.

@@ -136,9 +136,24 @@ std::size_t ending_of(const std::string& name, std::initializer_list<std::string
     return 0;
 }
 
-std::size_t other_archive_ending(const std::string& name) {
-    return ending_of(name, {".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst", ".tar", ".tgz", ".txz",
-                            ".tbz2", ".gz", ".bz2", ".xz", ".zst", ".rar", ".7z", ".zipx"});
+std::size_t compression_ending(const std::string& name) {
+    return ending_of(name, {".gz", ".bz2", ".xz", ".zst"});
+}
+
+/// A browser or Canvas puts its suffix before the last dot, as in `work.tar-1.gz`.
+std::size_t tar_ending(const std::string& name) {
+    if (const std::size_t ending = ending_of(name, {".tar", ".tgz", ".txz", ".tbz2"}))
+        return ending;
+    const std::size_t compression = compression_ending(name);
+    std::string stem = name.substr(0, name.size() - compression);
+    while (compression != 0 && ending_of(stem, {".tar"}) == 0 && drop_suffix(stem)) continue;
+    const std::size_t tar = ending_of(stem, {".tar"});
+    return tar == 0 ? 0 : name.size() - stem.size() + tar;
+}
+
+std::size_t archive_ending(const std::string& name) {
+    return std::max({tar_ending(name), compression_ending(name),
+                     ending_of(name, {".zip", ".rar", ".7z", ".zipx"})});
 }
 
 /// How far a file's name is from the one that is wanted: 0 for the same, and more for each liberty.
@@ -172,14 +187,17 @@ std::optional<PlatformName> platform_name(const std::string& name) {
 }
 
 std::string archive_stem(const std::string& name) {
-    std::string stem =
-        name.substr(0, name.size() - ending_of(name, {".zip"}) - other_archive_ending(name));
+    std::string stem = name.substr(0, name.size() - archive_ending(name));
     drop_bracketed_number(stem);
     return stem;
 }
 
+bool is_tar(const std::string& name) {
+    return tar_ending(name) != 0;
+}
+
 bool is_other_archive(const std::string& name) {
-    return other_archive_ending(name) != 0;
+    return archive_ending(name) != 0 && !is_tar(name) && ending_of(name, {".zip"}) == 0;
 }
 
 bool is_litter(const std::string& name) {
@@ -201,6 +219,31 @@ bool is_litter(const std::string& name) {
                                               ".editorconfig"};
     return name.starts_with("._") || name.ends_with(":Zone.Identifier") ||
            litter.contains(folded(name));
+}
+
+bool is_editors_own(const std::string& path) {
+    static const std::set<std::string> names{".cache",
+                                             ".ccls",
+                                             ".ccls-cache",
+                                             ".clang-tidy",
+                                             ".cproject",
+                                             ".devcontainer",
+                                             ".project",
+                                             ".dir-locals.el",
+                                             ".exrc",
+                                             ".helix",
+                                             ".nvim.lua",
+                                             ".vimrc",
+                                             ".settings",
+                                             ".vs",
+                                             ".zed",
+                                             "compile_commands.json",
+                                             "compile_flags.txt"};
+    if (is_source(path)) return false;
+    const fs::path parts = path;
+    return ending_of(path, {".code-workspace", ".sublime-project", ".sublime-workspace", ".iml"}) !=
+               0 ||
+           std::ranges::any_of(parts, [](const fs::path& part) { return names.contains(part); });
 }
 
 bool is_source(const std::string& name) {

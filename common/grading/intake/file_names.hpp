@@ -18,14 +18,20 @@ struct PlatformName {
 
 std::optional<PlatformName> platform_name(const std::string& name);
 
-/// A zip's name without `.zip`, or the ` (1)` that a browser adds to a second download.
+/// An archive's name without its ending, or the ` (1)` that a browser adds to a second download.
 std::string archive_stem(const std::string& name);
+
+/// Whether it is named as a tar archive, compressed or not, is.
+bool is_tar(const std::string& name);
 
 /// Whether it is an archive of a kind that is not read, such as `.rar`.
 bool is_other_archive(const std::string& name);
 
 /// Whether an operating system or a tool left it, as with `__MACOSX` and `.git`.
 bool is_litter(const std::string& name);
+
+/// Whether a path is that of an editor's settings or index, which hold no answer.
+bool is_editors_own(const std::string& path);
 
 /// Whether its ending is that of C++, CUDA or a notebook.
 bool is_source(const std::string& name);

@@ -9,17 +9,12 @@
 #include <fstream>
 #include <utility>
 
+#include "grading/intake/file_names.hpp"
+#include "grading/intake/tar.hpp"
 #include "grading/names.hpp"
 
 namespace cudalab::grading {
 namespace {
-
-struct Entry {
-    std::string path;  ///< A folder's ends in a slash.
-    zip_uint64_t index = 0;
-    std::uint64_t size = 0;
-    bool is_link = false;
-};
 
 /// A path with forward slashes, and without the steps that stay in place.
 std::string plain_path(std::string path) {
@@ -44,7 +39,7 @@ bool leads_outside(std::string_view path) {
     return starts_outside(path) || path.ends_with("/..") || path.find("/../") != path.npos;
 }
 
-Entry entry_of(zip_t* zip, zip_uint64_t index) {
+ArchiveEntry entry_of(zip_t* zip, zip_uint64_t index) {
     zip_stat_t stat;
     zip_uint8_t system = 0;
     zip_uint32_t attributes = 0;
@@ -52,7 +47,7 @@ Entry entry_of(zip_t* zip, zip_uint64_t index) {
         zip_file_get_external_attributes(zip, index, 0, &system, &attributes) != 0) {
         throw Refused(fmt::format("its index is damaged ({})", zip_strerror(zip)));
     }
-    return {plain_path(stat.name), index, stat.size, S_ISLNK(attributes >> 16)};
+    return {stat.name, index, stat.size, S_ISLNK(attributes >> 16)};
 }
 
 Item::Kind kind_of(const fs::file_status& status) {
@@ -69,18 +64,17 @@ Item::Kind kind_of(const fs::file_status& status) {
 struct Item::Archive {
     std::string bytes;  ///< Those of a zip that was inside another.
     std::unique_ptr<zip_t, void (*)(zip_t*)> zip{nullptr, zip_discard};
-    std::vector<Entry> entries;  ///< In order of path, so that each folder's are together.
+    std::optional<Tar> tar;             ///< In place of the zip.
+    std::vector<ArchiveEntry> entries;  ///< In order of path, so that each folder's are together.
 };
 
 void Allowance::spend(std::size_t more_files, std::uint64_t more_bytes) {
-    if (more_files > files)
-        throw Refused(fmt::format("it passes the limit of {} files a student", limits::files));
-    if (more_bytes > bytes) {
-        throw Refused(fmt::format("unpacked, it passes the limit of {} MiB a student",
-                                  limits::unpacked_bytes >> 20));
-    }
-    files -= more_files;
-    bytes -= more_bytes;
+    if (more_files > most_files - files)
+        throw Refused(fmt::format("it passes the limit of {} files", most_files));
+    if (more_bytes > most_bytes - bytes)
+        throw Refused(fmt::format("unpacked, it passes the limit of {} MiB", most_bytes >> 20));
+    files += more_files;
+    bytes += more_bytes;
 }
 
 Item::Item(const fs::path& download)
@@ -89,7 +83,7 @@ Item::Item(const fs::path& download)
       on_disk_(download) {}
 
 bool Item::is_zip() const {
-    return kind_ == Kind::file && folded(name_).ends_with(".zip");
+    return kind_ == Kind::file && (folded(name_).ends_with(".zip") || is_tar(name_));
 }
 
 Item Item::child(const std::string& name, Kind kind) const {
@@ -124,10 +118,10 @@ std::vector<Item> Item::children_on_disk() const try {
 }
 
 std::vector<Item> Item::children_in_zip() const {
-    const std::vector<Entry>& entries = archive_->entries;
+    const std::vector<ArchiveEntry>& entries = archive_->entries;
     std::vector<Item> items;
     for (std::size_t first = first_, last = first_; first < last_; first = last) {
-        const Entry& entry = entries[last++];
+        const ArchiveEntry& entry = entries[last++];
         const std::string rest = entry.path.substr(prefix_);
         if (rest.empty()) continue;
         const std::size_t slash = starts_outside(rest) ? rest.npos : rest.find('/');
@@ -151,6 +145,7 @@ std::vector<Item> Item::children_in_zip() const {
 std::string Item::read(std::uint64_t limit) const {
     if (size_ > limit)
         throw Refused(fmt::format("it is larger than {} MiB, which is the limit", limit >> 20));
+    if (in_zip() && archive_->tar) return archive_->tar->read(archive_->entries[first_]);
     // One byte more than promised shows up a false size, and reaches the checksum.
     std::string bytes(size_ + 1, '\0');
     std::int64_t length = 0;
@@ -171,7 +166,27 @@ std::string Item::read(std::uint64_t limit) const {
     return bytes;
 }
 
+Item Item::opened_tar(Allowance& allowance) const {
+    const auto archive = std::make_shared<Archive>();
+    const std::string bytes = in_zip() ? read(limits::zip_bytes) : "";
+    archive->entries =
+        archive->tar.emplace(on_disk_, in_zip() ? &bytes : nullptr, allowance).entries();
+    return as_folder(archive);
+}
+
+Item Item::opened_within(Allowance& allowance) const {
+    const bool is_charged_as_read = is_tar(name_);
+    Item folder = is_charged_as_read ? opened_tar(allowance) : opened(limits::files);
+    Allowance unused;
+    folder.vet(is_charged_as_read ? unused : allowance);
+    return folder;
+}
+
 Item Item::opened(std::size_t most_files) const {
+    if (is_tar(name_)) {
+        Allowance for_class{most_files, limits::bytes_in_download};
+        return opened_tar(for_class);
+    }
     const auto archive = std::make_shared<Archive>();
     if (in_zip()) archive->bytes = read(limits::zip_bytes);
     zip_error_t error;
@@ -191,8 +206,12 @@ Item Item::opened(std::size_t most_files) const {
         throw Refused(fmt::format("it passes the limit of {} files", most_files));
     for (zip_int64_t index = 0; index < count; ++index)
         archive->entries.push_back(entry_of(archive->zip.get(), index));
-    std::ranges::stable_sort(archive->entries, {}, &Entry::path);
+    return as_folder(archive);
+}
 
+Item Item::as_folder(const std::shared_ptr<Archive>& archive) const {
+    for (ArchiveEntry& entry : archive->entries) entry.path = plain_path(entry.path);
+    std::ranges::stable_sort(archive->entries, {}, &ArchiveEntry::path);
     Item folder = *this;
     folder.kind_ = Kind::folder;
     folder.archive_ = archive;
@@ -204,10 +223,10 @@ Item Item::opened(std::size_t most_files) const {
 void Item::vet(Allowance& allowance) const {
     Allowance left = allowance;
     for (std::size_t i = first_; i < last_; ++i) {
-        const Entry& entry = archive_->entries[i];
+        const ArchiveEntry& entry = archive_->entries[i];
         const auto shown = [&] { return tidy_name(entry.path.substr(0, 200)); };
         if (leads_outside(entry.path))
-            throw Refused(fmt::format("the path {} leads out of its zip", shown()));
+            throw Refused(fmt::format("the path {} leads out of its archive", shown()));
         if (entry.is_link) throw Refused(fmt::format("{} is a link", shown()));
         left.spend(1, entry.size);
     }

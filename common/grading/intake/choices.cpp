@@ -1,0 +1,94 @@
+#include "grading/intake/choices.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "grading/intake/file_names.hpp"
+#include "grading/names.hpp"
+
+namespace cudalab::grading {
+namespace {
+
+/// The files whose paths end as the instructor wrote, with or without a platform's prefix.
+std::vector<Piece> files_ending(const std::string& ending, const std::vector<Piece>& files) {
+    std::vector<Piece> whole;
+    std::vector<Piece> partial;
+    for (const Piece& file : files) {
+        const std::string& path = file.item.path();
+        if (path == ending) whole.push_back(file);
+        if (path.ends_with("/" + ending) || file.name == ending) partial.push_back(file);
+    }
+    return whole.empty() ? partial : whole;
+}
+
+/// Which of the learner's files a chosen one stands for, going by its name and then its ending.
+std::string role_of(const Piece& file, const Exercise& exercise, const ChosenFile& choice) {
+    const std::vector<std::string> own = exercise.own_files();
+    if (own.size() == 1) return own.front();
+    std::multimap<int, std::string, std::greater<>> by_likeness;
+    for (const fs::path name : own) {
+        const bool ends_alike = fs::path(file.name).extension() == name.extension();
+        by_likeness.emplace((is_named_as(file.name, name) ? 4 : 0) +
+                                (resembles(file.name, name.stem()) ? 2 : 0) + (ends_alike ? 1 : 0),
+                            name);
+    }
+    const auto& [likeness, name] = *by_likeness.begin();
+    if (by_likeness.count(likeness) == 1) return name;
+    throw BadChoice(choice,
+                    fmt::format("its name does not show which of {} it is", in_a_list(own)));
+}
+
+std::map<std::string, std::vector<Piece>> files_meant_by(const ChosenFile& choice,
+                                                         const Exercise& exercise,
+                                                         const std::vector<Piece>& files) {
+    std::string wanted = choice.path;
+    std::ranges::replace(wanted, '\\', '/');
+    if (wanted.starts_with("./")) wanted.erase(0, 2);
+    if (wanted.ends_with('/')) wanted.pop_back();
+    const std::vector<Piece> fitting = files_ending(wanted, files);
+    if (fitting.size() > 1) {
+        throw BadChoice(choice, fmt::format("it may be any of {}, so give more of its path",
+                                            in_a_list(paths_of(fitting), 5)));
+    }
+    if (!fitting.empty()) return {{role_of(fitting.front(), exercise, choice), fitting}};
+
+    std::map<std::string, std::vector<Piece>> in_folder;
+    for (const Piece& file : files) {
+        if (("/" + file.item.path()).find("/" + wanted + "/") == std::string::npos) continue;
+        for (const std::string& name : exercise.own_files())
+            if (is_named_as(file.name, name)) in_folder[name].push_back(file);
+    }
+    if (!in_folder.empty()) return in_folder;
+    std::vector<Piece> sources_first = files;
+    std::ranges::stable_partition(sources_first, is_source, &Piece::name);
+    throw BadChoice(
+        choice, fmt::format("they handed in no such file, and no such folder with {} in it{}{}",
+                            in_a_list(exercise.own_files()), files.empty() ? "" : ". They have ",
+                            in_a_list(paths_of(sources_first), 5)));
+}
+
+}  // namespace
+
+BadChoice::BadChoice(const ChosenFile& choice, const std::string& why)
+    : std::runtime_error(
+          fmt::format("{:?} cannot be the answer to {}: {}", choice.path, choice.exercise, why)),
+      line(choice.line) {}
+
+std::map<std::string, std::vector<Piece>> chosen_for(const Exercise& exercise,
+                                                     const std::vector<ChosenFile>& choices,
+                                                     const std::vector<Piece>& files) {
+    std::map<std::string, std::vector<Piece>> chosen;
+    for (const ChosenFile& choice : choices) {
+        if (choice.exercise != exercise.name) continue;
+        for (const auto& [name, meant] : files_meant_by(choice, exercise, files)) {
+            const auto [earlier, is_new] = chosen.try_emplace(name, meant);
+            if (is_new || paths_of(earlier->second) == paths_of(meant)) continue;
+            throw BadChoice(choice, fmt::format("another row has chosen {}",
+                                                earlier->second.front().item.path()));
+        }
+    }
+    return chosen;
+}
+
+}  // namespace cudalab::grading

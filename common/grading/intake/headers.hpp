@@ -1,0 +1,23 @@
+/// @file
+/// Gives an answer the student's own files that it includes.
+#pragma once
+
+#include "course/answer.hpp"
+#include "grading/intake/answers.hpp"
+
+namespace cudalab::grading {
+
+struct WithHeaders {
+    /// The answer's files and its headers. Each header has a plain name, which the `#include`
+    /// lines now use, so no student's path reaches the disk or nvcc. No line has moved.
+    Texts texts;
+    std::set<std::string> paths;  ///< Of the headers, in the download.
+};
+
+/// @param own The exercise's files, by the names that it gives them.
+/// @param others All the student's files.
+/// @throws Refused if one cannot be read, or an `#include` fits files that differ.
+WithHeaders with_headers(const Exercise& exercise, const std::map<std::string, Piece>& own,
+                         const std::vector<Piece>& others);
+
+}  // namespace cudalab::grading

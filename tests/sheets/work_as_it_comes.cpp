@@ -1,0 +1,155 @@
+// Headers, tar archives and whole workspaces among what students hand in.
+#include "course/editor_settings.hpp"
+#include "grading/intake/item.hpp"
+#include "grading/store.hpp"
+#include "handed_in.hpp"
+
+using namespace cudalab;
+using namespace cudalab::grading;
+using namespace cudalab::testing;
+
+TEST_CASE_METHOD(HandedInClass, "an answer is given the headers that it includes") {
+    hand_in({{"a/src/squares.cu",
+              "#include \"..\\lib\\my $(id).h\" // one\n#include \"cuda_runtime.h\"\n"
+              "// #include \"notes.h\"\n#include \"kernels.cu\"\n"},
+             {"a/lib/my $(id).h", "#pragma once\n#include \"deep/util.h\"\n#include \"util.h\"\n"},
+             {"a/lib/deep/util.h", "#include \"../my $(id).h\"\n"},
+             {"a/lib/util.h", "int shallow;\n"},
+             {"a/src/kernels.cu", squares}});
+    CHECK(marks() == "a=2");
+    CHECK_THAT(review(), !ContainsSubstring("Unmatched"));
+    const Texts expected{
+        {"squares.cu",
+         "#include \"my___id_.h\" // one\n#include \"cuda_runtime.h\"\n"
+         "// #include \"notes.h\"\n#include \"kernels.cu.h\"\n"},
+        {"my___id_.h", "#pragma once\n#include \"util.h\"\n#include \"2_util.h\"\n"},
+        {"util.h", "#include \"my___id_.h\"\n"},
+        {"2_util.h", "int shallow;\n"},
+        {"kernels.cu.h", squares}};
+    CHECK(first_answer() == expected);
+
+    // The store keeps them too, under a hash that covers them.
+    const Exercise& exercise = assignment.tasks[0].exercise;
+    ExerciseMark mark = graded.students[0].exercises[0];
+    Store(scratch.path() / "store").keep_answer(exercise, mark);
+    CHECK(read_answer(exercise, mark.file).texts() == expected);
+    replace_file(source / "a/lib/util.h", "int changed;\n");
+    marks();
+    CHECK(graded.students[0].exercises[0].sha256 != mark.sha256);
+}
+
+TEST_CASE_METHOD(HandedInClass, "a header is found after a platform has renamed it") {
+    hand_in({{"a_1_91_squares-1.cu", "#include \"include/Squares.h\"\n" + squares},
+             {"a_1_92_squares-1.h", "int twice(int x) { return 2 * x; }\n"},
+             {"a_1_93_round_trip.cu", round_trip}});
+    CHECK(marks() == "1=5");
+    CHECK(first_answer().contains("Squares.h"));
+}
+
+TEST_CASE_METHOD(HandedInClass, "headers that cannot be used as they are leave the mark blank") {
+    const std::string answer = "#include \"util.h\"\nint four = twice(2);\n" + squares;
+    const std::vector<std::pair<Texts, std::string>> cases{
+        {{{"a/x/util.h", "int x;"}, {"a/y/util.h", "int y;"}}, "may be a/x/util.h or a/y/util.h"},
+        {{{"a/util.h", std::string(limits::answer_bytes + 1, ' ')}}, "larger than 1 MiB"},
+        {{{"a/util.h", std::string("i\0n\0t\0", 6)}}, "util.h: The file is UTF-16"},
+        {{{"a/util.h", "int twice(int);"}, {"a/util.cu", "int twice(int x) { return 2 * x; }"}},
+         "declares twice, which is in a/util.cu"}};
+    for (auto [files, reason] : cases) {
+        files["a/squares.cu"] = answer;
+        hand_in(files);
+        CHECK(marks() == "a=");
+        CHECK_THAT(review(), ContainsSubstring(reason));
+    }
+    // Nobody gets another student's header.
+    hand_in({{"a/squares.cu", "#include \"../b/util.h\"\n" + squares}, {"b/util.h", "int b;"}});
+    marks();
+    CHECK(first_answer().size() == 1);
+}
+
+TEST_CASE_METHOD(HandedInClass, "a workspace's starters and editor settings need no review") {
+    assignment = assignment_for(catalogue(), "squares");
+    const Workspace workspace(source / "a/my-labs", catalogue());
+    write_editor_settings(workspace, installation());
+    for (const char* file :
+         {"compile_commands.json", ".cache/clangd/index/a.idx", "a.code-workspace"})
+        replace_file(workspace.folder() / file, "{}");
+    replace_file(source / "b/squares.cu", squares);
+    CHECK(marks() == "a=0 b=1.5");
+    CHECK(review().empty());
+
+    const Exercise& earlier = catalogue().exercise("bounds_guard");
+    replace_file(workspace.answer(earlier), read_file(earlier.solution));
+    replace_file(workspace.answer(assignment.tasks[0].exercise), squares);
+    CHECK(marks() == "a=1.5 b=1.5");
+    CHECK(review().empty());
+    // With no answer beside it, it may be the wrong week's file.
+    fs::remove(workspace.answer(assignment.tasks[0].exercise));
+    marks();
+    CHECK_THAT(review(), ContainsSubstring("01-indexing/: bounds_guard.cu."));
+}
+
+#ifdef CUDALAB_READS_TAR
+namespace {
+
+struct TarredClass : HandedInClass {
+    /// @param options For `tar -c`, in a folder that holds the files.
+    std::string tarred(const Texts& files, const std::vector<std::string>& options = {"-z", "."}) {
+        for (const auto& [path, text] : files) replace_file(contents / path, text);
+        const fs::path archive = scratch.path() / "archive";
+        std::vector<std::string> words{"tar", "-cf", archive, "-C", contents};
+        words.insert(words.end(), options.begin(), options.end());
+        REQUIRE(run({words}).status == 0);
+        fs::remove_all(contents);
+        fs::create_directories(contents);
+        return read_file(archive);
+    }
+
+    fs::path contents = scratch.path() / "contents";
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(TarredClass, "tar archives are read, of a student or of the class") {
+    const Texts work{{"übung/squares.cu", squares}, {"übung/._squares.cu", "litter"}};
+    const Texts files{
+        {"a.tar.gz", tarred(work)},
+        {"b.tar (1).gz", tarred(work, {"-z", "--format=pax", "übung"})},
+        {"c/work.TGZ", tarred({{"inner.tar", tarred(work, {"."})}, {"round_trip.cu", round_trip}})},
+        {"d_4_91_work.tar-1.gz", tarred(work)}};
+    hand_in(files);
+    CHECK(marks() == "a=2 b=2 c=5 4=2");
+    CHECK(review().empty());
+    CHECK(first_answer().at("squares.cu") == squares);
+    CHECK(graded.students[1].exercises[0].origin == "b.tar (1).gz/übung/squares.cu");
+    source = scratch.path() / "class.tar.gz";
+    replace_file(source, tarred(files));
+    CHECK(marks() == "a=2 b=2 c=5 4=2");
+}
+
+TEST_CASE_METHOD(TarredClass, "a bad tar archive is refused and costs only its student") {
+    const Texts work{{"squares.cu", squares}};
+    std::string nested = tarred(work);
+    for (int depth = 0; depth < limits::zip_depth; ++depth) nested = tarred({{"z.tgz", nested}});
+    std::vector<std::pair<std::string, std::string>> archives{
+        {nested, "more than 3 deep"},
+        {tarred(work, {"-P", "--transform=s,^,../,", "squares.cu"}), "../squares.cu leads out"},
+        {tarred(work).substr(0, 60), "cannot be opened as a tar"},
+        {"not an archive", "cannot be opened as a tar"}};
+    fs::create_symlink("elsewhere", contents / "notes");
+    archives.emplace_back(tarred(work), "notes is a link");
+    replace_file(contents / "one", "text");
+    fs::create_hard_link(contents / "one", contents / "two");
+    archives.emplace_back(tarred(work), "is a link");
+    replace_file(contents / "zeros", "");
+    fs::resize_file(contents / "zeros", limits::unpacked_bytes + 1);
+    archives.emplace_back(tarred(work, {"--sparse", "."}), "limit of 256 MiB");
+    std::vector<std::string> crowd(limits::files + 1, "squares.cu");
+    crowd.insert(crowd.begin(), {"-z", "--hard-dereference"});
+    archives.emplace_back(tarred(work, crowd), "limit of 10000 files");
+    for (const auto& [archive, reason] : archives) {
+        hand_in({{"a.tar.gz", archive}, {"b/squares.cu", squares}});
+        CHECK(marks() == "a= b=2");
+        CHECK_THAT(review(), ContainsSubstring(reason));
+    }
+}
+#endif
