@@ -56,9 +56,9 @@ Flags flags_for(const Plan& plan, const std::string& build, const GpuTarget* gpu
     return flags;
 }
 
-/// Whether the halves of the code can be compiled apart.
-bool has_one_edited_unit(const Plan& plan) {
-    return plan.edited_file && plan.sources.units.size() == 1;
+/// The edited file, if the halves of the code can be compiled apart.
+std::optional<std::string> separable_file(const Plan& plan) {
+    return plan.sources.units.size() == 1 ? plan.edited_file : std::nullopt;
 }
 
 BuildResult result_of(const Compiled& compiled, const SourceMap& sources) {
@@ -173,20 +173,22 @@ Builds Pipeline::build(const Plan& plan, const GpuTarget* gpu,
     if (plan.is_checked || gpu != nullptr) macros_by_build[worker::ordinary_build] = {};
     if (plan.counts_traffic && gpu == nullptr) macros_by_build[worker::traffic_build] = {};
 
+    const std::optional<std::string> edited = separable_file(plan);
     std::map<std::string, std::shared_future<BuildResult>> pending;
     for (const auto& [name, macros] : macros_by_build) {
         Compilation job{plan.sources, "", flags_for(plan, name, gpu), private_folder};
         for (const std::string& macro : macros) job.flags.push_back("-D" + macro);
         const auto first = pending.find(worker::ordinary_build);
         // A program's ordinary host half is built to be watched, which this one's is not.
-        if (name == worker::traffic_build && first != pending.end() && has_one_edited_unit(plan) &&
+        if (name == worker::traffic_build && first != pending.end() && edited &&
             !plan.answer_has_main) {
             job.unit = plan.sources.units.front();
-            pending[name] = std::async(std::launch::async, [&, job, first = first->second] {
-                return result_of(compile_beside(compiler_, job, *plan.edited_file,
-                                                [&] { return first.get().binary.artifacts; }),
-                                 plan.sources);
-            });
+            pending[name] =
+                std::async(std::launch::async, [&, job, file = *edited, first = first->second] {
+                    return result_of(compile_beside(compiler_, job, file,
+                                                    [&] { return first.get().binary.artifacts; }),
+                                     plan.sources);
+                });
             continue;
         }
         pending[name] = std::async(std::launch::async,
@@ -202,12 +204,11 @@ sim::ResourceTable Pipeline::count_resources(const Plan& plan) const {
     Compilation job{plan.sources, "", Compiler::resource_flags(*plan.card)};
     if (confinement_ != nullptr) job.private_folder = scratch.path();
     std::ranges::copy(worker::without_covered_libraries(plan.flags), std::back_inserter(job.flags));
-    if (has_one_edited_unit(plan)) {
+    if (const auto edited = separable_file(plan)) {
         const Compilation optimised{plan.sources, plan.sources.units.front(),
                                     flags_for(plan, worker::traffic_build, nullptr),
                                     job.private_folder};
-        if (const auto code =
-                assemble_device_half(compiler_, optimised, *plan.edited_file, job.flags))
+        if (const auto code = assemble_device_half(compiler_, optimised, *edited, job.flags))
             return resource_usage_in(code->diagnostics, plan.card->architecture);
     }
     return resource_usage_in(build_one(plan, job, false).diagnostics, plan.card->architecture);
@@ -224,9 +225,9 @@ BuildResult Pipeline::build_one(const Plan& plan, Compilation job, bool is_for_s
         return result;
     }
     if (plan.sources.units.empty()) return {};
-    if (is_for_simulator && has_one_edited_unit(plan)) {
+    if (const auto edited = separable_file(plan); edited && is_for_simulator) {
         job.unit = plan.sources.units.front();
-        return result_of(compile_incrementally(compiler_, job, *plan.edited_file), plan.sources);
+        return result_of(compile_incrementally(compiler_, job, *edited), plan.sources);
     }
     return result_of(compile_and_link(compiler_, job), plan.sources);
 }
