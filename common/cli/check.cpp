@@ -71,7 +71,7 @@ std::string next_step(Context& context, const CheckOptions& options,
                (topic.empty() ? ""
                               : fmt::format("  Why?    {} explain {}\n", style.command, topic));
     }
-    const Exercise* next = context.workspace().next_to_do();
+    const Exercise* next = context.workspace().next_to_do(alone);
     if (next == nullptr)
         return fmt::format("{}{}Every exercise is done. Well done!\n", by_hand,
                            results.empty() ? "" : "\n");

@@ -14,7 +14,8 @@ ExitStatus init(Context& context, const fs::path& folder) {
         "{} {}. No file that was there has changed.\n"
         "To use it, work inside it, pass --workspace, or set CUDALAB_WORKSPACE.\n",
         existed ? "There is already a workspace in" : "Made a workspace in",
-        report::shown(workspace.folder()));
+        fs::equivalent(workspace.folder(), ".") ? "this folder"
+                                                : report::shown(workspace.folder()));
     return success;
 }
 

@@ -116,11 +116,17 @@ bool Workspace::is_done(const Exercise& exercise) const {
     return entry->second.passed == fingerprint(read_answer(exercise, answer(exercise)).text);
 }
 
-const Exercise* Workspace::next_to_do() const {
+const Exercise* Workspace::next_to_do(const Exercise* after) const {
     const auto& exercises = catalogue_.exercises();
-    const auto next = std::ranges::find_if_not(
-        exercises, [&](const Exercise& exercise) { return is_done(exercise); });
-    return next == exercises.end() ? nullptr : &*next;
+    const std::size_t start =
+        after == nullptr
+            ? 0
+            : std::ranges::find(exercises, after->name, &Exercise::name) - exercises.begin();
+    for (std::size_t step = 0; step < exercises.size(); ++step) {
+        const Exercise& exercise = exercises[(start + step) % exercises.size()];
+        if (!is_done(exercise)) return &exercise;
+    }
+    return nullptr;
 }
 
 void Workspace::record_verdict(const Exercise& exercise, const std::string& text, bool passed) {

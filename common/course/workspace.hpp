@@ -33,7 +33,8 @@ public:
     /// Whether the answer, exactly as it stands now, has passed.
     bool is_done(const Exercise& exercise) const;
     /// The first exercise that is not done, or null.
-    const Exercise* next_to_do() const;
+    /// @param after The search starts there, and wraps around.
+    const Exercise* next_to_do(const Exercise* after = nullptr) const;
     /// @param text The answer as it was checked, which may since have been edited.
     void record_verdict(const Exercise& exercise, const std::string& text, bool passed);
 

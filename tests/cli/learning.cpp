@@ -21,6 +21,10 @@ TEST_CASE_METHOD(UserSession, "a learner is told what to open, fixes it, and mov
     CHECK(exercises({"list"})[0]["state"] == "done");
     CHECK_THAT(cudalab({}).output, ContainsSubstring("✗ global_index"));
 
+    // Someone who starts in the middle goes on from there.
+    replace_file(answer("spmv_csr"), solution("spmv_csr"));
+    CHECK_THAT(cudalab({"check", "spmv_csr"}).output, ContainsSubstring("Next is spmv_warp"));
+
     replace_file(answer("squares"), solution("squares") + "// an edit\n");
     CHECK(exercises({"list"})[0]["state"] == "todo");
 }

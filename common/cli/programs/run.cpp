@@ -59,9 +59,10 @@ ExitStatus run_file(Context& context, const RunOptions& options) {
     // An exercise's program runs in its own folder, so the learner is told where its files are.
     FileDates before = dates_below(program.folder);
     if (!program.folder.empty()) {
-        fmt::print(stderr, "In {}: {}\n", report::shown(program.folder),
-                   report::printable(fmt::format("{} {}", program.file.string(),
-                                                 fmt::join(program.arguments, " "))));
+        std::string line = program.file;
+        for (const std::string& word : program.arguments)
+            line += word.find(' ') == std::string::npos ? " " + word : fmt::format(" {:?}", word);
+        fmt::print(stderr, "In {}: {}\n", report::shown(program.folder), report::printable(line));
     }
     const ProgramResult result = run_program(context.installation, program);
 
