@@ -5,7 +5,8 @@
 // may be spare threads. The tests launch seed_states once, and then throw_darts for each round.
 //
 // Every dart must be independent of all others: in other threads, in other rounds, and in games
-// with other seeds. The same seed must give the same game again.
+// with other seeds. A player may throw a billion darts in all. The same seed must give the same
+// game again.
 
 #include <curand_kernel.h>
 

@@ -1,5 +1,6 @@
 // Put the n keys in ascending order, with a radix sort. Write the kernels and their launches
-// yourself. You may call a library for a scan, but not for a sort.
+// yourself. You may call a library for a scan, but not for a sort. A scan of your own is quicker to
+// check, since Thrust's headers can take 30 seconds to compile.
 //
 // The keys can be any ints, and may repeat. n is from 0 to 400 million. Both arrays are in device
 // memory. `scratch` is 4 * n + 4096 unset ints, for you to use as you like. Free anything else that

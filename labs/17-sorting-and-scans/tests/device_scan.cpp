@@ -95,8 +95,8 @@ TEST_CASE("each block's sums include all the blocks before it", "[points=3]") {
 TEST_CASE("it works when the blocks' totals do not fit in one block", "[points=2]") {
     require_scan(quarters(1100));
     INFO(
-        "A shorter array came out right. This one needs more than 1024 blocks, so one block cannot "
-        "scan all their totals.");
+        "A shorter array came out right. This one has more totals than one block can scan. Is "
+        "there a level for those, and does each level keep its totals in a place of its own?");
     // The optimised build is several times as quick to simulate.
     require_scan(quarters(largest_tile * largest_tile + 3000),
                  {.counts_traffic = true, .work_allowance = 2});

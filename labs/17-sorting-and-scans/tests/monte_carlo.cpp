@@ -9,6 +9,7 @@ using namespace labkit;
 namespace {
 
 const Function<void(unsigned long long, int, int, int, int, int*)> play("play");
+const Function<void(int, unsigned long long*)> locate_starts("locate_starts");
 
 using Scores = std::span<const int>;
 
@@ -74,6 +75,28 @@ std::vector<int> ordinary_game(unsigned long long seed, int rounds = 1) {
     return scores;
 }
 
+/// No short game shows that one player starts where another will later arrive.
+void require_starts_far_apart() {
+    constexpr std::size_t n = 64;
+    DeviceArray<unsigned long long> places("places", Unset{3 * n});
+    locate_starts(n, places);
+    const auto found = places.values();
+    for (std::size_t one = 0; one < n; ++one) {
+        for (std::size_t other = 0; other < n; ++other) {
+            if (one == other ||
+                !std::equal(&found[3 * one], &found[3 * one + 2], &found[3 * other]))
+                continue;
+            // A dart takes two numbers, which is half of a group.
+            const auto groups = found[3 * other + 2] - found[3 * one + 2];
+            if (groups >= 500'000'000) continue;
+            FAIL("After about " << 2 * groups << " darts, player " << one
+                                << " reaches the numbers that player " << other
+                                << " starts with, and repeats its darts.\nTheir states are in the "
+                                   "same subsequence, at different offsets.");
+        }
+    }
+}
+
 }  // namespace
 
 TEST_CASE("each player throws darts of its own, and they estimate pi", "[points=2]") {
@@ -84,6 +107,7 @@ TEST_CASE("each player throws darts of its own, and they estimate pi", "[points=
              << " follows that of player i, far more closely than chance allows.\nThey share "
                 "random numbers, and a dart that is thrown twice adds nothing to the estimate.");
     }
+    require_starts_far_apart();
     require_near_pi(require_scores(5, 257, 64, 100), 100);
     require_scores(6, 33, 32, 0);
     INFO(after_small_sizes);

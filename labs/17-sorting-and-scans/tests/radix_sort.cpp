@@ -12,7 +12,10 @@ const Function<void(int*, int, int*)> radix_sort("radix_sort");
 
 /// What the wrong order of `actual` shows about its cause.
 std::string explain_order(const std::vector<int>& input, const std::vector<int>& actual,
-                          const std::vector<int>& expected) {
+                          const std::vector<int>& expected, const std::vector<int>& scratch) {
+    if (expected.size() > 2 && !std::ranges::search(scratch, expected).empty())
+        return "The sorted keys are in scratch. After an odd number of passes, they must be copied "
+               "back";
     if (actual == input) return "The keys are still in their first order";
     auto sorted = actual;
     std::ranges::sort(sorted);
@@ -33,9 +36,11 @@ Run require_sorted(const std::vector<int>& numbers, const Scenario& scenario = {
 
     REQUIRE_THAT(run, HasNo(Kind::barrier_divergence));
     REQUIRE_THAT(run, LeavesNoError());
+    const std::string cause = keys.values() == expected ? ""
+                                                        : explain_order(numbers, keys.values(),
+                                                                        expected, scratch.values());
     REQUIRE_THAT(keys, Holds(expected).given([&](std::size_t i) {
-        return "that is at index " + show(i) + " in ascending order.\n" +
-               explain_order(numbers, keys.values(), expected);
+        return "that is at index " + show(i) + " in ascending order.\n" + cause;
     }));
     REQUIRE_THAT(run, LaunchesNoLibrary("Sort"));
     REQUIRE_THAT(run, LeavesTheWorkToTheGpu());

@@ -43,12 +43,14 @@ struct Sight {
     double distance = HUGE_VAL;
     int sphere = -1;
     int shadow_of = -1;
+    double facing = 0;  ///< n · l, which is negative on the side away from the light.
     std::pair<double, double> square;  ///< Of the floor.
 
     std::string text() const {
         if (distance == HUGE_VAL) return "the sky";
         return (sphere == -1 ? "the floor" : "sphere " + labkit::show(sphere)) +
-               (shadow_of == -1 ? " with no shadow on it"
+               (shadow_of == -1 ? " with no shadow on it, where n · l is " +
+                                      labkit::show(std::round(100 * facing) / 100)
                                 : " in the shadow of sphere " + labkit::show(shadow_of));
     }
 };
@@ -103,7 +105,8 @@ struct Picture {
             normal = (point - balls[sight.sphere].centre).unit();
         }
         const Vector to_light = (light - point).unit();
-        const double facing = std::max(normal.dot(to_light), 0.0);
+        sight.facing = normal.dot(to_light);
+        const double facing = std::max(sight.facing, 0.0);
         double reach = (light - point).length();
         if (facing > 0) sight.shadow_of = nearest(point + normal * 0.001, to_light, reach);
         sight.colour = colour * (0.25 + (sight.shadow_of == -1 ? 0.75 * facing : 0));
