@@ -137,7 +137,7 @@ add_custom_target(program_tools)
 add_dependencies(program_tools cudalab_debug_engine cudalab_programmer cudalab_recorder cudalab_runner)
 add_dependencies(workbook_programs
     cudalab cudalab_debug_engine cudalab_labkit_programs cudalab_libraries cudalab_recorder cudalab_runner
-    cudalab_simulator cudalab_worker cudalab_wrapper)
+    cudalab_simulator cudalab_worker cudalab_wrapper lab_cases)
 add_dependencies(first_start cudalab_learner cudalab_simulator cudalab_worker)
 
 enable_testing()

@@ -6,7 +6,7 @@ install(TARGETS cudalab RUNTIME_DEPENDENCY_SET libraries DESTINATION bin)
 install(TARGETS cudalab_confine cudalab_libraries cudalab_recorder cudalab_runner cudalab_simulator cudalab_worker
     cudalab_debug_engine cudalab_wrapper cudalab_wrapper_hook cudalab_idle_probes
     RUNTIME_DEPENDENCY_SET libraries DESTINATION libexec/cudalab)
-install(TARGETS ${lab_programs} RUNTIME_DEPENDENCY_SET libraries DESTINATION libexec/cudalab/tests)
+install(TARGETS ${lab_programs} lab_cases RUNTIME_DEPENDENCY_SET libraries DESTINATION libexec/cudalab/tests)
 # Every library but the C library, which must be the machine's own.
 install(RUNTIME_DEPENDENCY_SET libraries DESTINATION libexec/cudalab
     PRE_EXCLUDE_REGEXES "^ld-" "^lib(c|m|dl|rt|pthread)\\.so")

@@ -6,13 +6,12 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
+#include "course/cases.hpp"
 #include "course/lab_file.hpp"
 #include "toolchain/pattern.hpp"
 
 namespace cudalab {
 namespace {
-
-using Files = std::map<fs::path, std::string>;
 
 std::string with_files_renamed(const std::string& text, const std::string& from,
                                const std::string& to) {
@@ -28,22 +27,8 @@ std::string with_files_renamed(const std::string& text, const std::string& from,
     return renamed + text.substr(done);
 }
 
-/// The headers beside a test file that it names, and those that they name in turn.
-std::vector<fs::path> headers_used_by(const fs::path& tests) {
-    std::vector<fs::path> used{tests};
-    for (std::size_t next = 0; next < used.size(); ++next) {
-        const std::string text = read_file(used[next]);
-        for (const fs::path& header : headers_beside(tests)) {
-            if (text.find(header.filename()) != std::string::npos &&
-                std::ranges::count(used, header) == 0)
-                used.push_back(header);
-        }
-    }
-    return {used.begin() + 1, used.end()};
-}
-
-Files copies_of(const Exercise& model, const Exercise& copy) {
-    Files files;
+NewFiles copies_of(const Exercise& model, const Exercise& copy) {
+    NewFiles files;
     const auto add = [&](const fs::path& from, const fs::path& to) {
         if (!fs::exists(from)) return;
         // The files in a folder keep their names.
@@ -60,11 +45,11 @@ Files copies_of(const Exercise& model, const Exercise& copy) {
     add(model.known_answers, copy.known_answers);
     add(model.driver, tests / (copy.name + ".driver.cu"));
     add(model.timing, tests / (copy.name + ".timing.cu"));
-    for (const auto& [path, text] : files) {
-        if (fs::exists(fs::symlink_status(path)))
-            throw UsageError(
-                fmt::format("{} exists already, so nothing was written.", path.string()));
+    if (has_cases(model)) {
+        for (const std::string& name : files_of(read_cases(model.tests)))
+            add(data_folder_of(model.tests) / name, data_folder_of(copy.tests) / name);
     }
+    require_free_places(files);
     // An earlier copy may have brought the same header, and its owner may have changed it since.
     for (const fs::path& header : headers_used_by(model.tests))
         add(header, tests / header.filename());
@@ -78,15 +63,28 @@ std::vector<fs::path> scaffold(const Exercise& model, const fs::path& lab,
     Exercise copy = model;
     copy.name = name;
     place_in_instructors_lab(copy, lab);
-    Files files = copies_of(model, copy);
-    files[copy.lesson] = fmt::format(
-        "# {}\n\nWrite the lesson here. Learners are pointed to this page.\n", copy.lab);
+    if (has_cases(model)) copy.tests = lab / "tests" / (name + cases_ending);
+    return add_to_lab(copy, copies_of(model, copy));
+}
+
+void require_free_places(const NewFiles& files) {
+    for (const auto& [path, text] : files) {
+        if (fs::exists(fs::symlink_status(path)))
+            throw UsageError(
+                fmt::format("{} exists already, so nothing was written.", path.string()));
+    }
+}
+
+std::vector<fs::path> add_to_lab(const Exercise& exercise, NewFiles files) {
+    const fs::path lab = exercise.lesson.parent_path();
+    files[exercise.lesson] = fmt::format(
+        "# {}\n\nWrite the lesson here. Learners are pointed to this page.\n", exercise.lab);
 
     std::vector<fs::path> written;
     for (const auto& [path, text] : files) {
         if (create_file(path, text)) written.push_back(path);
     }
-    add_to_lab_file(lab / "lab.toml", copy);
+    add_to_lab_file(lab / "lab.toml", exercise);
     written.push_back(lab / "lab.toml");
     return written;
 }

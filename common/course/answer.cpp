@@ -15,7 +15,7 @@ namespace {
 bool is_code(const fs::path& file) {
     const FileKind kind = kind_of_file(file);
     return kind == FileKind::source || kind == FileKind::header || file.extension() == ".inc" ||
-           file.extension() == ".inl";
+           file.extension() == ".inl" || file.extension() == ".tpp";
 }
 
 /// The count of lines keeps one file's text from passing for another's heading.
@@ -104,6 +104,10 @@ SourceMap sources_of(const Exercise& exercise, const Answer& answer, const fs::p
     }
     if (!tests_code.empty()) add(tests_code.filename(), tests_code);
 
+    if (!exercise.sources.empty()) {
+        sources.units = exercise.sources;
+        return sources;
+    }
     for (const auto& entry : sources.files) {
         const std::string& name = entry.first;
         const auto includes_it = [&](const auto& other) {

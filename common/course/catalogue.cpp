@@ -7,6 +7,7 @@
 #include "base/errors.hpp"
 #include "base/spelling.hpp"
 #include "course/lab_file.hpp"
+#include "toolchain/pattern.hpp"
 
 namespace cudalab {
 namespace {
@@ -65,6 +66,19 @@ std::vector<fs::path> headers_beside(const fs::path& tests) {
         return file.extension() != ".hpp" && file.extension() != ".h" && file.extension() != ".cuh";
     });
     return headers;
+}
+
+std::vector<fs::path> headers_used_by(const fs::path& tests) {
+    constexpr Pattern included(R"(#\s*include\s*"([^"/\n]+\.(?:h|hpp|cuh))\")");
+    std::vector<fs::path> used{tests};
+    for (std::size_t next = 0; next < used.size(); ++next) {
+        const std::string text = read_file(used[next]);
+        for (const Pattern::Match& match : included.all_in(text)) {
+            const fs::path header = tests.parent_path() / match[1];
+            if (fs::exists(header) && std::ranges::count(used, header) == 0) used.push_back(header);
+        }
+    }
+    return {used.begin() + 1, used.end()};
 }
 
 Catalogue::Catalogue(const fs::path& labs, const fs::path& solutions) {

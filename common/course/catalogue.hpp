@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "base/files.hpp"
@@ -11,6 +12,14 @@
 namespace cudalab {
 
 struct Exercise {
+    /// The assignment that a handout has it for.
+    struct Setting {
+        std::string assignment;
+        std::string deadline;  ///< For people to read; empty if there is none.
+        double marks = 0;
+        double assignment_marks = 0;
+    };
+
     std::string name;
     std::string title;
     std::string lab;
@@ -24,7 +33,7 @@ struct Exercise {
     fs::path lesson;
     fs::path starter;        ///< A file, or a folder that also holds the given files.
     fs::path solution;       ///< A file, or a folder.
-    fs::path tests;          ///< Its Catch2 file.
+    fs::path tests;          ///< Its Catch2 file, or its cases file.
     fs::path known_answers;  ///< Right and wrong answers that prove the tests. It need not exist.
     fs::path driver;         ///< Empty if it has none.
     fs::path timing;         ///< The code that times it on a GPU; empty if it has none.
@@ -35,6 +44,11 @@ struct Exercise {
     std::vector<std::string> given;
     bool is_program = false;             ///< Whether its tests run its own `main`.
     std::vector<std::string> arguments;  ///< For a program that is run by hand, and given none.
+    std::vector<std::string> sources;    ///< Those that are compiled, if the lab file says.
+    std::vector<std::string> nvcc_flags;
+    /// The files of the cases that are not hidden, from their data folder. A workspace gets copies.
+    std::vector<std::string> samples;
+    std::optional<Setting> setting;
 
     bool is_folder() const { return !files.empty(); }
     /// What its answer is called in a lab's folder.
@@ -84,5 +98,7 @@ std::vector<std::string> card_ids();
 
 /// The headers in a test file's folder, which it may include, in order of name.
 std::vector<fs::path> headers_beside(const fs::path& tests);
+/// Those of them that it includes, and that those include in turn.
+std::vector<fs::path> headers_used_by(const fs::path& tests);
 
 }  // namespace cudalab

@@ -107,6 +107,7 @@ void write_nvcc_commands(const fs::path& folder, const fs::path& nvcc,
         for (const std::string& name : exercise.own_files()) {
             std::vector<std::string> words{nvcc, "-std=c++17", "-c", name};
             words.insert(words.end(), includes.begin(), includes.end());
+            words.insert(words.end(), exercise.nvcc_flags.begin(), exercise.nvcc_flags.end());
             const fs::path file = exercise.file_in(workspace.answer(exercise), name);
             commands.push_back(
                 {{"directory", file.parent_path()}, {"file", file}, {"arguments", words}});

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "base/toml_reading.hpp"
+#include "course/cases.hpp"
 #include "toolchain/flag_paths.hpp"
 #include "toolchain/pattern.hpp"
 
@@ -32,11 +33,6 @@ const sim::Card* card_in(const toml::table& table, const sim::Card* otherwise) {
                fmt::format("'card' must be one of {}", fmt::join(card_ids(), ", ")));
     }
     return card;
-}
-
-/// For a file in an exercise's folder.
-bool is_plain_file_name(const std::string& name) {
-    return Pattern(R"(\w[\w.-]{0,63})").is_all_of(name);
 }
 
 std::vector<std::string> own_files_in(const toml::node& node) {
@@ -78,11 +74,10 @@ std::vector<std::string> given_files_of(const Exercise& exercise, const toml::no
 
 Exercise read_exercise(const toml::table& table, Exercise exercise) {
     allow_only(table, {"name", "title", "points", "hints", "builds", "counts_traffic", "card",
-                       "files", "program", "arguments"});
+                       "files", "program", "arguments", "sources", "nvcc_flags"});
     exercise.name = required<std::string>(table, "name");
     require_plain(*table.get("name"), exercise.name, false);
     exercise.title = required<std::string>(table, "title");
-    exercise.points = required<int>(table, "points");
     if (table.contains("counts_traffic"))
         exercise.counts_traffic = required<bool>(table, "counts_traffic");
     exercise.card = card_in(table, exercise.card);
@@ -91,6 +86,23 @@ Exercise read_exercise(const toml::table& table, Exercise exercise) {
     if (const toml::node* arguments = table.get("arguments")) {
         if (!exercise.is_program) refuse(arguments->source(), "'arguments' needs program = true");
         exercise.arguments = strings(*arguments);
+    }
+    if (const toml::node* sources = table.get("sources")) {
+        if (!exercise.is_program) refuse(sources->source(), "'sources' needs program = true");
+        exercise.sources = strings(*sources);
+    }
+    if (const toml::node* flags = table.get("nvcc_flags")) {
+        if (!exercise.is_program) refuse(flags->source(), "'nvcc_flags' needs program = true");
+        exercise.nvcc_flags = strings(*flags);
+        const auto unfit = std::ranges::find_if_not(exercise.nvcc_flags, is_exercise_flag);
+        if (unfit != exercise.nvcc_flags.end()) {
+            refuse(flags->source(),
+                   fmt::format("an exercise cannot have the flag {:?}. It can have -IFOLDER, "
+                               "-DNAME=VALUE, -std=c++20, -rdc=true, --use_fast_math, "
+                               "--extended-lambda, --expt-relaxed-constexpr and "
+                               "--default-stream=per-thread",
+                               *unfit));
+        }
     }
     if (const toml::node* hints = table.get("hints")) exercise.hints = strings(*hints);
     if (const toml::node* builds = table.get("builds")) {
@@ -113,35 +125,98 @@ void place_in_lab(Exercise& exercise, const fs::path& lab) {
     exercise.lesson = lab / "README.md";
     exercise.starter = lab / exercise.file_name();
     exercise.tests = lab / "tests" / (exercise.name + ".cpp");
+    if (const fs::path cases = if_present(cases_ending); !cases.empty()) {
+        if (fs::exists(exercise.tests)) {
+            throw UsageError(fmt::format("{} has both {} and {}. Keep one.", exercise.name,
+                                         exercise.tests.string(), cases.string()));
+        }
+        exercise.tests = cases;
+    }
     exercise.driver = if_present(".driver.cu");
     exercise.timing = if_present(".timing.cu");
+}
+
+/// The cases give what the lab file leaves out.
+void take_from_cases(const toml::table& entry, Exercise& exercise) {
+    if (!exercise.is_program || !exercise.is_folder())
+        refuse(entry.source(), "an exercise with a cases file needs 'files' and program = true");
+    std::vector<Case> cases = read_cases(exercise.tests);
+    if (!entry.contains("points")) {
+        for (const Case& one : cases) exercise.points += one.points;
+    }
+    std::erase_if(cases, [](const Case& one) { return one.hidden; });
+    if (!entry.contains("arguments") && !cases.empty()) exercise.arguments = cases[0].arguments;
+    std::ranges::copy(files_of(cases), std::back_inserter(exercise.samples));
+}
+
+void require_sources_exist(const toml::table& entry, const Exercise& exercise) {
+    for (const std::string& source : exercise.sources) {
+        const bool is_there = std::ranges::count(exercise.files, source) != 0 ||
+                              std::ranges::count(exercise.given, source) != 0;
+        if (is_there && kind_of_file(source) == FileKind::source) continue;
+        refuse(entry.get("sources")->source(),
+               fmt::format("'{}' must be a source in the folder {}/", source, exercise.name));
+    }
+}
+
+Exercise read_exercise_of(const fs::path& lab, const toml::table& entry, const Exercise& common) {
+    Exercise exercise = read_exercise(entry, common);
+    place_in_lab(exercise, lab);
+    for (const std::string& name : exercise.own_files()) {
+        const fs::path starter = exercise.file_in(exercise.starter, name);
+        if (!fs::exists(starter))
+            refuse(entry.source(),
+                   "there is no starter " + starter.lexically_relative(lab).string());
+    }
+    if (fs::is_directory(exercise.starter)) exercise.given = given_files_of(exercise, entry);
+    if (exercise.is_program && !(exercise.driver.empty() && exercise.timing.empty()))
+        refuse(entry.source(), "a program has its own main, so it takes no driver or timing file");
+    require_sources_exist(entry, exercise);
+    if (has_cases(exercise)) take_from_cases(entry, exercise);
+    if (!has_cases(exercise) || entry.contains("points"))
+        exercise.points = required<int>(entry, "points");
+    return exercise;
+}
+
+std::vector<Exercise> read_handed_out(const fs::path& lab, const Exercise& common) {
+    std::map<std::pair<int, std::string>, Exercise> by_place;
+    std::error_code absent;
+    for (const fs::path& file : fs::directory_iterator(lab / handed_out_folder, absent)) {
+        if (file.extension() != ".toml" || !is_plain_name(file.stem())) continue;
+        const toml::table table = read_versioned(file, lab_format);
+        const toml::table* entry = table["exercise"].as_table();
+        if (entry == nullptr) refuse(table.source(), "there must be an [exercise]");
+        Exercise& exercise = by_place[{required<int>(table, "place"), file.stem()}] =
+            read_exercise_of(lab, *entry, common);
+        if (const toml::table* setting = table["assignment"].as_table()) {
+            exercise.setting = {
+                required<std::string>(*setting, "title"), required<std::string>(*setting, "due"),
+                required<double>(*setting, "marks"), required<double>(*setting, "total")};
+        }
+    }
+    std::vector<Exercise> exercises;
+    exercises.reserve(by_place.size());
+    for (auto& [place, exercise] : by_place) exercises.push_back(std::move(exercise));
+    return exercises;
 }
 
 std::vector<Exercise> read_lab(const fs::path& folder) {
     const toml::table lab = read_versioned(folder / "lab.toml", lab_format);
     allow_only(lab, {"format", "title", "card", "exercise"});
-    if (!lab["exercise"].is_array_of_tables())
-        refuse(lab.source(), "a lab needs at least one [[exercise]]");
-
     const Exercise common{.lab_title = required<std::string>(lab, "title"),
                           .card = card_in(lab, &sim::default_card)};
     std::vector<Exercise> exercises;
-    for (const toml::node& node : *lab["exercise"].as_array()) {
-        Exercise& exercise = exercises.emplace_back(read_exercise(*node.as_table(), common));
-        place_in_lab(exercise, folder);
-        for (const std::string& name : exercise.own_files()) {
-            const fs::path starter = exercise.file_in(exercise.starter, name);
-            if (!fs::exists(starter))
-                refuse(node.source(),
-                       "there is no starter " + starter.lexically_relative(folder).string());
-        }
-        if (fs::is_directory(exercise.starter)) exercise.given = given_files_of(exercise, node);
-        if (exercise.is_program && !(exercise.driver.empty() && exercise.timing.empty()))
-            refuse(node.source(),
-                   "a program has its own main, so it takes no driver or timing file");
+    if (lab["exercise"].is_array_of_tables()) {
+        for (const toml::node& node : *lab["exercise"].as_array())
+            exercises.push_back(read_exercise_of(folder, *node.as_table(), common));
+    } else {
+        exercises = read_handed_out(folder, common);
     }
+    if (exercises.empty()) refuse(lab.source(), "a lab needs at least one [[exercise]]");
     return exercises;
 }
+
+}  // namespace
 
 std::string as_toml(const std::string& text) {
     std::ostringstream stream;
@@ -153,8 +228,6 @@ std::string as_toml(std::vector<std::string> texts) {
     for (std::string& text : texts) text = as_toml(text);
     return fmt::format("[{}]", fmt::join(texts, ", "));
 }
-
-}  // namespace
 
 std::vector<Exercise> read_workbook_lab(const fs::path& lab, const fs::path& solutions) {
     std::vector<Exercise> exercises = read_lab(lab);
@@ -183,11 +256,15 @@ void add_to_lab_file(const fs::path& file, const Exercise& exercise) {
     std::string text = fs::exists(file) ? read_file(file)
                                         : fmt::format("format = {}\ntitle = {}\n", lab_format,
                                                       as_toml(exercise.lab));
-    text += fmt::format("\n[[exercise]]\nname = {}\ntitle = {}\npoints = {}\n",
-                        as_toml(exercise.name), as_toml(exercise.title), exercise.points);
+    text += fmt::format("\n[[exercise]]\nname = {}\ntitle = {}\n", as_toml(exercise.name),
+                        as_toml(exercise.title));
+    if (!has_cases(exercise)) text += fmt::format("points = {}\n", exercise.points);
     if (exercise.is_program) text += "program = true\n";
     if (exercise.is_folder()) text += "files = " + as_toml(exercise.files) + "\n";
-    if (!exercise.arguments.empty()) text += "arguments = " + as_toml(exercise.arguments) + "\n";
+    if (!exercise.sources.empty()) text += "sources = " + as_toml(exercise.sources) + "\n";
+    if (!exercise.nvcc_flags.empty()) text += "nvcc_flags = " + as_toml(exercise.nvcc_flags) + "\n";
+    if (!exercise.arguments.empty() && !has_cases(exercise))
+        text += "arguments = " + as_toml(exercise.arguments) + "\n";
     if (exercise.counts_traffic) text += "counts_traffic = true\n";
     if (exercise.card != &sim::default_card)
         text += fmt::format("card = \"{}\"\n", exercise.card->id);
@@ -201,6 +278,18 @@ void add_to_lab_file(const fs::path& file, const Exercise& exercise) {
 bool is_plain_name(const std::string& word) {
     // Files are named after it, and their names have a limit.
     return Pattern("[a-z][a-z0-9_]{0,63}").is_all_of(word);
+}
+
+bool is_plain_file_name(const std::string& name) {
+    return Pattern(R"(\w[\w.-]{0,63})").is_all_of(name);
+}
+
+bool is_exercise_flag(const std::string& flag) {
+    constexpr Pattern allowed(
+        R"(-I(?:\.|\w[\w.-]*(?:/\w[\w.-]*)*)|-D[A-Za-z_]\w*(?:=[\w.+-]+)?|-std=c\+\+20|-rdc=true|)"
+        R"(--?(?:use_fast_math|(?:expt-)?extended-lambda|expt-relaxed-constexpr)|)"
+        R"(--default-stream=per-thread)");
+    return allowed.is_all_of(flag);
 }
 
 }  // namespace cudalab

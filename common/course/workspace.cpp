@@ -8,6 +8,7 @@
 
 #include "base/errors.hpp"
 #include "course/answer.hpp"
+#include "course/cases.hpp"
 
 namespace cudalab {
 namespace {
@@ -29,6 +30,8 @@ LockedFile lock(const fs::path& workspace) {
 /// Each file of an exercise in a workspace, and the course's file that it starts as.
 std::map<fs::path, fs::path> originals_of(const Exercise& exercise, const fs::path& answer) {
     std::map<fs::path, fs::path> originals;
+    for (const std::string& name : exercise.samples)
+        originals[answer / name] = data_folder_of(exercise.tests) / name;
     for (const std::string& name : exercise.own_files())
         originals[exercise.file_in(answer, name)] = exercise.file_in(exercise.starter, name);
     for (const std::string& name : exercise.given)

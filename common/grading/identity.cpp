@@ -9,6 +9,7 @@
 #include <set>
 
 #include "base/errors.hpp"
+#include "course/cases.hpp"
 #include "grading/test_data.hpp"
 #include "running/test_program.hpp"
 #include "toolchain/toolchain.hpp"
@@ -61,10 +62,20 @@ std::string identity_of(const Task& task, const Installation& installation) {
     std::vector<fs::path> instructors_tests = task.hidden_files;
     for (const fs::path& file : task.hidden_files)
         files.push_back(test_program(installation, file));
-    if (exercise.is_instructors) instructors_tests.push_back(exercise.tests);
+    if (exercise.is_instructors && !has_cases(exercise))
+        instructors_tests.push_back(exercise.tests);
     std::string names =
         fmt::format("{} {} {}", exercise.is_program, exercise.files, exercise.given);
     for (const std::string& name : exercise.given) files.push_back(exercise.starter / name);
+    for (const auto& words : {exercise.sources, exercise.nvcc_flags})
+        names += fmt::to_string(fmt::join(words, " "));
+    if (has_cases(exercise)) {
+        files.push_back(exercise.tests);
+        for (const std::string& name : files_of(read_cases(exercise.tests))) {
+            files.push_back(data_folder_of(exercise.tests) / name);
+            names += name + "/";
+        }
+    }
     for (const fs::path& tests : instructors_tests) {
         for (const fs::path& file : data_files_of(test_sources(installation, tests))) {
             files.push_back(file);

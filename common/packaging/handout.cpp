@@ -2,7 +2,9 @@
 // contents: no file of an older version is ever mistaken for one of this.
 #include <fmt/format.h>
 
+#include "course/cases.hpp"
 #include "grading/identity.hpp"
+#include "packaging/assignment_pages.hpp"
 #include "packaging/lab_copies.hpp"
 #include "packaging/package.hpp"
 #include "toolchain/pattern.hpp"
@@ -70,47 +72,60 @@ void copy_pages(const Installation& installation, std::map<fs::path, fs::path> p
     for (const auto& [place, page] : pages) copy_page(page, place, present);
 }
 
-/// Returns the lessons, by their places.
-std::map<fs::path, fs::path> copy_labs(const Installation& installation, const Catalogue& catalogue,
-                                       const std::vector<Task>& tasks, const fs::path& folder,
-                                       const fs::path& tool) {
-    std::map<std::string, std::set<std::string>> hidden;
-    std::set<std::string> changed_labs;
-    for (const Task& task : tasks) {
-        if (task.hidden_tests.empty()) continue;
-        require_hidden_tests(task);
-        hidden[task.exercise.name].insert(task.hidden_tests.begin(), task.hidden_tests.end());
-        changed_labs.insert(task.exercise.lab);
-    }
+/// An exercise that was set, with all that any of the assignments hides.
+struct HandedOut {
+    Exercise exercise;
+    std::set<std::string> hidden;
+};
 
+std::map<std::string, HandedOut> exercises_set_by(const std::vector<Assignment>& assignments) {
+    std::map<std::string, HandedOut> exercises;
+    for (const Assignment& assignment : assignments) {
+        for (const Task& task : assignment.tasks) {
+            require_hidden_tests(task);
+            HandedOut& one =
+                exercises.try_emplace(task.exercise.name, HandedOut{task.exercise}).first->second;
+            one.hidden.insert(task.hidden_tests.begin(), task.hidden_tests.end());
+            if (!assignment.file.empty()) one.exercise.setting = setting_of(assignment, task);
+        }
+    }
+    return exercises;
+}
+
+/// Returns the lessons, by their places.
+std::map<fs::path, fs::path> copy_exercises(const Installation& installation,
+                                            const std::map<std::string, HandedOut>& exercises,
+                                            const fs::path& folder, const fs::path& tool) {
+    std::set<std::string> changed_labs;
+    for (const auto& [name, one] : exercises) {
+        if (!one.hidden.empty()) changed_labs.insert(one.exercise.lab);
+    }
     std::map<fs::path, fs::path> lessons;
-    std::vector<Exercise> copies;
-    for (const Exercise& exercise : whole_labs_of(catalogue, tasks)) {
-        const Exercise& copy = copies.emplace_back(
-            copy_exercise(exercise, folder / (exercise.is_instructors ? "course-labs" : "labs")));
-        if (hidden.contains(copy.name)) remove_tests(copy, hidden[copy.name]);
+    for (const auto& [name, one] : exercises) {
+        const Exercise& exercise = one.exercise;
+        Exercise copy =
+            copy_exercise(exercise, folder / (exercise.is_instructors ? "course-labs" : "labs"));
+        copy.points -= remove_hidden_tests(copy, one.hidden);
+        hand_out_entry(exercise, copy);
         const bool is_first_of_lab = lessons.emplace(copy.lesson, exercise.lesson).second;
         // The workbook's lessons ask the reader to run these. An instructor's folder may be
         // private.
         if (is_first_of_lab && !exercise.is_instructors)
             copy_parts(exercise.lesson.parent_path(), {"programs"}, copy.lesson.parent_path());
-        replace_file(tool / "ready" / copy.lab, "");
-    }
-    // Only now, since a program is named after all the headers beside its source.
-    for (const Exercise& copy : copies) {
-        if (changed_labs.contains(copy.lab)) {
+        if (changed_labs.contains(copy.lab) && !has_cases(copy)) {
             add_test_program(installation, copy.tests, Installation(tool));
         } else {
             add_test_program(installation, copy, Installation(tool));
         }
+        replace_file(tool / "ready" / name, "");
     }
     return lessons;
 }
 
 }  // namespace
 
-void lay_out_handout(const Installation& installation, const Catalogue& catalogue,
-                     const std::vector<Assignment>& assignments, const fs::path& folder) {
+void lay_out_handout(const Installation& installation, const std::vector<Assignment>& assignments,
+                     const fs::path& folder) {
     const fs::path checkout = installation.checkout();
     const fs::path draft = folder / ".workbook/draft";
     copy_programs(installation, draft);
@@ -124,10 +139,8 @@ void lay_out_handout(const Installation& installation, const Catalogue& catalogu
     fs::rename(draft, tool);
     replace_file(tool.parent_path() / "current", tool.filename().string());
 
-    std::vector<Task> tasks;
-    for (const Assignment& assignment : assignments)
-        tasks.insert(tasks.end(), assignment.tasks.begin(), assignment.tasks.end());
-    const auto lessons = copy_labs(installation, catalogue, tasks, folder, tool);
+    const auto lessons = copy_exercises(installation, exercises_set_by(assignments), folder, tool);
+    write_assignment_pages(assignments, folder);
     copy_into_place(installation.labs() / "explanations.toml", folder / "labs/explanations.toml");
     copy_parts(checkout, {"labs/CMakeLists.txt"}, folder);
     copy_parts(installation.manual().parent_path(), {".devcontainer", "LICENSE"}, folder);
@@ -136,6 +149,13 @@ void lay_out_handout(const Installation& installation, const Catalogue& catalogu
     write_template("gitignore", folder / ".gitignore");
     write_template("gitattributes", folder / ".gitattributes");
     copy_pages(installation, lessons, folder);
+}
+
+void remove_old_cases(const fs::path& handout, const fs::path& earlier) {
+    for (const fs::path& file : files_below(handout)) {
+        if (file.string().ends_with(cases_ending))
+            fs::remove_all(data_folder_of(earlier / file.lexically_relative(handout)));
+    }
 }
 
 void add_workflow(const fs::path& handout) {

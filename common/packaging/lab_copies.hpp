@@ -31,8 +31,13 @@ void add_test_program(const Installation& installation, const Exercise& exercise
 /// @throws UsageError if the task hides a test that its exercise lacks.
 void require_hidden_tests(const Task& task);
 
-/// Takes tests out of an exercise that has been copied, and their points out of its lab file.
+/// Takes the named tests, and any hidden cases, out of an exercise that has been copied.
+/// @return The points that they carried.
 /// @throws UsageError if no points would be left.
-void remove_tests(const Exercise& copied, const std::set<std::string>& names);
+int remove_hidden_tests(const Exercise& copied, const std::set<std::string>& names);
+
+/// Lists a copy, with its points and setting, among the exercises that a handout's lab has. The
+/// lab file itself is left with none.
+void hand_out_entry(const Exercise& original, const Exercise& copied);
 
 }  // namespace cudalab::grading

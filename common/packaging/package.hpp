@@ -7,10 +7,14 @@
 
 namespace cudalab::grading {
 
-/// Lays out what students need for the whole labs that the assignments draw on.
+/// Lays out what students need for the exercises that the assignments set, and no others.
 /// @throws UsageError if a hidden test cannot be taken out.
-void lay_out_handout(const Installation& installation, const Catalogue& catalogue,
-                     const std::vector<Assignment>& assignments, const fs::path& folder);
+void lay_out_handout(const Installation& installation, const std::vector<Assignment>& assignments,
+                     const fs::path& folder);
+
+/// Clears the way for a handout to be copied over an earlier one, so that a case that has since
+/// been hidden does not stay there.
+void remove_old_cases(const fs::path& handout, const fs::path& earlier);
 
 /// Makes a handout a repository whose pushes get feedback from GitHub Actions.
 void add_workflow(const fs::path& handout);

@@ -49,14 +49,21 @@ Json result_json(const CheckResult& result) {
 
 Json standing_json(const Standing& standing) {
     const Exercise& exercise = *standing.exercise;
-    return {{"name", exercise.name},
-            {"lab", exercise.lab},
-            {"title", exercise.title},
-            {"state", standing.done ? "done" : "todo"},
-            {"max_points", exercise.points},
-            {"starter", exercise.starter.string()},
-            {"solution", exercise.solution.string()},
-            {"answer", standing.answer.string()}};
+    Json json{{"name", exercise.name},
+              {"lab", exercise.lab},
+              {"title", exercise.title},
+              {"state", standing.done ? "done" : "todo"},
+              {"max_points", exercise.points},
+              {"starter", exercise.starter.string()},
+              {"solution", exercise.solution.string()},
+              {"answer", standing.answer.string()}};
+    if (const auto& setting = exercise.setting) {
+        json["assignment"] = {{"title", setting->assignment},
+                              {"due", setting->deadline.empty() ? Json() : Json(setting->deadline)},
+                              {"marks", setting->marks},
+                              {"total_marks", setting->assignment_marks}};
+    }
+    return json;
 }
 
 }  // namespace

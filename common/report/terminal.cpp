@@ -73,6 +73,26 @@ std::string note_on_given_files(const CheckResult& result) {
                                       fmt::join(result.changed_given_files, " and ")));
 }
 
+/// What a handout's exercises were set for.
+std::string assignments_list(const std::vector<Standing>& standings, const Style& style) {
+    std::vector<std::pair<std::string, std::string>> rows_by_heading;
+    for (const Standing& standing : standings) {
+        const std::optional<Exercise::Setting>& setting = standing.exercise->setting;
+        if (!setting) continue;
+        const std::string heading = fmt::format(
+            "{}: marked out of {:g}{}{}", setting->assignment, setting->assignment_marks,
+            setting->deadline.empty() ? "" : ", due ", setting->deadline);
+        auto rows =
+            std::ranges::find(rows_by_heading, heading, [](auto& each) { return each.first; });
+        if (rows == rows_by_heading.end()) rows = rows_by_heading.emplace(rows, heading, "");
+        rows->second += fmt::format("    {:18} {:g}\n", standing.exercise->name, setting->marks);
+    }
+    std::string text;
+    for (const auto& [heading, rows] : rows_by_heading)
+        text += fmt::format("\n{}\n{}", style.paint(Style::bold, printable(heading)), rows);
+    return text;
+}
+
 }  // namespace
 
 std::string verdict_of(const CheckResult& result) {
@@ -156,9 +176,10 @@ std::string course_list(const std::vector<Standing>& standings, const Style& sty
         points += standing->done ? exercise.points : 0;
         possible += exercise.points;
     }
-    return text + fmt::format("\n{} of {} done, {} of {} points.\n",
+    return text + fmt::format("\n{} of {} done, {} of {} points.\n{}",
                               std::ranges::count(standings, true, &Standing::done),
-                              standings.size(), points, possible);
+                              standings.size(), points, possible,
+                              assignments_list(standings, style));
 }
 
 }  // namespace cudalab::report

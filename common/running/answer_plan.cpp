@@ -3,11 +3,13 @@
 namespace cudalab {
 
 Plan plan_for(const Exercise& exercise, const Answer& answer) {
-    Plan plan{.further_builds = exercise.builds,
+    Plan plan{.flags = exercise.nvcc_flags,
+              .further_builds = exercise.builds,
               .counts_traffic = exercise.counts_traffic,
               .edited_file = exercise.own_files().front(),
               .card = exercise.card,
               .answer_has_main = exercise.is_program};
+    if (asks_for_relocatable_code(plan.flags)) plan.edited_file.reset();
     plan.sources = sources_of(exercise, answer, exercise.driver);
     if (!answer.problem.empty()) plan.sources.units.clear();
     return plan;

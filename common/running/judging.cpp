@@ -6,6 +6,7 @@
 #include "base/errors.hpp"
 #include "base/process.hpp"
 #include "base/spelling.hpp"
+#include "course/cases.hpp"
 #include "running/score.hpp"
 #include "running/test_program.hpp"
 
@@ -51,11 +52,20 @@ void require_names_exist(const Exercise& exercise, const std::vector<std::string
 
 std::vector<TestOutcome> judge(const Installation& installation, const Exercise& exercise,
                                const HiddenTests& hidden, worker::Job job) {
+    std::vector<std::string> hidden_names = hidden.names;
+    std::map<std::string, std::string> environment;
+    if (has_cases(exercise)) {
+        environment[cases_variable] = exercise.tests;
+        for (const Case& one : read_cases(exercise.tests)) {
+            if (one.hidden) hidden_names.push_back(one.title);
+        }
+    }
     std::vector<TestOutcome> outcomes;
     const auto run_batch = [&](const fs::path& program, const char* choice,
                                std::vector<std::string> words, bool is_hidden) {
         words.insert(words.begin(), {program, choice});
-        const Finished finished = run({.words = words, .input = worker::to_bytes(job)});
+        const Finished finished =
+            run({.words = words, .environment = environment, .input = worker::to_bytes(job)});
         if (finished.status != 0) {
             throw ToolError(fmt::format("the tests of {} crashed (status {}): {}", exercise.name,
                                         finished.status, finished.errors));
@@ -64,12 +74,13 @@ std::vector<TestOutcome> judge(const Installation& installation, const Exercise&
             outcomes.push_back({.result = std::move(result), .hidden = is_hidden});
     };
     const fs::path program = test_program(installation, exercise);
-    run_batch(program, "except", hidden.names, false);
-    if (!hidden.names.empty()) run_batch(program, "only", hidden.names, true);
+    run_batch(program, "except", hidden_names, false);
+    if (!hidden_names.empty()) run_batch(program, "only", hidden_names, true);
     require_names_exist(exercise, hidden.names, outcomes);
     require_points_add_up(exercise, outcomes);
 
     job.exercise.reset();
+    environment.clear();
     for (const fs::path& file : hidden.files) {
         const std::size_t count_before = outcomes.size();
         run_batch(test_program(installation, file), "except", {}, true);

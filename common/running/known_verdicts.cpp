@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/cache.hpp"
+#include "course/cases.hpp"
 #include "running/judging.hpp"
 #include "running/test_program.hpp"
 
@@ -30,7 +31,8 @@ bool is_settled(const TestResult& result) {
 std::vector<TestOutcome> judge_unless_known(const Installation& installation,
                                             const Exercise& exercise, const worker::Job& job) {
     // An instructor's test may read any file.
-    if (exercise.is_instructors) return judge(installation, exercise, {}, job);
+    if (exercise.is_instructors || has_cases(exercise))
+        return judge(installation, exercise, {}, job);
     const std::string key = key_for(installation, exercise, job);
     const Cache cache;
     std::vector<TestOutcome> outcomes;

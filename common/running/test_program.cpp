@@ -8,6 +8,7 @@
 
 #include "base/cache.hpp"
 #include "base/errors.hpp"
+#include "course/cases.hpp"
 #include "toolchain/compile_failures.hpp"
 #include "toolchain/compile_inputs.hpp"
 #include "toolchain/toolchain.hpp"
@@ -18,7 +19,7 @@ namespace {
 std::string name_for(const fs::path& source) {
     // The file's name is part of the program, which picks tests by it.
     std::string content = source.filename().string() + "\n" + read_file(source);
-    for (const fs::path& file : headers_beside(source)) content += read_file(file);
+    for (const fs::path& file : headers_used_by(source)) content += read_file(file);
     return "built-" + fingerprint(content);
 }
 
@@ -118,6 +119,7 @@ std::vector<fs::path> test_sources(const Installation& installation, const fs::p
 }
 
 fs::path test_program(const Installation& installation, const Exercise& exercise) {
+    if (has_cases(exercise)) return installation.built_tests_of("cases");
     // A package has its own program for an exercise whose tests it has changed.
     const bool has_own_program =
         exercise.is_instructors ||

@@ -1,4 +1,4 @@
-add_executable(pack_tests autograders.cpp handout.cpp)
+add_executable(pack_tests autograders.cpp handout.cpp imported.cpp)
 target_link_libraries(pack_tests PRIVATE test_support cudalab_packaging)
 target_compile_definitions(pack_tests PRIVATE CMAKE_COMMAND="${CMAKE_COMMAND}")
 finish_test_program(pack_tests)

@@ -82,6 +82,36 @@ TEST_CASE_METHOD(Handout, "a handout has no secrets, and next week's extends its
     CHECK(planned.status == 0);
 }
 
+TEST_CASE_METHOD(Handout, "a handout holds what was set, with its marks and deadline") {
+    replace_file(home / "a.toml",
+                 "format = 1\ntitle = 'Lab 1 <a>'\ndeadline = 2027-01-15T17:00:00-03:30\n"
+                 "late = {flat = 5, per_day = 10, most = 50}\n"
+                 "[[exercise]]\nname = 'bounds_guard'\nweight = 7.5\n"
+                 "[[exercise]]\nname = 'squares'\nweight = 2\n"
+                 "[[staff]]\nname = 'report'\nweight = 3\n");
+    pack({"handout", "--assignment", "a.toml", "--out", folder});
+    for (const fs::path& file : fs::recursive_directory_iterator(folder / "labs"))
+        CHECK_THAT(file.filename().string(), !ContainsSubstring("global_index"));
+    CHECK_THAT(read_file(folder / "assignments/Lab-1-a.md"),
+               ContainsSubstring("# Lab 1 \\<a\\>\n\n- Marks: 12.5\n") &&
+                   ContainsSubstring("Due: Friday 2027-01-15 17:00 UTC-03:30") &&
+                   ContainsSubstring("5% of its marks, and 10% for each day begun, up to 50%") &&
+                   ContainsSubstring("| report, which staff mark | 3 |") &&
+                   ContainsSubstring("| 7.5 | `my-labs/01-indexing/bounds_guard.cu` |"));
+    CHECK_THAT(single_spaced(student({"list"}).output),
+               ContainsSubstring("0 of 2 done") &&
+                   ContainsSubstring("Lab 1 <a>: marked out of 12.5, due Friday 2027-01-15 17:00 "
+                                     "UTC-03:30 squares 2 bounds_guard 7.5"));
+
+    pack({"handout", "--lab", "global_index", "--out", folder});
+    const auto listed = nlohmann::json::parse(student({"list", "--json"}).output)["exercises"];
+    REQUIRE(listed.size() == 3);
+    CHECK(listed[0]["assignment"]["marks"] == 2);
+    CHECK(listed[1]["name"] == "global_index");
+    CHECK(!listed[1].contains("assignment"));
+    CHECK(listed[2]["assignment"]["total_marks"] == 12.5);
+}
+
 TEST_CASE_METHOD(Handout, "the GitHub workflow pins a mistake to its line") {
     pack({"github", "--lab", "01-indexing", "--out", folder});
     replace_file(folder / "my-labs/01-indexing/squares.cu", solution("squares"));

@@ -32,6 +32,7 @@ const std::map<std::string, std::set<std::string>> allowed{
     {"labkit/", {"check/", "base/", "simulator/", "worker/", "profile/"}},
     {"toolchain/", {"check/", "base/", "simulator/", "worker/"}},
     {"course/", {"check/", "base/", "simulator/", "worker/", "toolchain/"}},
+    {"case_tests/", {"course/", "labkit/"}},
     {"running/",
      {"check/", "base/", "simulator/", "worker/", "labkit/driver/labkit_measurement.hpp",
       "toolchain/", "course/"}},

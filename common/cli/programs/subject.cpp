@@ -57,6 +57,7 @@ ProgramOptions as_program(Context& context, const ChosenAnswer& answer, const Pr
         exercise, answer.file.empty() ? context.workspace().answer(exercise) : answer.file);
     if (!read.problem.empty()) throw UsageError(read.problem);
     program.sources = sources_of(exercise, read, {});
+    program.nvcc_flags = exercise.nvcc_flags;
     program.file = "./" + exercise.name;
     for (const auto& [name, file] : read.files) program.more_files.push_back(file.path);
     if (exercise.is_folder()) program.folder = context.workspace().answer(exercise);

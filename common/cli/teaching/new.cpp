@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "authoring/scaffold.hpp"
+#include "authoring/importing.hpp"
 #include "base/errors.hpp"
 #include "cli/command.hpp"
 #include "cli/summaries.hpp"
@@ -15,6 +15,7 @@ struct NewOptions {
     std::string lab = "course";
     std::string from;
     bool is_program = false;
+    Import import;
 };
 
 void require_free_names(const NewOptions& options, const Catalogue& catalogue) {
@@ -44,13 +45,26 @@ Exercise model_for(const Context& context, const NewOptions& options) {
     return *std::ranges::find(blanks, options.is_program, &Exercise::is_program);
 }
 
+std::vector<fs::path> write_exercise(const Context& context, const NewOptions& options,
+                                     const fs::path& lab) {
+    const Import& import = options.import;
+    if (import.folder.empty()) {
+        if (import.starters.size() + import.solutions.size() + import.inputs.size() > 0 ||
+            !(import.command + import.expected + import.output).empty())
+            throw UsageError("name the assignment's folder too, with --import FOLDER.");
+        return scaffold(model_for(context, options), lab, options.name);
+    }
+    if (options.is_program || !options.from.empty())
+        throw UsageError("--import takes neither --from nor --program.");
+    return import_exercise(context.installation, import, lab, options.name);
+}
+
 ExitStatus make_exercise(Context& context, const NewOptions& options) {
     const fs::path labs = context.options.labs;
     if (labs.empty())
         throw UsageError("say where your own labs go, with --labs FOLDER or CUDALAB_LABS.");
     require_free_names(options, context.catalogue);
-    const Exercise model = model_for(context, options);
-    for (const fs::path& file : scaffold(model, fs::absolute(labs) / options.lab, options.name))
+    for (const fs::path& file : write_exercise(context, options, fs::absolute(labs) / options.lab))
         fmt::print("{}\n", report::shown(file));
     fmt::print("\nEdit these, and then prove them with the same --labs: {} validate {}\n",
                context.style.command, options.name);
@@ -69,6 +83,19 @@ std::vector<Option> describe(NewOptions& options) {
          .target = &options.is_program,
          .help = "Start from a blank program of several files",
          .excludes = "--from"},
+        {"--import", &options.import.folder,
+         "The folder of an assignment that you have: its Makefile, code, inputs and outputs"},
+        {"--starter", &options.import.starters, "With --import: a file that students edit"},
+        {"--solution", &options.import.solutions,
+         "With --import: the solution of each --starter, or a folder that has them all"},
+        {"--run", &options.import.command,
+         "With --import: the command for one case, such as './app data/{case}/input.raw'"},
+        {"--expected", &options.import.expected,
+         "With --import: each case's expected output, such as 'data/{case}/output.raw'"},
+        {"--output", &options.import.output,
+         "With --import: the file that the program writes; by default its stdout is compared"},
+        {"--input", &options.import.inputs,
+         "With --import: a file or folder that the program reads, if --run does not name it"},
     };
 }
 

@@ -62,7 +62,7 @@ void require_room(const fs::path& out, const Kind& kind) {
 void lay_out(Context& context, const PackOptions& options, const fs::path& folder) {
     const std::vector<Assignment> assignments = assignments_for(context, options);
     if (kinds.at(options.kind).for_students) {
-        lay_out_handout(context.installation, context.catalogue, assignments, folder);
+        lay_out_handout(context.installation, assignments, folder);
         if (options.kind == "github") add_workflow(folder);
         return;
     }
@@ -87,6 +87,7 @@ ExitStatus pack(Context& context, const PackOptions& options) {
     if (zipped) {
         write_zip(draft.path(), options.out, kind.for_students ? "cudalab" : "");
     } else {
+        if (kind.for_students) remove_old_cases(draft.path(), folder);
         fs::copy(draft.path(), folder,
                  fs::copy_options::recursive | fs::copy_options::overwrite_existing);
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "course/cases.hpp"
 #include "grading/intake/file_names.hpp"
 #include "grading/intake/outline.hpp"
 
@@ -24,6 +25,10 @@ std::vector<fs::path> originals_of(const Piece& file, const Assignment& assignme
         for (const fs::path name : task.exercise.given) {
             if (is_named_as(file.name, name.filename()))
                 originals.push_back(task.exercise.starter / name);
+        }
+        for (const fs::path name : task.exercise.samples) {
+            if (is_named_as(file.name, name.filename()))
+                originals.push_back(data_folder_of(task.exercise.tests) / name);
         }
     }
     return originals;

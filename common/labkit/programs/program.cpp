@@ -103,10 +103,10 @@ Program Program::limited_to(ProgramLimits limits) const {
     return program;
 }
 
-ProgramRun Program::run(const Invocation& invocation) const {
+std::shared_ptr<Record> Program::begin_run(const Invocation& invocation) const {
     if (!runs_programs(session().job))
         judge::give_no_verdict({"The test runs a program, so lab.toml must say program = true."});
-    const auto record = std::make_shared<Record>(Record{
+    auto record = std::make_shared<Record>(Record{
         {.name = "./" + session().job.exercise.value_or("program")}, scenario_, invocation.files});
     Request& request = record->request;
     request.settings = detail::begin_call(command_line(request.name, invocation), scenario_,
@@ -118,9 +118,23 @@ ProgramRun Program::run(const Invocation& invocation) const {
     for (const auto& [name, bytes] : invocation.files) require_name_inside_folder(name);
     record->inputs[stdin_file] = invocation.input;
     record->scenario.may_exit = true;
+    return record;
+}
 
+ProgramRun Program::run_unjudged(const Invocation& invocation) const {
+    TestResult& test = session().test;
+    const std::string judged_call = test.call;
+    const std::shared_ptr<Record> record = begin_run(invocation);
+    test.call = judged_call;
+    --test.calls_made;
+    record->request.settings.draws = false;
+    return {Run{.simulated = on_simulator(), .output = run_once(*record).output}, record};
+}
+
+ProgramRun Program::run(const Invocation& invocation) const {
+    const std::shared_ptr<Record> record = begin_run(invocation);
     Exchange exchange = run_once(*record);
-    detail::judge_call(request, record->scenario, exchange, record->inputs);
+    detail::judge_call(record->request, record->scenario, exchange, record->inputs);
     if (!exchange.reply && on_simulator()) {
         judge::give_no_verdict(
             {"The simulator could not hand over its findings. That happens when a program ends "

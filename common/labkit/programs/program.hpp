@@ -58,8 +58,12 @@ public:
 
     /// Runs it to its end.
     ProgramRun run(const Invocation& invocation = {}) const;
+    /// Runs it only for its output and its files. Nothing that it does fails the test, or is shown.
+    ProgramRun run_unjudged(const Invocation& invocation) const;
 
 private:
+    std::shared_ptr<ProgramRun::Record> begin_run(const Invocation& invocation) const;
+
     Scenario scenario_;
     ProgramLimits limits_;
 };

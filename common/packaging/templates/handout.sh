@@ -8,11 +8,14 @@ tool=$root/.workbook/$(<"$root/.workbook/current")
 source "$tool/toolchain.sh"
 
 ready_programs_suit() {
-    local lab
-    # An earlier handout's lab may have come with other programs than these.
+    local lab entry
+    # An earlier handout's exercise may have come with other programs than these.
     for lab in "$root"/{labs,course-labs}/*/lab.toml; do
-        lab=${lab%/*}
-        [[ ! -d $lab || -e $tool/ready/${lab##*/} ]] || return
+        [[ -e $lab ]] || continue
+        for entry in "${lab%/*}"/handed-out/*.toml; do
+            entry=${entry##*/}
+            [[ -e $tool/ready/${entry%.toml} ]] || return
+        done
     done
     "$tool/bin/cudalab" --version &>/dev/null || return
     nvcc_suits && return
