@@ -232,3 +232,17 @@ TEST_CASE_METHOD(Classroom, "Slurm gives the marks of a local run, even if a tas
     grade();
     CHECK(read_file(out / "grades.csv") == on_slurm);
 }
+
+TEST_CASE_METHOD(Classroom, "an answer is compiled with its headers, and a row can choose it") {
+    replace_file(submissions / "a/week 4.cu", "#include \"lib/my kernels.cuh\"\n");
+    replace_file(submissions / "a/lib/my kernels.cuh", right);
+    hands_in("b", "#include \"kernels.cuh\"\n");
+    replace_file(submissions / "b/kernels.cuh",
+                 "\n__global__ void squares(int* data) { data[threadIdx.x + 1] = 0; }\n");
+    replace_file(out / "adjustments.csv",
+                 "student,exercise,file,extra_credit\na,squares,week 4.cu,1\nc,,none,2\n");
+    grade();
+    CHECK(marks() == Marks{{"a", "4"}, {"b", "0"}, {"c", "2"}});
+    CHECK_THAT(read_file(out / marks("feedback").at("b")), ContainsSubstring("kernels.cuh:2"));
+    CHECK_THAT(grade(), ContainsSubstring("0 answers tested"));
+}
