@@ -54,10 +54,12 @@ std::optional<worker::KeptCall> call_of(const Pipeline& pipeline, const Plan& pl
                                         worker::Job job) {
     const ScratchFolder scratch;
     const fs::path file = scratch.path() / "call";
+    std::map<std::string, std::string> environment = test_environment(exercise);
+    environment[worker::kept_call_variable] = file;
     const auto wants_resources = [&] {
         const Finished finished =
             run({.words = {test_program(pipeline.installation(), exercise), "only", test},
-                 .environment = {{worker::kept_call_variable, file}},
+                 .environment = environment,
                  .input = worker::to_bytes(job)});
         if (finished.status != 0)
             throw ToolError(

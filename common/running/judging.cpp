@@ -53,9 +53,8 @@ void require_names_exist(const Exercise& exercise, const std::vector<std::string
 std::vector<TestOutcome> judge(const Installation& installation, const Exercise& exercise,
                                const HiddenTests& hidden, worker::Job job) {
     std::vector<std::string> hidden_names = hidden.names;
-    std::map<std::string, std::string> environment;
+    std::map<std::string, std::string> environment = test_environment(exercise);
     if (has_cases(exercise)) {
-        environment[cases_variable] = exercise.tests;
         for (const Case& one : read_cases(exercise.tests)) {
             if (one.hidden) hidden_names.push_back(one.title);
         }

@@ -128,4 +128,9 @@ fs::path test_program(const Installation& installation, const Exercise& exercise
                            : installation.built_tests_of(exercise.lab);
 }
 
+std::map<std::string, std::string> test_environment(const Exercise& exercise) {
+    if (!has_cases(exercise)) return {};
+    return {{cases_variable, exercise.tests}};
+}
+
 }  // namespace cudalab

@@ -20,5 +20,7 @@ std::vector<fs::path> test_sources(const Installation& installation, const fs::p
 
 /// The program that holds an exercise's own tests.
 fs::path test_program(const Installation& installation, const Exercise& exercise);
+/// The variables that it must be run with.
+std::map<std::string, std::string> test_environment(const Exercise& exercise);
 
 }  // namespace cudalab

@@ -123,10 +123,12 @@ TEST_CASE_METHOD(Importer, "the manual's walk takes an assignment from its Makef
 
     const std::string student = follow(R"(unset CUDALAB_LABS CUDALAB_WORKSPACE; cd mp1-handout
 ./cudalab list; cp ../class/no-guard/template.cu my-labs/mp1/vector_add; ls my-labs/mp1/vector_add/*
-./cudalab --device cpu check vector_add || true)");
+./cudalab --device cpu check vector_add || true
+printf 'break 5\nrun\nprint n + 41\nquit\n' | ./cudalab debug vector_add)");
     CHECK_THAT(single_spaced(student),
                ContainsSubstring("2 of 3 tests fail") && ContainsSubstring("template.cu:5") &&
-                   ContainsSubstring("data: 0 1 2 my-labs") && ContainsSubstring("Makefile"));
+                   ContainsSubstring("data: 0 1 2 my-labs") && ContainsSubstring("Makefile") &&
+                   ContainsSubstring("= 42"));
 
     // A change to the data alone is tested again.
     for (const char* name : {"input0.raw", "input1.raw", "output.raw"}) {

@@ -33,7 +33,7 @@ template <typename T>
 std::vector<T> values_in(std::string_view bytes, std::size_t offset = 0) {
     bytes.remove_prefix(std::min(offset, bytes.size()));
     std::vector<T> values(bytes.size() / sizeof(T));
-    if (!values.empty()) std::memcpy(values.data(), bytes.data(), values.size() * sizeof(T));
+    bytes.copy(reinterpret_cast<char*>(values.data()), values.size() * sizeof(T));
     return values;
 }
 
