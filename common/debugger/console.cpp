@@ -313,7 +313,7 @@ std::vector<std::string> Console::completions(const std::string& word, bool is_f
                  : std::vector<std::string>{"threadIdx", "blockIdx", "blockDim", "gridDim"};
     if (!is_first && session_.has_focus()) {
         for (const Shown& variable : session_.ask(Asked::variables).values)
-            names.push_back(variable.name);
+            if (!variable.expression.empty()) names.push_back(variable.name);
     }
     std::erase_if(names, [&](const std::string& name) { return !name.starts_with(word); });
     return names;
@@ -321,6 +321,7 @@ std::vector<std::string> Console::completions(const std::string& word, bool is_f
 
 Outcome Console::repeated(Words count, const std::function<Stop()>& step) {
     int left = number_in(count, 1);
+    if (left == 0) throw UsageError("The count must be 1 or more.");
     Stop stop = step();
     const auto goes_on = [first = stop.reason](const Stop& latest) {
         return latest.has_moved && latest.reason == first && first != Stop::Reason::end &&

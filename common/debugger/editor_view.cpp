@@ -133,7 +133,7 @@ Json EditorView::variable(const Shown& shown) {
         shown.name, shown.value,
         shown.has_parts ? reference_to(Reference::Kind::parts, shown.expression) : 0);
     json["type"] = shown.type;
-    json["evaluateName"] = shown.expression;
+    if (!shown.expression.empty()) json["evaluateName"] = shown.expression;
     return json;
 }
 
@@ -141,9 +141,11 @@ Json EditorView::warp_variables() {
     Json all = Json::array();
     for (const LaneGroup& group : session_.scene().groups)
         all.push_back(plain_variable(lanes_name(group.lanes), group_text(group, {})));
-    for (const Shown& shown : session_.ask(Question::Kind::variables).values)
+    for (const Shown& shown : session_.ask(Question::Kind::variables).values) {
+        if (shown.expression.empty()) continue;
         all.push_back(plain_variable(shown.name, "in each lane",
                                      reference_to(Reference::Kind::lanes, shown.name)));
+    }
     return all;
 }
 

@@ -77,6 +77,8 @@ struct Search {
         int id = 0;
         std::string expression;
         std::optional<Place> place;  ///< With none, each launch works it out from its arguments.
+        /// What it meant in an earlier launch. That counts in a launch where it means nothing.
+        std::optional<Place> earlier_place;
     };
     enum class Stride { into, over, out };
     /// A thread's arrival at a line, after so many earlier ones.
@@ -121,6 +123,8 @@ struct Hit {
     Lanes other_lanes = 0;
     std::vector<Line> skipped;
     /// @}
+    Lanes writers = 0;  ///< For a write to memory: all that made it in one instruction.
+    std::vector<std::string> names;  ///< As in Answer, for a condition.
 };
 
 /// Lanes of one warp that are at the same place.
@@ -151,7 +155,7 @@ struct Shown {
     std::string name;
     std::string value;
     std::string type;
-    std::string expression;  ///< That gives it again.
+    std::string expression;  ///< That gives it again. A hidden variable has none.
     bool has_parts = false;
     bool is_parameter = false;
 };
@@ -161,6 +165,7 @@ struct FunctionLines {
     std::string name;
     int declared_on = 0;
     std::vector<Line> lines;  ///< The first is where it starts.
+    std::string declaration;  ///< With its class and namespaces.
 };
 
 struct Question {
@@ -177,7 +182,8 @@ struct Question {
         variables,
         parts,
         place,
-        read,  ///< The value at Search::watches[0].
+        launch_place,  ///< What `text` means to the launch as a whole.
+        read,          ///< The value at Search::watches[0].
         functions,
     };
 
@@ -199,6 +205,8 @@ struct Answer {
     std::vector<Shown> values;
     Place place;
     std::vector<FunctionLines> functions;
+    /// If the problem is a name that was not found: that name, and then those that were there.
+    std::vector<std::string> names;
 };
 
 struct LaunchInfo {
@@ -231,20 +239,20 @@ CUDALAB_TRAVELS(Finding::Side, it.thread, it.line, it.writes)
 CUDALAB_TRAVELS(Finding, it.id, it.kind, it.is_error, it.message, it.line, it.launch, it.thread,
                 it.sides, it.address)
 CUDALAB_TRAVELS(Search::Breakpoint, it.id, it.lines, it.on_entry, it.condition)
-CUDALAB_TRAVELS(Search::Watch, it.id, it.expression, it.place)
+CUDALAB_TRAVELS(Search::Watch, it.id, it.expression, it.place, it.earlier_place)
 CUDALAB_TRAVELS(Search::Visit, it.thread, it.line, it.earlier, it.level)
 CUDALAB_TRAVELS(Search, it.from, it.until, it.wants_last, it.breakpoints, it.watches, it.nan_id,
                 it.nan_from, it.stepped, it.stride, it.visit, it.finding, it.wrong_write)
 CUDALAB_TRAVELS(Hit, it.cause, it.time, it.first_thread, it.lanes, it.id, it.line, it.text,
-                it.old_value, it.other_lanes, it.skipped)
+                it.old_value, it.other_lanes, it.skipped, it.writers, it.names)
 CUDALAB_TRAVELS(LaneGroup, it.lanes, it.state, it.line)
 CUDALAB_TRAVELS(Scene::Frame, it.function, it.line)
 CUDALAB_TRAVELS(Scene, it.first_thread, it.groups, it.warps, it.frames, it.visit)
 CUDALAB_TRAVELS(Shown, it.name, it.value, it.type, it.expression, it.has_parts, it.is_parameter)
-CUDALAB_TRAVELS(FunctionLines, it.name, it.declared_on, it.lines)
+CUDALAB_TRAVELS(FunctionLines, it.name, it.declared_on, it.lines, it.declaration)
 CUDALAB_TRAVELS(Question, it.kind, it.lane, it.frame, it.text, it.base, it.search)
 CUDALAB_TRAVELS(Answer, it.problem, it.time, it.has_ended, it.was_interrupted, it.hits, it.scene,
-                it.values, it.place, it.functions)
+                it.values, it.place, it.functions, it.names)
 CUDALAB_TRAVELS(LaunchInfo, it.number, it.kernel, it.grid, it.block, it.shared_bytes, it.line,
                 it.arguments, it.device_bytes)
 CUDALAB_TRAVELS(Event, it.has_finished, it.findings, it.launch, it.time)

@@ -16,19 +16,47 @@ using Functions = std::vector<FunctionLines>;
 constexpr const char* host_code_note =
     "Host code is not stepped, and a device function that nothing calls has no code.";
 
+/// Without parameters and templates' arguments.
+std::string without_brackets(const std::string& declaration) {
+    std::string text;
+    int depth = 0;
+    for (const char letter : declaration) {
+        if (letter == '<' || letter == '(') ++depth;
+        if (depth == 0) text += letter;
+        if (depth > 0 && (letter == '>' || letter == ')')) --depth;
+    }
+    return text;
+}
+
+/// Whether "float ns::Box<int>::area() const" can be called "Box::area".
+bool is_called(const std::string& declaration, const std::string& name) {
+    const std::string all = " " + without_brackets(declaration) + " ";
+    const std::string wanted = without_brackets(name) + " ";
+    if (wanted.starts_with("::")) return all.find(" " + wanted.substr(2)) != std::string::npos;
+    return all.find(" " + wanted) != std::string::npos ||
+           all.find("::" + wanted) != std::string::npos;
+}
+
 std::vector<Line> starts_of(const std::string& name, const Functions& functions) {
     // Neither a class nor a template's arguments are needed.
-    const std::size_t scope = name.rfind("::", name.find('<'));
-    const std::string wanted = name.substr(scope == std::string::npos ? 0 : scope + 2);
+    const std::string plain =
+        name.find("operator") == std::string::npos ? without_brackets(name) : name;
+    const std::size_t scope = plain.rfind("::");
+    const std::string wanted = plain.substr(scope == std::string::npos ? 0 : scope + 2);
     std::vector<Line> starts;
     std::vector<std::string> names;
     for (const FunctionLines& function : functions) {
         names.push_back(function.name.substr(0, function.name.find('<')));
-        if (names.back() == wanted.substr(0, wanted.find('<')))
+        if (names.back() == wanted.substr(0, wanted.find('<')) &&
+            (scope == std::string::npos || is_called(function.declaration, name)) &&
+            std::ranges::count(starts, function.lines.front()) == 0)
             starts.push_back(function.lines.front());
     }
     if (!starts.empty()) return starts;
-    const std::string guess = suggestion(wanted, names);
+    const std::string guess =
+        std::ranges::count(names, wanted) != 0
+            ? fmt::format(" `break {}` stops in every function of that name.", wanted)
+            : suggestion(wanted, names);
     throw UsageError(fmt::format("There is no kernel or device function {}.{}", name,
                                  guess.empty() ? std::string(" ") + host_code_note : guess));
 }
@@ -88,9 +116,11 @@ const Point& Points::add_breakpoint(const std::string& where, const std::string&
             file = functions.front().lines.front().file;
         point.lines = {first_with_code(file, number, functions, sources)};
     }
-    const std::string description =
-        fmt::format("Breakpoint {} at {}{}", point.id, place_name(point.lines[0], sources),
-                    condition.empty() ? "" : ", if " + condition);
+    std::string places;
+    for (const Line& line : point.lines)
+        places += (places.empty() ? "" : " and ") + place_name(line, sources);
+    const std::string description = fmt::format("Breakpoint {} at {}{}", point.id, places,
+                                                condition.empty() ? "" : ", if " + condition);
     return points_.emplace_back(++latest_id_, description, point);
 }
 
@@ -112,6 +142,10 @@ Point& Points::with_id(int id) {
     const auto found = std::ranges::find(points_, id, &Point::id);
     if (found == points_.end()) throw UsageError(fmt::format("There is no breakpoint {}.", id));
     return *found;
+}
+
+void Points::remember_place(int id, const std::optional<Place>& place) {
+    if (std::optional<Search::Watch>& watch = with_id(id).watch) watch->earlier_place = place;
 }
 
 void Points::remove(int id) {

@@ -33,6 +33,8 @@ public:
     /// @{
     Point& with_id(int id);
     void remove(int id);
+    /// See Search::Watch::earlier_place. Other kinds of point are left alone.
+    void remember_place(int id, const std::optional<Place>& place);
     /// @}
 
     const std::vector<Point>& all() const { return points_; }

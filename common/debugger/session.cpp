@@ -87,6 +87,7 @@ void Session::restart() {
     announced_ = 0;
     told_.clear();
     race_.clear();
+    for (const Point& point : points_.all()) points_.remember_place(point.id, std::nullopt);
     has_shown_failure_ = false;
     timeline().target().show_output();
 }
@@ -111,6 +112,7 @@ Stop Session::resume() {
     if (!has_focus() && position_.launch != 0 && exit_status()) require_focus();
     const bool was_in_launch = has_focus();
     Stop stop = run_to([&](Position from, bool is_new) {
+        place_watches(from);
         return points_.all().empty() ? next_mistake(from.launch)
                                      : next_hit(from, is_new, points_.as_search());
     });
@@ -128,6 +130,22 @@ Stop Session::resume() {
             report::wrapped(fmt::format("{} was not hit.{}", point.description, advice), "");
     }
     return stop;
+}
+
+void Session::place_watches(Position position) {
+    for (const Point& point : points_.all()) {
+        if (!point.watch || point.watch->place) continue;
+        try {
+            const Place place = timeline()
+                                    .ask(position, {.kind = Question::Kind::launch_place,
+                                                    .text = point.watch->expression})
+                                    .place;
+            if (place.space == Place::Space::global) points_.remember_place(point.id, place);
+        } catch (const UsageError&) {
+            // It means nothing in this launch.
+            continue;
+        }
+    }
 }
 
 Stop Session::run_to(const std::function<std::optional<Stop>(Position, bool)>& look_in_launch) try {
@@ -157,22 +175,29 @@ Stop Session::run_to(const std::function<std::optional<Stop>(Position, bool)>& l
 
 Stop Session::pause_at(std::optional<Position> position) {
     Hit hit{.time = position ? position->time : 0};
-    // The host runs a launch with no way to stop, so a replica runs the start of it again.
+    std::string text = "Interrupted.\n";
+    // The host runs a launch with no way to stop at a line, so a replica runs some of it again.
     if (const auto running = position ? std::nullopt : timeline().running_launch()) {
         constexpr Time while_running = 1 << 20;
-        position = {*running, 0};
-        const std::vector<Hit> hits =
-            timeline()
-                .search(*position,
-                        {.until = while_running, .wants_last = true, .breakpoints = {{}}})
-                .hits;
+        const bool is_within = position_.launch == *running && position_.time != end_of_time;
+        hit.time = is_within ? position_.time : 0;
+        position = {*running, hit.time};
+        const std::vector<Hit> hits = timeline()
+                                          .search(*position, {.until = hit.time + while_running,
+                                                              .wants_last = true,
+                                                              .breakpoints = {{}}})
+                                          .hits;
         if (!hits.empty()) hit = hits[0];
+        text = report::wrapped(
+            "Interrupted. The launch runs ahead at full speed to look for mistakes, so this "
+            "is an earlier moment of it. Each interruption shows a later one.",
+            "");
     }
     if (!position)
         return {Reason::pause,
-                "Host code is running, and is not stepped. `continue` waits for it again.\n"};
+                "Paused in host code, which is not stepped. `continue` lets it go on.\n"};
     move_to(position->launch, hit);
-    return {Reason::pause, "Interrupted.\n"};
+    return {Reason::pause, text};
 }
 
 Stop Session::end() {
@@ -275,12 +300,21 @@ std::string Session::name_of_first(const Hit& hit) const {
         is_in_focus ? thread() : hit.first_thread + std::countr_zero(hit.lanes)));
 }
 
+std::pair<std::string, std::string> Session::writers_of(const Hit& hit) const {
+    const int count = std::popcount(hit.writers);
+    if (count < 2) return {name_of_first(hit), ""};
+    const ThreadId last = hit.first_thread + std::bit_width(hit.writers) - 1;
+    return {fmt::format("{} lanes of one warp", count),
+            fmt::format("\nThey did so together, and the last was {}.",
+                        launch_.shape().thread_name(last))};
+}
+
 std::string Session::words_for(const Hit& hit, const Point& point) const {
     if (point.breakpoint) {
         return hit.text.empty()
                    ? fmt::format("Breakpoint {}", point.id)
                    : fmt::format("The condition of breakpoint {} has no value here. {}", point.id,
-                                 hit.text);
+                                 problem_text(hit.text, hit.names));
     }
     if (!point.watch) {
         const std::string who =
@@ -292,8 +326,11 @@ std::string Session::words_for(const Hit& hit, const Point& point) const {
         : hit.old_value.empty()
             ? "\nNew value = " + hit.text
             : fmt::format("\nOld value = {}\nNew value = {}", hit.old_value, hit.text);
-    return fmt::format("{}\n{} writes it on line {}.{}", point.description, name_of_first(hit),
-                       hit.line.number, values);
+    if (hit.cause == Hit::Cause::argument)
+        return fmt::format("{}\nIt is passed in as an argument.{}", point.description, values);
+    const auto [who, more] = writers_of(hit);
+    return fmt::format("{}\n{} {} it on line {}.{}{}", point.description, who,
+                       more.empty() ? "writes" : "wrote", hit.line.number, more, values);
 }
 
 Stop Session::stop_at(std::uint64_t launch, const std::vector<Hit>& hits) {

@@ -82,6 +82,10 @@ private:
     Stop stop_at(std::uint64_t launch, const std::vector<Hit>& hits);
     std::string words_for(const Hit& hit, const Point& point) const;
     std::string name_of_first(const Hit& hit) const;
+    /// Who made a write, and what more there is to say if that was several lanes.
+    std::pair<std::string, std::string> writers_of(const Hit& hit) const;
+    /// Notes what the watchpoints from before `run` mean in a launch.
+    void place_watches(Position position);
     void tell_of_findings(std::uint64_t up_to_launch);
 
     const Subject subject_;

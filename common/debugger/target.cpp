@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 
+#include <csignal>
 #include <random>
 
 #include "base/errors.hpp"
@@ -80,6 +81,21 @@ bool Target::read_replies() {
     }
     // The first only says that the worker has started.
     return replies_.size() > 1;
+}
+
+void Target::suspend_host() {
+    ucred host{};
+    socklen_t size = sizeof host;
+    // With something to read, it is waiting for us, or has ended.
+    if (host_.is_open() && !host_.has_input() &&
+        getsockopt(host_.socket(), SOL_SOCKET, SO_PEERCRED, &host, &size) == 0 && host.pid > 0 &&
+        kill(host.pid, SIGSTOP) == 0)
+        suspended_ = host.pid;
+}
+
+void Target::resume_host() {
+    if (const std::optional<pid_t> host = std::exchange(suspended_, std::nullopt))
+        kill(*host, SIGCONT);
 }
 
 Connection Target::accept_replica() const {

@@ -31,6 +31,9 @@ public:
     /// Starts it. What it prints is held back until show_output().
     /// @throws ToolError
     Target(const Subject& subject, const Audience& audience);
+    ~Target() { resume_host(); }
+    Target(const Target&) = delete;
+    Target& operator=(const Target&) = delete;
 
     /// Passes its output on until a socket can be read, or something else happens. With no socket,
     /// it waits for the host, which is also ready once it has ended.
@@ -40,6 +43,11 @@ public:
     /// After the host was ready. Nothing once it has ended.
     std::optional<Event> host_event();
     void let_host_go() const { host_.send(Question{Question::Kind::go}); }
+    /// Keeps it from using the processor while the user does not wait for it.
+    /// @{
+    void suspend_host();
+    void resume_host();
+    /// @}
     void show_output();
 
     const std::optional<Ending>& ending() const { return ending_; }
@@ -60,6 +68,7 @@ private:
     Process process_;
     Connection host_;
     bool has_connected_ = false;
+    std::optional<pid_t> suspended_;
     std::optional<std::string> held_output_ = "";
     worker::Bytes received_;
     std::vector<worker::Reply> replies_;

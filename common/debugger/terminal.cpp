@@ -51,6 +51,7 @@ public:
         el_set(editor_.get(), EL_PROMPT, +[](EditLine* /*editor*/) { return prompt; });
         el_set(editor_.get(), EL_ADDFN, "complete", "Complete a name", complete_word);
         el_set(editor_.get(), EL_BIND, "^I", "complete", nullptr);
+        el_set(editor_.get(), EL_BIND, "^L", "ed-clear-screen", nullptr);
     }
 
     /// Nothing at the end of input. Ctrl-C starts the line again.

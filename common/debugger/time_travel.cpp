@@ -6,6 +6,25 @@
 #include "debugger/wording.hpp"
 
 namespace cudalab::debugger {
+namespace {
+
+std::string why_no_other_side(const std::vector<Finding>& findings) {
+    const std::string start = "`other` is for a race between two threads of one launch.";
+    const auto race = std::ranges::find_if(findings, [](const Finding& finding) {
+        return finding.launch != 0 && !finding.sides.empty();
+    });
+    if (race != findings.end())
+        return fmt::format("{} `finding {}` goes to one.", start, race - findings.begin() + 1);
+    if (std::ranges::any_of(findings, [](const Finding& finding) {
+            return finding.kind == sim::Kind::stream_race ||
+                   finding.kind == sim::Kind::missing_edge;
+        }))
+        return start +
+               " For a race between launches or copies, `watch` the element and `run` again.";
+    return start + " None has been found so far.";
+}
+
+}  // namespace
 
 Stop Session::go_back_to(const Search& search) {
     if (position_.launch == 0) require_focus();
@@ -117,16 +136,18 @@ Stop Session::why(const std::string& expression) {
     move_to(before.launch, hit);
     if (hit.cause == Hit::Cause::argument)
         return {Stop::Reason::watch,
-                report::wrapped(
-                    fmt::format("{} was passed in as an argument: {}.", expression, hit.text), "")};
+                report::wrapped(fmt::format("{} was passed in as an argument{}{}.", expression,
+                                            hit.text.empty() ? "" : ": ", hit.text),
+                                "")};
     const bool had_value = !hit.old_value.empty() && hit.old_value != "<unset>";
     const std::string change =
         hit.text.empty() ? "wrote " + expression
         : had_value ? fmt::format("changed {} from {} to {}", expression, hit.old_value, hit.text)
                     : fmt::format("set {} to {}", expression, hit.text);
+    const auto [who, more] = writers_of(hit);
     return {Stop::Reason::watch,
-            report::wrapped(fmt::format("{} {} on line {}.\nGoing back to just before that.",
-                                        name_of_first(hit), change, hit.line.number),
+            report::wrapped(fmt::format("{} {} on line {}.{}\nGoing back to just before that.", who,
+                                        change, hit.line.number, more),
                             "")};
 }
 
@@ -138,6 +159,7 @@ Stop Session::go_to_finding(std::size_t number) {
     const Finding finding = findings()[number - 1];
     Stop stop{Stop::Reason::mistake, finding_text(finding, number, subject_.sources), {}, false};
     told_.insert(finding.id);
+    race_.clear();
     if (finding.launch == 0) return stop;
 
     // A launch that was stopped for its length would take as long again.
@@ -159,10 +181,7 @@ Stop Session::go_to_finding(std::size_t number) {
 }
 
 Stop Session::other_side() {
-    if (race_.empty())
-        throw UsageError(
-            "`other` is for a race between two threads. With no breakpoint, `run` stops at the "
-            "first.");
+    if (race_.empty()) throw UsageError(why_no_other_side(findings()));
     std::swap(race_[0], race_[1]);
     move_to(race_launch_, race_[0]);
     const char* order =

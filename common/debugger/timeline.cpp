@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/errors.hpp"
+#include "debugger/wording.hpp"
 
 namespace cudalab::debugger {
 namespace {
@@ -48,9 +49,13 @@ std::optional<std::uint64_t> Timeline::running_launch() const {
 }
 
 void Timeline::advance_host() {
+    target_.resume_host();
     if (replicated_ == begun_ && std::exchange(is_host_waiting_, false)) target_.let_host_go();
     const Wakening wakening = target_.await(nullptr);
-    if (wakening == Wakening::interrupt) throw Interrupted{};
+    if (wakening == Wakening::interrupt) {
+        target_.suspend_host();
+        throw Interrupted{};
+    }
     if (wakening == Wakening::newcomer) return void(adopt());
     const std::optional<Event> event = target_.host_event();
     if (!event) return take_final_findings();
@@ -134,7 +139,7 @@ Answer Timeline::exchange(const Question& question) {
         replica_ = Connection();
         throw UsageError(replica_lost);
     }
-    if (!answer->problem.empty()) throw UsageError(answer->problem);
+    if (!answer->problem.empty()) throw UsageError(problem_text(answer->problem, answer->names));
     if (question.kind != Question::Kind::search) return *answer;
     replica_at_.time = answer->time;
     has_replica_ended_ = answer->has_ended;

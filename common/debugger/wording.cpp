@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "base/exit_status.hpp"
+#include "base/spelling.hpp"
 #include "debugger/points.hpp"
 #include "report/lines.hpp"
 
@@ -83,6 +84,15 @@ std::string lanes_name(Lanes lanes) {
         if ((lanes >> lane & 1) != 0) numbers.push_back(lane);
     }
     return (numbers.size() == 1 ? "lane " : "lanes ") + ranges_of(numbers);
+}
+
+std::string problem_text(const std::string& problem, const std::vector<std::string>& names) {
+    // Any two very short names are alike.
+    constexpr std::size_t shortest = 3;
+    if (names.empty() || names[0].size() < shortest) return problem;
+    const std::string guess = suggestion(names[0], {names.begin() + 1, names.end()});
+    return guess.empty() ? problem
+                         : fmt::format("There is no {} in scope here.{}", names[0], guess);
 }
 
 std::string launch_text(const LaunchInfo& launch, const SourceMap& sources) {

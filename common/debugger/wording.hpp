@@ -10,6 +10,10 @@ namespace cudalab::debugger {
 /// "lane 3", "lanes 0-15 and 20", "the odd lanes" or "all 32 lanes".
 std::string lanes_name(Lanes lanes);
 
+/// The engine's problem, or a guess if it is a misspelt name.
+/// @param names As in Answer.
+std::string problem_text(const std::string& problem, const std::vector<std::string>& names);
+
 /// "Launch 1, from add.cu:20: add<<<4, 256>>>(data = &data[0], n = 1000)".
 std::string launch_text(const LaunchInfo& launch, const SourceMap& sources);
 

@@ -23,7 +23,7 @@ __global__ void fill(int* data, Pair pair) {
     }
     data[i] = value;
     while (pair.low == 0) {
-        value = value / pair.high;
+        value = value / pair.high + 1;
     }
     float ratio = value / (float)i;
 }
@@ -150,6 +150,15 @@ test("an endless kernel can be paused", async (context) => {
   const [reason, line] = await editor.move("pause");
   assert.equal(reason, "pause");
   assert.ok([13, 14, 15].includes(line), `line ${line}`);
+
+  // With no breakpoint, the program's own process runs the launch.
+  await editor.setFunctionBreakpointsRequest({ breakpoints: [] });
+  for (let round = 0; round < 2; round += 1) {
+    const before = Number(await editor.value("value"));
+    await editor.continueRequest({ threadId: editor.thread });
+    assert.equal((await editor.move("pause"))[0], "pause");
+    assert.ok(Number(await editor.value("value")) > before);
+  }
 });
 
 test("an exercise's file stops at its mistake", async (context) => {

@@ -22,6 +22,10 @@ TEST_CASE("a warp steps through its lines, with its variables, shuffles and memo
             return textsOf("#lines .details li").find((text) => /^sums.* [1-9]$/.test(text)) ?? "";
         });
 
+        clickOn("#threads button", "heights");
+        advance(3);
+        seen.members = [lane(1), textOf("#lines .common")];
+
         clickOn("#threads button", "warp_sums");
         advance(5);
         seen.loop = [textOf("#lines .details"), textOf("#lines .common"), lane(24)];
@@ -61,6 +65,10 @@ TEST_CASE("a warp steps through its lines, with its variables, shuffles and memo
     CHECK(turns.size() < 10);
     std::erase(turns, "");
     CHECK(Json(turns) == Json{"sums[1] becomes 1", "sums[2] becomes 3", "sums[3] becomes 6"});
+
+    check_says(seen["members"][0], "[1].y = 4.25");
+    check_says(seen["members"][0], "&in[1].y");
+    check_says(seen["members"][1], "level (hidden) = 100 level = 1");
 
     // After one turn, lane n holds (n + 0.25) + (n + 16.25), or twice its own from lane 16 on.
     check_says(seen["loop"][0], "All 32 lanes run it, in turn 2 of the loop");

@@ -110,9 +110,13 @@ Shown in_list(const std::string& name, const std::string& expression, const Valu
 std::vector<Shown> list_of(const std::vector<variables::NamedValue>& named,
                            const ThreadView& thread) {
     std::vector<Shown> all;
-    for (const auto& [name, value, is_parameter] : named) {
-        all.push_back(in_list(name, name, value, thread));
-        all.back().is_parameter = is_parameter;
+    for (const auto& [name, value, is_parameter, hidden_line] : named) {
+        Shown& shown = all.emplace_back(in_list(name, name, value, thread));
+        shown.is_parameter = is_parameter;
+        shown.expression = hidden_line ? "" : name;
+        if (!hidden_line) continue;
+        shown.name += fmt::format(" (hidden, from line {})", *hidden_line);
+        shown.has_parts = false;
     }
     return all;
 }
@@ -142,7 +146,7 @@ std::vector<Shown> across_lanes(const Question& question, const Moment& moment) 
     const variables::Expression expression = variables::parse_expression(question.text);
     const std::size_t calls_out = moment.view(question.lane).frames().size() - question.frame;
     std::vector<Shown> values(sim::warp_size);
-    std::string first_problem;
+    variables::Problem first_problem("");
     for (const unsigned lane : sim::LanesOf{moment.execution->warp->live}) {
         ThreadView thread = moment.view(lane);
         thread.chosen_frame = thread.frames().size() - std::min(calls_out, thread.frames().size());
@@ -151,7 +155,7 @@ std::vector<Shown> across_lanes(const Question& question, const Moment& moment) 
                                     elements_in_a_list, question.base);
         } catch (const variables::Problem& problem) {
             values[lane].name = problem.what();
-            if (first_problem.empty() || lane == question.lane) first_problem = problem.what();
+            if (*first_problem.what() == 0 || lane == question.lane) first_problem = problem;
         }
     }
     if (std::ranges::all_of(values, &std::string::empty, &Shown::value))
@@ -167,8 +171,10 @@ void add_functions(const variables::FunctionSource& source, const Moment& moment
         std::uint32_t number = op.scope;
         while (source.scopes[number].function.empty()) number = source.scopes[number].parent;
         const variables::Scope& scope = source.scopes[number];
-        std::vector<Line>& lines =
-            by_scope.try_emplace(number, scope.function, scope.line).first->second.lines;
+        std::vector<Line>& lines = by_scope
+                                       .try_emplace(number, scope.function, scope.line,
+                                                    std::vector<Line>{}, scope.declaration)
+                                       .first->second.lines;
         if (std::ranges::count(lines, moment.line(op.line)) == 0)
             lines.push_back(moment.line(op.line));
     }
@@ -224,6 +230,7 @@ Answer answer_to(const Question& question, const Moment& moment) {
         case parts: add_parts(value(), question.text, thread, answer.values); break;
         case place:
             return {.place = place_of(question.text, moment, question.lane, question.frame)};
+        case launch_place: return {.place = place_of(question.text, moment, std::nullopt, 0)};
         case read:
             return {
                 .values = {{.value = value_at(question.search.watches.at(0).place.value_or(Place{}),

@@ -124,19 +124,27 @@ public:
         search_.gave_up = ++ops_ == most_ops;
         if (search_.gave_up) hand_over(true);
         const PastOp past = std::exchange(previous_, PastOp::of(execution, op));
-        const std::optional<MadeValue> made = finder_.made_by(past, execution.program);
+        launch_ = &execution.launch;
+        note(finder_.made_by(past, execution.program), past.actors);
+    }
+
+    void accessed(const sim::Access& access) override {
+        note(made_by_atomic(access), access.actors);
+    }
+
+private:
+    void note(const std::optional<MadeValue>& made, const sim::Actors& actors) {
         if (!made || (!made->is_nan && !search_.origins.empty()) || (made->is_nan && !wants_nan_))
             return;
-        const sim::Launch& launch = execution.launch;
-        const auto& [file, line] = session().lines[past.actors.line];
+        const sim::Launch& launch = *launch_;
+        const auto& [file, line] = session().lines[actors.line];
         search_.origins.push_back(
             {made->is_nan, launch.kernel,
-             launch.shape.thread_name(past.actors.thread(sim::first_lane(made->lanes))), file, line,
+             launch.shape.thread_name(actors.thread(sim::first_lane(made->lanes))), file, line,
              made->text});
         hand_over(made->is_nan == wants_nan_);
     }
 
-private:
     void hand_over(bool is_final) {
         worker::ByteCodec codec;
         codec(search_);
@@ -150,6 +158,7 @@ private:
     bool wants_nan_;
     std::string file_;
     NanFinder finder_;
+    const sim::Launch* launch_ = nullptr;
     PastOp previous_;
     std::uint64_t ops_ = 0;
     worker::NanSearch search_;

@@ -36,7 +36,47 @@ std::string spelled(const std::string& name, ptx::Type type, const std::vector<d
     return fmt::format("{}({:g})", name, fmt::join(inputs, ", "));
 }
 
+/// Adds a lane whose result is not finite, unless it only passes on such an input.
+void add_if_new(std::optional<MadeValue>& made, unsigned lane, bool is_nan,
+                const std::vector<double>& inputs, const std::string& name, ptx::Type type) {
+    if (std::ranges::any_of(inputs, [&](double input) {
+            return is_nan ? std::isnan(input) : !std::isfinite(input);
+        }))
+        return;
+    if (!made || (is_nan && !made->is_nan)) {
+        made = {0, is_nan,
+                fmt::format("{} from {}", is_nan ? "a NaN" : "an infinity",
+                            spelled(name, type, inputs))};
+    }
+    if (made->is_nan == is_nan) made->lanes |= sim::lane_bit(lane);
+}
+
+/// The least number that is rounded to infinity.
+double overflow_of(ptx::Type type) {
+    if (type.family == ptx::Type::Family::bfloat) return 0x1.ffp127;
+    if (type.paired || type.bits == 16) return 0x1.ffep15;
+    return type.bits == 32 ? 0x1.ffffffp127 : HUGE_VAL;
+}
+
 }  // namespace
+
+std::optional<MadeValue> made_by_atomic(const sim::Access& access) {
+    const ptx::Instruction* instruction = access.instruction;
+    if (access.old_values == nullptr || instruction == nullptr || instruction->types.empty() ||
+        !instruction->types[0].is_float() || !instruction->has("add"))
+        return std::nullopt;
+    const ptx::Type type = instruction->types[0];
+    std::optional<MadeValue> made;
+    for (const unsigned lane : sim::LanesOf{access.actors.lanes}) {
+        for (unsigned part = 0; part < (type.paired ? 2 : 1); ++part) {
+            const double old = float_in((*access.old_values)[lane], type, part);
+            const double added = float_in((*access.operands)[lane], type, part);
+            if (std::abs(old + added) < overflow_of(type)) continue;
+            add_if_new(made, lane, std::isnan(old + added), {old, added}, "add", type);
+        }
+    }
+    return made;
+}
 
 NanFinder::Operation NanFinder::call_before(const ptx::Function& function, std::size_t load,
                                             const sim::Program& program) {
@@ -106,21 +146,11 @@ std::optional<MadeValue> NanFinder::made_by(const PastOp& past, const sim::Progr
         for (unsigned part = 0; part < (operation.type.paired ? 2 : 1); ++part) {
             const double result = float_in(results[lane], operation.type, part);
             if (std::isfinite(result)) continue;
-            const bool is_nan = std::isnan(result);
             std::vector<double> inputs;
             inputs.reserve(operation.sources.size());
             for (const auto& [operand, type] : operation.sources)
                 inputs.push_back(value_of(*operand, type, *past.frame, lane, part));
-            if (std::ranges::any_of(inputs, [&](double input) {
-                    return is_nan ? std::isnan(input) : !std::isfinite(input);
-                }))
-                continue;
-            if (!made || (is_nan && !made->is_nan)) {
-                made = {0, is_nan,
-                        fmt::format("{} from {}", is_nan ? "a NaN" : "an infinity",
-                                    spelled(operation.name, operation.type, inputs))};
-            }
-            if (made->is_nan == is_nan) made->lanes |= sim::lane_bit(lane);
+            add_if_new(made, lane, std::isnan(result), inputs, operation.name, operation.type);
         }
     }
     return made;

@@ -12,6 +12,9 @@ struct MadeValue {
     std::string text;  ///< For the first of the lanes: "a NaN from 0 / 0".
 };
 
+/// An atomic's sum goes to memory, so no register shows it.
+std::optional<MadeValue> made_by_atomic(const sim::Access& access);
+
 class NanFinder {
 public:
     /// A library's function counts as one operation, since it may have such values on its way.

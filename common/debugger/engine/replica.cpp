@@ -142,7 +142,7 @@ void Replica::pause() {
             try {
                 connection_.send(answer_to(*question, moment_));
             } catch (const sim::variables::Problem& problem) {
-                connection_.send(Answer{problem.what()});
+                connection_.send(Answer{.problem = problem.what(), .names = problem.names});
             }
         }
     }

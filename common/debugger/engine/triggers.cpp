@@ -38,7 +38,8 @@ private:
             try {
                 if (holds(condition, moment_.view(lane))) hit.lanes |= sim::lane_bit(lane);
             } catch (const variables::Problem& problem) {
-                if (failed == 0) hit.text = problem.what();
+                if (failed == 0)
+                    std::tie(hit.text, hit.names) = std::pair(problem.what(), problem.names);
                 failed |= sim::lane_bit(lane);
             }
         }
@@ -57,15 +58,22 @@ public:
 
     void after_op() override {
         const PastOp& past = moment_.previous;
-        const std::optional<MadeValue> made = finder_.made_by(past, *moment_.launch.program);
-        if (!made) return;
-        Hit hit = hit_by(Cause::nan, moment_.time - 1, past.actors, made->lanes);
-        hit.id = id_;
-        hit.text = made->text;
-        caught_.offer(hit, moment_);
+        if (const auto made = finder_.made_by(past, *moment_.launch.program))
+            report(*made, moment_.time - 1, past.actors);
+    }
+
+    void accessed(const sim::Access& access) override {
+        if (const auto made = made_by_atomic(access)) report(*made, moment_.time, access.actors);
     }
 
 private:
+    void report(const MadeValue& made, Time time, const sim::Actors& actors) {
+        Hit hit = hit_by(Cause::nan, time, actors, made.lanes);
+        hit.id = id_;
+        hit.text = made.text;
+        caught_.offer(hit, moment_);
+    }
+
     int id_;
     NanFinder finder_;
 };

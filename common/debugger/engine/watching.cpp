@@ -43,6 +43,9 @@ protected:
         Hit hit =
             hit_by(cause, moment_.time - (caught_.search.wants_last ? 1 : 0), actors, actors.lanes);
         hit.id = id_;
+        hit.writers = actors.lanes;
+        // The lanes take their turns in order, so the last decides. A step keeps to its own thread.
+        if (!caught_.search.stepped) hit.lanes = std::bit_floor(hit.lanes);
         hit.old_value = old_value_;
         hit.text = new_value;
         caught_.offer(hit, moment_);
@@ -79,14 +82,12 @@ public:
         if (lanes == 0) return;
         region_ = access.region;
         writers_ = access.actors;
-        // Where several lanes store, the last decides.
-        writers_.lanes = std::bit_floor(lanes);
+        writers_.lanes = lanes;
         old_value_ = shown_in(place_, *region_);
         if (access.old_values != nullptr) {
             old_value_ = access.size == place_.size
                              ? shown(place_, &(*access.old_values)[sim::first_lane(lanes)], true)
                              : "";
-            writers_.lanes = lanes;
         }
     }
 
@@ -116,14 +117,23 @@ public:
         frame_ = frame;
         writer_ = moment_.execution->actors(op, lane);
         old_value_ = value();
+        cause_ = is_in_prologue() ? Hit::Cause::argument : Hit::Cause::write;
     }
 
     void after_op() override {
-        if (frame_ != nullptr) report(writer_, value());
+        if (frame_ != nullptr) report(writer_, value(), cause_);
         frame_ = nullptr;
     }
 
 private:
+    /// There a function copies to local memory the arguments that it keeps in it.
+    bool is_in_prologue() const {
+        const variables::OpSource* now = moment_.tracker.op_source();
+        if (now == nullptr || frame_ != moment_.execution->frame) return false;
+        return std::all_of(moment_.tracker.state_of(*frame_)->source->ops.data(), now + 1,
+                           [](const variables::OpSource& op) { return op.line == 0; });
+    }
+
     std::string value() const {
         const std::size_t at =
             frame_->place(sim::first_lane(writer_.lanes), place_.address - frame_->base());
@@ -132,6 +142,7 @@ private:
 
     const sim::Frame* frame_ = nullptr;
     sim::Actors writer_;
+    Hit::Cause cause_ = Hit::Cause::write;
 };
 
 /// The compiler also moves a value from one register to another, so only a change counts.
@@ -228,7 +239,8 @@ std::unique_ptr<Trigger> watch_trigger(const Moment& moment, Catch& caught,
         return std::make_unique<LocalWatch>(moment, caught, watch.id, place);
     return std::make_unique<MemoryWatch>(moment, caught, watch.id, place);
 } catch (const variables::Problem&) {
-    return nullptr;
+    if (!watch.earlier_place) return nullptr;
+    return std::make_unique<MemoryWatch>(moment, caught, watch.id, *watch.earlier_place);
 }
 
 }  // namespace cudalab::debugger

@@ -138,7 +138,7 @@ function blockDetails(launch, block, footprint) {
 function verdictOn({ panel, key, mark }) {
   const { array, judgement } = panel;
   if (mark === "outside") {
-    const extent = array.space in OUTSIDE_WORDS ? "" : `: ${array.name} has ${counted(array.elements, "element")}`;
+    const extent = array.space in OUTSIDE_WORDS ? "" : `: ${array.name} has ${elementCount(array)}`;
     return html("p.bad", `! ${capitalised(outsideWords(array))}${extent}.`);
   }
   const wrong = judgement?.examples.find(({ index }) => panel.keyOf(index) === key);

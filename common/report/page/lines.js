@@ -215,7 +215,7 @@ class Stepper {
     const { launch, lanes } = this.walk;
     const active = lanesIn(step.lanes);
     const variables = step.scope.variables.map((variable) =>
-      valueColumn(launch.variables[variable], step.held.get(variable), active),
+      valueColumn(variableName(launch, step.scope, variable), step.held.get(variable), active),
     );
     const { common, varying } = sortedByLikeness(variables);
     const whereabouts = (next) =>

@@ -132,7 +132,7 @@ class LaunchView {
     const extent = { strays, named, room: this.roomFor(array, strays, ownerLetters), values: this.valuesOf(array) };
     const frame = wholeFrame(array, isSingle ? (rowLength ?? 0) : array.row_length, extent);
     const caption = OUTSIDE_WORDS[array.space] ?? [
-      counted(array.elements, "element"),
+      elementCount(array),
       frame.isTable && ` in rows of ${frame.length}`,
       SPACE_WORDS[array.space],
       !isSingle && `. Each square is ${frame.isTable ? `${width} × ${height}` : width} of them`,
@@ -176,7 +176,7 @@ class LaunchView {
       : closeUpFrame(array, elements, extent.room);
     const caption = isWholeArray
       ? [
-          counted(array.elements, "element"),
+          elementCount(array),
           frame.isTable && ` in rows of ${frame.length}`,
           this.moment && !extent.values && ". Its values were not kept",
         ]

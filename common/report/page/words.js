@@ -40,18 +40,38 @@ function threadName(shape, thread) {
   return `thread ${placeIn(shape.block, thread % size)} of block ${block}`;
 }
 
-/** "data[5]" or "tile[2][3]", as the findings say it. */
-function elementName({ name, space, dimensions, is_scalar }, index) {
+/** The source's element that a cell starts in, and the part of it, such as ".y". */
+function declaredPlace({ element_size, declared_size, members }, cell) {
+  if (!declared_size) return [cell, ""];
+  const index = Math.floor((cell * element_size) / declared_size);
+  const offset = cell * element_size - index * declared_size;
+  return [index, members?.[offset / element_size] || (offset === 0 ? "" : ` at byte ${offset}`)];
+}
+
+/** "4 elements", as the source counts them. */
+const elementCount = (array) => counted(declaredPlace(array, array.elements)[0], "element");
+
+/** "data[5]", "tile[2][3]" or "points[1].y". */
+function elementName(array, cell) {
+  const { name, space, dimensions, is_scalar } = array;
   if (space === "invalid") return name;
-  if (name.includes(" ")) return `element ${index} of ${name}`;
-  if (is_scalar && index === 0) return name;
+  if (name.includes(" ")) return `element ${cell} of ${name}`;
+  let [index, member] = declaredPlace(array, cell);
+  if (is_scalar && index === 0) return name + member;
   let subscripts = "";
   for (const width of (dimensions ?? []).slice(1).reverse()) {
     const outer = Math.floor(index / width);
     subscripts = `[${index - outer * width}]${subscripts}`;
     index = outer;
   }
-  return `${name}[${index}]${subscripts}`;
+  return `${name}[${index}]${subscripts}${member}`;
+}
+
+/** Of a scope's variables that share a name, the last hides the others. */
+function variableName(launch, { variables }, variable) {
+  const name = launch.variables[variable];
+  const isHidden = variables.findLast((other) => launch.variables[other] === name) !== variable;
+  return isHidden ? `${name} (hidden)` : name;
 }
 
 function inBytes(bytes) {

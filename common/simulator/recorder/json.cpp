@@ -65,7 +65,7 @@ void to_json(Json& json, const LineStep& step) {
 
 WRITTEN_AS_JSON(Site, line, act, array, size)
 WRITTEN_AS_JSON(Array, name, space, elements, element_size, row_length, cell_width, cell_height,
-                cells, strays, dimensions, is_scalar, before, after)
+                cells, strays, dimensions, is_scalar, declared_size, members, before, after)
 WRITTEN_AS_JSON(Scope, function, depth, variables, cut_short)
 WRITTEN_AS_JSON(WarpLines, steps, is_cut_short)
 WRITTEN_AS_JSON(Block, index, cut_short, warps, lines, shared)

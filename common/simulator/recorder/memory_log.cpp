@@ -24,6 +24,19 @@ void undo_atomic(const Access& access, unsigned lane, Snapshot& memory) {
                 std::min<std::size_t>(access.size, sizeof(std::uint64_t)));
 }
 
+/// A cell is as wide as an access, which may be to one member of a struct, or to several elements.
+void name_cells(Array& array, const variables::Type& declared, bool is_variable) {
+    constexpr std::uint64_t most_members = 64;
+    const std::uint64_t size = declared.size();
+    // An array of bytes is often only room for something else.
+    if (size == array.element_size || size == 1 || !array.dimensions.empty()) return;
+    array.declared_size = size;
+    array.is_scalar = is_variable && array.elements * array.element_size == size;
+    const variables::Type cell{variables::Type::Kind::nothing};
+    for (std::uint64_t at = 0; at < std::min(size / array.element_size, most_members); ++at)
+        array.members.push_back(path_to(declared, at * array.element_size, cell).value_or(""));
+}
+
 }  // namespace
 
 void MemoryLog::note(const Access& access, int array, std::uint32_t element_size, bool is_planned) {
@@ -39,6 +52,7 @@ void MemoryLog::note(const Access& access, int array, std::uint32_t element_size
                                      element_size,
                                      !is_read,
                                      {.accessed_as = type_of(access)}};
+    known.is_variable = region.is_variable;
     if (is_shared || !is_planned || !is_small(region, element_size)) return;
     Snapshot& before = known.before.emplace(region, 0, region.size);
     // Where lanes share an element, the first of them found what it held at the start.
@@ -108,6 +122,12 @@ void MemoryLog::add_to(Launch& launch) {
         if (region == nullptr || budget_ <= 0 || !is_small(*region, array.element_size)) continue;
         launch.arrays[number].after = contents_of(array, *region, {*region, 0, region->size});
         if (array.before) launch.arrays[number].before = contents_of(array, *region, *array.before);
+    }
+    for (auto& [number, array] : arrays_) {
+        const variables::Type* declared = array.region != nullptr
+                                              ? reader_of(array, *array.region).declared
+                                              : array.reader.declared;
+        if (declared != nullptr) name_cells(launch.arrays[number], *declared, array.is_variable);
     }
     for (Block& block : launch.blocks) block.shared = shared_[block.index];
 }

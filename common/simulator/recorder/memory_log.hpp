@@ -33,6 +33,7 @@ private:
         bool is_written = false;
         ArrayReader reader;
         std::optional<Snapshot> before;
+        bool is_variable = false;
     };
 
     const ArrayReader& reader_of(Known& array, const Region& region) const;

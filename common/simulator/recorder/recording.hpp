@@ -71,6 +71,10 @@ struct Array {
     std::uint32_t element_size = 1;
     std::vector<std::uint64_t> dimensions;  ///< As it was declared, if that is known.
     bool is_scalar = false;
+    /// The size of the source's elements, if it is not that of the accesses. Otherwise it is 0.
+    std::uint64_t declared_size = 0;
+    /// For each `element_size` bytes of one of those: a name such as ".y", or "" if there is none.
+    std::vector<std::string> members;
     std::uint64_t row_length = 0;  ///< 0 unless it is used as a table.
     /// The elements that one cell covers, across and down. Only global and constant arrays have
     /// cells.

@@ -190,8 +190,7 @@ private:
         if (token_.size() == 3 && token_[0] == '\'')
             return {.value = value_from_bits(*builtin_type("char"), take()[1])};
         std::string first = word();
-        // Variables are known without their namespaces.
-        while (accept("::")) first = word();
+        while (accept("::")) first += "::" + word();
         if (first == "true" || first == "false")
             return {.value = value_from_bits(*builtin_type("bool"), first == "true" ? 1 : 0)};
         if (first == "nullptr")
@@ -200,7 +199,7 @@ private:
             return {.value = value_from_bits(*builtin_type("float"),
                                              std::bit_cast<std::uint32_t>(HUGE_VALF))};
         if (!accept("(")) return {name, first};
-        Expression result{call, first};
+        Expression result{call, first.substr(first.rfind(':') + 1)};
         if (first == "sizeof" && builtin_type(token_) != nullptr)
             return {.value = value_from_bits(*builtin_type("size_t"), named_type().size())};
         do {

@@ -14,6 +14,17 @@ std::string escaped(std::uint8_t letter, char quote) {
     return std::string(letter == quote || letter == '\\' ? "\\" : "") + static_cast<char>(letter);
 }
 
+/// Like path_to, but the first index may lie outside an array.
+std::optional<std::string> path_from(const Type& whole, std::int64_t offset, const Type& wanted) {
+    if (whole.kind != Type::Kind::array || whole.target->size() == 0)
+        return path_to(whole, offset, wanted);
+    const auto size = static_cast<std::int64_t>(whole.target->size());
+    const std::int64_t within = (offset % size + size) % size;
+    const std::optional<std::string> rest = path_to(*whole.target, within, wanted);
+    if (!rest) return std::nullopt;
+    return fmt::format("[{}]{}", offset / size - (offset % size < 0 ? 1 : 0), *rest);
+}
+
 class Formatter {
 public:
     Formatter(const ThreadView& thread, Base base, std::size_t most_elements)
@@ -104,12 +115,17 @@ private:
         if (near->name.starts_with("$str") && size == 1 &&
             std::cmp_less(address - near->base, near->size))
             return literal(value, near->size - offset);
-        const bool is_whole_variable =
-            offset == 0 && near->size == type.target->size() && !near->is_allocated;
+        const Type* whole = size != 0 ? thread_.type_of(*near) : nullptr;
+        const std::optional<std::string> path =
+            whole != nullptr ? path_from(whole->bare(), offset, *type.target) : std::nullopt;
+        const bool is_pointer_or_array =
+            near->is_allocated || whole == nullptr || whole->bare().kind == Type::Kind::array;
         const std::string text =
-            size == 0 || offset % size != 0 ? fmt::format("(char*){} + {}", near->name, offset)
-            : is_whole_variable             ? "&" + near->name
-                                            : fmt::format("&{}[{}]", near->name, offset / size);
+            path ? "&" + near->name + *path
+            : offset == 0 && size != 0 && near->is_allocated
+                ? "&" + near->name + "[0]"
+                : fmt::format("(char*){}{} {} {}", is_pointer_or_array ? "" : "&", near->name,
+                              offset < 0 ? '-' : '+', std::abs(offset));
         return near->is_freed ? text + " <freed>" : text;
     }
 
@@ -130,6 +146,8 @@ std::string format_scalar(const Type& type, const Bytes& bytes, Base base) {
     const std::uint64_t bits = bits_in(bare, bytes);
     const std::uint64_t own_bits = bits_in(*builtin_type("unsigned long"), bytes);
     if (bare.kind == Type::Kind::floating) {
+        if (base == Base::binary) return fmt::format("{:0{}b}", own_bits, 8 * bare.own_size);
+        if (base == Base::hexadecimal) return fmt::format("0x{:0{}x}", own_bits, 2 * bare.own_size);
         const double number = number_in(bare, bytes);
         if (std::isnan(number)) return "nan";
         return fmt::format("{:.{}g}", number, bare.own_size == 8 ? 17 : bare.own_size == 4 ? 9 : 5);

@@ -6,7 +6,7 @@
 
 namespace cudalab::sim::variables {
 
-/// How whole numbers and pointers are shown. The letters are those of gdb's `print/x`.
+/// How numbers and pointers are shown. The letters are those of gdb's `print/x`.
 enum class Base : char { natural = 0, hexadecimal = 'x', binary = 't', decimal = 'd' };
 
 /// Such as "3", "{x = 1, y = <unset>}" or "&data[3]".

@@ -5,6 +5,21 @@
 namespace cudalab::sim::variables {
 namespace {
 
+/// nvcc names a lambda's type by a line of a file that the learner never sees.
+std::string with_plain_lambdas(std::string name) {
+    constexpr std::string_view column = ", col. ";
+    for (std::size_t at = 0; (at = name.find("lambda [", at)) != std::string::npos; ++at) {
+        const std::size_t last = name.find(column, at);
+        if (last == std::string::npos) break;
+        const std::size_t end = name.find_first_not_of("0123456789", last + column.size());
+        for (const std::string_view key : {"struct ", "class "}) {
+            if (std::string_view(name).substr(0, at).ends_with(key)) at -= key.size();
+        }
+        name.replace(at, end - at, "lambda");
+    }
+    return name;
+}
+
 class FunctionReader {
 public:
     FunctionReader(Unit& unit, const Routine& routine, const Program& program, SourceLines& lines,
@@ -19,21 +34,47 @@ public:
 
     void read() {
         source_.ops.resize(routine_.code.size());
-        source_.scopes = {{.function = plain_name(function_.name)}};
+        source_.scopes = {
+            {.function = plain_name(function_.name), .declaration = demangled(function_.name)}};
         if (const DebugEntry* entry = unit_.function_named(function_.name)) {
-            if (const std::string name = unit_.text(*entry, ptx::dwarf::name); !name.empty())
-                source_.scopes[0].function = name;
+            name_function(source_.scopes[0], *entry);
             source_.scopes[0].line =
                 static_cast<int>(unit_.number(*entry, ptx::dwarf::declared_line));
             read_scope(*entry, 0);
         }
         for (const DebugEntry* global : unit_.globals())
             source_.globals.push_back(read_variable(*global));
+        read_enumerators();
         place_ops();
+        move_captures();
+        find_shown_lines();
         find_loops();
     }
 
 private:
+    void name_function(Scope& scope, const DebugEntry& entry) const {
+        const std::string name = unit_.text(entry, ptx::dwarf::name);
+        const std::string mangled = unit_.text(entry, ptx::dwarf::linkage_name);
+        if (!name.empty()) scope.function = with_plain_lambdas(name);
+        if (name.starts_with("operator()") && is_lambda_name(mangled)) scope.function = "lambda";
+        if (!mangled.empty()) scope.declaration = demangled(mangled);
+    }
+
+    void read_enumerators() {
+        for (const DebugEntry* enumeration : unit_.enumerations()) {
+            const Type& type = unit_.type_from(*enumeration);
+            for (const DebugEntry* entry : enumeration->children) {
+                std::string name = demangled(unit_.text(*entry, ptx::dwarf::name));
+                if (name.find("::") == std::string::npos) name.insert(0, type.name + "::");
+                source_.enumerators.push_back(
+                    {.name = name,
+                     .type = &type,
+                     .home = Variable::Home::constant,
+                     .constant = unit_.constant_of(*entry).value_or(Bytes{})});
+            }
+        }
+    }
+
     std::uint32_t instruction_at(const std::string& label) const {
         const auto found = labels_.find(label);
         return found == labels_.end() ? function_.code.size() : found->second;
@@ -81,8 +122,8 @@ private:
                 inner.end = instruction_at(unit_.text(*child, high_pc));
             }
             if (child->tag == inlined_call_tag) {
-                inner.function = unit_.text(*child, name);
-                if (inner.function.empty()) inner.function = "?";
+                inner.function = "?";
+                name_function(inner, *child);
                 inner.call_line = line_of(*child, call_file, call_line);
                 inner.is_own = line_of(*child, declared_file, declared_line) != 0;
                 inner.line = static_cast<int>(unit_.number(*child, declared_line));
@@ -171,6 +212,37 @@ private:
             // It is the rest of that instruction, unless it is a jump that the decoder added.
             if (routine_.code[pc].flow != Flow::branch) ops[pc].line = ops[pc - 1].line;
         }
+    }
+
+    // nvcc puts the copying of a captured variable on the line where the lambda's body first uses
+    // it. That code runs where the lambda is made, so it is given the lambda's first line.
+    void move_captures() {
+        const ptx::Module& module = program_.module();
+        const std::uint32_t own_start = module.positions[function_.code.front().position].line;
+        for (const ptx::Function& lambda : module.functions) {
+            if (lambda.code.empty() || lambda.name.find("Ul") == std::string::npos ||
+                program_.is_library(lambda.code.front()) || !is_lambda_name(lambda.name))
+                continue;
+            const ptx::Position& start = module.positions[lambda.code.front().position];
+            if (start.line < own_start ||
+                (start.line == own_start && is_lambda_name(function_.name)))
+                continue;
+            std::uint32_t end = start.line;
+            for (const ptx::Instruction& instruction : lambda.code) {
+                const ptx::Position& at = module.positions[instruction.position];
+                if (at.file == start.file && at.inlined_at == 0) end = std::max(end, at.line);
+            }
+            for (OpSource& op : source_.ops) {
+                if (op.line == 0) continue;
+                const ptx::Position& at = module.positions[op.instruction->position];
+                if (at.file == start.file && at.line > start.line && at.line <= end)
+                    op.line = program_.line_of(lambda.code.front());
+            }
+        }
+    }
+
+    void find_shown_lines() {
+        std::vector<OpSource>& ops = source_.ops;
         LineId next = 0;
         for (std::size_t pc = ops.size(); pc-- != 0;) {
             const Op& op = routine_.code[pc];

@@ -30,6 +30,7 @@ struct Scope {
     bool is_own = true;       ///< Whether its function is the learner's.
     std::uint32_t calls = 0;  ///< How many inlined calls deep it lies.
     int line = 0;             ///< Where its function is declared, if it is a whole one.
+    std::string declaration;  ///< Of a whole function, with its class and namespaces.
 };
 
 /// The source gives a variable a new value. It is in a register, or else it is a constant.
@@ -52,8 +53,9 @@ struct FunctionSource {
     bool is_own = false;  ///< Whether any of its code is the learner's.
     std::vector<Variable> variables;
     std::vector<Scope> scopes;
-    std::vector<OpSource> ops;      ///< One for each of the Routine's.
-    std::vector<Variable> globals;  ///< Those of its translation unit, if it is the learner's.
+    std::vector<OpSource> ops;          ///< One for each of the Routine's.
+    std::vector<Variable> globals;      ///< Those of its translation unit, if it is the learner's.
+    std::vector<Variable> enumerators;  ///< Likewise. Each has its full name, such as "Side::left".
 };
 
 class Symbols {

@@ -144,11 +144,37 @@ std::vector<NamedValue> ThreadView::variables(std::size_t frame) const {
         return variable->is_parameter ? 0 : variable->line;
     });
     std::vector<NamedValue> all;
+    const std::optional<Value> lambda = lambda_of(call);
+    if (lambda) {
+        for (const Type::Member& capture : lambda->type->bare().members) {
+            if (capture.name.empty()) continue;
+            all.push_back({capture.name, part_of(*lambda, *capture.type, capture.offset)});
+            if (capture.name != "this" && declaration_of(call, capture.name) != nullptr)
+                all.back().hidden_line = scopes_of(call).back()->line;
+        }
+    }
+    const int line = tracker_.symbols.lines()[call.line].line;
     for (const Variable* variable : found) {
-        if (!variable->name.empty())
-            all.push_back({variable->name, value_of(*variable, &call), variable->is_parameter});
+        if (variable->name.empty() || (lambda && variable->name == "this")) continue;
+        const bool is_hidden = std::ranges::count(found, variable->name, &Variable::name) > 1 &&
+                               declaration_of(call, variable->name) != variable;
+        // Until it is declared, its name belongs to the other.
+        if (is_hidden && variable->line > line) continue;
+        all.push_back({variable->name, value_of(*variable, &call), variable->is_parameter,
+                       is_hidden ? std::optional(variable->line) : std::nullopt});
     }
     return all;
+}
+
+std::optional<Value> ThreadView::lambda_of(const SourceFrame& call) const {
+    const Variable* self = call.function == "lambda" ? declaration_of(call, "this") : nullptr;
+    if (self == nullptr) return std::nullopt;
+    const Type& type = self->type->bare();
+    if (type.kind != Type::Kind::pointer || !type.target->bare().is_lambda) return std::nullopt;
+    const Value pointer = loaded(value_of(*self, &call));
+    if (pointer.is_lost || !pointer.is_wholly_set())
+        return Value{.type = type.target, .is_lost = true};
+    return element(pointer, 0);
 }
 
 std::vector<NamedValue> ThreadView::kernel_arguments() const {
@@ -166,19 +192,23 @@ std::vector<NamedValue> ThreadView::kernel_arguments() const {
     return all;
 }
 
-std::optional<Value> ThreadView::find_local(const SourceFrame& call,
-                                            const std::string& name) const {
+const Variable* ThreadView::declaration_of(const SourceFrame& call, const std::string& name) const {
     const int line = tracker_.symbols.lines()[call.line].line;
     const Variable* declared_later = nullptr;
     for (const Scope* scope : scopes_of(call)) {
         for (const std::uint32_t number : scope->variables) {
             const Variable& variable = call.source->variables[number];
             if (variable.name != name) continue;
-            if (variable.line <= line) return value_of(variable, &call);
+            if (variable.line <= line) return &variable;
             if (declared_later == nullptr) declared_later = &variable;
         }
     }
-    if (declared_later != nullptr) return value_of(*declared_later, &call);
+    return declared_later;
+}
+
+std::optional<Value> ThreadView::find_local(const SourceFrame& call,
+                                            const std::string& name) const {
+    if (const Variable* variable = declaration_of(call, name)) return value_of(*variable, &call);
     // A method's members and a lambda's captures need no `this->`.
     if (const std::optional<Value> self =
             name == "this" ? std::nullopt : find_local(call, "this")) {
@@ -224,18 +254,49 @@ std::optional<Value> ThreadView::find_in_launch(const std::string& name) const {
     return std::nullopt;
 }
 
+std::optional<Value> ThreadView::find_enumerator(const std::string& name) const {
+    const FunctionSource& source =
+        chosen_frame < frames_.size() ? *frames_[chosen_frame].source : kernel();
+    const Variable* found = nullptr;
+    for (const Variable& enumerator : source.enumerators) {
+        if (enumerator.name == name) return value_of(enumerator, nullptr);
+        if (!enumerator.name.ends_with("::" + name)) continue;
+        if (found != nullptr && found->name != enumerator.name)
+            throw Problem(fmt::format("{} could be {} or {}.", name, found->name, enumerator.name));
+        found = &enumerator;
+    }
+    return found != nullptr ? std::optional(value_of(*found, nullptr)) : std::nullopt;
+}
+
+std::vector<std::string> ThreadView::names_in_scope() const {
+    std::vector<std::string> names{"threadIdx", "blockIdx", "blockDim", "gridDim", "warpSize"};
+    if (chosen_frame >= frames_.size()) return names;
+    for (const NamedValue& variable : variables(chosen_frame)) names.push_back(variable.name);
+    const FunctionSource& source = *frames_[chosen_frame].source;
+    for (const auto* list : {&source.globals, &source.enumerators}) {
+        for (const Variable& variable : *list) names.push_back(variable.name);
+    }
+    return names;
+}
+
 Value ThreadView::look_up(const std::string& name) const {
-    std::optional<Value> value;
-    if (chosen_frame < frames_.size()) value = find_local(frames_[chosen_frame], name);
-    if (!value) value = find_built_in(name);
-    if (!value) value = find_in_launch(name);
+    // Variables are known without their namespaces.
+    const std::string last = name.substr(name.rfind(':') + 1);
+    std::optional<Value> value = last != name ? find_enumerator(name) : std::nullopt;
+    if (!value && chosen_frame < frames_.size()) value = find_local(frames_[chosen_frame], last);
+    if (!value) value = find_built_in(last);
+    if (!value) value = find_in_launch(last);
+    if (!value) value = find_enumerator(name);
     if (value) return without_reference(*value);
     if (frames_.empty())
         throw Problem(fmt::format("There is no {} here, since no thread is in view.", name));
-    throw Problem(fmt::format(
+    Problem problem(fmt::format(
         "There is no {} in scope here. nvcc keeps no macros, constants outside functions, or "
         "variables that are never used.",
         name));
+    problem.names = names_in_scope();
+    problem.names.insert(problem.names.begin(), name);
+    throw std::move(problem);
 }
 
 const Frame* ThreadView::frame_holding(Address address) const {
@@ -253,7 +314,10 @@ std::optional<Neighbourhood> ThreadView::neighbourhood_of(Address address) const
                 const Address base = value_of(variable, &call).address.value_or(0);
                 if (const Address offset = canonical_address(address) - base;
                     offset < variable.type->size())
-                    return Neighbourhood{variable.name, address - offset, variable.type->size()};
+                    return Neighbourhood{.name = variable.name,
+                                         .base = address - offset,
+                                         .size = variable.type->size(),
+                                         .type = variable.type};
             }
         }
         return std::nullopt;
@@ -264,6 +328,53 @@ std::optional<Neighbourhood> ThreadView::neighbourhood_of(Address address) const
     if (region == nullptr) return std::nullopt;
     return Neighbourhood{region->name, region->base, region->size, region->freed,
                          !region->is_variable};
+}
+
+const Type* ThreadView::element_type_of(const Neighbourhood& buffer) const {
+    std::vector<NamedValue> given = kernel_arguments();
+    if (given.empty() && !frames_.empty()) {
+        const SourceFrame& call = frames_.back();
+        for (const std::uint32_t number : scopes_of(call).back()->variables) {
+            const Variable& variable = call.source->variables[number];
+            if (variable.is_parameter) given.push_back({variable.name, value_of(variable, &call)});
+        }
+    }
+    const Type* found = nullptr;
+    bool do_differ = false;
+    for (std::size_t at = 0; at < given.size(); ++at) {
+        const NamedValue one = given[at];
+        const Type& type = one.value.type->bare();
+        for (const Type::Member& part : type.members)
+            given.push_back({"", part_of(one.value, *part.type, part.offset)});
+        if (type.kind != Type::Kind::pointer || type.target->size() == 0) continue;
+        const Value pointer = loaded(one.value);
+        if (pointer.is_lost || bits_in(type, pointer.bytes) - buffer.base > buffer.size) continue;
+        if (one.name == buffer.name) return type.target;
+        do_differ |= found != nullptr && found->size() != type.target->size();
+        found = type.target;
+    }
+    return do_differ ? nullptr : found;
+}
+
+const Type* ThreadView::type_of(const Neighbourhood& place) const {
+    if (place.type != nullptr) return place.type;
+    if (place.is_allocated) {
+        const Type* element = element_type_of(place);
+        return element != nullptr ? &array_of(*element, place.size / element->size()) : nullptr;
+    }
+    std::vector<const FunctionSource*> sources{&kernel()};
+    for (const SourceFrame& call : frames_) sources.push_back(call.source);
+    for (const FunctionSource* source : sources) {
+        for (const auto* list : {&source->variables, &source->globals}) {
+            for (const Variable& variable : *list) {
+                if (variable.home != Variable::Home::module || variable.name != place.name)
+                    continue;
+                if (const Value value = in_module(variable); value.address == place.base)
+                    return value.type;
+            }
+        }
+    }
+    return nullptr;
 }
 
 Value ThreadView::without_reference(Value value) const {
@@ -299,9 +410,12 @@ Value ThreadView::loaded(Value value) const {
                                          : "That is not device memory.");
         const std::string name = near->name.empty() ? "its buffer" : near->name;
         if (near->freed) throw Problem(fmt::format("That is in {}, which has been freed.", name));
-        throw Problem(
-            fmt::format("That is outside {}, which has {}.", name,
-                        counted(near->size / std::max<std::uint64_t>(size, 1), "element")));
+        const Type* whole =
+            type_of({near->name, near->base, near->size, false, !near->is_variable});
+        const bool is_array = whole != nullptr && whole->bare().kind == Type::Kind::array;
+        throw Problem(fmt::format(
+            "That is outside {}, which has {}.", name,
+            is_array ? counted(whole->bare().count, "element") : counted(near->size, "byte")));
     }
     const std::size_t start = storage.place(lane_.value_or(0), address - storage.base);
     value.bytes.assign(storage.bytes + start, storage.bytes + start + size);

@@ -19,6 +19,8 @@ struct NamedValue {
     std::string name;
     Value value;
     bool is_parameter = false;
+    /// If its name means another variable here: the line that declares this one.
+    std::optional<int> hidden_line;
 };
 
 /// The allocation or array that an address lies in, or near.
@@ -27,7 +29,8 @@ struct Neighbourhood {
     Address base = 0;
     std::uint64_t size = 0;
     bool is_freed = false;
-    bool is_allocated = false;  ///< If so, its name is that of a pointer to it.
+    bool is_allocated = false;   ///< If so, its name is that of a pointer to it.
+    const Type* type = nullptr;  ///< Only of a local variable. See ThreadView::type_of.
 };
 
 /// The same for all the addresses by which a thread can reach a byte of its local memory.
@@ -55,6 +58,9 @@ public:
     Value loaded(Value value) const;
     Value without_reference(Value value) const;
     std::optional<Neighbourhood> neighbourhood_of(Address address) const;
+    /// As the source declares it, or null. A buffer is an array of what the kernel's parameters
+    /// point to in it.
+    const Type* type_of(const Neighbourhood& place) const;
 
     /// Of a struct. Nothing if it has no such member.
     std::optional<Value> member(const Value& whole, const std::string& name) const;
@@ -70,6 +76,12 @@ private:
     const FunctionSource& kernel() const;
     Value value_of(const Variable& variable, const SourceFrame* call) const;
     Value in_module(const Variable& variable) const;
+    const Variable* declaration_of(const SourceFrame& call, const std::string& name) const;
+    /// Nothing unless the call is of a lambda.
+    std::optional<Value> lambda_of(const SourceFrame& call) const;
+    std::optional<Value> find_enumerator(const std::string& name) const;
+    std::vector<std::string> names_in_scope() const;
+    const Type* element_type_of(const Neighbourhood& buffer) const;
     std::optional<Value> find_local(const SourceFrame& call, const std::string& name) const;
     std::optional<Value> find_built_in(const std::string& name) const;
     std::optional<Value> find_in_launch(const std::string& name) const;

@@ -71,6 +71,25 @@ const Type* builtin_type(std::string_view name) {
     return found == types->end() ? nullptr : &*found;
 }
 
+std::optional<std::string> path_to(const Type& whole, std::uint64_t offset, const Type& wanted) {
+    const Type& type = whole.bare();
+    const bool has_parts = type.kind == Type::Kind::array || type.kind == Type::Kind::structure;
+    const bool is_alike = type.kind == wanted.bare().kind && type.size() == wanted.size();
+    if (offset == 0 && (is_alike || !has_parts)) return "";
+    if (type.kind == Type::Kind::array && type.target->size() != 0) {
+        const std::uint64_t size = type.target->size();
+        if (const auto rest = path_to(*type.target, offset % size, wanted))
+            return "[" + std::to_string(offset / size) + "]" + *rest;
+    }
+    for (const Type::Member& member : type.members) {
+        if (member.bits != 0 || offset - member.offset >= member.type->size()) continue;
+        const auto rest = path_to(*member.type, offset - member.offset, wanted);
+        if (rest && !member.name.empty()) return "." + member.name + *rest;
+        if (rest) return rest;
+    }
+    return std::nullopt;
+}
+
 Value value_from_bits(const Type& type, std::uint64_t bits, bool is_set) {
     Value value{.type = &type, .bytes = Bytes(type.size())};
     for (std::size_t at = 0; at < std::min(sizeof bits, value.bytes.size()); ++at)

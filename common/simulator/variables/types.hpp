@@ -16,6 +16,9 @@ using Bytes = std::vector<std::uint8_t>;
 class Problem : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
+
+    /// If a name was not found: that name, and then those that were there.
+    std::vector<std::string> names;
 };
 
 /// Types last as long as the process.
@@ -50,6 +53,7 @@ struct Type {
     bool is_signed = false;
     const Type* target = nullptr;  ///< What it points to, holds, or stands for.
     std::uint64_t count = 0;       ///< Of an array. It is 0 if that is not known.
+    bool is_lambda = false;        ///< Then its members are the captures.
     std::vector<Member> members;
     std::map<std::int64_t, std::string> enumerators;
 
@@ -66,6 +70,10 @@ const Type& pointer_to(const Type& target);
 const Type& array_of(const Type& element, std::uint64_t count);
 /// Such as "unsigned long" or "float". Null for any other name.
 const Type* builtin_type(std::string_view name);
+
+/// The way from a value to the part that starts at one of its bytes, such as "[2].y". It ends at a
+/// part like `wanted`, or else at a number or a pointer. Nothing if no part starts there.
+std::optional<std::string> path_to(const Type& whole, std::uint64_t offset, const Type& wanted);
 
 /// A variable that lives in registers: its function's depth of call, and its number there.
 struct RegisterHome {

@@ -76,6 +76,15 @@ void describe_base_type(Type& type, std::uint64_t encoding) {
 
 }  // namespace
 
+bool is_lambda_name(const std::string& mangled) {
+    // As in "k()::{lambda(int)#1}", which may go on with "::operator()(int) const".
+    const std::string name = demangled(mangled);
+    const std::size_t end = name.rfind('}');
+    return name.find("{lambda(") != std::string::npos && end != std::string::npos &&
+           (end + 1 == name.size() || name.find("}::operator()") != std::string::npos) &&
+           mangled.find("_ZZ") != std::string::npos;
+}
+
 Unit::Unit(const ptx::DebugSections& sections) : sections_(sections) {
     try {
         read_entries();
@@ -110,6 +119,7 @@ void Unit::add_to_index(const DebugEntry& parent) {
     const bool is_outermost = &parent == &entries_.begin()->second || parent.tag == namespace_tag;
     for (const DebugEntry* entry : parent.children) {
         if (entry->tag == dwarf::variable_tag && is_outermost) globals_.push_back(entry);
+        if (entry->tag == dwarf::enumeration_tag) enumerations_.push_back(entry);
         if (entry->tag == dwarf::function_tag && entry->attributes.contains(dwarf::low_pc)) {
             const std::string mangled = text(*entry, dwarf::linkage_name);
             functions_[mangled.empty() ? text(*entry, dwarf::name) : mangled] = entry;
@@ -151,12 +161,15 @@ std::string Unit::text(const DebugEntry& entry, dwarf::Attribute which) const {
 
 const Type& Unit::type_of(const DebugEntry& entry) {
     const std::uint64_t offset = number(entry, dwarf::type);
-    if (!entries_.contains(offset)) return *builtin_type("void");
-    if (types_.contains(offset)) return *types_[offset];
+    return entries_.contains(offset) ? type_from(entries_.at(offset)) : *builtin_type("void");
+}
+
+const Type& Unit::type_from(const DebugEntry& entry) {
+    if (types_.contains(&entry)) return *types_[&entry];
     // It is known before it is described, since it may point to itself.
     Type& type = new_type({});
-    types_[offset] = &type;
-    describe(type, entries_.at(offset));
+    types_[&entry] = &type;
+    describe(type, entry);
     return type;
 }
 
@@ -205,13 +218,15 @@ void Unit::add_members(Type& type, const DebugEntry& entry) {
         return;
     }
     type.kind = Type::Kind::structure;
-    if (type.name.starts_with("_Z")) type.name = "struct";
+    type.is_lambda = is_lambda_name(type.name);
+    if (type.name.starts_with("_Z")) type.name = type.is_lambda ? "lambda" : "struct";
     for (const DebugEntry* child : entry.children) {
         const DebugEntry::Attribute* place = find(*child, dwarf::member_location);
         if ((child->tag != dwarf::member_tag && child->tag != dwarf::inheritance_tag) ||
             (place == nullptr && entry.tag != dwarf::union_tag))
             continue;
         Type::Member member{text(*child, dwarf::name), &type_of(*child)};
+        if (member.name == "__vptr") continue;
         // That is nvcc's name for a base class.
         if (member.name.starts_with("__b_")) member.name.clear();
         if (place != nullptr) {

@@ -29,6 +29,9 @@ struct Whereabouts {
     std::string from_label;    ///< In a list of several: the place in the code where it starts.
 };
 
+/// Whether a linker's name is that of a lambda's type, or of its code.
+bool is_lambda_name(const std::string& mangled);
+
 class Unit {
 public:
     /// What cannot be read is passed over.
@@ -37,6 +40,9 @@ public:
     const DebugEntry* function_named(const std::string& mangled) const;
     /// The variables outside all functions.
     const std::vector<const DebugEntry*>& globals() const { return globals_; }
+    const std::vector<const DebugEntry*>& enumerations() const { return enumerations_; }
+    /// The type that an entry is.
+    const Type& type_from(const DebugEntry& entry);
     /// Empty if there is no such file.
     std::string file(std::uint64_t number) const;
 
@@ -62,7 +68,8 @@ private:
     std::map<std::uint64_t, DebugEntry> entries_;  ///< By offset.
     std::map<std::string, const DebugEntry*> functions_;
     std::vector<const DebugEntry*> globals_;
-    std::map<std::uint64_t, const Type*> types_;
+    std::vector<const DebugEntry*> enumerations_;
+    std::map<const DebugEntry*, const Type*> types_;
 };
 
 }  // namespace cudalab::sim::variables

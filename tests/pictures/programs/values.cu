@@ -49,6 +49,20 @@ __global__ void counts(float* out) {
     *out = sums[3];
 }
 
+struct Point {
+    float x, y, z;
+};
+
+// It reads one member of each struct, and one variable hides another.
+__global__ void heights(const Point* points, float* out) {
+    int level = 100;
+    const float* height = &points[threadIdx.x].y;
+    for (int level = 1; level < 2; ++level) {
+        out[threadIdx.x] = *height + level;
+    }
+    out[threadIdx.x] += level;
+}
+
 int main() {
     float *in, *sums;
     unsigned* tally;
@@ -59,6 +73,7 @@ int main() {
     for (int i = 0; i < 64; ++i) in[i] = i + 0.25f;
     warp_sums<<<1, 64>>>(in, sums, tally);
     counts<<<1, 1>>>(in);
+    heights<<<1, 2>>>(reinterpret_cast<Point*>(in), sums);
     halves<<<1, 32>>>(in);
     cudaDeviceSynchronize();
     cudaFree(in);
