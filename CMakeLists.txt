@@ -127,7 +127,7 @@ endfunction()
 add_custom_target(generated_headers)
 add_folders_of(common)
 add_dependencies(generated_headers cudalab_error_text)
-reuse_usual_headers(cudalab cudalab_authoring cudalab_cli cudalab_course cudalab_debugger cudalab_grading cudalab_learner cudalab_packaging
+reuse_usual_headers(cudalab cudalab_authoring cudalab_cli cudalab_course cudalab_debugger cudalab_grading cudalab_learner cudalab_oral cudalab_packaging
     cudalab_profile cudalab_program_commands cudalab_programmer cudalab_programs cudalab_report cudalab_running cudalab_sandbox cudalab_toolchain cudalab_watch cudalab_worker)
 
 # All but the workbook's own tests, and the part of that which the first exercise needs.

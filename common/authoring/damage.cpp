@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <map>
 
@@ -81,8 +82,10 @@ std::vector<Damage> damaged_copies(const std::string& source,
         const std::size_t position = slip.edits.front().old_text.data() - source.data();
         const std::string name = fmt::format("{} in: {}", slip.name, line_at(source, position));
         const int use = ++uses[name];
-        copies.push_back({use == 1 ? name : fmt::format("{} ({})", name, use),
-                          preamble + edited(source, slip.edits)});
+        copies.push_back(
+            {use == 1 ? name : fmt::format("{} ({})", name, use),
+             preamble + edited(source, slip.edits), "", slip.name,
+             static_cast<int>(1 + std::ranges::count(source.substr(0, position), '\n'))});
     };
 
     constexpr Pattern no_comparison(

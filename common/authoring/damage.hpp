@@ -12,6 +12,8 @@ struct Damage {
     std::string name;
     std::string text;  ///< The whole damaged file.
     std::string file;  ///< Which of an answer's files that is.
+    std::string slip;  ///< What was done: "<= for <".
+    int line = 0;      ///< Where, from 1.
 };
 
 /// Starts the name of all damage that depends on the tests' calls.

@@ -10,7 +10,7 @@ target_link_libraries(cudalab_program_commands PUBLIC cudalab_debugger cudalab_p
 
 file(GLOB sources CONFIGURE_DEPENDS teaching/*.cpp)
 add_executable(cudalab ${sources})
-target_link_libraries(cudalab PRIVATE cudalab_authoring cudalab_cli cudalab_packaging cudalab_program_commands)
+target_link_libraries(cudalab PRIVATE cudalab_authoring cudalab_cli cudalab_oral cudalab_packaging cudalab_program_commands)
 compile_as_one(cudalab_cli cudalab_program_commands cudalab)
 
 # A checkout builds these two on its way to the whole program, so that nobody waits for commands that they do not use.

@@ -166,6 +166,8 @@ std::string closing_report(const Grading& grading, const Outputs& outputs) {
     text += fmt::format("\n  Marks     {}\n  Summary   {}\n  Feedback  {}\n",
                         report::shown(outputs.grades), report::shown(outputs.summary),
                         report::shown(outputs.feedback));
+    if (!outputs.upload.empty())
+        text += fmt::format("  Upload    {}\n", report::shown(outputs.upload));
     if (outputs.gradebook.empty()) return text;
     return text + fmt::format("  Import    {}, with {} in the column \"{}\"\n",
                               report::shown(outputs.gradebook),

@@ -1,5 +1,5 @@
 add_part(packaging PUBLIC cudalab_grading
-    PRIVATE libzip::zip nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+    PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
 
 # The scripts that go into packages are compiled in, as a list of names and texts.
 file(GLOB templates CONFIGURE_DEPENDS templates/*)

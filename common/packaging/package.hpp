@@ -51,8 +51,4 @@ void copy_into_place(const fs::path& file, const fs::path& place);
 void write_template(const std::string& name, const fs::path& place);
 const std::string& template_text(const std::string& name);
 
-/// Replaces `zip` in one step.
-/// @param top A folder for everything to lie in; may be empty.
-void write_zip(const fs::path& folder, const fs::path& zip, const fs::path& top);
-
 }  // namespace cudalab::grading

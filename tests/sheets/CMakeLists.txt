@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(sheets_tests ${sources})
-target_link_libraries(sheets_tests PRIVATE test_support cudalab_packaging libzip::zip)
+target_link_libraries(sheets_tests PRIVATE test_support cudalab_oral cudalab_packaging libzip::zip)
 finish_test_program(sheets_tests)
 catch_discover_tests(sheets_tests TEST_PREFIX sheets/ PROPERTIES LABELS sheets)

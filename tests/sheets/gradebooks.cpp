@@ -3,6 +3,7 @@
 #include "examples.hpp"
 #include "grading/adjustments.hpp"
 #include "grading/names.hpp"
+#include "grading/sheets/comments.hpp"
 #include "grading/sheets/dates.hpp"
 #include "grading/sheets/gradebook.hpp"
 #include "packaging/platforms.hpp"
@@ -272,7 +273,8 @@ TEST_CASE("a Moodle worksheet is filled, in any language") {
     const std::vector students{student_with("Student A", "201", 6.67),
                                student_with("Student B", "202", 5)};
     const FilledSheet filled = fill(moodle, students);
-    CHECK(filled.bytes == replaced(moodle, "late\",,", "late\",66.7,"));
+    CHECK(filled.bytes == replaced(replaced(moodle, "late\",,", "late\",66.7,"), "two\n",
+                                   with_comment("two\n", students[0], 10)));
     CHECK_THAT(listed(filled.notices),
                ContainsSubstring("202|Gradebook|The sheet says that the mark"));
 

@@ -6,15 +6,15 @@ using namespace cudalab::grading;
 using namespace cudalab::testing;
 
 TEST_CASE_METHOD(PlatformClass, "every member of a Canvas group gets its mark") {
-    has_file("team1_LATE_102_900_squares.cu", "// ours");
-    has_file("team1_LATE_102_901_notes.cu");
+    has_file("team1_LATE_102_900_squares.cu", "int ours;");
+    has_file("team1_LATE_102_901_notes.pdf");
     has_file("studentc_103_902_squares.cu", "// mine");
     const ById expected{
-        {"101", "Team #1|// ours|late"}, {"102", "Team #1|// ours|late"}, {"103", "|// mine"}};
+        {"101", "Team #1|int ours;|late"}, {"102", "Team #1|int ours;|late"}, {"103", "|// mine"}};
     settle(canvas_groups);
     CHECK(work() == expected);
     settle("Group;Student\nteam #1;101.0\nTEAM #1;login-b\n", canvas_sheet);
-    CHECK(work().at("102") == "team #1|// ours|late");
+    CHECK(work().at("102") == "team #1|int ours;|late");
 
     settle(canvas_groups, canvas_sheet);
     CHECK(work() == expected);

@@ -51,11 +51,12 @@ const std::map<std::string, std::set<std::string>> allowed{
     {"grading/",
      {"base/", "simulator/", "worker/", "toolchain/", "course/", "running/", "report/",
       "sandbox/"}},
+    {"oral/", {"base/", "simulator/", "toolchain/", "course/", "authoring/", "grading/"}},
     {"packaging/",
      {"base/", "toolchain/", "course/", "running/", "report/", "sandbox/", "grading/"}},
     {"cli/",
      {"base/", "simulator/", "worker/", "toolchain/", "course/", "running/", "report/", "watch/",
-      "debugger/", "sandbox/", "authoring/", "grading/", "packaging/"}},
+      "debugger/", "sandbox/", "authoring/", "grading/", "oral/", "packaging/"}},
 };
 
 /// The innermost folder of the table that holds a path, or "".

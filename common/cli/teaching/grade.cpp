@@ -11,6 +11,7 @@
 #include "grading/intake/download.hpp"
 #include "grading/staff_marks.hpp"
 #include "grading/terminal.hpp"
+#include "oral/sheet.hpp"
 
 namespace cudalab::cli {
 namespace {
@@ -27,7 +28,9 @@ struct GradeOptions {
     fs::path assignment;
     fs::path gradebook;
     std::string column;
+    std::string comments;
     fs::path groups;
+    bool oral = false;
     std::string student;
     std::string seed;
     unsigned jobs = 0;
@@ -150,11 +153,30 @@ ExitStatus status_of(const Grading& grading) {
     return grading.faults.empty() ? success : tool_fault;
 }
 
+/// Changed answers are graded as answers are: in isolation, on Slurm if asked, and only once.
+ExitStatus write_oral_sheets(const Context& context, const GradeOptions& options, GraderOptions how,
+                             const GradedClass& graded, const Store& store,
+                             const fs::path& folder) {
+    how.marker.devices = Devices::cpu;
+    if (options.slurm) how.slurm = job_array(options, how);
+    const Grader grader(context.installation, graded.assignment, store, how);
+    ExitStatus status = success;
+    const auto test = [&](const Download& changed) {
+        Grading grading = grade_with_progress(grader, changed, {}, {});
+        status = std::max(status, status_of(grading));
+        return std::move(grading.graded.students);
+    };
+    std::fflush(stdout);
+    oral::write_sheets(graded, oral::find_questions(graded, how.marker.secret, test), folder);
+    fmt::print("  Oral      {}\n", report::shown(folder));
+    return status;
+}
+
 ExitStatus grade_class(const Context& context, const GradeOptions& options,
                        const Assignment& assignment) {
     std::optional<Gradebook> gradebook;
     if (!options.gradebook.empty())
-        gradebook.emplace(options.gradebook, options.column, assignment);
+        gradebook.emplace(options.gradebook, options.column, assignment, options.comments);
     const ScratchFolder unpacked;
     Download download = find_submissions(options.submissions, assignment, unpacked.path());
     settle_authors(download, assignment, options.groups, gradebook ? &*gradebook : nullptr);
@@ -190,17 +212,22 @@ ExitStatus grade_class(const Context& context, const GradeOptions& options,
         fmt::print("{}\n  Feedback  {}\n",
                    replay_report(replay.graded.students[0], assignment, recorded),
                    report::shown(outputs.feedback));
-        return status_of(replay);
+        if (!options.oral) return status_of(replay);
+        return std::max(status_of(replay),
+                        write_oral_sheets(context, options, how, replay.graded, empty,
+                                          outputs.feedback.parent_path() / "oral"));
     }
 
     Grading grading = grade_with_progress(Grader(context.installation, assignment, store, how),
                                           download, adjustments, recorded);
     grading.graded.changes = changes_between(recorded, grading.graded.students);
-    const Outputs outputs =
-        write_outputs(grading.graded, marks_folder.folder(), gradebook ? &*gradebook : nullptr);
+    const Outputs outputs = write_outputs(grading.graded, marks_folder.folder(),
+                                          gradebook ? &*gradebook : nullptr, &download);
     store.save_marks(grading.graded.students);
     fmt::print("{}", closing_report(grading, outputs));
-    return status_of(grading);
+    if (!options.oral) return status_of(grading);
+    return std::max(status_of(grading), write_oral_sheets(context, options, how, grading.graded,
+                                                          store, marks_folder.folder() / "oral"));
 }
 
 ExitStatus grade(Context& context, const GradeOptions& options) {
@@ -248,6 +275,11 @@ std::vector<Option> describe(GradeOptions& options) {
          .target = &options.column,
          .help = "The heading of the gradebook's column to fill",
          .needs = "--gradebook"},
+        {.name = "--comments",
+         .target = &options.comments,
+         .help = "The heading of the comments column, in a translated Moodle worksheet",
+         .needs = "--gradebook"},
+        {"--oral", &options.oral, "Write each student three questions about their own code"},
         {.name = "--groups",
          .target = &options.groups,
          .help = "A CSV file of who works with whom, such as Canvas's export of a group set",

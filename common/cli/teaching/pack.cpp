@@ -5,6 +5,7 @@
 #include "cli/summaries.hpp"
 #include "grading/assignment_file.hpp"
 #include "grading/identity.hpp"
+#include "grading/outputs/zip.hpp"
 #include "packaging/package.hpp"
 
 namespace cudalab::cli {

@@ -169,6 +169,20 @@ Markup staff_markup(const StaffMark& mark, const StaffPart& part) {
 
 }  // namespace
 
+std::string shared_page(const StudentMarks& marks, const Assignment& assignment) {
+    Markup body = markup(
+        "<h1>{}</h1>\n<p>This is what the tests found in the work that was handed in. Your own "
+        "mark "
+        "is in the gradebook, with any late penalty, adjustment or part that staff mark.</p>\n",
+        assignment.title);
+    for (std::size_t i = 0; i < marks.exercises.size(); ++i) {
+        ExerciseMark mark = as_shown_to_student(marks.exercises[i]);
+        mark.adjusted.reset();
+        body += exercise_markup(mark, assignment.tasks.at(i).exercise);
+    }
+    return page(assignment.title, body);
+}
+
 Markup account_of(const TestMark& test) {
     Markup text;
     if (!test.call.empty())

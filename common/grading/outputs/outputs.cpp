@@ -2,26 +2,16 @@
 
 #include <set>
 
+#include "grading/copying/similarity.hpp"
 #include "grading/outputs/report.hpp"
+#include "grading/outputs/uploads.hpp"
 
 namespace cudalab::grading {
 namespace {
 
-/// A page for each student. No two names are alike, even where letter case does not count.
 std::vector<std::string> page_names(const std::vector<StudentMarks>& students) {
-    std::vector<std::string> names;
-    std::map<std::string, int> uses;
-    for (const StudentMarks& marks : students) {
-        const auto& [name, id] = marks.student;
-        names.push_back(file_name_for(name) + (id == name ? "" : "-" + file_name_for(id)));
-        ++uses[folded(names.back())];
-    }
-    for (std::size_t i = 0; i < names.size(); ++i) {
-        // By id and not by turn, so that a newcomer never takes over another student's page.
-        const bool shared = uses[folded(names[i])] > 1;
-        names[i] = fmt::format("feedback/{}{}.html", names[i],
-                               shared ? "." + fingerprint(students[i].student.id) : "");
-    }
+    std::vector<std::string> names = file_stems(students);
+    for (std::string& name : names) name = fmt::format("feedback/{}.html", name);
     return names;
 }
 
@@ -52,16 +42,7 @@ std::vector<Notice> review_list(const std::vector<Notice>& notices, const Graded
 
 void write_feedback(const ClassReport& report, const fs::path& folder) {
     const GradedClass& graded = report.graded;
-    const std::set<fs::path> current(report.pages.begin(), report.pages.end());
-    fs::create_directories(folder / "feedback");
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder / "feedback")) {
-        const fs::path& file = entry.path();
-        if (file.extension() == ".html" && entry.is_regular_file() &&
-            !current.contains("feedback" / file.filename()) &&
-            read_file(file).find(page_signature) != std::string::npos) {
-            fs::remove(file);
-        }
-    }
+    remove_pages(folder / "feedback");
     for (std::size_t i = 0; i < graded.students.size(); ++i)
         replace_file(folder / report.pages[i],
                      feedback_page(graded.students[i], graded.assignment));
@@ -69,11 +50,37 @@ void write_feedback(const ClassReport& report, const fs::path& folder) {
 
 }  // namespace
 
-Outputs write_outputs(const GradedClass& graded, const fs::path& folder,
-                      const Gradebook* gradebook) {
+std::vector<std::string> file_stems(const std::vector<StudentMarks>& students) {
+    std::vector<std::string> names;
+    std::map<std::string, int> uses;
+    for (const StudentMarks& marks : students) {
+        const auto& [name, id] = marks.student;
+        names.push_back(file_name_for(name) + (id == name ? "" : "-" + file_name_for(id)));
+        ++uses[folded(names.back())];
+    }
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        // By id and not by turn, so that a newcomer never takes over another student's page.
+        if (uses[folded(names[i])] > 1) names[i] += "." + fingerprint(students[i].student.id);
+    }
+    return names;
+}
+
+void remove_pages(const fs::path& folder) {
+    fs::create_directories(folder);
+    for (const fs::path& file : std::set<fs::path>(fs::directory_iterator(folder), {})) {
+        if (file.extension() == ".html" && fs::is_regular_file(file) &&
+            read_file(file).find(page_signature) != std::string::npos) {
+            fs::remove(file);
+        }
+    }
+}
+
+Outputs write_outputs(const GradedClass& graded, const fs::path& folder, const Gradebook* gradebook,
+                      const Download* download) {
     Outputs outputs{folder / "grades.csv", folder / "summary.html", folder / "review.csv",
                     folder / "feedback"};
     outputs.notices = graded.notices;
+    fs::create_directories(folder);
     const fs::path sheet = folder / "gradebook-filled.csv";
     if (gradebook != nullptr) {
         const FilledSheet filled = gradebook->filled(graded);
@@ -84,6 +91,14 @@ Outputs write_outputs(const GradedClass& graded, const fs::path& folder,
         outputs.notices.insert(outputs.notices.end(), filled.notices.begin(), filled.notices.end());
     } else {
         fs::remove(sheet);  // Its marks may be out of date, and it must not be imported.
+    }
+
+    if (download != nullptr) {
+        const fs::path zip = folder / "feedback-upload.zip";
+        std::ranges::move(write_feedback_zip(graded, *download, gradebook, zip),
+                          std::back_inserter(outputs.notices));
+        if (fs::exists(zip)) outputs.upload = zip;
+        write_for_similarity(graded, folder / "similarity");
     }
 
     outputs.notices = review_list(outputs.notices, graded);

@@ -17,11 +17,20 @@ struct Outputs {
     std::size_t marks_in_gradebook = 0;
     std::vector<Notice> notices;  ///< The class's own, and then the gradebook's.
     std::size_t copying = 0;      ///< How many groups of matching answers there are.
+    fs::path upload;              ///< The zip of feedback for the platform; empty if there is none.
 };
 
 /// Looks for copying, fills the gradebook if there is one, and writes it all to `folder`. Pages
 /// and a filled sheet that an earlier grading left there, and this one does not make, are removed.
-Outputs write_outputs(const GradedClass& graded, const fs::path& folder,
-                      const Gradebook* gradebook);
+/// @param download What was graded, if it is the whole class. The zip of feedback and the answers
+/// for similarity tools are then written too.
+Outputs write_outputs(const GradedClass& graded, const fs::path& folder, const Gradebook* gradebook,
+                      const Download* download = nullptr);
+
+/// A file name for each student. No two are alike, even where letter case does not count.
+std::vector<std::string> file_stems(const std::vector<StudentMarks>& students);
+
+/// Removes the pages that grading wrote in a folder, which is created if need be.
+void remove_pages(const fs::path& folder);
 
 }  // namespace cudalab::grading

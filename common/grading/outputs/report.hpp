@@ -38,6 +38,9 @@ std::string summary_page(const ClassReport& report);
 /// It shows nothing of hidden tests but their total.
 std::string feedback_page(const StudentMarks& marks, const Assignment& assignment);
 
+/// What the tests found in a student's work, with nothing that their partners may not see.
+std::string shared_page(const StudentMarks& marks, const Assignment& assignment);
+
 /// The call, the line and the message of a test that did not pass.
 Markup account_of(const TestMark& test);
 

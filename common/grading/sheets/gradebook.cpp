@@ -6,6 +6,7 @@
 #include <set>
 
 #include "grading/names.hpp"
+#include "grading/sheets/comments.hpp"
 #include "grading/sheets/dates.hpp"
 #include "grading/sheets/moodle_status.hpp"
 #include "grading/sheets/roster.hpp"
@@ -75,10 +76,14 @@ public:
         if (!old.empty() && !holds(row, mark))
             note(fmt::format("The sheet's {} was replaced by {}.", old, text));
         changes.push_back({&row, layout_.mark_column, text});
+        ++marks_entered;
+        if (const auto column = layout_.comment_column)
+            changes.push_back({&row, *column, with_comment(row[*column], marks, full_marks_)});
     }
 
     std::vector<CellChange> changes;
     std::vector<Notice> notices;
+    std::size_t marks_entered = 0;
     bool unscaled = false;
 
 private:
@@ -96,8 +101,9 @@ private:
 
 }  // namespace
 
-Gradebook::Gradebook(const fs::path& file, const std::string& column, const Assignment& assignment)
-    : sheet_(file), layout_(layout_of(sheet_, column, assignment.title)) {}
+Gradebook::Gradebook(const fs::path& file, const std::string& column, const Assignment& assignment,
+                     const std::string& comments)
+    : sheet_(file), layout_(layout_of(sheet_, column, assignment.title, comments)) {}
 
 void Gradebook::check_and_add_times(Download& download, const Assignment& assignment) const {
     std::vector<Match> matches = rows_of(download.submissions, layout_);
@@ -184,7 +190,7 @@ FilledSheet Gradebook::filled(const GradedClass& graded) const {
                                               to_text(graded.assignment.max_score()))});
     }
     const Sheet whole(sheet_.name(), sheet_.with(filler.changes));
-    return {whole.without(layout_.stale_columns), filler.changes.size(), filler.notices};
+    return {whole.without(layout_.stale_columns), filler.marks_entered, filler.notices};
 }
 
 }  // namespace cudalab::grading

@@ -16,8 +16,10 @@ struct FilledSheet {
 class Gradebook {
 public:
     /// @param column The heading of the column to fill, or "" if only one can be meant.
+    /// @param comments That of a Moodle worksheet's comments, or "" for the usual one.
     /// @throws UsageError if the file is no such sheet, or the column is missing or in doubt.
-    Gradebook(const fs::path& file, const std::string& column, const Assignment& assignment);
+    Gradebook(const fs::path& file, const std::string& column, const Assignment& assignment,
+              const std::string& comments = "");
 
     const std::string& column() const { return layout_.mark_heading; }
     const Layout& layout() const { return layout_; }

@@ -142,8 +142,18 @@ std::string participant_in(const std::string& cell) {
     return word_end == std::string::npos ? "" : cell.substr(word_end + 1);
 }
 
+std::optional<std::size_t> comment_column(const Sheet& sheet, const Row& header, std::size_t marks,
+                                          const std::string& wanted) {
+    const Columns fits = header.columns_named(wanted.empty() ? "Feedback comments" : wanted);
+    if (fits.size() == 1 && fits[0] > marks) return fits[0];
+    if (wanted.empty()) return std::nullopt;
+    throw sheet.error(header, fmt::format("--comments must name one column after the marks, and "
+                                          "\"{}\" does not.",
+                                          tidy_name(wanted)));
+}
+
 Layout moodle_layout(const Sheet& sheet, std::size_t header_row, std::size_t id,
-                     const std::string& wanted) {
+                     const std::string& wanted, const std::string& comments) {
     const std::vector<Row>& rows = sheet.rows();
     const Row& header = rows[header_row];
     Columns choices;
@@ -172,6 +182,7 @@ Layout moodle_layout(const Sheet& sheet, std::size_t header_row, std::size_t id,
                               ? Columns{marks - 1, marks > id + 4 ? marks - 2 : std::string::npos}
                               : Columns{column_of(header, {"Group"})};
     Layout layout{marks, header[marks]};
+    layout.comment_column = comment_column(sheet, header, marks, comments);
     for (std::size_t i = header_row + 1; i < rows.size(); ++i) {
         const Row& row = rows[i];
         if (participant_in(row[id]).empty()) continue;
@@ -215,22 +226,26 @@ std::string without_decimals(const std::string& id) {
                : id;
 }
 
-Layout layout_of(const Sheet& sheet, const std::string& column, const std::string& title) {
+Layout layout_of(const Sheet& sheet, const std::string& column, const std::string& title,
+                 const std::string& comments) {
     constexpr std::size_t most_title_rows = 20;
     constexpr std::size_t narrowest_worksheet = 6;
     const std::vector<Row>& rows = sheet.rows();
     const std::size_t searched = std::min(rows.size(), most_title_rows);
     for (std::size_t i = 0; i < searched; ++i) {
         if (column_of(rows[i], {"ID"}) != std::string::npos &&
-            column_of(rows[i], {"Student", "LastName"}) != std::string::npos)
+            column_of(rows[i], {"Student", "LastName"}) != std::string::npos) {
+            if (!comments.empty())
+                throw sheet.error(rows[i], "Canvas imports no comments. Leave out --comments.");
             return canvas_layout(sheet, i, column, title);
+        }
         if (const std::size_t id = column_of(rows[i], {"Identifier"}); id != std::string::npos)
-            return moodle_layout(sheet, i, id, column);
+            return moodle_layout(sheet, i, id, column, comments);
     }
     for (std::size_t i = 1; i < searched; ++i) {
         if (rows[i - 1].cells.size() >= narrowest_worksheet &&
             are_participants(std::span(rows).subspan(i))) {
-            return moodle_layout(sheet, i - 1, 0, column);
+            return moodle_layout(sheet, i - 1, 0, column, comments);
         }
     }
     throw UsageError(fmt::format(

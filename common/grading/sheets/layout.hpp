@@ -30,6 +30,7 @@ struct Layout {
     /// What must not be imported again, because it would undo all that has changed since the
     /// export.
     std::vector<std::size_t> stale_columns;
+    std::optional<std::size_t> comment_column;  ///< Of a Moodle worksheet.
 };
 
 /// An id without the ".0" that some programs give every number.
@@ -38,7 +39,9 @@ std::string without_decimals(const std::string& id);
 /// @param column The heading of the marks. If it is empty, only one column may fit: the one with
 /// the title, or else a lone one that holds no marks.
 /// @param title The assignment's, which picks among the columns of a Canvas gradebook.
+/// @param comments The heading of a Moodle worksheet's comments, or "" for the usual one.
 /// @throws UsageError if the sheet is of neither kind, or the column is missing or in doubt.
-Layout layout_of(const Sheet& sheet, const std::string& column, const std::string& title);
+Layout layout_of(const Sheet& sheet, const std::string& column, const std::string& title,
+                 const std::string& comments);
 
 }  // namespace cudalab::grading

@@ -1,0 +1,1 @@
+add_part(oral PUBLIC cudalab_grading PRIVATE cudalab_authoring)

@@ -1,0 +1,124 @@
+#include <fmt/format.h>
+
+#include "grading/intake/item.hpp"
+#include "grading/outputs/outputs.hpp"
+#include "grading/sheets/comments.hpp"
+#include "platform_class.hpp"
+
+using namespace cudalab;
+using namespace cudalab::grading;
+using namespace cudalab::testing;
+
+namespace {
+
+struct Returned : PlatformClass {
+    /// By each path in the zip, whose adjustment that page shows, or "nobody".
+    ById upload() {
+        outputs = write_outputs(graded(), out, gradebook ? &*gradebook : nullptr, &download);
+        ById pages;
+        if (!fs::exists(out / "feedback-upload.zip")) return pages;
+        for (const Item& top : Item(out / "feedback-upload.zip").opened(100).children()) {
+            for (const Item& item :
+                 top.kind() == Item::Kind::folder ? top.children() : std::vector{top}) {
+                const std::string page = item.read(1 << 20);
+                const std::size_t at = page.find("Private to ");
+                pages[item.path()] =
+                    at == std::string::npos ? "nobody" : page.substr(at, page.find('.', at) - at);
+            }
+        }
+        return pages;
+    }
+
+    const fs::path out = scratch.path() / "marks";
+    Outputs outputs;
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(Returned, "Canvas gets a student's own page only if nobody else can see it") {
+    has_file("team1_102_900_squares.cu");
+    has_file("team1_102_901_round_trip.cu");
+    has_file("cstudent_LATE_103_902_squares.cu");
+    has_file("dstudent_104_text.html");
+    const std::string group = "student_102_900_feedback.html";
+    const std::string alone = "student_103_902_feedback.html";
+    for (const std::string& groups : {canvas_groups, std::string()}) {
+        settle(groups, canvas_sheet);
+        CHECK(upload() == ById{{group, "nobody"}, {alone, "Private to 103"}});
+        CHECK_THAT(listed(outputs.notices), ContainsSubstring("no page for dstudent (104)"));
+    }
+    // Without the gradebook, any name may be a group's.
+    settle("");
+    CHECK(upload() == ById{{group, "nobody"}, {alone, "nobody"}});
+}
+
+TEST_CASE_METHOD(Returned, "a Canvas group whose members are marked apart gets one shared page") {
+    has_file("astudent_101_900_squares.cu");
+    has_file("bstudent_102_900_squares.cu");
+    settle("", canvas_sheet);
+    CHECK(upload() == ById{{"student_101_900_feedback.html", "nobody"}});
+}
+
+TEST_CASE_METHOD(Returned, "anonymous work on Canvas goes back by its anonymous id") {
+    has_file("LATE_anon_x7Kq2_900_squares.cu");
+    settle("");
+    CHECK(upload() == ById{{"anon_x7Kq2_900_feedback.html", "nobody"}});
+}
+
+TEST_CASE_METHOD(Returned, "Moodle gets each page under the number in its worksheet") {
+    has_file("A_202_x_201_assignsubmission_file/squares.cu");
+    has_file("Someone else_203_assignsubmission_file/squares.cu");
+    settle("student,partner\n201,202\n",
+           "Identifier,Full name,Grade,Feedback comments\nParticipant 201,A_202_x,,\n"
+           "Participant 202,Student B,,Well done.\nParticipant 203,Student C,,\n");
+    CHECK(upload() ==
+          ById{{"Participant_201_assignsubmission_file_/feedback.html", "Private to 201"},
+               {"Participant_202_assignsubmission_file_/feedback.html", "Private to 202"}});
+    CHECK_THAT(listed(outputs.notices), ContainsSubstring("no page for Someone else (203)"));
+    CHECK_THAT(read_file(out / "gradebook-filled.csv"),
+               ContainsSubstring("Student B,5,\"Automatic feedback: 5 of 10 (squares: 0 of 4, "
+                                 "round_trip: 0 of 6). Private to 202. Your feedback page has the "
+                                 "details. Well done.\"\nParticipant 203,Student C,,\n"));
+    settle("");
+    CHECK(upload().empty());
+}
+
+TEST_CASE_METHOD(Returned, "a Moodle group's page is withheld if an outsider has its number") {
+    for (const char* folder : {"Red_1", "Blue_2", "Green_9", "Default group"})
+        has_file(fmt::format("{}_assignsubmission_file/squares.cu", folder));
+    settle("",
+           "Identifier,Full name,Group,Grade\nParticipant 1,A,Red,\nParticipant 2,B,Red,\n"
+           "Participant 3,C,Blue,\nParticipant 4,D,Green,\nParticipant 5,E,Default group,\n");
+    CHECK(upload() == ById{{"Group_1_assignsubmission_file_/feedback.html", "nobody"},
+                           {"Group_9_assignsubmission_file_/feedback.html", "nobody"}});
+    CHECK_THAT(listed(outputs.notices),
+               ContainsSubstring("no page for C (3), because their group's") &&
+                   ContainsSubstring("no page for E (5)"));
+}
+
+TEST_CASE("a comment is text, and replaces only the one before it") {
+    StudentMarks marks = student_with("A", "1", 5);
+    marks.adjustments = {"<img src=x> Your feedback page has the details."};
+    const std::string first = with_comment("=Well done.", marks, 10);
+    CHECK_THAT(first, ContainsSubstring("&lt;img") && !ContainsSubstring("<"));
+    CHECK(first.starts_with("Automatic"));
+    const StudentMarks later = student_with("A", "1", 7);
+    CHECK(with_comment(first, later, 10) == with_comment("=Well done.", later, 10));
+}
+
+TEST_CASE_METHOD(Returned, "answers are laid out for similarity tools, with one for each group") {
+    has_file("a/squares.cu", "\xEF\xBB\xBF// a\r\n");
+    has_file("b/squares.cu", "// b");
+    has_file("-rf $(x)/squares.cu", "// c");
+    has_file("d/round_trip.cu");
+    settle("student,partner\na,b\n");
+    const fs::path folder = out / "similarity/squares";
+    replace_file(folder / "answers/left/squares.cpp", "");
+    upload();
+    CHECK(std::set<fs::path>(fs::directory_iterator(folder / "answers"), {}) ==
+          std::set{folder / "answers/a.group", folder / "answers/rf-x",
+                   folder / "answers/public.solution"});
+    CHECK(read_file(folder / "answers/a.group/squares.cpp") == "// a\n\n// b\n");
+    CHECK(read_file(folder / "starter/squares.cpp") ==
+          read_file(assignment.tasks[0].exercise.starter) + "\n");
+}
