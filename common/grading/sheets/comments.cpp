@@ -17,9 +17,11 @@ std::string comment_on(const StudentMarks& marks, double max_score) {
         return score ? fmt::format("{} of {}", to_text(score), to_text(most)) : "not graded";
     };
     std::vector<std::string> parts;
-    parts.reserve(marks.exercises.size());
+    parts.reserve(marks.exercises.size() + marks.staff.size());
     for (const ExerciseMark& mark : marks.exercises)
         parts.push_back(mark.exercise + ": " + out_of(counted_score(mark), mark.max_score));
+    for (const StaffMark& mark : marks.staff)
+        parts.push_back(mark.name + ": " + out_of(mark.score, mark.max_score));
     std::string text =
         fmt::format("{} ({}).", out_of(marks.score, max_score), fmt::join(parts, ", "));
     if (marks.penalty > 0) text += fmt::format(" Late penalty: {}%.", to_text(marks.penalty));
