@@ -21,19 +21,19 @@ struct Substitution {
     const char* preamble = "";
 };
 
-constexpr const char* plain_updates = R"(
+/// The functions share one line, which takes the number of the damaged one, so findings point
+/// there.
+constexpr const char* plain_updates =
+    R"(
 #define PLAIN(name, result) template <typename T, typename V> \
     __device__ T plain_##name(T* address, V value) { T old = *address; *address = result; return old; }
-PLAIN(atomicAdd, old + value) PLAIN(atomicSub, old - value) PLAIN(atomicExch, value)
-PLAIN(atomicMin, value < old ? value : old) PLAIN(atomicMax, value > old ? value : old)
-PLAIN(atomicAnd, old & value) PLAIN(atomicOr, old | value) PLAIN(atomicXor, old ^ value)
-template <typename T, typename E, typename V> __device__ T plain_atomicCAS(T* address, E expected, V value) {
-    T old = *address;
-    if (old == expected) *address = value;
-    return old;
-}
-#line 1
-)";
+#line HERE
+PLAIN(atomicAdd, old + value) PLAIN(atomicSub, old - value) PLAIN(atomicExch, value) )"
+    "PLAIN(atomicMin, value < old ? value : old) PLAIN(atomicMax, value > old ? value : old) "
+    "PLAIN(atomicAnd, old & value) PLAIN(atomicOr, old | value) PLAIN(atomicXor, old ^ value) "
+    "template <typename T, typename E, typename V> "
+    "__device__ T plain_atomicCAS(T* address, E expected, V value) { "
+    "T old = *address; if (old == expected) *address = value; return old; }\n#line 1\n";
 constexpr const char* nothing_done = "#define DROPPED(...) cudaSuccess\n#line 1\n";
 
 constexpr std::array substitutions{
@@ -82,10 +82,12 @@ std::vector<Damage> damaged_copies(const std::string& source,
         const std::size_t position = slip.edits.front().old_text.data() - source.data();
         const std::string name = fmt::format("{} in: {}", slip.name, line_at(source, position));
         const int use = ++uses[name];
-        copies.push_back(
-            {use == 1 ? name : fmt::format("{} ({})", name, use),
-             preamble + edited(source, slip.edits), "", slip.name,
-             static_cast<int>(1 + std::ranges::count(source.substr(0, position), '\n'))});
+        const auto line =
+            static_cast<int>(1 + std::ranges::count(source.substr(0, position), '\n'));
+        const std::string before =
+            Pattern("HERE").replaced_in(preamble, std::to_string(line).c_str());
+        copies.push_back({use == 1 ? name : fmt::format("{} ({})", name, use),
+                          before + edited(source, slip.edits), "", slip.name, line});
     };
 
     constexpr Pattern no_comparison(

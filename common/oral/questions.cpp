@@ -138,20 +138,18 @@ public:
     }
 
 private:
-    /// The line that was quoted may be of the lines that damage puts before the file.
+    /// Some damage puts lines before the file, so the wrong one may have been quoted.
     TestMark with_true_line(TestMark test, const Candidate& tried) const {
         const Variation& variation = tried.variation;
-        if (test.line == 0 || (!test.file.empty() && test.file != variation.file)) return test;
-        if (test.line == variation.line && !variation.changed_line.empty()) {
-            test.source = variation.changed_line;
-        } else {
-            Texts texts = texts_of(tried.task);
-            if (test.file.empty() && texts.size() > 1 &&
-                variation.file != assignment_.tasks[tried.task].exercise.file_name())
-                return test;
-            test.source = line_of(texts[variation.file], test.line);
-        }
+        if (test.line == 0 || file_of(test, tried.task) != variation.file) return test;
+        test.source = test.line == variation.line && !variation.changed_line.empty()
+                          ? variation.changed_line
+                          : line_of(texts_of(tried.task)[variation.file], test.line);
         return test;
+    }
+
+    std::string file_of(const TestMark& test, std::size_t task) const {
+        return test.file.empty() ? assignment_.tasks[task].exercise.own_files().front() : test.file;
     }
 
     void ask_about_failure(std::size_t task) {
@@ -163,8 +161,7 @@ private:
         const TestMark& test = most_telling(failed);
         failures_.push_back(
             {.task = task,
-             .file = test.file.empty() ? assignment_.tasks[task].exercise.own_files().front()
-                                       : test.file,
+             .file = file_of(test, task),
              .text = fmt::format("Your code fails the test \"{}\". Why, and how would you fix it?",
                                  test.name),
              .outcome = "This is what the grading found.",

@@ -34,6 +34,9 @@ TEST_CASE("each variation changes one line, and its question names that line") {
           "What happens if the condition on line 3 is always false? if (false) return;\n"
           "What happens if the condition on line 5 is always true? if (true) atomicAdd(da\n"
           "What happens without the assignment on line 7? \n");
+    // A race in the stand-in for an atomic must be reported on the student's line.
+    CHECK_THAT(oral::variations_of("a.cu", examined_kernel).at(4).text,
+               ContainsSubstring("#line 5\nPLAIN("));
     CHECK(oral::variations_of("a.cu", examined_kernel + std::string(1 << 16, '<')).empty());
 }
 
