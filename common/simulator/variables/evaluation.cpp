@@ -224,7 +224,7 @@ private:
         if (arguments.size() == 2 && (name == "min" || name == "max")) {
             const Value a = scalar(arguments[0]);
             const Value b = scalar(arguments[1]);
-            const Value is_less = calculated("<", a, b);
+            Value is_less = calculated("<", a, b);
             if (!is_less.is_wholly_set()) return is_less;
             return converted(is_true(is_less) == (name == "min") ? a : b, common_type(a, b));
         }

@@ -7,7 +7,7 @@
 namespace cudalab::sim::variables {
 namespace {
 
-std::string escaped(std::uint8_t letter, char quote) {
+std::string escaped(std::uint8_t letter, std::uint8_t quote) {
     if (letter == '\n') return "\\n";
     if (letter == '\t') return "\\t";
     if (letter < ' ' || letter > '~') return fmt::format("\\{:03o}", letter);

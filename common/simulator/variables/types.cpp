@@ -83,7 +83,7 @@ std::optional<std::string> path_to(const Type& whole, std::uint64_t offset, cons
     }
     for (const Type::Member& member : type.members) {
         if (member.bits != 0 || offset - member.offset >= member.type->size()) continue;
-        const auto rest = path_to(*member.type, offset - member.offset, wanted);
+        auto rest = path_to(*member.type, offset - member.offset, wanted);
         if (rest && !member.name.empty()) return "." + member.name + *rest;
         if (rest) return rest;
     }
