@@ -4,6 +4,7 @@
 
 #include <ranges>
 
+#include "grading/adjusting/class_list.hpp"
 #include "grading/adjustments.hpp"
 #include "grading/names.hpp"
 #include "grading/sheets/csv.hpp"
@@ -89,13 +90,14 @@ private:
         const std::string who = who_is_in(row);
         if (who.empty()) throw sheet_.error(row, "the row names no student");
         std::vector<const Submission*> found = submissions_of(download, who);
+        if (found.empty()) found = submissions_of(download, bare_id(who));
         // csv_line() puts this before an id that would start a formula.
         if (found.empty() && who.starts_with('\'')) found = submissions_of(download, who.substr(1));
         if (found.empty() || folded(found.front()->team) == folded(who)) return found;
         if (found.size() > 1)
             throw sheet_.error(row, "several students have that name, so give the id");
         // As happens when a spreadsheet sorts one column without the others.
-        const std::string name = tidy_name(row[column("student")]);
+        const std::string name = bare_id(tidy_name(row[column("student")]));
         const std::string& known_as = found.front()->student.name;
         if (!name.empty() && !name.ends_with(known_as) && !names_agree(name, known_as)) {
             throw sheet_.error(row,

@@ -36,8 +36,11 @@ std::string terms_for_late_work(const LatePenalty& late) {
 
 std::string marks_for(const Task& task) {
     if (!task.rubric || task.rubric->speed_percent == 0) return to_text(task.weight);
-    return fmt::format("{}, of which {:g}% is for speed", to_text(task.weight),
-                       task.rubric->speed_percent);
+    std::string text = fmt::format("{}, of which {:g}% is for speed", to_text(task.weight),
+                                   task.rubric->speed_percent);
+    for (const auto& [times_budget, percent] : task.rubric->thresholds)
+        text += fmt::format("; {:g}% within {:g} times a budget", percent, times_budget);
+    return text;
 }
 
 std::string page_for(const Assignment& assignment) {

@@ -224,8 +224,9 @@ TEST_CASE_METHOD(WholeCourse, "a class with every feature gets exactly the marks
 
     succeeds({program, "pack", "handout", "--assignment", "week.toml", "--out", "handout"});
     CHECK_THAT(read_file(home / "handout/assignments/Week-6.md"),
-               ContainsSubstring("Marks: 25") && ContainsSubstring("15 minutes") &&
-                   ContainsSubstring("40% is for speed") && ContainsSubstring("`report`"));
+               ContainsSubstring("Marks: 25") && ContainsSubstring("Grace period: 15 min") &&
+                   ContainsSubstring("40% is for speed") &&
+                   ContainsSubstring("25% within 5 times"));
 
     // An autograder gives D what the tests and the clock gave here: 17, less 20%.
     succeeds({program, "pack", "gradescope", "--assignment", "week.toml", "--out", "autograder"});

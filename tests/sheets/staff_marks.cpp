@@ -98,6 +98,7 @@ TEST_CASE_METHOD(ReportClass, "a staff mark for other files or another maximum i
 TEST_CASE_METHOD(ReportClass, "the staff sheet may be rearranged, and its mistakes are named") {
     CHECK(grade("Lab 1\nMarker;Report;ID\nme;3,5;1\n") == "11.5|");
     CHECK(grade(header + "student a,,2,\n") == "10|");
+    CHECK(grade(header + "Student A,1.0,1,\n") == "9|");
     CHECK(grade("id,reprot\n1,3\n") == "|");
     CHECK_THAT(listed(graded.notices), ContainsSubstring("Add a column named report"));
     CHECK(grade(header + "Student C,3,2,\n") == "|");
