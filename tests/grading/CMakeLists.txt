@@ -2,7 +2,7 @@ add_library(generated_class STATIC generated_class.cpp)
 target_include_directories(generated_class PUBLIC ..)
 target_link_libraries(generated_class PUBLIC cudalab_grading)
 
-add_executable(grading_tests classes.cpp oral.cpp rules.cpp)
+add_executable(grading_tests classes.cpp oral.cpp rules.cpp whole_course.cpp)
 target_link_libraries(grading_tests PRIVATE test_support generated_class reproc++)
 finish_test_program(grading_tests)
 catch_discover_tests(grading_tests TEST_SPEC "~[slurm]~[gpu]" TEST_PREFIX grading/ PROPERTIES LABELS grading)

@@ -3,6 +3,7 @@
 
 #include "grading/classroom.hpp"
 #include "grading/intake/item.hpp"
+#include "grading/outputs/zip.hpp"
 
 using namespace cudalab;
 using namespace cudalab::testing;
@@ -65,7 +66,11 @@ struct WholeCourse : Classroom {
                      replaced(tiled, constant, "#include \"tile.cuh\""));
         replace_file(home / "work/template.cu", adds);
         fs::create_directories(folder_of('A'));
+#ifdef CUDALAB_READS_TAR
         succeeds({"tar", "-czf", folder_of('A') / "work.tar.gz", "work"});
+#else
+        grading::write_zip(home / "work", folder_of('A') / "work.zip", "work");
+#endif
 
         // One edge guard is missing from each.
         replace_file(folder_of('C') / "tiled_matmul.cu", replaced(tiled, " && start + x < k", ""));
@@ -206,8 +211,8 @@ TEST_CASE_METHOD(WholeCourse, "a class with every feature gets exactly the marks
     CHECK_THAT(pages.at("203"), ContainsSubstring("within the grace period") &&
                                     ContainsSubstring("Too &lt;b&gt;short"));
     CHECK_THAT(pages.at("204"), ContainsSubstring("4.5 times the budget, which earns 25%"));
-    // The pair has one answer to compare, and the starter is not an answer.
-    CHECK(std::distance(fs::directory_iterator(out / "similarity/tiled_matmul/answers"), {}) == 4);
+    // One each for the pair, C, D, F and the public solution.
+    CHECK(std::distance(fs::directory_iterator(out / "similarity/tiled_matmul/answers"), {}) == 5);
     for (const nlohmann::json& group : results.at("copying"))
         CHECK(group.at("ids") != nlohmann::json{"201", "202"});
 
