@@ -68,12 +68,15 @@ TEST_CASE_METHOD(Returned, "anonymous work on Canvas goes back by its anonymous 
 TEST_CASE_METHOD(Returned, "Moodle gets each page under the number in its worksheet") {
     has_file("A_202_x_201_assignsubmission_file/squares.cu");
     has_file("Someone else_203_assignsubmission_file/squares.cu");
-    settle("student,partner\n201,202\n",
+    has_file("by mail/squares.cu");
+    settle("group,student,partner\n,201,202\nby mail,204\n",
            "Identifier,Full name,Grade,Feedback comments\nParticipant 201,A_202_x,,\n"
-           "Participant 202,Student B,,Well done.\nParticipant 203,Student C,,\n");
+           "Participant 202,Student B,,Well done.\nParticipant 203,Student C,,\nParticipant "
+           "204,Student D,,\n");
     CHECK(upload() ==
           ById{{"Participant_201_assignsubmission_file_/feedback.html", "Private to 201"},
-               {"Participant_202_assignsubmission_file_/feedback.html", "Private to 202"}});
+               {"Participant_202_assignsubmission_file_/feedback.html", "Private to 202"},
+               {"Participant_204_assignsubmission_file_/feedback.html", "Private to 204"}});
     CHECK_THAT(listed(outputs.notices), ContainsSubstring("no page for Someone else (203)"));
     CHECK_THAT(read_file(out / "gradebook-filled.csv"),
                ContainsSubstring("Student B,5,\"Automatic feedback: 5 of 10 (squares: 0 of 4, "

@@ -56,8 +56,10 @@ public:
     void pack_for_moodle() {
         // Only the worksheet tells a group's number from a participant's.
         if (layout_ == nullptr || layout_->participant.empty()) return;
-        const bool is_for_groups = std::ranges::any_of(
-            download_.submissions, [](const Submission& each) { return each.address.is_group; });
+        const bool is_for_groups =
+            std::ranges::any_of(download_.submissions, [](const Submission& each) {
+                return each.address.is_group && each.address.platform == Origin::moodle;
+            });
         for (std::size_t at = 0; at < graded_.students.size(); ++at) {
             const StudentMarks& marks = graded_.students[at];
             const ReturnAddress& address = download_.submissions.at(at).address;

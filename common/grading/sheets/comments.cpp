@@ -26,7 +26,7 @@ std::string comment_on(const StudentMarks& marks, double max_score) {
         fmt::format("{} ({}).", out_of(marks.score, max_score), fmt::join(parts, ", "));
     if (marks.penalty > 0) text += fmt::format(" Late penalty: {}%.", to_text(marks.penalty));
     for (const std::string& adjustment : marks.adjustments)
-        text += " " + adjustment + (adjustment.ends_with('.') ? "" : ".");
+        text += fmt::format(" {}{}", adjustment, adjustment.ends_with('.') ? "" : ".");
     return fmt::format("{} {} {}", comment_opening, report::html_escaped(tidy_name(text)),
                        comment_closing);
 }
