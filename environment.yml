@@ -15,6 +15,7 @@ dependencies:
   - reproc-cpp>=14.2,<15
   - tomlplusplus>=3.3,<4
   - libzip>=1.10,<2
+  - libarchive 3.8.* lgpl*
   - libutf8proc>=2.8,<3
   - re2
   - libseccomp>=2.5,<3

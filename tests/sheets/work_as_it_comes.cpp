@@ -88,7 +88,6 @@ TEST_CASE_METHOD(HandedInClass, "a workspace's starters and editor settings need
     CHECK_THAT(review(), ContainsSubstring("01-indexing/: bounds_guard.cu."));
 }
 
-#ifdef CUDALAB_READS_TAR
 namespace {
 
 struct TarredClass : HandedInClass {
@@ -152,4 +151,3 @@ TEST_CASE_METHOD(TarredClass, "a bad tar archive is refused and costs only its s
         CHECK_THAT(review(), ContainsSubstring(reason));
     }
 }
-#endif

@@ -1,15 +1,12 @@
 #include "grading/intake/tar.hpp"
 
+#include <archive.h>
+#include <archive_entry.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
 #include <climits>
 #include <cstring>
-
-#ifdef CUDALAB_READS_TAR
-#include <archive.h>
-#include <archive_entry.h>
-#endif
 
 #include "grading/names.hpp"
 
@@ -20,7 +17,6 @@ namespace {
     throw Refused(fmt::format("it cannot be unpacked here ({})", std::strerror(errno)));
 }
 
-#ifdef CUDALAB_READS_TAR
 constexpr std::size_t tar_chunk = 64 << 10;
 
 [[noreturn]] void refuse_as_damaged(archive* tar) {
@@ -51,11 +47,9 @@ std::uint64_t copy_contents(archive* tar, std::FILE* destination, std::string& c
     }
     return copied;
 }
-#endif
 
 }  // namespace
 
-#ifdef CUDALAB_READS_TAR
 Tar::Tar(const fs::path& file, const std::string* bytes, Allowance& allowance)
     : contents_(std::tmpfile(), &std::fclose) {
     if (!contents_) refuse_for_system_error();
@@ -88,12 +82,6 @@ Tar::Tar(const fs::path& file, const std::string* bytes, Allowance& allowance)
     }
     if (std::fflush(contents_.get()) != 0) refuse_for_system_error();
 }
-#else
-Tar::Tar(const fs::path& /*file*/, const std::string* /*bytes*/, Allowance& /*allowance*/)
-    : contents_(nullptr, &std::fclose) {
-    throw Refused("this cudalab was built without libarchive, so it reads no tar archives");
-}
-#endif
 
 std::string Tar::read(const ArchiveEntry& entry) const {
     std::string bytes(entry.size, '\0');
