@@ -37,7 +37,8 @@ Texts without_whitespace(const Answer& answer) {
 std::string problem_with(const Answer& answer) {
     for (const auto& [name, file] : answer.files) {
         const std::string problem = why_not_source(file.text);
-        if (!problem.empty()) return (answer.files.size() > 1 ? name + ": " : "") + problem;
+        if (problem.empty()) continue;
+        return answer.files.size() > 1 ? fmt::format("{}: {}", name, problem) : problem;
     }
     return answer.problem;
 }

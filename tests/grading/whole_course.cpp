@@ -66,11 +66,7 @@ struct WholeCourse : Classroom {
                      replaced(tiled, constant, "#include \"tile.cuh\""));
         replace_file(home / "work/template.cu", adds);
         fs::create_directories(folder_of('A'));
-#ifdef CUDALAB_READS_TAR
         succeeds({"tar", "-czf", folder_of('A') / "work.tar.gz", "work"});
-#else
-        grading::write_zip(home / "work", folder_of('A') / "work.zip", "work");
-#endif
 
         // One edge guard is missing from each.
         replace_file(folder_of('C') / "tiled_matmul.cu", replaced(tiled, " && start + x < k", ""));

@@ -142,9 +142,10 @@ TEST_CASE("races show as two threads side by side, and as work that no arrow ord
             [box.querySelector("b").innerText, box.dataset.relation]));)");
     CHECK(seen["first"] == "race");
     CHECK(seen["threads"] == Json::array({"A: thread 63 of block 0", "B: thread 0 of block 0"}));
-    CHECK(seen["rows"] == Json{"↻ Turn 1 of the loop on line 5", "read ring[0] = 0",
-                               "⇄ A barrier is missing. Nothing makes the threads wait between the "
-                               "read on line 8 (turn 1) and the write on line 6 (turn 2).",
+    const std::string gap =
+        "⇄ A barrier is missing. Nothing makes the threads wait between the "
+        "read on line 8 (turn 1) and the write on line 6 (turn 2).";
+    CHECK(seen["rows"] == Json{"↻ Turn 1 of the loop on line 5", "read ring[0] = 0", gap,
                                "↻ Turn 2 of the loop on line 5", "wrote ring[0] = 1"});
     CHECK(seen["stepWidth"] > 150);
     for (const Json& barrier : seen["barriers"]) check_says(barrier, "line 7 __syncthreads();");

@@ -21,7 +21,7 @@ TEST_CASE_METHOD(PlatformClass, "every member of a Canvas group gets its mark") 
     CHECK_THAT(listed(download.notices), ContainsSubstring("101|Unmatched files") &&
                                              ContainsSubstring("102|Unmatched files") &&
                                              ContainsSubstring("No work was found for Team 2"));
-    CHECK_THAT(gradebook.value().filled(graded()).bytes,
+    CHECK_THAT(gradebook->filled(graded()).bytes,
                ContainsSubstring("login-a,5\n") && ContainsSubstring("login-b,5\n") &&
                    ContainsSubstring("login-c,5\n") && ContainsSubstring("login-d,\n"));
 }
@@ -37,7 +37,7 @@ TEST_CASE_METHOD(PlatformClass, "a plain folder may be named for a group or for 
     settle("student,partner\nStudent C,104\n104,103\n", canvas_sheet);
     CHECK(work() ==
           ById{{"Red", "|// red"}, {"103", "103 + 104|// blue"}, {"login-d", "103 + 104|// blue"}});
-    CHECK(gradebook.value().filled(graded()).marks == 2);
+    CHECK(gradebook->filled(graded()).marks == 2);
 }
 
 TEST_CASE_METHOD(PlatformClass, "where partners' work differs, nobody is given a guess") {

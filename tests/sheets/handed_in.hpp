@@ -20,7 +20,8 @@ struct HandedInClass {
 
     void use_gradebook(const std::string& bytes) {
         replace_file(scratch.path() / "export.csv", bytes);
-        gradebook.emplace(scratch.path() / "export.csv", "", assignment);
+        gradebook =
+            std::make_unique<grading::Gradebook>(scratch.path() / "export.csv", "", assignment);
     }
 
     /// "ID=MARK" for each student. An answer that would be tested earns half its weight.
@@ -64,7 +65,7 @@ struct HandedInClass {
     ScratchFolder scratch;
     fs::path source = scratch.path() / "class";
     grading::Assignment assignment = small_assignment();
-    std::optional<grading::Gradebook> gradebook;
+    std::unique_ptr<grading::Gradebook> gradebook;
     bool remembers = false;  ///< Whether each grading is a regrade of the one before.
     grading::Download download;
     grading::GradedClass graded;

@@ -21,7 +21,8 @@ struct PlatformClass {
         replace_file(folder / "groups.csv", groups);
         replace_file(folder / "sheet.csv", sheet);
         gradebook.reset();
-        if (!sheet.empty()) gradebook.emplace(folder / "sheet.csv", "", assignment);
+        if (!sheet.empty())
+            gradebook = std::make_unique<grading::Gradebook>(folder / "sheet.csv", "", assignment);
         download = grading::find_submissions(folder / "download", assignment, folder / "unpacked");
         grading::settle_authors(download, assignment, groups.empty() ? "" : folder / "groups.csv",
                                 gradebook ? &*gradebook : nullptr);
@@ -65,7 +66,7 @@ struct PlatformClass {
 
     ScratchFolder scratch;
     grading::Assignment assignment = small_assignment();
-    std::optional<grading::Gradebook> gradebook;
+    std::unique_ptr<grading::Gradebook> gradebook;
     grading::Download download;
 };
 

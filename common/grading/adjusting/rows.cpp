@@ -46,7 +46,7 @@ public:
         const std::string& exercise = cell(row, "exercise");
         const double maximum = maximum_for(row, exercise);
         const bool has_no_file = folded(cell(row, "file")) == "none";
-        const Adjustment adjustment{
+        Adjustment adjustment{
             .line = row.line,
             .student = tidy_name(cell(row, "student")),
             .extension = number(row, "extension", "the extension, in days,", 0, most_days),
