@@ -122,11 +122,21 @@ private:
     std::set<std::string> flags_for_moves_;
 };
 
+std::string advice_on(const std::string& flag) {
+    if (!flag.starts_with("-D"))
+        return "A folder of headers must be named with letters, digits, _, - and .";
+    const bool has_quotes = flag.find_first_of("\"'") != std::string::npos;
+    return fmt::format(
+        "{}A macro needs a plain name, and a value of only letters, digits, _, ., + and -. Define "
+        "this one in a header, and take it out of the Makefile.",
+        has_quotes ? "The quotes in its value are the problem. " : "");
+}
+
 void require_usable(const Exercise& exercise) {
     for (const std::string& flag : exercise.nvcc_flags) {
         if (is_exercise_flag(flag)) continue;
-        throw UsageError(fmt::format(
-            "an exercise cannot have the flag {:?}. A macro like that belongs in a header.", flag));
+        throw UsageError(
+            fmt::format("an exercise cannot have the flag {:?}. {}", flag, advice_on(flag)));
     }
     for (const std::vector<std::string>& names : {exercise.files, exercise.given}) {
         for (const fs::path name : names) {
@@ -276,8 +286,8 @@ void add_cases(const Import& import, const fs::path& folder, const std::vector<s
 
 }  // namespace
 
-std::vector<fs::path> import_exercise(const Installation& installation, const Import& import,
-                                      const fs::path& lab, const std::string& name) {
+Imported import_exercise(const Installation& installation, const Import& import,
+                         const fs::path& lab, const std::string& name) {
     if (!fs::is_directory(import.folder))
         throw UsageError(fmt::format("there is no folder {:?}.", import.folder));
     const std::vector<std::string> words = shell_words(import.command);
@@ -293,10 +303,11 @@ std::vector<fs::path> import_exercise(const Installation& installation, const Im
     exercise.tests = lab / "tests" / (name + cases_ending);
     NewFiles files;
     add_cases(import, folder, words, exercise, files);
-    add_code(solutions_of(import, folder), recipe_for(installation, folder, words.front()),
-             exercise, files);
+    const std::map<fs::path, fs::path> solutions = solutions_of(import, folder);
+    const Recipe recipe = recipe_for(installation, folder, words.front());
+    add_code(solutions, recipe, exercise, files);
     require_free_places(files);
-    return add_to_lab(exercise, std::move(files));
+    return {add_to_lab(exercise, std::move(files)), recipe.left_out};
 }
 
 }  // namespace cudalab

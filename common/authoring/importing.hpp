@@ -19,11 +19,15 @@ struct Import {
     std::vector<std::string> inputs;  ///< Those that the command does not name.
 };
 
+struct Imported {
+    std::vector<fs::path> files;  ///< Those that were written.
+    std::vector<std::string> flags_left_out;
+};
+
 /// Copies only what the starter is built from and what the cases use, so nothing else can reach
 /// students. The assignment's folder is not changed.
-/// @return The files that were written.
 /// @throws UsageError, before anything is written.
-std::vector<fs::path> import_exercise(const Installation& installation, const Import& import,
-                                      const fs::path& lab, const std::string& name);
+Imported import_exercise(const Installation& installation, const Import& import,
+                         const fs::path& lab, const std::string& name);
 
 }  // namespace cudalab

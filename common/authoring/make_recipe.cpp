@@ -22,6 +22,7 @@ struct BuildStep {
     std::vector<std::string> libraries;
     std::vector<fs::path> include_folders;
     std::vector<std::string> flags;
+    std::vector<std::string> left_out;
 };
 
 /// By the files that they make.
@@ -69,10 +70,13 @@ void add_step(const std::vector<std::string>& words, const fs::path& folder, Bui
         return fs::weakly_canonical(folder / path);
     };
 
+    constexpr Pattern only_steers("-c|--compile|-lib|-d?link|-L.*");
     BuildStep step;
     fs::path output;
+    bool may_be_value = false;
     for (const std::string& word : with_values_joined({tool + 1, words.end()})) {
         const FileKind kind = word.starts_with('-') ? FileKind::other : kind_of_file(word);
+        const bool follows_left_out = std::exchange(may_be_value, false);
         if (Pattern(R"(-o.+)").is_all_of(word)) {
             output = located(word.substr(2));
         } else if (word.starts_with("-I")) {
@@ -86,6 +90,12 @@ void add_step(const std::vector<std::string>& words, const fs::path& folder, Bui
             step.inputs.push_back(located(word));
         } else if (word.starts_with("-D") || is_exercise_flag(word)) {
             step.flags.push_back(word);
+        } else if (word.starts_with('-') && !tool->ends_with("ar") &&
+                   !only_steers.is_all_of(word)) {
+            step.left_out.push_back(word);
+            may_be_value = true;
+        } else if (follows_left_out && !word.starts_with('-')) {
+            step.left_out.back().append(" ").append(word);
         }
     }
     const bool only_compiles = std::ranges::any_of(words, [](const std::string& word) {
@@ -147,6 +157,7 @@ void gather(const fs::path& file, BuildSteps& steps, Recipe& recipe) {
     const BuildStep step = std::exchange(found->second, {});
     append_new(recipe.include_folders, step.include_folders);
     append_new(recipe.flags, step.flags);
+    append_new(recipe.left_out, step.left_out);
     for (const fs::path& input : step.inputs) gather(input, steps, recipe);
     constexpr Pattern always_there(
         R"(m|c|dl|rt|pthread|stdc\+\+|cuda|cudadevrt|(?:cudart|cublas|curand)(?:_static)?)");
@@ -191,7 +202,7 @@ Recipe ask_make(const Installation& installation, const fs::path& folder, const 
         const fs::path inside = path.lexically_relative(fs::canonical(copy.root()));
         return *inside.begin() == ".." ? path : ("/" / inside).lexically_normal();
     };
-    Recipe recipe{.flags = in_copy.flags};
+    Recipe recipe{.flags = in_copy.flags, .left_out = in_copy.left_out};
     for (const fs::path& source : in_copy.sources) recipe.sources.insert(original(source));
     std::ranges::transform(in_copy.include_folders, std::back_inserter(recipe.include_folders),
                            original);

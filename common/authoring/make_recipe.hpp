@@ -14,7 +14,8 @@ struct Recipe {
     fs::path makefile;  ///< Empty if the folder has none.
     std::set<fs::path> sources;
     std::vector<fs::path> include_folders;
-    std::vector<std::string> flags;  ///< The others that change what the code means.
+    std::vector<std::string> flags;     ///< The others that change what the code means.
+    std::vector<std::string> left_out;  ///< The flags that an exercise cannot have.
 };
 
 /// With no Makefile, it is every source in the folder.

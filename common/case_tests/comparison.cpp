@@ -84,4 +84,9 @@ Verdict compare(const Case& one, std::string expected, Output actual) {
     }
 }
 
+bool are_alike(const Case& one, const Output& first, const Output& second) {
+    return first.problem == second.problem &&
+           without_ignored_lines(one, first.bytes) == without_ignored_lines(one, second.bytes);
+}
+
 }  // namespace labkit

@@ -1,5 +1,6 @@
 // Makes a Catch2 test of each case in the file that CUDALAB_CASES names. The kit's main runs them.
 #include <iostream>
+#include <map>
 
 #include "case_tests/comparison.hpp"
 #include "labkit/labkit.hpp"
@@ -25,10 +26,10 @@ public:
         REQUIRE(passes(judge(one, output)));
         if (one.must_free) REQUIRE_THAT(run, HasNo(Kind::leak));
         if (one.needs_kernels && on_simulator() && is_right_without_kernels(one, output) &&
-            !largest_needs_kernels()) {
+            !larger_case_uses_kernels(one)) {
             REQUIRE(passes(Failure{"When no kernel does anything, " + output.name +
-                                   " is still right.\nThe work must be done by a kernel, not by "
-                                   "the host."}));
+                                   " is still right.\nThe work must be done by a kernel, and no "
+                                   "larger case shows that yours do it."}));
         }
     }
 
@@ -71,27 +72,46 @@ private:
         return !judge(one, output.without_kernels());
     }
 
-    /// A right answer may need no kernel for a case of one element, or of zeros. What it does with
-    /// the largest case tells it from one that works on the host.
-    bool largest_needs_kernels() {
-        if (largest_needs_kernels_) return *largest_needs_kernels_;
+    std::uintmax_t size_of(const Case& one) const {
+        std::uintmax_t bytes = 0;
+        for (const std::string& name : cudalab::files_of({one}))
+            bytes += fs::file_size(data_ / name);
+        return bytes;
+    }
+
+    /// Whether the answer's kernels make a difference to a case, be its output right or wrong.
+    bool uses_kernels(const Case& one) {
+        if (const auto known = uses_kernels_.find(&one); known != uses_kernels_.end())
+            return known->second;
+        const auto run = [&] {
+            return output_of(one, program_for(one).run_unjudged(invocation_for(one)));
+        };
+        const Output output = run();
+        if (!judge(one, output))
+            return uses_kernels_[&one] = !is_right_without_kernels(one, output);
+        // An output that differs at every run shows nothing.
+        return uses_kernels_[&one] = !are_alike(one, output, output.without_kernels()) &&
+                                     are_alike(one, output, run());
+    }
+
+    /// An answer may need no kernel for a case of one element, or of zeros. What it does with
+    /// larger cases tells it from one that works on the host. A smaller case would not.
+    bool larger_case_uses_kernels(const Case& one) {
         // Students lack the hidden cases, and their checks should agree with their marks.
-        const auto rank = [&](const Case& one) {
-            std::uintmax_t bytes = 0;
-            for (const std::string& name : cudalab::files_of({one}))
-                bytes += fs::file_size(data_ / name);
-            return std::tuple(one.needs_kernels, !one.hidden, bytes);
+        const auto rank = [&](const Case& each) {
+            return std::tuple(each.needs_kernels, !each.hidden, size_of(each));
         };
         const Case& largest = *std::ranges::max_element(all_, {}, rank);
-        const Output output =
-            output_of(largest, program_for(largest).run_unjudged(invocation_for(largest)));
-        return largest_needs_kernels_.emplace(!judge(largest, output) &&
-                                              !is_right_without_kernels(largest, output));
+        const std::uintmax_t least = std::min(size_of(one), size_of(largest));
+        return uses_kernels(largest) || std::ranges::any_of(all_, [&](const Case& other) {
+                   return other.needs_kernels && other.hidden == largest.hidden &&
+                          size_of(other) >= least && uses_kernels(other);
+               });
     }
 
     fs::path data_;
     std::vector<Case> all_;
-    std::optional<bool> largest_needs_kernels_;
+    std::map<const Case*, bool> uses_kernels_;
 };
 
 class CaseTest : public Catch::ITestInvoker {

@@ -151,6 +151,7 @@ TEST_CASE_METHOD(Importer, "cases compare stdout or binary files, and need a ker
     CHECK_THAT(read_file(lab / "lab.toml"),
                ContainsSubstring(R"(sources = ["main.cu", "lib/io.cpp"])") &&
                    ContainsSubstring(R"(nvcc_flags = ["-Ilib", "-DSCALE=3"])"));
+    CHECK_THAT(imported.output, ContainsSubstring("left out:\n  -O3\n"));
     CHECK(!fs::exists(home / "old/hw/main.o"));
 
     const float near = 4.2857F;
@@ -181,6 +182,11 @@ TEST_CASE_METHOD(Importer, "cases compare stdout or binary files, and need a ker
     for (const char* name : {"case 0", "case 10", "case near"})
         CHECK_THAT(tests[name].dump(), ContainsSubstring("must be done by a kernel"));
 
+    // Its kernel is wrong for every case but the empty one, which needs none.
+    tests = tests_of(replaced(right_total, "<<<1, n>>>", "<<<1, 1>>>"));
+    CHECK(tests["case 10"]["status"] == "failed");
+    CHECK(tests["case 0"]["status"] == "passed");
+
     REQUIRE(cudalab({"--labs", "labs", "new", "again", "--from", "total"}).status == 0);
     CHECK(read_cases(lab / "tests/again.cases.toml").size() == 7);
 }
@@ -201,6 +207,7 @@ TEST_CASE_METHOD(Importer, "a mistake in an import or a cases file is named") {
     check_refused("./other", "t/{case}.out", "does not compile ./other");
     for (const auto& [rule, words] : {std::pair{"main.cu -lwb", "links -lwb"},
                                       {"main.cu answer.cu", "students build"},
+                                      {R"(main.cu -DTAG=\"bin\")", "The quotes in its value"},
                                       {"main.cu '-DA=`id`'", "cannot have the flag"}}) {
         replace_file(home / "old/hw/Makefile", std::string("all:\n\tnvcc -o app ") + rule + "\n");
         check_refused("./app", "t/{case}.out", words);

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "authoring/importing.hpp"
 #include "base/errors.hpp"
@@ -45,14 +46,13 @@ Exercise model_for(const Context& context, const NewOptions& options) {
     return *std::ranges::find(blanks, options.is_program, &Exercise::is_program);
 }
 
-std::vector<fs::path> write_exercise(const Context& context, const NewOptions& options,
-                                     const fs::path& lab) {
+Imported write_exercise(const Context& context, const NewOptions& options, const fs::path& lab) {
     const Import& import = options.import;
     if (import.folder.empty()) {
         if (import.starters.size() + import.solutions.size() + import.inputs.size() > 0 ||
             !(import.command + import.expected + import.output).empty())
             throw UsageError("name the assignment's folder too, with --import FOLDER.");
-        return scaffold(model_for(context, options), lab, options.name);
+        return {scaffold(model_for(context, options), lab, options.name), {}};
     }
     if (options.is_program || !options.from.empty())
         throw UsageError("--import takes neither --from nor --program.");
@@ -64,8 +64,12 @@ ExitStatus make_exercise(Context& context, const NewOptions& options) {
     if (labs.empty())
         throw UsageError("say where your own labs go, with --labs FOLDER or CUDALAB_LABS.");
     require_free_names(options, context.catalogue);
-    for (const fs::path& file : write_exercise(context, options, fs::absolute(labs) / options.lab))
-        fmt::print("{}\n", report::shown(file));
+    const Imported made = write_exercise(context, options, fs::absolute(labs) / options.lab);
+    for (const fs::path& file : made.files) fmt::print("{}\n", report::shown(file));
+    if (!made.flags_left_out.empty()) {
+        fmt::print("\nAn exercise cannot have these flags, so they were left out:\n  {}\n",
+                   fmt::join(made.flags_left_out, " "));
+    }
     fmt::print("\nEdit these, and then prove them with the same --labs: {} validate {}\n",
                context.style.command, options.name);
     return success;
