@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "grading/changes.hpp"
 #include "grading/lateness.hpp"
 #include "grading/names.hpp"
 #include "grading/staff_marks.hpp"
@@ -27,14 +28,32 @@ double maximum_of(const StudentMarks& marks, const std::string& only) {
     return rounded(sum);
 }
 
+/// The exercises whose answers are plain, so that no other file can be what a row was written for.
+/// Their versions leave the other files out.
+FileVersions plain_answers(const StudentMarks& marks, const Submission& submission) {
+    FileVersions versions;
+    for (const ExerciseMark& mark : marks.exercises) {
+        const auto answer = submission.answers.find(mark.exercise);
+        const auto as_found = marks.files.find(mark.exercise);
+        if (answer == submission.answers.end() || !answer->second.problem.empty() ||
+            mark.sha256.empty() || mark.state == State::empty || mark.state == State::untouched)
+            continue;
+        if (as_found != marks.files.end() && as_found->second.starts_with(mark.sha256))
+            versions[mark.exercise] = fmt::format("{}/alone", mark.sha256);
+    }
+    return versions;
+}
+
 /// What an adjustment stops applying after a change to. Each includes the one before.
 enum class Basis { nothing, files, maximum };
 
 /// Records a student's adjustments, and finds those that were made for other files or weights.
 class Ledger {
 public:
-    Ledger(StudentMarks& marks, const StudentMarks* previous)
-        : marks_(marks), previous_(previous != nullptr ? *previous : marks) {}
+    Ledger(StudentMarks& marks, const Submission& submission, const StudentMarks* previous)
+        : marks_(marks),
+          previous_(previous != nullptr ? *previous : marks),
+          plain_(plain_answers(marks, submission)) {}
 
     /// Whether to apply one. A mark that was given to other files or out of another maximum is not.
     bool admit(const Adjustment& adjustment, const std::string& what, Basis basis) {
@@ -48,16 +67,14 @@ public:
         const double old_maximum = previous_.adjusted_maxima.contains(sentence)
                                        ? previous_.adjusted_maxima.at(sentence)
                                        : maximum_of(previous_, adjustment.exercise);
-        std::string change;
-        if (const std::string names = changed_since(files, adjustment.exercise);
-            !names.empty() && !adjustment.is_for_everyone()) {
-            change = fmt::format("the files for {} have changed", names);
-        } else if (is_mark && old_maximum != maximum) {
+        std::string change =
+            adjustment.is_for_everyone() ? "" : changed_since(files, adjustment.exercise);
+        if (change.empty() && is_mark && old_maximum != maximum) {
             change = fmt::format("the maximum has gone from {} to {}", old_maximum, maximum);
         }
         // A new row may have been written for either version, so it is taken at its word.
         const bool is_stale = is_known && !change.empty();
-        marks_.adjusted_files[sentence] = is_stale ? files : marks_.files;
+        marks_.adjusted_files[sentence] = is_stale ? files : files_for(adjustment);
         if (is_mark) marks_.adjusted_maxima[sentence] = is_stale ? old_maximum : maximum;
         const bool applies = !is_stale || basis == Basis::nothing;
         if (applies) marks_.adjustments.push_back(sentence);
@@ -77,20 +94,24 @@ public:
 
 private:
     /// @param only An exercise, or "" for all.
-    std::string changed_since(const FileVersions& then, const std::string& only) const {
-        std::vector<std::string> changed;
-        for (const auto& [exercise, version] : then) {
-            const auto now = marks_.files.find(exercise);
-            // A stored version may give only the beginning: the answer's own hash.
-            if ((only.empty() || only == exercise) && now != marks_.files.end() &&
-                !now->second.starts_with(version))
-                changed.push_back(exercise);
-        }
-        return in_a_list(changed);
+    std::string changed_since(FileVersions then, const std::string& only) const {
+        std::erase_if(then, [&](const auto& entry) {
+            const auto plain = plain_.find(entry.first);
+            return (!only.empty() && only != entry.first) ||
+                   (plain != plain_.end() && plain->second == entry.second);
+        });
+        return change_in_files(then, marks_.files);
+    }
+
+    /// What a row depends on. A choice among files depends on them all.
+    FileVersions files_for(const Adjustment& row) const {
+        const auto plain = plain_.find(row.exercise);
+        return plain != plain_.end() && row.file.empty() ? FileVersions{*plain} : marks_.files;
     }
 
     StudentMarks& marks_;
     const StudentMarks& previous_;  ///< At a first grading, the same marks.
+    FileVersions plain_;
 };
 
 LateOverrides late_overrides(const std::vector<Adjustment>& adjustments, Ledger& ledger) {
@@ -174,7 +195,7 @@ std::vector<Notice> add_up(StudentMarks& marks, const Submission& submission,
     marks.files = submission.versions_as_found.empty() ? versions_of(marks.exercises)
                                                        : submission.versions_as_found;
     std::vector<Notice> notices = set_staff_marks(marks, submission, assignment, previous);
-    Ledger ledger(marks, previous);
+    Ledger ledger(marks, submission, previous);
     const std::string doubt =
         set_lateness(marks, submission, assignment, late_overrides(adjustments, ledger));
     Score final_mark;

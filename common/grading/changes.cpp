@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "grading/names.hpp"
 
 namespace cudalab::grading {
@@ -73,8 +75,17 @@ bool differ(const StudentMarks& before, const StudentMarks& after) {
            });
 }
 
+/// Such a student is in no download, and is graded only while a row gives them marks.
+bool is_only_adjusted(const StudentMarks& marks) {
+    const auto is_nothing = [](const auto& entry) { return entry.second == version_of({}); };
+    return !marks.adjustments.empty() && !marks.files.empty() &&
+           std::ranges::all_of(marks.files, is_nothing);
+}
+
 /// @param same_id Whoever else had their id in the last grading, or null.
 Change arrival_of(const StudentMarks& marks, const StudentMarks* same_id) {
+    if (is_only_adjusted(marks))
+        return {marks.student, {}, marks.score, "handed nothing in; added by adjustments.csv"};
     if (marks.team.empty()) return {marks.student, {}, marks.score, "new in the download"};
     const std::string cause = "now graded as a member of " + marks.team;
     if (same_id == nullptr) return {marks.student, {}, marks.score, cause};
@@ -106,10 +117,30 @@ std::vector<Change> changes_between(const std::vector<StudentMarks>& before,
         unmatched.erase(match);
     }
     for (const auto& [id, old] : unmatched) {
-        if (!teams.contains(old->student.name))
-            changes.push_back({old->student, old->score, {}, "no longer in the download"});
+        if (teams.contains(old->student.name)) continue;
+        const char* cause = is_only_adjusted(*old)
+                                ? "handed nothing in; no longer in adjustments.csv"
+                                : "no longer in the download";
+        changes.push_back({old->student, old->score, {}, cause});
     }
     return changes;
+}
+
+std::string change_in_files(const FileVersions& then, const FileVersions& now) {
+    std::vector<std::string> answers;
+    bool others_differ = false;
+    for (const auto& [exercise, version] : then) {
+        const auto found = now.find(exercise);
+        // A stored version may give only the beginning: the answer's own hash.
+        if (found == now.end() || found->second.starts_with(version)) continue;
+        if (found->second.starts_with(version.substr(0, version.find('/') + 1))) {
+            others_differ = true;
+        } else {
+            answers.push_back(exercise);
+        }
+    }
+    if (!answers.empty()) return fmt::format("the files for {} have changed", in_a_list(answers));
+    return others_differ ? "files that are in doubt or named for no exercise have changed" : "";
 }
 
 }  // namespace cudalab::grading

@@ -10,4 +10,8 @@ namespace cudalab::grading {
 std::vector<Change> changes_between(const std::vector<StudentMarks>& before,
                                     const std::vector<StudentMarks>& after);
 
+/// Which files differ between two versions, as a clause; or "". An exercise is named only if its
+/// own answer has changed.
+std::string change_in_files(const FileVersions& then, const FileVersions& now);
+
 }  // namespace cudalab::grading

@@ -6,6 +6,7 @@
 
 #include "grading/adjusting/class_list.hpp"
 #include "grading/adjustments.hpp"
+#include "grading/changes.hpp"
 #include "grading/names.hpp"
 #include "grading/sheets/csv.hpp"
 
@@ -114,11 +115,7 @@ private:
 std::string change_since(const StaffEntry& entry, const FileVersions& files, double max_score) {
     if (entry.out_of != max_score)
         return fmt::format("the maximum has gone from {} to {}", entry.out_of, max_score);
-    for (const auto& [exercise, version] : entry.files) {
-        if (files.contains(exercise) && files.at(exercise) != version)
-            return fmt::format("the files for {} have changed", exercise);
-    }
-    return "";
+    return change_in_files(entry.files, files);
 }
 
 /// The entry of the last grading, if staff have not changed it since.

@@ -5,6 +5,7 @@
 
 #include "grading/changes.hpp"
 #include "grading/rubric.hpp"
+#include "grading/staff_marks.hpp"
 #include "report/text.hpp"
 
 namespace cudalab::grading {
@@ -56,6 +57,8 @@ std::string listed(const std::string& heading, const std::vector<Item>& items, c
 }
 
 std::string describe_change(const Change& change) {
+    if (!change.before && !change.after)
+        return fmt::format("{}: no total yet ({})", named(change.student), change.cause);
     return fmt::format("{}: {} → {} ({})", named(change.student), spoken(change.before),
                        spoken(change.after), change.cause);
 }
@@ -77,8 +80,12 @@ std::string totals(const Grading& grading) {
         sum += marks.score.value_or(0);
         marked += marks.score ? 1 : 0;
     }
-    std::string text = fmt::format("{}: {} of {} graded", graded.assignment.title, marked,
+    const auto pending =
+        static_cast<std::size_t>(std::ranges::count_if(graded.students, awaits_staff));
+    std::string text = fmt::format("{}: {} of {} graded", graded.assignment.title, marked + pending,
                                    counted(graded.students.size(), "student", "students"));
+    if (pending != 0) text += fmt::format(". Staff marks are pending for {}", pending);
+    if (pending != 0 && marked != 0) text += fmt::format(". There is a total for {}", marked);
     if (marked != 0) {
         text +=
             fmt::format(", with a mean of {} out of {}", to_text(sum / static_cast<double>(marked)),

@@ -33,13 +33,15 @@ public:
                 questions_.size(), questions_on_a_sheet);
         }
         Markup answers;
-        std::set<std::pair<std::size_t, std::string>> files;
+        std::set<std::size_t> tasks;
         for (std::size_t at = 0; at < questions_.size(); ++at) {
             body += asked(at);
             answers += answered(at);
-            files.emplace(questions_[at].task, questions_[at].file);
+            tasks.insert(questions_[at].task);
         }
-        for (const auto& [task, file] : files) body += listing(task, file);
+        // The cause of a fault may lie in any file of the answer.
+        for (const std::size_t task : tasks)
+            for (const auto& [file, text] : texts_of(task)) body += listing(task, file, text);
         if (!questions_.empty()) {
             body += markup(
                 "<h1 style=\"break-before: page\">For the examiner</h1>\n<p>Each answer is what "
@@ -89,9 +91,9 @@ private:
             at + 1, question.text, question.outcome, evidence);
     }
 
-    Markup listing(std::size_t task, const std::string& file) const {
+    Markup listing(std::size_t task, const std::string& file, const std::string& text) const {
         Markup lines;
-        std::istringstream source(texts_of(task)[file]);
+        std::istringstream source(text);
         int number = 0;
         for (std::string line; std::getline(source, line);) {
             ++number;

@@ -43,6 +43,7 @@ TEST_CASE("each variation changes one line, and its question names that line") {
 TEST_CASE("oral questions cost a bounded number of runs, and claim only what a run showed") {
     const ScratchFolder scratch;
     replace_file(scratch.path() / "squares.cu", examined_kernel);
+    replace_file(scratch.path() / "squares.cu.headers/cfg.h", "#define TILE 17\n");
     GradedClass graded{small_assignment(),
                        {student_with("<b>", "1", 4), student_with("B", "2", 0)}};
     ExerciseMark& mark = graded.students[0].exercises[0];
@@ -76,6 +77,6 @@ TEST_CASE("oral questions cost a bounded number of runs, and claim only what a r
     oral::write_sheets(graded, questions, scratch.path());
     CHECK_THAT(read_file(scratch.path() / "b-1.html"),
                ContainsSubstring("&lt;/pre&gt;&lt;script&gt;") && !ContainsSubstring("<script>") &&
-                   ContainsSubstring("<bdi>&lt;b&gt;"));
+                   ContainsSubstring("<bdi>&lt;b&gt;") && ContainsSubstring("#define TILE 17"));
     CHECK_THAT(read_file(scratch.path() / "B-2.html"), ContainsSubstring("gave 0 of 3 questions"));
 }

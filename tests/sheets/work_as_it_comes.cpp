@@ -1,7 +1,9 @@
 // Headers, tar archives and whole workspaces among what students hand in.
 #include "course/editor_settings.hpp"
+#include "grading/changes.hpp"
 #include "grading/intake/item.hpp"
 #include "grading/store.hpp"
+#include "grading/terminal.hpp"
 #include "handed_in.hpp"
 
 using namespace cudalab;
@@ -36,6 +38,43 @@ TEST_CASE_METHOD(HandedInClass, "an answer is given the headers that it includes
     replace_file(source / "a/lib/util.h", "int changed;\n");
     marks();
     CHECK(graded.students[0].exercises[0].sha256 != mark.sha256);
+}
+
+TEST_CASE_METHOD(HandedInClass, "a row for one exercise depends only on its answer") {
+    remembers = true;
+    Texts files{{"a/squares.cu", squares},
+                {"a/round_trip.cu", "#include \"cfg.h\"\n" + round_trip},
+                {"a/cfg.h", "int one;\n"},
+                {"a/notes.txt", "first"}};
+    const auto marks_with = [&](const char* file, const std::string& text, const char* row) {
+        files[file] = text;
+        hand_in(files);
+        return marks(std::string("student,exercise,add\n") + row);
+    };
+    CHECK(marks_with("a/cfg.h", "int one;\n", "a,squares,1") == "a=6");
+    CHECK(marks_with("a/cfg.h", "int two;\n", "a,squares,1") == "a=6");
+    CHECK(marks_with("a/notes.txt", "second", "a,squares,1") == "a=6");
+    CHECK(marks_with("a/squares.cu", other_squares, "a,squares,1") == "a=");
+
+    CHECK(marks_with("a/cfg.h", "int two;\n", "a,,1") == "a=6");
+    CHECK(marks_with("a/notes.txt", "third", "a,,1") == "a=");
+    CHECK_THAT(review(), ContainsSubstring("named for no exercise have changed"));
+    const std::string version = graded.students.at(0).files.at("squares");
+    CHECK(marks_with("a/cfg.h", "int three;\n", "a,,1") == "a=");
+    CHECK_THAT(review(), ContainsSubstring("the files for round_trip have changed"));
+    CHECK(graded.students.at(0).files.at("squares") == version);
+}
+
+TEST_CASE_METHOD(HandedInClass, "the closing report counts pending marks and absent students") {
+    assignment.staff_parts.push_back({.name = "report", .weight = 5});
+    hand_in({{"a/squares.cu", squares}});
+    marks();
+    const std::vector<grading::StudentMarks> before = graded.students;
+    marks("student,add,file\nb,2,none\n");
+    graded.changes = grading::changes_between(before, graded.students);
+    CHECK_THAT(single_spaced(grading::closing_report({.graded = graded}, {})),
+               ContainsSubstring("2 of 2 students graded. Staff marks are pending for 2.") &&
+                   ContainsSubstring("b: no total yet (handed nothing in; added by"));
 }
 
 TEST_CASE_METHOD(HandedInClass, "a header is found after a platform has renamed it") {

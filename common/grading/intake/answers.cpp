@@ -287,9 +287,10 @@ std::string hash_of_other_files(const Exercise& exercise, const HandedIn& answer
                                 const std::vector<Inspected>& files, const Assignment& assignment) {
     std::set<std::string> digests;
     for (const Inspected& file : files) {
-        if (file.exercise == &exercise
-                ? !answer.problem.empty()
-                : file.exercise == nullptr || has_function_of(exercise.name, file, assignment))
+        const bool is_anothers = !file.part_of.contains(&exercise) && !file.part_of.empty();
+        if (file.exercise == &exercise ? !answer.problem.empty()
+                                       : (file.exercise == nullptr && !is_anothers) ||
+                                             has_function_of(exercise.name, file, assignment))
             digests.insert(file.digest);
     }
     return digests.empty() ? "" : fingerprint(fmt::to_string(fmt::join(digests, " ")));

@@ -150,7 +150,7 @@ Markup exercise_markup(const ExerciseMark& mark, const Exercise& exercise) {
                                                        ? markup("<pre>{}</pre>", reason)
                                                        : markup("{}", reason));
     }
-    if (mark.adjusted) notes += note("warn", markup("Your instructor set this mark."));
+    if (mark.adjusted) notes += note("warn", markup("Your instructor adjusted this mark."));
     return markup(
         "<section class=\"card\" id=\"{0}\">\n<div class=\"split\"><h2>{0}</h2><b>{1}</b></div>\n"
         "<p class=\"faint\">{2}</p>\n{3}{4}{5}</section>\n",

@@ -164,16 +164,24 @@ Markup mistakes(const ClassReport& report) {
                        text));
 }
 
+bool is_instructors(const ClassReport& report, const std::string& exercise) {
+    return std::ranges::any_of(report.graded.assignment.tasks, [&](const Task& task) {
+        return task.exercise.name == exercise && task.exercise.is_instructors;
+    });
+}
+
 Markup copying(const ClassReport& report) {
     Markup rows;
     for (const auto& [exercise, is_solution, students] : report.copying.groups) {
+        const char* solution =
+            is_instructors(report, exercise) ? "your solution" : "the public solution";
         rows += markup("<tr><td class=\"word\">{}</td><td class=\"word\">{}</td><td>{}</td></tr>\n",
-                       exercise, is_solution ? "the public solution" : "each other",
+                       exercise, is_solution ? solution : "each other",
                        links_to(report, students, exercise));
     }
     Markup text =
         rows.text.empty()
-            ? markup("<p>No answers match the public solution or each other.</p>\n")
+            ? markup("<p>No answers match the solution or each other.</p>\n")
             : markup(
                   "<p>These answers are the same once comments, layout and names are "
                   "ignored. That is a reason to look, and no proof: people who follow "
@@ -195,7 +203,8 @@ Markup everyone(const ClassReport& report) {
             notes += markup("{}: {}. ", mark.name, mark.score ? to_text(mark.score) : "pending");
         if (marks.used_grace) notes += markup("Within the grace period. ");
         if (marks.late) notes += markup("Late, −{}%. ", to_text(marks.penalty));
-        for (const std::string& adjustment : marks.adjustments) notes += markup("{} ", adjustment);
+        for (const std::string& adjustment : marks.adjustments)
+            notes += markup("{}{} ", adjustment, adjustment.ends_with('.') ? "" : ".");
         rows += markup("<tr><td>{}</td>{}{}<td>{}</td></tr>\n", link_to(report, i),
                        number_cell(marks.raw), number_cell(marks.score), notes);
     }

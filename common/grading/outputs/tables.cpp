@@ -42,7 +42,7 @@ std::string grades_csv(const ClassReport& report) {
                                        marks.late ? "yes" : "no",
                                        knows_days ? std::to_string(marks.days_late) : "",
                                        to_text(marks.penalty),
-                                       fmt::format("{}", fmt::join(marks.adjustments, " ")),
+                                       fmt::format("{}", fmt::join(marks.adjustments, " | ")),
                                        report.pages[i]};
         for (const ExerciseMark& mark : marks.exercises)
             cells.push_back(to_text(counted_score(mark)));
