@@ -88,7 +88,9 @@ int main(int argc, char** argv) try {
     std::vector<const Exercise*> exercises;
     for (int at = 1; at < argc; ++at) exercises.push_back(&catalogue.exercise(argv[at]));
     if (argc == 1) {
-        for (const Exercise& exercise : catalogue.exercises()) exercises.push_back(&exercise);
+        for (const Exercise& exercise : catalogue.exercises()) {
+            if (!exercise.is_folder()) exercises.push_back(&exercise);
+        }
     }
     for (const auto& [what, sorted] : measure(installation, exercises)) {
         const auto median = std::next(sorted.begin(), std::ssize(sorted) / 2);
