@@ -1,5 +1,8 @@
 # One test program for each lab, and ctest entries for each exercise, all found from the files.
 
+# CMake's own name for this folder may hold only a link to nvcc, through which it finds no headers.
+cmake_path(GET CUDALAB_NVCC PARENT_PATH nvcc_folder)
+
 # @param expected What `cudalab check` must print; empty if it must simply succeed.
 function(add_exercise_test lab exercise role answers expected)
     foreach(device cpu gpu)
@@ -7,7 +10,7 @@ function(add_exercise_test lab exercise role answers expected)
         add_test(NAME "${test}" COMMAND cudalab check ${exercise} --answers "${answers}" --device ${device})
         set_tests_properties("${test}" PROPERTIES
             LABELS "${lab};${device}" SKIP_REGULAR_EXPRESSION "^cudalab: no usable GPU"
-            ENVIRONMENT_MODIFICATION "PATH=path_list_prepend:${CUDAToolkit_BIN_DIR}")
+            ENVIRONMENT_MODIFICATION "PATH=path_list_prepend:${nvcc_folder}")
         if(expected)
             set_tests_properties("${test}" PROPERTIES PASS_REGULAR_EXPRESSION "${expected}")
         endif()
