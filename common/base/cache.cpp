@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <atomic>
 #include <charconv>
+#include <fstream>
 #include <vector>
 
 #include "base/errors.hpp"
@@ -19,8 +20,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Listing the folder takes time, so it is done no more often than this.
-constexpr auto pruning_interval = 1min;
+/// Listing a full folder takes half as long as a check. So it waits until this many parts in a
+/// thousand of the capacity have been stored.
+constexpr std::uintmax_t pruning_interval = 32;
 /// Another process may be about to load what was used as lately as this.
 constexpr auto in_use_for = 10min;
 
@@ -135,20 +137,22 @@ Cache::Entry Cache::store(const std::string& key, std::string_view product,
     try {
         // It holds compiled answers and solutions, which are not for other users.
         if (fs::create_directories(folder_)) fs::permissions(folder_, fs::perms::owner_all);
-        prune();
+        prune(product.size() + body.size());
         return store_in(folder_);
     } catch (const std::runtime_error&) {
         return store_in(SpareFolders::in_place_of(folder_));
     }
 }
 
-void Cache::prune() const {
-    const auto now = fs::file_time_type::clock::now();
-    const fs::path last_pruning = folder_ / "pruned";
-    std::error_code gone;
-    const auto last = fs::last_write_time(last_pruning, gone);
-    if (!gone && last <= now && now - last < pruning_interval) return;
+void Cache::prune(std::uintmax_t added) const {
+    // Its size counts the blocks that were stored since. Processes can add to it with no lock.
+    constexpr std::uintmax_t block = 4096;
+    const fs::path tally = folder_ / "pruned";
+    std::ofstream(tally, std::ios::app) << std::string((added / block) + 1, '.');
+    if (fs::file_size(tally) * block < capacity_ / 1000 * pruning_interval) return;
+    replace_file(tally, "");
 
+    std::error_code gone;
     struct File {
         fs::path path;
         std::time_t used = 0;
@@ -172,7 +176,6 @@ void Cache::prune() const {
         if (file.path.parent_path() != folder_) fs::remove(file.path.parent_path(), gone);
         total -= file.size;
     }
-    replace_file(last_pruning, "");
 }
 
 }  // namespace cudalab

@@ -35,7 +35,7 @@ public:
                 const Stamps& inputs = {}, const std::string& name = "") const;
 
 private:
-    void prune() const;
+    void prune(std::uintmax_t added) const;
 
     fs::path folder_;
     std::uintmax_t capacity_;

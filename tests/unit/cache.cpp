@@ -21,7 +21,7 @@ TEST_CASE("a damaged cache entry is not found, and can be stored again") {
     cache.store("key", "product", "notes");
     for (const fs::path& file : files_below(scratch.path())) {
         const std::string whole = read_file(file);
-        if (whole.empty()) continue;
+        if (file.filename() == "pruned") continue;
         std::string garbled = whole;
         garbled[garbled.size() / 2] ^= 1;
         for (const std::string& damaged :
@@ -73,8 +73,12 @@ TEST_CASE("a cache that is too large loses what was used longest ago, and nothin
     for (const fs::path& file : files_below(scratch.path()))
         fs::last_write_time(file, fs::last_write_time(file) - 1h);
     CHECK((cache.find("a") && cache.find("c")));
+    const std::size_t files = files_below(scratch.path()).size();
 
-    cache.store("d", "", "");
+    // A small entry is not worth a look at all the others.
+    cache.store("small", "", "");
+    CHECK(files_below(scratch.path()).size() == files + 1);
+    cache.store("d", std::string(megabyte / 10, 'd'), "");
     CHECK((cache.find("a") && cache.find("c") && cache.find("d")));
     CHECK_FALSE(cache.find("b"));
     CHECK(fs::exists(scratch.path() / "environment/nvcc"));
