@@ -8,6 +8,7 @@
 #include "course/cases.hpp"
 #include "course/lab_file.hpp"
 #include "toolchain/flag_paths.hpp"
+#include "toolchain/includes.hpp"
 #include "toolchain/pattern.hpp"
 
 namespace cudalab {
@@ -76,9 +77,8 @@ private:
     void add(const fs::path& file) {
         if (!files_.insert(file).second) return;
         const std::string text = read_file(file);
-        for (const auto& match :
-             Pattern(R"(^[ \t]*#[ \t]*include[ \t]*(["<])([^">\n]+))").all_in(text))
-            add_included(file, match[2], match[1] == "\"");
+        for (const Include& include : includes_in(text))
+            add_included(file, include.name, include.is_quoted);
     }
 
     void add_included(const fs::path& file, const fs::path& header, bool is_quoted) {

@@ -7,7 +7,7 @@
 #include "base/errors.hpp"
 #include "base/spelling.hpp"
 #include "course/lab_file.hpp"
-#include "toolchain/pattern.hpp"
+#include "toolchain/includes.hpp"
 
 namespace cudalab {
 namespace {
@@ -69,13 +69,15 @@ std::vector<fs::path> headers_beside(const fs::path& tests) {
 }
 
 std::vector<fs::path> headers_used_by(const fs::path& tests) {
-    constexpr Pattern included(R"(#\s*include\s*"([^"/\n]+\.(?:h|hpp|cuh))\")");
+    const std::vector<fs::path> beside = headers_beside(tests);
     std::vector<fs::path> used{tests};
     for (std::size_t next = 0; next < used.size(); ++next) {
         const std::string text = read_file(used[next]);
-        for (const Pattern::Match& match : included.all_in(text)) {
-            const fs::path header = tests.parent_path() / match[1];
-            if (fs::exists(header) && std::ranges::count(used, header) == 0) used.push_back(header);
+        for (const Include& include : includes_in(text)) {
+            const fs::path header = tests.parent_path() / include.name;
+            if (include.is_quoted && std::ranges::count(beside, header) != 0 &&
+                std::ranges::count(used, header) == 0)
+                used.push_back(header);
         }
     }
     return {used.begin() + 1, used.end()};

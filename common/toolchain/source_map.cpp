@@ -5,16 +5,16 @@
 
 #include "base/errors.hpp"
 #include "simulator/control.hpp"
-#include "toolchain/pattern.hpp"
+#include "toolchain/includes.hpp"
 
 namespace cudalab {
 
 bool includes(const SourceFile& file, const fs::path& other) {
-    constexpr Pattern quoted_include{R"re(^[ \t]*#[ \t]*include[ \t]*"([^"\n]*))re"};
-    return file.path != other &&
-           std::ranges::any_of(quoted_include.all_in(file.text), [&](const auto& include) {
-               return (file.path.parent_path() / include[1]).lexically_normal() == other;
-           });
+    if (file.path == other || file.text.find(other.filename()) == std::string::npos) return false;
+    return std::ranges::any_of(includes_in(file.text), [&](const Include& include) {
+        return include.is_quoted &&
+               (file.path.parent_path() / include.name).lexically_normal() == other;
+    });
 }
 
 std::string SourceMap::add_folder(const fs::path& folder) {

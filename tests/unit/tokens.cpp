@@ -1,6 +1,7 @@
 #include "toolchain/tokens.hpp"
 
 #include "support/support.hpp"
+#include "toolchain/includes.hpp"
 
 using namespace cudalab;
 
@@ -14,4 +15,17 @@ TEST_CASE("comments and literals of every form are blanked, and lines stay in pl
     CHECK(code_only("1'000 + FOUR\"(\" + L'{';") == "1'000 + FOUR    + L   ;");
     CHECK(code_only("a \"open\nb /* open") == "a      \nb        ");
     CHECK(code_only("'\\") == "  ");
+}
+
+TEST_CASE("includes are found however they are spaced, but not in comments or literals") {
+    std::vector<std::string> found;
+    for (const auto& [name, is_quoted] : includes_in("\xEF\xBB\xBF#include \"first.h\"\r\n"
+                                                     "  #  include<a//b.h>\n"
+                                                     "// #include \"gone.h\"\n"
+                                                     "/*\n#include \"gone.h\"\n*/\n"
+                                                     "auto text = R\"(\n#include <gone>\n)\";\n"
+                                                     "#include NAME\n"
+                                                     "#include /* why */ \"folder\\last.h\""))
+        found.push_back(fmt::format("{} {}", name, is_quoted));
+    CHECK(found == std::vector<std::string>{"first.h true", "a//b.h false", "folder\\last.h true"});
 }

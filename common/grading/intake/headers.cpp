@@ -9,23 +9,10 @@
 #include "grading/intake/file_names.hpp"
 #include "grading/names.hpp"
 #include "toolchain/flag_paths.hpp"
-#include "toolchain/outline.hpp"
+#include "toolchain/includes.hpp"
 
 namespace cudalab::grading {
 namespace {
-
-/// What stands between the quotes of each `#include "..."`, as views of the text.
-std::vector<std::string_view> quoted_includes(std::string_view text) {
-    std::vector<std::string_view> names;
-    std::string_view previous;
-    for (const std::string_view word : words_of(text)) {
-        if (previous == "include" && word.size() > 2 && word.starts_with('"') &&
-            word.ends_with('"'))
-            names.push_back(word.substr(1, word.size() - 2));
-        previous = word;
-    }
-    return names;
-}
 
 class HeaderSearch {
 public:
@@ -52,7 +39,8 @@ private:
     std::string with_includes_renamed(const Found& file, bool is_header) {
         std::string text;
         std::size_t copied = 0;
-        for (const std::string_view written : quoted_includes(file.text)) {
+        for (const auto& [written, is_quoted] : includes_in(file.text)) {
+            if (!is_quoted) continue;
             std::string include(written);
             std::ranges::replace(include, '\\', '/');
             std::optional<std::string> name = exercises_file(include);
