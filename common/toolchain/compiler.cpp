@@ -14,7 +14,6 @@
 #include "toolchain/library_headers.hpp"
 #include "toolchain/messages.hpp"
 #include "toolchain/newer_cards.hpp"
-#include "toolchain/tokens.hpp"
 
 namespace cudalab {
 namespace {
@@ -25,7 +24,6 @@ std::string simulator_gencode(const sim::Card& card) {
 }
 
 constexpr const char* product_name = "answer.so";
-constexpr const char* lean_flag = "-D_GLIBCXX_BITS_SPECFUN_H";
 
 /// Replaces the names that nvcc saw by paths that outlive the compile, and drops its own files.
 void make_absolute(InputReport& report, const SourceMap& sources, const fs::path& scratch) {
@@ -101,16 +99,6 @@ std::optional<worker::Artifact> artifact_in(const Cache::Entry& entry, Stage sta
 }
 
 }  // namespace
-
-Headers leanest_headers(const SourceMap& sources) {
-    const auto opens_std = [](const auto& file) {
-        return Pattern(R"(namespace\s+(::\s*)?(std|__gnu_cxx)\b)")
-            .is_in(code_only(file.second.text));
-    };
-    return !sources.folders.empty() || std::ranges::any_of(sources.files, opens_std)
-               ? Headers::full
-               : Headers::lean;
-}
 
 bool asks_for_relocatable_code(const Flags& flags) {
     return Pattern("(?:^| )(?:-rdc|--relocatable-device-code)[= ]true")
@@ -290,7 +278,8 @@ Compiled Compiler::attempt(Compilation job, Headers headers, Stage stage) const 
     if (stage == Stage::object)
         job.flags.insert(job.flags.end(), {"-c", "-Xcompiler", "-MD,-MT,unit.o"});
     if (stage == Stage::library) job.flags.insert(job.flags.end(), {"-Xlinker", own_names_first});
-    if (headers == Headers::lean) job.flags.emplace_back(lean_flag);
+    if (headers == Headers::lean)
+        std::ranges::move(lean_flags(sources), std::back_inserter(job.flags));
     const Cache cache = job.private_folder ? Cache(*job.private_folder) : Cache();
     const std::string key = key_for(job);
     if (auto entry = cache.find(key))

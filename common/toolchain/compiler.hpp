@@ -4,6 +4,7 @@
 
 #include "base/stamps.hpp"
 #include "simulator/card.hpp"
+#include "toolchain/lean_headers.hpp"
 #include "toolchain/source_map.hpp"
 #include "toolchain/toolchain.hpp"
 
@@ -33,13 +34,6 @@ struct Compiled {
     /// Whether it failed, and the code may be to blame.
     bool was_refused() const { return !artifact && !why_not_judged; }
 };
-
-/// Bessel functions and their kin, which <cmath> brings into every CUDA file, take a third of
-/// nvcc's time. Lean headers leave them out.
-enum class Headers { lean, full };
-
-/// Leaving names out can only make code fail to compile, unless it opens their namespace.
-Headers leanest_headers(const SourceMap& sources);
 
 /// An object is given as an artifact's host half, but only Compiler::link can use it. So is machine
 /// code, which is compiled only for what ptxas says of it.

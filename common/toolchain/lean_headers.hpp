@@ -1,0 +1,18 @@
+/// @file
+/// nvcc spends most of its time on the headers that it puts before every source. Lean headers leave
+/// out the large parts that a source does not name.
+#pragma once
+
+#include "toolchain/source_map.hpp"
+
+namespace cudalab {
+
+enum class Headers { lean, full };
+
+/// Leaving names out can only make code fail to compile, unless it opens their namespace.
+Headers leanest_headers(const SourceMap& sources);
+
+/// Each defines the include guard of a header that the sources can do without.
+std::vector<std::string> lean_flags(const SourceMap& sources);
+
+}  // namespace cudalab
