@@ -7,6 +7,10 @@ install(TARGETS cudalab_confine cudalab_libraries cudalab_recorder cudalab_runne
     cudalab_debug_engine cudalab_wrapper cudalab_wrapper_hook cudalab_idle_probes
     RUNTIME_DEPENDENCY_SET libraries DESTINATION libexec/cudalab)
 install(TARGETS ${lab_programs} lab_cases RUNTIME_DEPENDENCY_SET libraries DESTINATION libexec/cudalab/tests)
+# Otherwise a new CMake warns of each library whose path has a doubled slash.
+if(POLICY CMP0207)
+    install(CODE "cmake_policy(SET CMP0207 NEW)")
+endif()
 # Every library but the C library, which must be the machine's own.
 install(RUNTIME_DEPENDENCY_SET libraries DESTINATION libexec/cudalab
     PRE_EXCLUDE_REGEXES "^ld-" "^lib(c|m|dl|rt|pthread)\\.so")
