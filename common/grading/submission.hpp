@@ -92,6 +92,10 @@ inline constexpr const char* unmatched_files = "Unmatched files";
 struct Download {
     std::vector<Submission> submissions;  ///< One for each student, in a fixed order.
     std::vector<Notice> notices;          ///< Files that matched no student or no exercise.
+    /// The members of the groups that handed nothing in, by the group's folded name.
+    std::multimap<std::string, Student> absent_groups;
+    /// The same students, by each of their own ids, logins and names, folded.
+    std::multimap<std::string, Student> absent_members;
 };
 
 }  // namespace cudalab::grading

@@ -105,8 +105,10 @@ private:
                             fmt::format("{}{:4} │", is_asked ? "▶" : " ", number),
                             is_asked ? markup("<b>{}</b>", code) : code);
         }
-        return markup("<h2>{}</h2>\n<pre>{}</pre>\n<p class=\"faint small\">SHA-256 {}</p>\n",
-                      title_of(task, file), lines, marks_.exercises[task].sha256);
+        return markup(
+            "<h2>{}</h2>\n<pre>{}</pre>\n<p class=\"faint small\">SHA-256 of the whole answer: "
+            "{}</p>\n",
+            title_of(task, file), lines, marks_.exercises[task].sha256);
     }
 
     const grading::StudentMarks& marks_;

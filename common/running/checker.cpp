@@ -7,6 +7,7 @@
 #include "running/answer_plan.hpp"
 #include "running/known_verdicts.hpp"
 #include "running/timing.hpp"
+#include "toolchain/includes.hpp"
 #include "toolchain/macro_use.hpp"
 
 namespace cudalab {
@@ -42,7 +43,11 @@ std::optional<TestResult> doubt_about(const Answer& answer, const Builds& builds
                      : !fs::exists(beside / header, closed_to_us))
             continue;
         if (is_alone) {
-            return doubt({fmt::format("Your file includes {}, which was not handed in.", header),
+            const std::vector<Include> written = includes_in(answer.text);
+            return doubt({fmt::format("Your file includes {}, {}.", header,
+                                      std::ranges::count(written, header, &Include::name) != 0
+                                          ? "which was not handed in"
+                                          : "but through a macro, so it could not be looked for"),
                           build.binary.error.locations});
         }
         return doubt({fmt::format("Your file includes {}, but an answer is compiled without the "

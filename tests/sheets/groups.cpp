@@ -1,3 +1,4 @@
+#include "grading/adjustments.hpp"
 #include "grading/copying/copying.hpp"
 #include "platform_class.hpp"
 
@@ -98,4 +99,46 @@ TEST_CASE_METHOD(PlatformClass, "partners are not flagged for copying each other
     CHECK(find_copying(graded()).groups.empty());
     settle("student,partner\na,c\n");
     CHECK(find_copying(graded()).groups.size() == 1);
+}
+
+TEST_CASE_METHOD(PlatformClass, "an adjustment reaches a group that handed nothing in") {
+    const auto adjusted = [&](const std::string& who) {
+        replace_file(scratch.path() / "adjustments.csv", "student,mark\n" + who + ",7\n");
+        const Adjustments given =
+            read_adjustments(scratch.path() / "adjustments.csv", assignment, download,
+                             gradebook ? &gradebook->layout() : nullptr);
+        std::string ids;
+        for (const Submission& each : download.submissions)
+            if (given.contains(each.student.id)) ids += each.student.id + " ";
+        return ids;
+    };
+    SECTION("in folders") {
+        has_file("a/squares.cu");
+        const std::string groups = "group,student\n1,a\n1,b\n4,c\n4,d\n";
+        for (const auto& [who, ids] : ById{{"4", "c d "}, {"d", "d "}, {"1", "a b "}, {"5", ""}}) {
+            settle(groups);
+            CHECK(adjusted(who) == ids);
+        }
+    }
+    SECTION("on Canvas") {
+        has_file("team2_104_900_squares.cu");
+        settle(canvas_groups, canvas_sheet);
+        CHECK(adjusted("Team #1") == "101 102 ");
+    }
+    SECTION("on Moodle") {
+        has_file("Red_9_assignsubmission_file/squares.cu");
+        settle("",
+               "Identifier,Full name,Group,Grade\nParticipant 1,A,Red,\nParticipant 2,B,Blue,\n"
+               "Participant 3,C,Blue,\n");
+        CHECK(adjusted("blue") == "2 3 ");
+    }
+}
+
+TEST_CASE_METHOD(PlatformClass, "a member with no file is not said to be graded on their own") {
+    has_file("a/squares.cu", "int one;");
+    has_file("b/squares.cu", "int other;");
+    settle("group,student\nRed,a\nRed,b\nRed,c\n");
+    CHECK(work().at("c") == "Red|?");
+    CHECK_THAT(listed(download.notices),
+               ContainsSubstring("a|squares|A partner") && !ContainsSubstring("c|squares|"));
 }

@@ -2,8 +2,10 @@
 
 #include "grading/intake/item.hpp"
 #include "grading/outputs/outputs.hpp"
+#include "grading/outputs/report.hpp"
 #include "grading/sheets/comments.hpp"
 #include "platform_class.hpp"
+#include "toolchain/pattern.hpp"
 
 using namespace cudalab;
 using namespace cudalab::grading;
@@ -78,10 +80,11 @@ TEST_CASE_METHOD(Returned, "Moodle gets each page under the number in its worksh
                {"Participant_202_assignsubmission_file_/feedback.html", "Private to 202"},
                {"Participant_204_assignsubmission_file_/feedback.html", "Private to 204"}});
     CHECK_THAT(listed(outputs.notices), ContainsSubstring("no page for Someone else (203)"));
-    CHECK_THAT(read_file(out / "gradebook-filled.csv"),
-               ContainsSubstring("Student B,5,\"Automatic feedback: 5 of 10 (squares: 0 of 4, "
-                                 "round_trip: 0 of 6). Private to 202. Your feedback page has the "
-                                 "details. Well done.\"\nParticipant 203,Student C,,\n"));
+    CHECK_THAT(
+        Pattern(R"( \(ref\. \w+\))").replaced_in(read_file(out / "gradebook-filled.csv"), ""),
+        ContainsSubstring("Student B,5,\"Automatic feedback: 5 of 10 (squares: 0 of 4, "
+                          "round_trip: 0 of 6). Private to 202. Your feedback page has the "
+                          "details. Well done.\"\nParticipant 203,Student C,,\n"));
     settle("");
     CHECK(upload().empty());
 }
@@ -107,6 +110,45 @@ TEST_CASE("a comment is text, and replaces only the one before it") {
     CHECK(first.starts_with("Automatic"));
     const StudentMarks later = student_with("A", "1", 7);
     CHECK(with_comment(first, later, 10) == with_comment("=Well done.", later, 10));
+    // Moodle's export may give entities back as the characters that they stand for.
+    CHECK_FALSE(has_edited_comment(replaced(first, "&lt;", "<")));
+
+    for (const std::string& edited :
+         {replaced(first, "0 of 6).", "0 of 6). See me."), replaced(first, "ref.", "See me.")}) {
+        CHECK(has_edited_comment(edited));
+        const std::string cell = with_comment(edited, later, 10);
+        CHECK(cell == with_comment("", later, 10) + " " + edited);
+        CHECK(with_comment(cell, later, 10) == cell);
+    }
+}
+
+TEST_CASE("a part that staff have not marked is pending in a comment") {
+    StudentMarks marks = student_with("A", "1", 5);
+    marks.staff.push_back({.name = "report"});
+    CHECK_THAT(with_comment("", marks, 10), ContainsSubstring("report: pending"));
+}
+
+TEST_CASE("a shared page does not show from its file's name who was late") {
+    StudentMarks marks = student_with("A", "1", 5);
+    marks.exercises[0].origin = "a_LATE_1_2_squares.cu";
+    marks.exercises[0].sha256 = "0123";
+    CHECK_THAT(feedback_page(marks, small_assignment()), ContainsSubstring("LATE"));
+    CHECK_THAT(shared_page(marks, small_assignment()), !ContainsSubstring("LATE"));
+}
+
+TEST_CASE("a translated worksheet gives its addresses, and takes comments only in their column") {
+    const ScratchFolder scratch;
+    const fs::path file = scratch.path() / "de.csv";
+    replace_file(file,
+                 "ID,Name,E-Mail,Status,Bewertung,Bestwertung,Offen,Abgabe,Korrektur,Kommentar\n"
+                 "Teilnehmer/in7,Student A,a@example.edu,Abgegeben,,10,Ja,-,-,\n");
+    const Gradebook gradebook(file, "Bewertung", small_assignment(), "Kommentar");
+    CHECK(gradebook.layout().comment_column == 9);
+    CHECK(gradebook.layout().students.at(0).aliases == std::vector<std::string>{"a@example.edu"});
+    for (const char* other : {"Name", "Bestwertung", "Korrektur"}) {
+        CHECK_THROWS_WITH(Gradebook(file, "Bewertung", small_assignment(), other),
+                          ContainsSubstring("--comments must name"));
+    }
 }
 
 TEST_CASE_METHOD(Returned, "answers are laid out for similarity tools, with one for each group") {

@@ -85,6 +85,23 @@ TEST_CASE_METHOD(HandedInClass, "a header is found after a platform has renamed 
     CHECK(first_answer().contains("Squares.h"));
 }
 
+TEST_CASE_METHOD(HandedInClass, "equal files beside different headers are different answers") {
+    const std::string answer = "#include \"util.h\"\n" + squares;
+    Texts files{{"a/backup/squares.cu", answer},
+                {"a/backup/util.h", "int old;"},
+                {"a/lab/squares.cu", answer},
+                {"a/lab/util.h", "int fixed;"},
+                {"a/lab/round_trip.cu", round_trip}};
+    hand_in(files);
+    CHECK(marks() == "a=");
+    CHECK_THAT(review(), ContainsSubstring("a/lab/squares.cu is the same as a/backup/squares.cu"));
+    CHECK(marks("student,exercise,file\na,squares,lab/squares.cu\n") == "a=5");
+    CHECK(first_answer().at("util.h") == "int fixed;");
+    files["a/backup/util.h"] = "int fixed;";
+    hand_in(files);
+    CHECK(marks() == "a=5");
+}
+
 TEST_CASE_METHOD(HandedInClass, "headers that cannot be used as they are leave the mark blank") {
     const std::string answer = "#include \"util.h\"\nint four = twice(2);\n" + squares;
     const std::vector<std::pair<Texts, std::string>> cases{

@@ -4,6 +4,7 @@
 
 #include "cli/command.hpp"
 #include "cli/summaries.hpp"
+#include "grading/adjusting/class_list.hpp"
 #include "grading/assignment_file.hpp"
 #include "grading/changes.hpp"
 #include "grading/groups/groups.hpp"
@@ -133,11 +134,13 @@ void require_same_assignment(const std::vector<StudentMarks>& recorded,
         "{} holds the marks of another assignment. Give each its own --out.", out.string()));
 }
 
-Download only(const Download& download, const std::string& student) {
-    const std::vector<const Submission*> found = submissions_of(download, student);
-    if (found.size() == 1) return {{*found.front()}};
+Download only(const Download& download, const std::string& student, const Layout* gradebook) {
+    const std::vector<Student> found = ClassList(download, gradebook).find(student).students;
+    for (const Submission& submission : download.submissions) {
+        if (found.size() == 1 && submission.student.id == found.front().id) return {{submission}};
+    }
     throw UsageError(fmt::format("{} in the download is {:?}. grades.csv has the ids.",
-                                 found.empty() ? "nobody" : "more than one student", student));
+                                 found.size() < 2 ? "nobody" : "more than one student", student));
 }
 
 Grading grade_with_progress(const Grader& grader, const Download& download,
@@ -189,8 +192,9 @@ ExitStatus grade_class(const Context& context, const GradeOptions& options,
     require_same_assignment(recorded, assignment, options.out);
     const fs::path adjustments_file = marks_folder.folder() / "adjustments.csv";
     create_file(adjustments_file, no_adjustments);
-    const Adjustments adjustments = read_adjustments(adjustments_file, assignment, download,
-                                                     gradebook ? &gradebook->layout() : nullptr);
+    const Layout* layout = gradebook ? &gradebook->layout() : nullptr;
+    const Adjustments adjustments =
+        read_adjustments(adjustments_file, assignment, download, layout);
     if (!assignment.staff_parts.empty()) {
         const fs::path sheet = marks_folder.folder() / staff_sheet_name;
         create_file(sheet, blank_staff_sheet(assignment, download));
@@ -206,7 +210,7 @@ ExitStatus grade_class(const Context& context, const GradeOptions& options,
         const Store empty(unpacked.path() / store_name);
         const Grading replay =
             grade_with_progress(Grader(context.installation, assignment, empty, how),
-                                only(download, options.student), adjustments, recorded);
+                                only(download, options.student, layout), adjustments, recorded);
         const Outputs outputs = write_outputs(
             replay.graded, marks_folder.folder() / (recorded.empty() ? "" : "replay"), nullptr);
         fmt::print("{}\n  Feedback  {}\n",

@@ -59,6 +59,7 @@ ClassList::ClassList(const Download& download, const Layout* gradebook) : downlo
         if (student.id.empty()) continue;
         by_id_.emplace(row.id, student);
         for (const std::string& name : folder_names_for(row)) by_any_name_.emplace(name, student);
+        for (const std::string& team : row.teams) by_team_.emplace(folded(team), student);
     }
 }
 
@@ -67,6 +68,7 @@ NamedStudents ClassList::find(const std::string& who) const {
         if (NamedStudents found = in_download(spelling); !found.students.empty()) return found;
         if (NamedStudents found = in_gradebook(spelling); !found.students.empty()) return found;
     }
+    if (NamedStudents found = among_absent(who); !found.students.empty()) return found;
     NamedStudents found;
     // With a gradebook, its own spelling has been tried. A number is never a name.
     if (const std::string name = run_together(who); by_id_.empty() && !is_digits(name)) {
@@ -85,6 +87,19 @@ NamedStudents ClassList::in_download(const std::string& who) const {
     for (const Submission* each : submissions) found.students.push_back(each->student);
     found.is_ambiguous = submissions.size() > 1 && folded(submissions[0]->team) != folded(who);
     return found;
+}
+
+NamedStudents ClassList::among_absent(const std::string& who) const {
+    const std::string name = folded(bare_id(who));
+    const auto students_in = [&](const std::multimap<std::string, Student>& names) {
+        const auto [first, last] = names.equal_range(name);
+        std::vector<Student> students;
+        for (auto each = first; each != last; ++each) students.push_back(each->second);
+        return students;
+    };
+    if (download_.absent_groups.contains(name)) return {students_in(download_.absent_groups)};
+    if (by_team_.contains(name)) return {students_in(by_team_)};
+    return {students_in(download_.absent_members), download_.absent_members.count(name) > 1};
 }
 
 NamedStudents ClassList::in_gradebook(const std::string& who) const {

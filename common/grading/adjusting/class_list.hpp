@@ -24,11 +24,14 @@ public:
 private:
     NamedStudents in_download(const std::string& who) const;
     NamedStudents in_gradebook(const std::string& who) const;
+    /// A group that handed nothing in, or one of its members.
+    NamedStudents among_absent(const std::string& who) const;
 
     const Download& download_;
     /// The gradebook's students, as the download knows them if it does.
     std::multimap<std::string, Student> by_id_;
     std::multimap<std::string, Student> by_any_name_;
+    std::multimap<std::string, Student> by_team_;
 };
 
 /// An id as it was before a spreadsheet made `1003.0` of it, or Moodle `Participant 1003`.

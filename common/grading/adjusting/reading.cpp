@@ -32,7 +32,8 @@ public:
         : sheet_(sheet),
           assignment_(assignment),
           download_(download),
-          class_list_(download, gradebook) {}
+          class_list_(download, gradebook),
+          has_gradebook_(gradebook != nullptr) {}
 
     Adjustments distribute(const std::vector<Adjustment>& rows) {
         for (const Adjustment& row : rows)
@@ -109,13 +110,14 @@ private:
     void give(const Adjustment& row) {
         const std::vector<const Submission*> recipients = recipients_of(row);
         if (recipients.empty()) {
+            const char* advice = has_gradebook_
+                                     ? " Nor is anyone in the gradebook."
+                                     : " If they handed nothing in, use --gradebook, or give "
+                                       "'none' as their file.";
             download_.notices.push_back(
                 {"", fmt::format("{}:{}", fs::path(sheet_.name()).filename().string(), row.line),
                  fmt::format("Nobody in the download is {:?}, so this row was not applied.{}",
-                             row.student,
-                             gives_marks(row) ? " If they handed nothing in, use --gradebook, or "
-                                                "give 'none' as their file."
-                                              : "")});
+                             row.student, gives_marks(row) ? advice : "")});
         }
         for (const Submission* submission : recipients) {
             std::vector<Adjustment>& theirs = adjustments_[submission->student.id];
@@ -155,6 +157,7 @@ private:
     const Assignment& assignment_;
     Download& download_;
     ClassList class_list_;
+    bool has_gradebook_;
     Adjustments adjustments_;
 };
 

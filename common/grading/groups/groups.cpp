@@ -173,17 +173,25 @@ public:
                 {"", "Groups",
                  fmt::format("No work was found for {} (line {}), or for any of its members.",
                              members_.front()->group, members_.front()->line)});
+            for (const GroupMember* member : members_) {
+                download_.absent_groups.emplace(folded(member->group), member->student);
+                for (const std::string& name : member->known_as)
+                    download_.absent_members.emplace(name, member->student);
+            }
             return;
         }
+        // Whoever borrows work gets its lender's notices, which must not yet be about the group.
+        std::map<std::string, bool> has_own_work;
         for (const GroupMember* member : members_) {
             const GroupMember* source = source_for(*member);
             if (source == nullptr && versions_.empty())
                 throw sheet_.error({member->line}, "this student needs a work_of too");
-            Submission& submission =
+            const Submission& submission =
                 source == member ? *find(own_[member].student.id)
                                  : lend(source == nullptr ? *versions_.front() : *source, *member);
-            if (member->work_of.empty()) note_differences(submission, source == member);
+            if (member->work_of.empty()) has_own_work[submission.student.id] = source == member;
         }
+        for (const auto& [id, is_own] : has_own_work) note_differences(*find(id), is_own);
     }
 
 private:

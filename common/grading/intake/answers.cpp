@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "course/answer.hpp"
@@ -127,9 +128,10 @@ void drop_course_material(std::vector<Piece>& files, const Exercise& exercise,
     }
 }
 
-/// The one file among those that have one name.
-/// @throws Refused with a whole sentence.
-Piece only_one_of(std::vector<Piece> files, const Exercise& exercise, const std::string& name) {
+/// The student's files that have one name.
+/// @throws Refused with a whole sentence, unless they are all alike.
+std::vector<Piece> equal_copies(std::vector<Piece> files, const Exercise& exercise,
+                                const std::string& name) {
     try {
         drop_course_material(files, exercise, name);
         const std::string text = files.front().item.read(limits::answer_bytes);
@@ -137,13 +139,33 @@ Piece only_one_of(std::vector<Piece> files, const Exercise& exercise, const std:
             return other.item.size() != text.size() ||
                    other.item.read(limits::answer_bytes) != text;
         };
-        if (std::none_of(files.begin() + 1, files.end(), differs)) return files.front();
+        if (std::none_of(files.begin() + 1, files.end(), differs)) return files;
     } catch (const Refused& refusal) {
         throw Refused(
             fmt::format("{} was refused: {}.", fmt::join(paths_of(files), " or "), refusal.what()));
     }
     throw Refused(fmt::format("It is ambiguous which file is the answer: {} differ.",
                               in_a_list(paths_of(files))));
+}
+
+/// Equal copies of a file are different answers if they lie beside different headers.
+/// @param texts What `own`, which holds the first of each name's copies, comes to with its headers.
+void require_same_headers(const std::map<std::string, std::vector<Piece>>& copies,
+                          const std::map<std::string, Piece>& own, const Texts& texts,
+                          const std::vector<Piece>& all, const Exercise& exercise) {
+    constexpr std::size_t most_copies = 20;
+    if (texts.size() == own.size()) return;
+    for (const auto& [name, files] : copies) {
+        if (files.size() > most_copies)
+            throw Refused(fmt::format("there are more than {} copies of it", most_copies));
+        for (const Piece& copy : files | std::views::drop(1)) {
+            std::map<std::string, Piece> other = own;
+            other.at(name) = copy;
+            if (with_headers(exercise, other, all).texts == texts) continue;
+            throw Refused(fmt::format("{} is the same as {}, but has other headers",
+                                      copy.item.path(), files.front().item.path()));
+        }
+    }
 }
 
 /// An answer, and the paths of the files that it was made from.
@@ -159,6 +181,7 @@ Assembled assemble(const std::map<std::string, std::vector<Piece>>& by_name,
                    const std::vector<Piece>& all, const Exercise& exercise,
                    const fs::path& folder) {
     Assembled result{{.origin = by_name.begin()->second.front().item.path()}};
+    std::map<std::string, std::vector<Piece>> copies;
     std::map<std::string, Piece> own;
     try {
         for (const std::string& name : exercise.own_files()) {
@@ -166,7 +189,8 @@ Assembled assemble(const std::map<std::string, std::vector<Piece>>& by_name,
                 throw Refused(fmt::format("There is no {}. The answer needs all of {}.", name,
                                           in_a_list(exercise.own_files())));
             }
-            own.emplace(name, only_one_of(by_name.at(name), exercise, name));
+            copies[name] = equal_copies(by_name.at(name), exercise, name);
+            own.emplace(name, copies[name].front());
         }
     } catch (const Refused& refusal) {
         result.answer.problem = refusal.what();
@@ -175,6 +199,7 @@ Assembled assemble(const std::map<std::string, std::vector<Piece>>& by_name,
     result.answer.origin = own.at(exercise.own_files().front()).item.path();
     try {
         const auto [texts, headers] = with_headers(exercise, own, all);
+        require_same_headers(copies, own, texts, all, exercise);
         result.answer.file = write_answer(exercise, texts, folder / exercise.file_name());
         result.paths = headers;
         for (const auto& [name, file] : own) result.paths.insert(file.item.path());

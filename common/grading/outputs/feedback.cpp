@@ -178,6 +178,8 @@ std::string shared_page(const StudentMarks& marks, const Assignment& assignment)
     for (std::size_t i = 0; i < marks.exercises.size(); ++i) {
         ExerciseMark mark = as_shown_to_student(marks.exercises[i]);
         mark.adjusted.reset();
+        // Canvas's name for a file says who handed it in, and whether that was late.
+        mark.origin = assignment.tasks.at(i).exercise.file_name();
         body += exercise_markup(mark, assignment.tasks.at(i).exercise);
     }
     return page(assignment.title, body);

@@ -72,13 +72,19 @@ public:
         std::string text = to_text(mark);
         std::ranges::replace(text, '.', decimal_mark_);
         if (scales && mark > maximum)
-            note(fmt::format("{} is above the sheet's maximum, which Moodle would skip.", text));
+            note(fmt::format("{} is above the sheet's maximum{}.", text,
+                             layout_.participant.empty() ? "" : ", which Moodle would skip"));
         if (!old.empty() && !holds(row, mark))
             note(fmt::format("The sheet's {} was replaced by {}.", old, text));
         changes.push_back({&row, layout_.mark_column, text});
         ++marks_entered;
-        if (const auto column = layout_.comment_column)
+        if (const auto column = layout_.comment_column) {
             changes.push_back({&row, *column, with_comment(row[*column], marks, full_marks_)});
+            if (has_edited_comment(row[*column]))
+                note(
+                    "An earlier automatic comment was edited by hand, so it was kept after the "
+                    "new one. Delete what is out of date in it.");
+        }
     }
 
     std::vector<CellChange> changes;

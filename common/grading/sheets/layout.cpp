@@ -7,6 +7,7 @@
 
 #include "grading/names.hpp"
 #include "grading/sheets/moodle_status.hpp"
+#include "toolchain/pattern.hpp"
 
 namespace cudalab::grading {
 namespace {
@@ -145,11 +146,23 @@ std::string participant_in(const std::string& cell) {
 std::optional<std::size_t> comment_column(const Sheet& sheet, const Row& header, std::size_t marks,
                                           const std::string& wanted) {
     const Columns fits = header.columns_named(wanted.empty() ? "Feedback comments" : wanted);
-    if (fits.size() == 1 && fits[0] > marks) return fits[0];
+    // After the mark come its maximum, whether it can be changed, and two times.
+    const std::size_t first = fits == header.columns_named("Feedback comments") ? 1 : 5;
+    if (fits.size() == 1 && fits[0] >= marks + first) return fits[0];
     if (wanted.empty()) return std::nullopt;
-    throw sheet.error(header, fmt::format("--comments must name one column after the marks, and "
-                                          "\"{}\" does not.",
-                                          tidy_name(wanted)));
+    throw sheet.error(header,
+                      fmt::format("--comments must name the column of feedback comments, "
+                                  "which comes after the marks and the times. \"{}\" does not.",
+                                  tidy_name(wanted)));
+}
+
+/// In a translated sheet, only its form tells an address from the cells beside it.
+std::vector<std::string> addresses_in(const Row& row, std::size_t first, std::size_t last) {
+    std::vector<std::string> addresses;
+    for (std::size_t column = first; column < last; ++column) {
+        if (Pattern(R"([^@\s]+@[^@\s]+)").is_all_of(row[column])) addresses.push_back(row[column]);
+    }
+    return addresses;
 }
 
 Layout moodle_layout(const Sheet& sheet, std::size_t header_row, std::size_t id,
@@ -192,7 +205,7 @@ Layout moodle_layout(const Sheet& sheet, std::size_t header_row, std::size_t id,
             {.row = i,
              .id = participant_in(row[id]),
              .name = row[translated ? id + 1 : name],
-             .aliases = cells_in(row, aliases),
+             .aliases = translated ? addresses_in(row, id + 2, marks) : cells_in(row, aliases),
              .maximum = sheet.number(
                  row, maximum == std::string::npos && translated ? marks + 1 : maximum),
              .handed_in = row[time] == "-" ? "" : row[time],
