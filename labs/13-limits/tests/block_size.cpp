@@ -9,8 +9,8 @@ using cudalab::sim::Card;
 
 const Function<void(const int*, int, int*, int)> histogram("histogram");
 const Function<void(const int*, int, int*, int)> histogram_after_another(
-    "labkit_histogram_after_another");
-const Function<void(int*, int)> blocks_that_fit("labkit_blocks_that_fit");
+    "test_histogram_after_another");
+const Function<void(int*, int)> blocks_that_fit("test_blocks_that_fit");
 
 void require_counted(int n, int bins, std::vector<int> tally) {
     const auto picks = full_range(n, 0, bins - 1);

@@ -4,7 +4,7 @@
 #include <labkit_driver.cuh>
 
 /// Makes two calls, with new weights in the same array for the second.
-void labkit_convolve_twice(const float* in, float* out, int width, int height, float* filter,
+void test_convolving_twice(const float* in, float* out, int width, int height, float* filter,
                            const float* second_filter) {
     convolve(in, out, width, height, filter, 3);
     CUDA_CHECK(cudaDeviceSynchronize());
@@ -13,5 +13,5 @@ void labkit_convolve_twice(const float* in, float* out, int width, int height, f
     convolve(in, out, width, height, filter, 3);
 }
 
-LABKIT_EXPORT(labkit_convolve_twice, void(const float*, float*, int, int, float*, const float*));
+LABKIT_EXPORT(test_convolving_twice, void(const float*, float*, int, int, float*, const float*));
 LABKIT_EXPORT(convolve, void(const float*, float*, int, int, const float*, int));

@@ -133,7 +133,7 @@ inline labkit::Run require_convolved(
 inline void require_second_filter_used() {
     using namespace labkit;
     const Function<void(const float*, float*, int, int, float*, const float*)> convolve_twice(
-        "labkit_convolve_twice", {.story = "which calls yours twice, with new weights in between"});
+        "test_convolving_twice", {.story = "which calls yours twice, with new weights in between"});
     const Filtering task = easy_filtering(64, 64, 3);
     DeviceArray in("in", task.pixels);
     DeviceArray filter("filter", easy_filtering(1, 1, 3).weights);

@@ -56,7 +56,7 @@ TEST_CASE("a few keys are sorted, and none is lost", "[points=3]") {
     require_sorted(random_values(200, 0, 15));
     require_sorted(distinct_ints(250, 0, 4000));
     for (const int n : {0, 1}) require_sorted(distinct_ints(n));
-    INFO(after_easy_values);
+    INFO("Smaller keys came out right. Do the passes cover all 32 bits of a key?");
     require_sorted(full_range(129, 0, INT_MAX));
 }
 
