@@ -66,10 +66,31 @@ bool needs_host_half(const Compilation& job, const std::string& edited,
     return job.unit != edited || !halves || !halves->is_device_only;
 }
 
-/// @param host The library of the host half. Empty if that has nothing to run.
-bool can_join(const std::string& ptx, const fs::path& host) {
-    return undefined_device_functions(ptx).empty() &&
-           (host.empty() || device_interface(ptx) == device_interface(read_file(host)));
+/// nvcc puts a checksum of the source's path into the name of an unnamed namespace, and the path is
+/// new for each compile.
+std::string with_names_of(const std::string& ptx, std::string library) {
+    constexpr Pattern private_name("(_GLOBAL__N__|_INTERNAL_)([0-9a-f]{8}_)");
+    const auto name = private_name.first_in(ptx);
+    if (!name) return library;
+    return private_name.replaced_in(std::move(library), fmt::format("\\1{}", (*name)[2]).c_str());
+}
+
+/// Nothing if the two halves do not fit each other.
+/// @param host The library of the host half, unless that has nothing to run.
+std::optional<worker::Artifact> joined(const Compiled& device, std::optional<std::string> host,
+                                       const Compilation& job) {
+    if (!device.artifact || !device.artifact->ptx) return std::nullopt;
+    const std::string ptx = read_file(*device.artifact->ptx);
+    if (!undefined_device_functions(ptx).empty()) return std::nullopt;
+    if (!host) return device.artifact;
+    const std::string library = read_file(*host);
+    const std::string renamed = with_names_of(ptx, library);
+    if (device_interface(ptx) != device_interface(renamed)) return std::nullopt;
+    if (renamed != library) {
+        const Cache cache = job.private_folder ? Cache(*job.private_folder) : Cache();
+        host = cache.store("renamed", renamed, "", Stamps::never_current()).product;
+    }
+    return worker::Artifact{host, device.artifact->ptx};
 }
 
 /// Nearly every compile has the same such headers, and reading them takes a tenth of its time.
@@ -106,11 +127,11 @@ Compiled compile_incrementally(const Compiler& compiler, const Compilation& job,
     Headers leanest = Headers::lean;
     if (host && host->product.empty() != needs_host && known.vouch_for(halves->device_names)) {
         const Compiled device = compile_device_half(compiler, job, halves);
-        const std::optional<std::string> ptx =
-            device.artifact ? device.artifact->ptx : std::nullopt;
-        if (!ptx) leanest = Headers::full;
-        if (ptx && is_clean(device, job.sources) && can_join(read_file(*ptx), host->product))
-            return {{{needs_host ? std::optional(host->product.string()) : std::nullopt, ptx}}};
+        if (!device.artifact) leanest = Headers::full;
+        const auto library = needs_host ? std::optional(host->product.string()) : std::nullopt;
+        if (is_clean(device, job.sources)) {
+            if (const auto artifact = joined(device, library, job)) return {artifact};
+        }
     }
 
     Compiled whole = compiler.compile(job, leanest);
@@ -133,11 +154,9 @@ Compiled compile_beside(const Compiler& compiler, const Compilation& job, const 
     const auto tells_builds_apart = [](const auto& file) {
         return file.second.text.find("__CUDACC_DEBUG__") != std::string::npos;
     };
-    if (first.size() == 1 && device.artifact && device.artifact->ptx &&
-        std::ranges::none_of(job.sources.files, tells_builds_apart)) {
-        const std::string& ptx = *device.artifact->ptx;
+    if (first.size() == 1 && std::ranges::none_of(job.sources.files, tells_builds_apart)) {
         const auto host = needs_host_half(job, edited, halves) ? first[0].host : std::nullopt;
-        if (can_join(read_file(ptx), host.value_or(""))) return {{{host, ptx}}};
+        if (const auto artifact = joined(device, host, job)) return {artifact};
     }
     return compile_incrementally(compiler, job, edited);
 }

@@ -16,6 +16,8 @@ struct OptionalHeader {
 };
 
 constexpr std::array optional_headers{
+    OptionalHeader{"__CHANNEL_DESCRIPTOR_H__", "Channel"},
+    OptionalHeader{"__SM_30_INTRINSICS_H__", R"(\b__(activemask|fns|shfl|syncwarp)|_sync)"},
     OptionalHeader{"__SM_32_INTRINSICS_H__", R"(\b__(ld|st|funnelshift))"},
     OptionalHeader{"__SM_60_ATOMIC_FUNCTIONS_H__", "[aA]tomic"},
     OptionalHeader{"__SM_61_INTRINSICS_H__", R"(\b__dp)"},
@@ -27,7 +29,7 @@ constexpr std::array optional_headers{
 /// CUDA's other headers use the optional ones, so a try without them would be wasted.
 bool includes_cuda_library(const std::string& text) {
     constexpr Pattern library("^(cu|nv|mma|cooperative|thrust|sm_|crt/)");
-    constexpr Pattern always_there(R"(^(cudalab/|cuda(_runtime(_api)?)?\.h))");
+    constexpr Pattern always_there(R"(^(cudalab/check|cuda(_runtime(_api)?)?\.h))");
     return std::ranges::any_of(includes_in(text), [&](const Include& include) {
         return library.is_in(include.name) && !always_there.is_in(include.name);
     });

@@ -88,6 +88,7 @@ std::vector<FunctionOutline> functions_in(Words words) {
     std::optional<Words> signature;  // A name and its brackets, if a body may follow.
     std::size_t start = 0;
     int depth = 0;
+    int unnamed_namespaces = 0;
     for (std::size_t at = 0; at < words.size(); ++at) {
         const std::string_view word = words[at];
         if (word == "(" && at > 0) {
@@ -109,7 +110,13 @@ std::vector<FunctionOutline> functions_in(Words words) {
             at += body.size() - 1;
             start = at + 1;
         } else if (is_one_of(word, {";", "{", "}"})) {
-            depth += word == "{" ? 1 : word == "}" ? -1 : 0;
+            if (word == "{" && depth == 0 && at > 0 && words[at - 1] == "namespace") {
+                ++unnamed_namespaces;
+            } else if (word == "}" && depth == 0 && unnamed_namespaces > 0) {
+                --unnamed_namespaces;
+            } else {
+                depth += word == "{" ? 1 : word == "}" ? -1 : 0;
+            }
             signature.reset();
             if (word == ";") open_brackets.clear();
             if (open_brackets.empty()) start = at + 1;

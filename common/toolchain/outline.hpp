@@ -37,7 +37,7 @@ struct FunctionOutline {
     std::vector<Words> parameters;  ///< Each ends with its name.
     Words body;                     ///< With its braces. One that is never closed runs to the end.
     Words heading;                  ///< All from the end of the declaration before, up to the body.
-    bool is_nested = false;         ///< In a namespace, a class or an expression.
+    bool is_nested = false;         ///< In a named namespace, a class or an expression.
 };
 
 /// Those that are defined, and not inside another.

@@ -97,6 +97,18 @@ TEST_CASE_METHOD(Editing, "traffic is counted the same with the ordinary build's
     CHECK(whole_compiles() == 1);
 }
 
+TEST_CASE_METHOD(Editing, "kernels in an unnamed namespace keep the host half too") {
+    const std::string right = solution("bias_gelu");
+    REQUIRE_THAT(right, ContainsSubstring("namespace {"));
+    CHECK(check("bias_gelu", right)["passed"] == true);
+    CHECK(whole_compiles() == 1);
+    const std::string wrong = replaced(right, "threadIdx.x", "threadIdx.x + 1");
+    const auto short_way = check("bias_gelu", wrong);
+    CHECK(whole_compiles() == 0);
+    CHECK(short_way["passed"] == false);
+    CHECK(short_way == check("bias_gelu", wrong, "empty"));
+}
+
 TEST_CASE("ptxas alone counts the registers that a whole compile does") {
     const Exercise& exercise = catalogue().exercise("tiled_matmul");
     Plan plan;
