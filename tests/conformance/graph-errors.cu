@@ -14,20 +14,20 @@ __global__ void add(int* data, int value) {
 int *device, host[8], one = 1;
 void* arguments[] = {&device, &one};
 
-cudaError_t add_edge(cudaGraph_t graph, cudaGraphNode_t from, cudaGraphNode_t to) {
+// CUDA 13 gave these functions one more parameter. Each call is on one line for both releases,
+// because its findings are listed by line.
 #if CUDART_VERSION >= 13000
-    return cudaGraphAddDependencies(graph, &from, &to, nullptr, 1);
+#define ONE_EDGE(from, to) &(from), &(to), nullptr, 1
 #else
-    return cudaGraphAddDependencies(graph, &from, &to, 1);
+#define ONE_EDGE(from, to) &(from), &(to), 1
 #endif
+
+cudaError_t add_edge(cudaGraph_t graph, cudaGraphNode_t from, cudaGraphNode_t to) {
+    return cudaGraphAddDependencies(graph, ONE_EDGE(from, to));
 }
 
 cudaError_t remove_edge(cudaGraph_t graph, cudaGraphNode_t from, cudaGraphNode_t to) {
-#if CUDART_VERSION >= 13000
-    return cudaGraphRemoveDependencies(graph, &from, &to, nullptr, 1);
-#else
-    return cudaGraphRemoveDependencies(graph, &from, &to, 1);
-#endif
+    return cudaGraphRemoveDependencies(graph, ONE_EDGE(from, to));
 }
 
 void building() {
