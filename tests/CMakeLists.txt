@@ -28,8 +28,8 @@ function(add_test_program folder)
 endfunction()
 
 # A ctest entry for each file that matches a pattern, on each of the devices that follow. The
-# program finds its cases by itself, and has a section for each.
-function(add_test_for_each folder base pattern labels)
+# program finds its cases by itself, and has a section for each, under the folder's name as a tag.
+function(add_test_for_each program folder base pattern labels)
     cmake_path(ABSOLUTE_PATH base)
     file(GLOB cases CONFIGURE_DEPENDS RELATIVE "${base}" "${base}/${pattern}")
     foreach(case IN LISTS cases)
@@ -37,50 +37,47 @@ function(add_test_for_each folder base pattern labels)
         foreach(device IN LISTS ARGN)
             set(test "${folder}/${case}/${device}")
             add_test(NAME "${test}"
-                COMMAND ${folder}_tests "[${device}]" --section "${case}" --warn NoAssertions)
+                COMMAND ${program} "[${folder}][${device}]" --section "${case}" --warn NoAssertions)
             set_tests_properties("${test}" PROPERTIES LABELS "${labels};${device}" SKIP_RETURN_CODE 4)
         endforeach()
     endforeach()
 endfunction()
 
-add_test_program(answers)
-add_test_for_each(answers answers */*.toml "answers;slow" cpu gpu)
-add_test(NAME answers/coverage COMMAND answers_tests "[coverage]")
+# These suites are data with a few lines of code each, so they share a program.
+foreach(folder answers check checkers conformance coursework diagnosis lessons mistakes traffic)
+    list(APPEND patterns ${folder}/*.cpp)
+endforeach()
+file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+add_executable(data_tests ${sources})
+target_link_libraries(data_tests PRIVATE test_support)
+finish_test_program(data_tests)
 
-add_test_program(check)
-add_test_for_each(check check *.cu check cpu gpu)
+add_test_for_each(data_tests answers answers */*.toml "answers;slow" cpu gpu)
+add_test(NAME answers/coverage COMMAND data_tests "[coverage]")
 
-add_test_program(conformance)
-add_test_for_each(conformance conformance *.cu "conformance;slow" cpu gpu)
+add_test_for_each(data_tests check check *.cu check cpu gpu)
+add_test_for_each(data_tests conformance conformance *.cu "conformance;slow" cpu gpu)
+add_test_for_each(data_tests coursework coursework */case.json "coursework;slow" cpu gpu)
+add_test_for_each(data_tests mistakes mistakes */bug.cu "mistakes;slow" cpu)
 
-add_test_program(coursework)
-add_test_for_each(coursework coursework */case.json "coursework;slow" cpu gpu)
+add_test_for_each(data_tests checkers checkers *.cu checkers cpu)
+add_test(NAME checkers/reference-mode COMMAND data_tests "[reference]")
+add_test(NAME checkers/cores COMMAND data_tests "[cores]")
 
-add_test_program(mistakes)
-add_test_for_each(mistakes mistakes */bug.cu "mistakes;slow" cpu)
+add_test_for_each(data_tests diagnosis diagnosis *.cu checkers cpu gpu)
+add_test(NAME diagnosis/registers COMMAND data_tests "[registers]")
 
-add_test_program(checkers)
-add_test_for_each(checkers checkers *.cu checkers cpu)
-add_test(NAME checkers/reference-mode COMMAND checkers_tests "[reference]")
-add_test(NAME checkers/cores COMMAND checkers_tests "[cores]")
-
-add_test_program(diagnosis)
-add_test_for_each(diagnosis diagnosis *.cu checkers cpu gpu)
-add_test(NAME diagnosis/registers COMMAND diagnosis_tests "[registers]")
-
-add_test_program(traffic)
-add_test_for_each(traffic traffic *.cu traffic cpu)
+add_test_for_each(data_tests traffic traffic *.cu traffic cpu)
 
 add_test_program(profile)
-add_test_for_each(profile profile recorded/*.cu "profile;slow" cpu)
+add_test_for_each(profile_tests profile profile recorded/*.cu "profile;slow" cpu)
 catch_discover_tests(profile_tests TEST_SPEC "~[cpu]~[gpu]" TEST_PREFIX profile/ PROPERTIES LABELS profile)
 add_test(NAME profile/gpu COMMAND profile_tests "[gpu]")
 set_tests_properties(profile/gpu PROPERTIES LABELS "profile;gpu" SKIP_RETURN_CODE 4)
 
-add_test_program(lessons)
-add_test_for_each(lessons ../labs [0-9]* lessons cpu gpu)
-add_test(NAME lessons/links COMMAND lessons_tests "[links]")
-add_test(NAME lessons/picture COMMAND lessons_tests "[picture]")
+add_test_for_each(data_tests lessons ../labs [0-9]* lessons cpu gpu)
+add_test(NAME lessons/links COMMAND data_tests "[links]")
+add_test(NAME lessons/picture COMMAND data_tests "[picture]")
 add_test(NAME lessons/book COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/lessons/book.sh")
 set_tests_properties(lessons/book PROPERTIES LABELS lessons SKIP_RETURN_CODE 4)
 

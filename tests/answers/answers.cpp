@@ -39,11 +39,11 @@ void check_every_exercise(Devices devices) {
 
 }  // namespace
 
-TEST_CASE("on the simulator, each answer gets its verdict", "[cpu]") {
+TEST_CASE("on the simulator, each answer gets its verdict", "[answers][cpu]") {
     check_every_exercise(Devices::cpu);
 }
 
-TEST_CASE("with a GPU as well, each answer gets the same verdict", "[gpu]") {
+TEST_CASE("with a GPU as well, each answer gets the same verdict", "[answers][gpu]") {
     require_gpu();
     check_every_exercise(Devices::gpu);
 }

@@ -28,10 +28,10 @@ void check_messages(const std::string& device) {
 
 }  // namespace
 
-TEST_CASE("the library's messages, on the simulator", "[cpu]") {
+TEST_CASE("the library's messages, on the simulator", "[check][cpu]") {
     check_messages("cpu");
 }
 
-TEST_CASE("the library's messages, on a GPU", "[gpu]") {
+TEST_CASE("the library's messages, on a GPU", "[check][gpu]") {
     check_messages("gpu");
 }

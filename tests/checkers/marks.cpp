@@ -4,7 +4,8 @@
 using namespace cudalab;
 using namespace cudalab::testing;
 
-TEST_CASE("findings land on the marked lines and nowhere else, in any thread order", "[cpu]") {
+TEST_CASE("findings land on the marked lines and nowhere else, in any thread order",
+          "[checkers][cpu]") {
     for (const fs::path& source : files_in("checkers", ".cu")) {
         DYNAMIC_SECTION(source.stem().string()) {
             for (const char* seed : {"1", "2", "3"}) {

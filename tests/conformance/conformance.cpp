@@ -45,10 +45,10 @@ void check_recorded_cases(const std::string& device) {
 
 }  // namespace
 
-TEST_CASE("the simulator matches the recorded results", "[cpu]") {
+TEST_CASE("the simulator matches the recorded results", "[conformance][cpu]") {
     check_recorded_cases("cpu");
 }
 
-TEST_CASE("this machine's GPU matches the recorded results", "[gpu]") {
+TEST_CASE("this machine's GPU matches the recorded results", "[conformance][gpu]") {
     check_recorded_cases("gpu");
 }

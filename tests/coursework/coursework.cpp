@@ -36,11 +36,11 @@ void check_coursework(const std::string& device) {
 
 }  // namespace
 
-TEST_CASE("coursework gets its verdict on the simulator", "[cpu]") {
+TEST_CASE("coursework gets its verdict on the simulator", "[coursework][cpu]") {
     check_coursework("cpu");
 }
 
-TEST_CASE("coursework prints the same on this machine's GPU", "[gpu]") {
+TEST_CASE("coursework prints the same on this machine's GPU", "[coursework][gpu]") {
     require_gpu();
     check_coursework("gpu");
 }

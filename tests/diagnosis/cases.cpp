@@ -46,11 +46,12 @@ void check_cases(const std::string& device) {
 
 }  // namespace
 
-TEST_CASE("each mistake is given its true cause, and what only looks like it is silent", "[cpu]") {
+TEST_CASE("each mistake is given its true cause, and what only looks like it is silent",
+          "[diagnosis][cpu]") {
     check_cases("cpu");
 }
 
-TEST_CASE("what only looks like a mistake is right on a GPU too", "[gpu]") {
+TEST_CASE("what only looks like a mistake is right on a GPU too", "[diagnosis][gpu]") {
     check_cases("gpu");
 }
 

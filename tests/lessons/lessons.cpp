@@ -53,11 +53,11 @@ void check_examples(const std::string& device) {
 
 }  // namespace
 
-TEST_CASE("worked examples print what the lessons say, on the simulator", "[cpu]") {
+TEST_CASE("worked examples print what the lessons say, on the simulator", "[lessons][cpu]") {
     check_examples("cpu");
 }
 
-TEST_CASE("worked examples print what the lessons say, on a GPU", "[gpu]") {
+TEST_CASE("worked examples print what the lessons say, on a GPU", "[lessons][gpu]") {
     check_examples("gpu");
 }
 

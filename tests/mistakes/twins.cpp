@@ -4,7 +4,7 @@
 using namespace cudalab;
 using namespace cudalab::testing;
 
-TEST_CASE("a bug's first finding names it, and its twin is silent", "[cpu]") {
+TEST_CASE("a bug's first finding names it, and its twin is silent", "[mistakes][cpu]") {
     for (const fs::path& folder : files_in("mistakes", "")) {
         DYNAMIC_SECTION(folder.filename().string() << "/bug") {
             const auto expected = nlohmann::json::parse(read_file(folder / "expected.json"));

@@ -117,7 +117,7 @@ TEST_CASE_METHOD(Profiler, "a blank starter has nothing to profile, and does not
                ContainsSubstring("No kernel was launched") && !ContainsSubstring("crashed"));
 }
 
-TEST_CASE_METHOD(Profiler, "a GPU's times stand beside the estimates", "[gpu]") {
+TEST_CASE_METHOD(Profiler, "a GPU's times stand beside the estimates", "[profile][gpu]") {
     require_gpu();
     const ProgramRun run = profile_text(checks_itself, {"--device", "gpu", "--", "20000"});
     INFO(run.errors);

@@ -4,7 +4,7 @@
 using namespace cudalab;
 using namespace cudalab::testing;
 
-TEST_CASE_METHOD(Profiler, "estimates are near the recorded times", "[cpu]") {
+TEST_CASE_METHOD(Profiler, "estimates are near the recorded times", "[profile][cpu]") {
     for (const fs::path& source : files_in("profile/recorded", ".cu")) {
         DYNAMIC_SECTION("recorded/" + source.stem().string()) {
             const auto recorded =

@@ -1,6 +1,6 @@
 add_executable(sanitizer_tests sanitizer.cpp)
 target_link_libraries(sanitizer_tests PRIVATE test_support)
 finish_test_program(sanitizer_tests)
-add_test_for_each(sanitizer ../../solutions */* "sanitizer;slow" gpu)
+add_test_for_each(sanitizer_tests sanitizer ../../solutions */* "sanitizer;slow" gpu)
 add_test(NAME sanitizer/controls/gpu COMMAND sanitizer_tests "[controls]")
 set_tests_properties(sanitizer/controls/gpu PROPERTIES LABELS "sanitizer;slow;gpu" SKIP_RETURN_CODE 4)

@@ -70,7 +70,7 @@ constexpr std::array tools{"memcheck", "racecheck", "initcheck", "synccheck"};
 
 }  // namespace
 
-TEST_CASE("solutions are clean under compute-sanitizer", "[gpu]") {
+TEST_CASE("solutions are clean under compute-sanitizer", "[sanitizer][gpu]") {
     require_gpu();
     for (const Exercise& exercise : catalogue().exercises()) {
         DYNAMIC_SECTION(exercise.lab << "/" << exercise.name) {

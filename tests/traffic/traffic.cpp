@@ -4,7 +4,7 @@
 using namespace cudalab;
 using namespace cudalab::testing;
 
-TEST_CASE("each kernel's counts equal the profiler's", "[cpu]") {
+TEST_CASE("each kernel's counts equal the profiler's", "[traffic][cpu]") {
     for (const fs::path& source : files_in("traffic", ".cu")) {
         DYNAMIC_SECTION(source.stem().string()) {
             const ProgramRun run = run_file(source, "cpu", {"--traffic"});
