@@ -278,8 +278,10 @@ Compiled Compiler::attempt(Compilation job, Headers headers, Stage stage) const 
     if (stage == Stage::object)
         job.flags.insert(job.flags.end(), {"-c", "-Xcompiler", "-MD,-MT,unit.o"});
     if (stage == Stage::library) job.flags.insert(job.flags.end(), {"-Xlinker", own_names_first});
-    if (headers == Headers::lean)
-        std::ranges::move(lean_flags(sources), std::back_inserter(job.flags));
+    if (headers == Headers::lean) {
+        const std::string options = fmt::format("{} {}", job.flags, Toolchain::settings());
+        std::ranges::move(lean_flags(sources, options), std::back_inserter(job.flags));
+    }
     const Cache cache = job.private_folder ? Cache(*job.private_folder) : Cache();
     const std::string key = key_for(job);
     if (auto entry = cache.find(key))

@@ -49,17 +49,20 @@ Headers leanest_headers(const SourceMap& sources) {
     return !sources.folders.empty() || any_text(sources, opens_std) ? Headers::full : Headers::lean;
 }
 
-std::vector<std::string> lean_flags(const SourceMap& sources) {
+std::vector<std::string> lean_flags(const SourceMap& sources, const std::string& options) {
+    const auto is_anywhere = [&](const Pattern& pattern) {
+        return pattern.is_in(options) ||
+               any_text(sources, [&](const std::string& text) { return pattern.is_in(text); });
+    };
+    // Code that asks whether a feature is there would compile, but take another branch.
+    if (is_anywhere("__cpp_lib_|__STDCPP_|_GLIBCXX_")) return {};
     // Bessel functions and their kin, from <cmath>. They are all in namespace std.
     std::vector<std::string> flags{"-D_GLIBCXX_BITS_SPECFUN_H"};
     // A name can also be put together from pieces, and a guard can be asked about.
-    const auto hides_names = [](const std::string& text) {
-        return Pattern(R"(##|%:|\w\\\s*$|\b_\w+_H(__)?\b|\b__HAVE_)").is_in(text);
-    };
-    if (any_text(sources, includes_cuda_library) || any_text(sources, hides_names)) return flags;
+    constexpr Pattern hides_names(R"(##|%:|CONCAT|PASTE|\w\\\s*$|\b_\w+_H(__)?\b|\b__HAVE_)");
+    if (any_text(sources, includes_cuda_library) || is_anywhere(hides_names)) return flags;
     for (const OptionalHeader& header : optional_headers) {
-        if (!any_text(sources, [&](const std::string& text) { return header.names.is_in(text); }))
-            flags.push_back(std::string("-D") + header.guard);
+        if (!is_anywhere(header.names)) flags.push_back(std::string("-D") + header.guard);
     }
     return flags;
 }

@@ -13,6 +13,7 @@ enum class Headers { lean, full };
 Headers leanest_headers(const SourceMap& sources);
 
 /// Each defines the include guard of a header that the sources can do without.
-std::vector<std::string> lean_flags(const SourceMap& sources);
+/// @param options The compile's flags and settings, whose macros may hold names too.
+std::vector<std::string> lean_flags(const SourceMap& sources, const std::string& options = "");
 
 }  // namespace cudalab

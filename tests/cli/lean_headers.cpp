@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "cli/session.hpp"
+#include "support/programs.hpp"
 #include "toolchain/halves.hpp"
 
 using namespace cudalab;
@@ -76,11 +77,23 @@ __global__ void mixed(float* x, double* y) {
 TEST_CASE("a source that may need an optional header gets it") {
     const std::string loads = "-D__SM_32_INTRINSICS_H__";
     CHECK(leaves_out("#include <cuda_runtime.h>\n#include <cstdio>\nint n;", loads));
-    for (const char* text :
-         {"x = __ldg(p);", "__stcs(p, 1);", "#include <cuda_fp16.h>", "#include \"cub/cub.cuh\"",
-          "#define LOAD __l ## dg", "__l\\\ndg(p);", "#ifdef __SM_32_INTRINSICS_H__"}) {
+    for (const char* text : {"x = __ldg(p);", "__stcs(p, 1);", "#include <cuda_fp16.h>",
+                             "#include \"cub/cub.cuh\"", "#define LOAD __l ## dg", "__l\\\ndg(p);",
+                             "#ifdef __SM_32_INTRINSICS_H__", "__CONCAT(__l, dg)(p);"}) {
         INFO(text);
         CHECK_FALSE(leaves_out(text, loads));
     }
     CHECK_FALSE(leaves_out("atomicAdd(total, 1.0);", "-D__SM_60_ATOMIC_FUNCTIONS_H__"));
+    CHECK(std::ranges::count(lean_flags(one_source(""), "-DLOAD=__ldg"), loads) == 0);
+}
+
+TEST_CASE("a program that asks for the special functions finds them") {
+    CHECK(run_text("#include <cmath>\n"
+                   "#ifdef __cpp_lib_math_special_functions\n"
+                   "int main() { return 0; }\n"
+                   "#else\n"
+                   "int main() { return 1; }\n"
+                   "#endif\n",
+                   "cpu")
+              .report.at("exit_code") == 0);
 }
