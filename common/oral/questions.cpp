@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "grading/identity.hpp"
-#include "oral/variations.hpp"
+#include "oral/question_kinds.hpp"
 #include "simulator/wording.hpp"
 
 namespace cudalab::oral {

@@ -120,6 +120,25 @@ TEST_CASE_METHOD(PlatformClass, "an adjustment reaches a group that handed nothi
             CHECK(adjusted(who) == ids);
         }
     }
+    SECTION("with a name that may mean two things") {
+        has_file("team2_104_900_squares.cu");
+        const std::string groups = "group,student\nteam2,104\n103,101\n103,102\nlogin-d,103\n";
+        for (const char* who : {"103", "login-d"}) {
+            settle(groups, canvas_sheet);
+            CHECK_THROWS_WITH(adjusted(who), ContainsSubstring("may be a student or a group"));
+        }
+        for (const auto& [who, ids] : ById{
+                 {"group 103", "101 102 "}, {"Student 103", "103 "}, {"Participant 103", "103 "}}) {
+            settle(groups, canvas_sheet);
+            CHECK(adjusted(who) == ids);
+        }
+    }
+    SECTION("with a name that one who handed nothing in has too") {
+        has_file("Same Name_1_assignsubmission_file/squares.cu");
+        settle("",
+               "Identifier,Full name,Grade\nParticipant 1,Same Name,\nParticipant 2,Same Name,\n");
+        CHECK_THROWS_WITH(adjusted("Same Name"), ContainsSubstring("several students"));
+    }
     SECTION("on Canvas") {
         has_file("team2_104_900_squares.cu");
         settle(canvas_groups, canvas_sheet);

@@ -1,6 +1,6 @@
 #include "examples.hpp"
+#include "oral/question_kinds.hpp"
 #include "oral/sheet.hpp"
-#include "oral/variations.hpp"
 
 using namespace cudalab;
 using namespace cudalab::grading;

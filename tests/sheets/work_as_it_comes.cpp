@@ -1,4 +1,6 @@
 // Headers, tar archives and whole workspaces among what students hand in.
+#include <catch2/generators/catch_generators.hpp>
+
 #include "course/editor_settings.hpp"
 #include "grading/changes.hpp"
 #include "grading/intake/item.hpp"
@@ -94,12 +96,40 @@ TEST_CASE_METHOD(HandedInClass, "equal files beside different headers are differ
                 {"a/lab/round_trip.cu", round_trip}};
     hand_in(files);
     CHECK(marks() == "a=");
-    CHECK_THAT(review(), ContainsSubstring("a/lab/squares.cu is the same as a/backup/squares.cu"));
+    CHECK_THAT(review(),
+               ContainsSubstring("a/lab/squares.cu has the same code as a/backup/squares.cu"));
     CHECK(marks("student,exercise,file\na,squares,lab/squares.cu\n") == "a=5");
     CHECK(first_answer().at("util.h") == "int fixed;");
     files["a/backup/util.h"] = "int fixed;";
     hand_in(files);
     CHECK(marks() == "a=5");
+}
+
+TEST_CASE_METHOD(HandedInClass,
+                 "two versions of a header leave the mark blank until one is chosen") {
+    const std::string answer = "#include \"op.h\"\n" + squares;
+    const auto [second, header, choice] = GENERATE(table<std::string, std::string, std::string>(
+        {{"squares-1.cu", "op-1.h", "op-1.h"},
+         {"squares (1).cu", "op (1).h", "op (1).h"},
+         {"v2/squares.cu", "v2/Op.h", "v2/squares.cu"},
+         {"v2/squares.cu.txt", "v2/op.h.txt", "v2/squares.cu.txt"},
+         {"v2/final.cu", "v2/op.h", "v2/final.cu"}}));
+    hand_in({{"a/squares.cu", answer},
+             {"a/op.h", "int old;"},
+             {"a/" + second, answer},
+             {"a/" + header, "int fixed;"},
+             {"a/round_trip.cu", round_trip}});
+    CHECK(marks() == "a=");
+    CHECK(marks("student,exercise,file\na,squares," + choice + "\n") == "a=5");
+    CHECK(first_answer().at("op.h") == "int fixed;");
+}
+
+TEST_CASE_METHOD(HandedInClass, "headers with like names raise no doubt if each is included") {
+    hand_in({{"a/squares.cu", "#include \"op.h\"\n#include \"op-1.h\"\n" + squares},
+             {"a/op.h", "int one;"},
+             {"a/op-1.h", "int other;"}});
+    CHECK(marks() == "a=2");
+    CHECK(first_answer().size() == 3);
 }
 
 TEST_CASE_METHOD(HandedInClass, "headers that cannot be used as they are leave the mark blank") {

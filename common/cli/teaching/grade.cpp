@@ -135,12 +135,13 @@ void require_same_assignment(const std::vector<StudentMarks>& recorded,
 }
 
 Download only(const Download& download, const std::string& student, const Layout* gradebook) {
-    const std::vector<Student> found = ClassList(download, gradebook).find(student).students;
+    const auto [found, ambiguity] = ClassList(download, gradebook).find(student);
     for (const Submission& submission : download.submissions) {
         if (found.size() == 1 && submission.student.id == found.front().id) return {{submission}};
     }
-    throw UsageError(fmt::format("{} in the download is {:?}. grades.csv has the ids.",
-                                 found.size() < 2 ? "nobody" : "more than one student", student));
+    throw UsageError(fmt::format(
+        "{} in the download is {:?}. grades.csv has the ids.",
+        found.size() < 2 && ambiguity.empty() ? "nobody" : "more than one student", student));
 }
 
 Grading grade_with_progress(const Grader& grader, const Download& download,

@@ -1,5 +1,7 @@
 #include "grading/adjusting/class_list.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "grading/adjustments.hpp"
@@ -21,6 +23,20 @@ Student student_in(const Enrolled& row) {
     const std::string id =
         tidy_name(row.id.empty() && !row.aliases.empty() ? row.aliases[0] : row.id);
     return {row.name.empty() || row.id.empty() ? id : tidy_name(row.name), id};
+}
+
+std::vector<Student> under(const std::string& key,
+                           const std::multimap<std::string, Student>& students) {
+    std::vector<Student> found;
+    for (auto [each, end] = students.equal_range(key); each != end; ++each)
+        found.push_back(each->second);
+    return found;
+}
+
+std::set<std::string> ids_of(const std::vector<Student>& students) {
+    std::set<std::string> ids;
+    for (const Student& student : students) ids.insert(student.id);
+    return ids;
 }
 
 }  // namespace
@@ -48,6 +64,7 @@ std::vector<const Submission*> submissions_of(const Download& download, const st
 
 ClassList::ClassList(const Download& download, const Layout* gradebook) : download_(download) {
     if (gradebook == nullptr) return;
+    if (!gradebook->participant.empty()) participant_ = folded(gradebook->participant);
     const std::vector<Match> matches = rows_of(download.submissions, *gradebook);
     std::map<const Enrolled*, Student> handed_in;
     for (std::size_t at = 0; at < matches.size(); ++at) {
@@ -64,51 +81,58 @@ ClassList::ClassList(const Download& download, const Layout* gradebook) : downlo
 }
 
 NamedStudents ClassList::find(const std::string& who) const {
-    for (const std::string& spelling : {who, bare_id(who)}) {
-        if (NamedStudents found = in_download(spelling); !found.students.empty()) return found;
-        if (NamedStudents found = in_gradebook(spelling); !found.students.empty()) return found;
-    }
-    if (NamedStudents found = among_absent(who); !found.students.empty()) return found;
-    NamedStudents found;
-    // With a gradebook, its own spelling has been tried. A number is never a name.
-    if (const std::string name = run_together(who); by_id_.empty() && !is_digits(name)) {
-        for (const Submission& each : download_.submissions) {
-            if (!name.empty() && run_together(each.student.name) == name)
-                found.students.push_back(each.student);
-        }
-    }
-    found.is_ambiguous = found.students.size() > 1;
-    return found;
-}
-
-NamedStudents ClassList::in_download(const std::string& who) const {
-    const std::vector<const Submission*> submissions = submissions_of(download_, who);
-    NamedStudents found;
-    for (const Submission* each : submissions) found.students.push_back(each->student);
-    found.is_ambiguous = submissions.size() > 1 && folded(submissions[0]->team) != folded(who);
-    return found;
-}
-
-NamedStudents ClassList::among_absent(const std::string& who) const {
-    const std::string name = folded(bare_id(who));
-    const auto students_in = [&](const std::multimap<std::string, Student>& names) {
-        const auto [first, last] = names.equal_range(name);
-        std::vector<Student> students;
-        for (auto each = first; each != last; ++each) students.push_back(each->second);
-        return students;
+    const std::string name = folded(who);
+    const auto after = [&](const std::string& word) {
+        return name.starts_with(word) ? trimmed(name.substr(word.size())) : "";
     };
-    if (download_.absent_groups.contains(name)) return {students_in(download_.absent_groups)};
-    if (by_team_.contains(name)) return {students_in(by_team_)};
-    return {students_in(download_.absent_members), download_.absent_members.count(name) > 1};
+    std::vector<Student> people = students_called(who);
+    for (const std::string& rest : {after("student "), after(participant_), after("participant ")})
+        if (people.empty() && !rest.empty()) people = students_called(rest);
+    std::vector<Student> group;
+    for (const std::string& spelling : {name, without_decimals(name), after("group ")})
+        if (group.empty() && !spelling.empty()) group = members_of(spelling);
+
+    if (people.size() > 1) return {.ambiguity = "several students have that name, so give the id"};
+    if (people.empty() || group.empty() || ids_of(people) == ids_of(group))
+        return {people.empty() ? group : people};
+    return {.ambiguity = fmt::format(
+                "that may be a student or a group. Write \"student {}\" or \"group {}\"",
+                people.front().id, who)};
 }
 
-NamedStudents ClassList::in_gradebook(const std::string& who) const {
-    const auto [first, last] =
-        by_id_.contains(who) ? by_id_.equal_range(who) : by_any_name_.equal_range(folded(who));
-    NamedStudents found;
-    for (auto each = first; each != last; ++each) found.students.push_back(each->second);
-    found.is_ambiguous = found.students.size() > 1;
+std::vector<Student> ClassList::with_id(const std::string& id) const {
+    for (const Submission& each : download_.submissions)
+        if (each.student.id == id) return {each.student};
+    return under(id, by_id_);
+}
+
+std::vector<Student> ClassList::students_called(const std::string& who) const {
+    for (const std::string& id : {who, without_decimals(who)})
+        if (std::vector<Student> found = with_id(id); !found.empty()) return found;
+
+    const std::string name = folded(bare_id(who));
+    std::vector<Student> found = under(name, by_any_name_);
+    for (const Submission& each : download_.submissions) {
+        if (folded(each.student.name) == name && !ids_of(found).contains(each.student.id))
+            found.push_back(each.student);
+    }
+    // With a gradebook, its own spelling has been tried. A number is never a name.
+    const std::string joined = run_together(who);
+    if (found.empty() && by_id_.empty() && !joined.empty() && !is_digits(joined)) {
+        for (const Submission& each : download_.submissions)
+            if (run_together(each.student.name) == joined) found.push_back(each.student);
+    }
+    for (const Student& student : under(name, download_.absent_members))
+        if (!ids_of(found).contains(student.id)) found.push_back(student);
     return found;
+}
+
+std::vector<Student> ClassList::members_of(const std::string& group) const {
+    std::vector<Student> found;
+    for (const Submission& each : download_.submissions)
+        if (folded(each.team) == group) found.push_back(each.student);
+    if (found.empty()) found = under(group, download_.absent_groups);
+    return found.empty() ? under(group, by_team_) : found;
 }
 
 }  // namespace cudalab::grading

@@ -10,7 +10,8 @@ namespace cudalab::grading {
 /// One student, or the members of a team.
 struct NamedStudents {
     std::vector<Student> students;
-    bool is_ambiguous = false;  ///< Several fit, and they are not one team.
+    /// If the name fits several who are not one team: that, and what to write instead.
+    std::string ambiguity;
 };
 
 /// The students of a download, and those who are only in its gradebook.
@@ -22,16 +23,16 @@ public:
     NamedStudents find(const std::string& who) const;
 
 private:
-    NamedStudents in_download(const std::string& who) const;
-    NamedStudents in_gradebook(const std::string& who) const;
-    /// A group that handed nothing in, or one of its members.
-    NamedStudents among_absent(const std::string& who) const;
+    std::vector<Student> with_id(const std::string& id) const;
+    std::vector<Student> students_called(const std::string& who) const;
+    std::vector<Student> members_of(const std::string& group) const;
 
     const Download& download_;
     /// The gradebook's students, as the download knows them if it does.
     std::multimap<std::string, Student> by_id_;
     std::multimap<std::string, Student> by_any_name_;
     std::multimap<std::string, Student> by_team_;
+    std::string participant_ = "participant ";  ///< Moodle's word before an id, folded.
 };
 
 /// An id as it was before a spreadsheet made `1003.0` of it, or Moodle `Participant 1003`.

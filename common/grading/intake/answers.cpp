@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <ranges>
 #include <set>
 
 #include "course/answer.hpp"
@@ -58,7 +57,7 @@ private:
             problems.push_back(item.path() + (item.kind() == Kind::link
                                                   ? " is a link, and links are not followed."
                                                   : " is not an ordinary file."));
-        } else if (item.is_zip()) {
+        } else if (item.is_archive()) {
             all_or_nothing(item, [&] { visit_zip(item, folders, zips + 1); });
         } else if (is_other_archive(piece.name)) {
             unopened.push_back(piece);
@@ -128,10 +127,9 @@ void drop_course_material(std::vector<Piece>& files, const Exercise& exercise,
     }
 }
 
-/// The student's files that have one name.
-/// @throws Refused with a whole sentence, unless they are all alike.
-std::vector<Piece> equal_copies(std::vector<Piece> files, const Exercise& exercise,
-                                const std::string& name) {
+/// The one file among those that have one name.
+/// @throws Refused with a whole sentence.
+Piece only_one_of(std::vector<Piece> files, const Exercise& exercise, const std::string& name) {
     try {
         drop_course_material(files, exercise, name);
         const std::string text = files.front().item.read(limits::answer_bytes);
@@ -139,33 +137,13 @@ std::vector<Piece> equal_copies(std::vector<Piece> files, const Exercise& exerci
             return other.item.size() != text.size() ||
                    other.item.read(limits::answer_bytes) != text;
         };
-        if (std::none_of(files.begin() + 1, files.end(), differs)) return files;
+        if (std::none_of(files.begin() + 1, files.end(), differs)) return files.front();
     } catch (const Refused& refusal) {
         throw Refused(
             fmt::format("{} was refused: {}.", fmt::join(paths_of(files), " or "), refusal.what()));
     }
     throw Refused(fmt::format("It is ambiguous which file is the answer: {} differ.",
                               in_a_list(paths_of(files))));
-}
-
-/// Equal copies of a file are different answers if they lie beside different headers.
-/// @param texts What `own`, which holds the first of each name's copies, comes to with its headers.
-void require_same_headers(const std::map<std::string, std::vector<Piece>>& copies,
-                          const std::map<std::string, Piece>& own, const Texts& texts,
-                          const std::vector<Piece>& all, const Exercise& exercise) {
-    constexpr std::size_t most_copies = 20;
-    if (texts.size() == own.size()) return;
-    for (const auto& [name, files] : copies) {
-        if (files.size() > most_copies)
-            throw Refused(fmt::format("there are more than {} copies of it", most_copies));
-        for (const Piece& copy : files | std::views::drop(1)) {
-            std::map<std::string, Piece> other = own;
-            other.at(name) = copy;
-            if (with_headers(exercise, other, all).texts == texts) continue;
-            throw Refused(fmt::format("{} is the same as {}, but has other headers",
-                                      copy.item.path(), files.front().item.path()));
-        }
-    }
 }
 
 /// An answer, and the paths of the files that it was made from.
@@ -178,10 +156,9 @@ struct Assembled {
 /// Copies an exercise's files, and the headers that they include, into an answer in `folder`.
 /// @param by_name The files that may be each of the exercise's. It is not empty.
 Assembled assemble(const std::map<std::string, std::vector<Piece>>& by_name,
-                   const std::vector<Piece>& all, const Exercise& exercise,
+                   const std::vector<Piece>& all, const Chosen& chosen, const Exercise& exercise,
                    const fs::path& folder) {
     Assembled result{{.origin = by_name.begin()->second.front().item.path()}};
-    std::map<std::string, std::vector<Piece>> copies;
     std::map<std::string, Piece> own;
     try {
         for (const std::string& name : exercise.own_files()) {
@@ -189,8 +166,7 @@ Assembled assemble(const std::map<std::string, std::vector<Piece>>& by_name,
                 throw Refused(fmt::format("There is no {}. The answer needs all of {}.", name,
                                           in_a_list(exercise.own_files())));
             }
-            copies[name] = equal_copies(by_name.at(name), exercise, name);
-            own.emplace(name, copies[name].front());
+            own.emplace(name, only_one_of(by_name.at(name), exercise, name));
         }
     } catch (const Refused& refusal) {
         result.answer.problem = refusal.what();
@@ -198,8 +174,7 @@ Assembled assemble(const std::map<std::string, std::vector<Piece>>& by_name,
     }
     result.answer.origin = own.at(exercise.own_files().front()).item.path();
     try {
-        const auto [texts, headers] = with_headers(exercise, own, all);
-        require_same_headers(copies, own, texts, all, exercise);
+        const auto [texts, headers] = with_headers(exercise, own, all, chosen);
         result.answer.file = write_answer(exercise, texts, folder / exercise.file_name());
         result.paths = headers;
         for (const auto& [name, file] : own) result.paths.insert(file.item.path());
@@ -383,11 +358,11 @@ std::vector<Notice> read_delivery(Submission& submission, const std::vector<Chos
         std::map<std::string, std::vector<Piece>> by_name;
         for (const Piece& file : named[&exercise])
             by_name[own_file_of(file, assignment).name].push_back(file);
-        for (const auto& [name, pieces] : chosen) by_name[name] = pieces;
+        for (const auto& [name, pieces] : chosen.own) by_name[name] = pieces;
         Assembled& made = assembled[&exercise] =
             by_name.empty() ? Assembled{{.problem = submission.problem}}
-                            : assemble(by_name, includable, exercise, folder);
-        made.is_chosen = !chosen.empty();
+                            : assemble(by_name, includable, chosen, exercise, folder);
+        made.is_chosen = !chosen.own.empty();
         for (Inspected& file : files)
             if (made.paths.contains(file.path)) file.part_of.insert(&exercise);
     }
@@ -448,6 +423,14 @@ std::vector<Notice> read_delivery(Submission& submission, const std::vector<Chos
 }
 
 }  // namespace
+
+Outline outline_of(const Piece& file) try {
+    return is_source(file.name) || file.name.ends_with(".txt")
+               ? outline_of(file.item.read(limits::answer_bytes))
+               : Outline();
+} catch (const Refused&) {
+    return {};
+}
 
 std::vector<std::string> paths_of(const std::vector<Piece>& files) {
     std::vector<std::string> paths;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "grading/intake/item.hpp"
+#include "grading/intake/outline.hpp"
 #include "grading/submission.hpp"
 
 namespace cudalab::grading {
@@ -12,6 +13,9 @@ struct Piece {
     Item item;
     std::string name;  ///< Without what a platform put before it.
 };
+
+/// Empty unless it is a source file that can be read.
+Outline outline_of(const Piece& file);
 
 std::vector<std::string> paths_of(const std::vector<Piece>& files);
 

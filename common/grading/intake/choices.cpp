@@ -6,6 +6,7 @@
 
 #include "grading/intake/file_names.hpp"
 #include "grading/names.hpp"
+#include "toolchain/flag_paths.hpp"
 
 namespace cudalab::grading {
 namespace {
@@ -39,9 +40,19 @@ std::string role_of(const Piece& file, const Exercise& exercise, const ChosenFil
                     fmt::format("its name does not show which of {} it is", in_a_list(own)));
 }
 
-std::map<std::string, std::vector<Piece>> files_meant_by(const ChosenFile& choice,
-                                                         const Exercise& exercise,
-                                                         const std::vector<Piece>& files) {
+/// Whether it is a header that one of the files includes, and not an answer with a header's ending.
+bool is_included(const Piece& header, const Exercise& exercise, const std::vector<Piece>& files) {
+    const auto fits = [&](const std::string& name) { return is_named_as(header.name, name); };
+    if (kind_of_file(header.name) != FileKind::header ||
+        std::ranges::any_of(exercise.own_files(), fits))
+        return false;
+    return std::ranges::any_of(files, [&](const Piece& file) {
+        return std::ranges::any_of(outline_of(file).includes, fits);
+    });
+}
+
+Chosen files_meant_by(const ChosenFile& choice, const Exercise& exercise,
+                      const std::vector<Piece>& files) {
     std::string wanted = choice.path;
     std::ranges::replace(wanted, '\\', '/');
     if (wanted.starts_with("./")) wanted.erase(0, 2);
@@ -51,7 +62,10 @@ std::map<std::string, std::vector<Piece>> files_meant_by(const ChosenFile& choic
         throw BadChoice(choice, fmt::format("it may be any of {}, so give more of its path",
                                             in_a_list(paths_of(fitting), 5)));
     }
-    if (!fitting.empty()) return {{role_of(fitting.front(), exercise, choice), fitting}};
+    if (!fitting.empty()) {
+        if (is_included(fitting.front(), exercise, files)) return {.headers = fitting};
+        return {.own = {{role_of(fitting.front(), exercise, choice), fitting}}};
+    }
 
     std::map<std::string, std::vector<Piece>> in_folder;
     for (const Piece& file : files) {
@@ -59,7 +73,7 @@ std::map<std::string, std::vector<Piece>> files_meant_by(const ChosenFile& choic
         for (const std::string& name : exercise.own_files())
             if (is_named_as(file.name, name)) in_folder[name].push_back(file);
     }
-    if (!in_folder.empty()) return in_folder;
+    if (!in_folder.empty()) return {in_folder};
     std::vector<Piece> sources_first = files;
     std::ranges::stable_partition(sources_first, is_source, &Piece::name);
     throw BadChoice(
@@ -75,14 +89,15 @@ BadChoice::BadChoice(const ChosenFile& choice, const std::string& why)
           fmt::format("{:?} cannot be the answer to {}: {}", choice.path, choice.exercise, why)),
       line(choice.line) {}
 
-std::map<std::string, std::vector<Piece>> chosen_for(const Exercise& exercise,
-                                                     const std::vector<ChosenFile>& choices,
-                                                     const std::vector<Piece>& files) {
-    std::map<std::string, std::vector<Piece>> chosen;
+Chosen chosen_for(const Exercise& exercise, const std::vector<ChosenFile>& choices,
+                  const std::vector<Piece>& files) {
+    Chosen chosen;
     for (const ChosenFile& choice : choices) {
         if (choice.exercise != exercise.name) continue;
-        for (const auto& [name, meant] : files_meant_by(choice, exercise, files)) {
-            const auto [earlier, is_new] = chosen.try_emplace(name, meant);
+        const auto [own, headers] = files_meant_by(choice, exercise, files);
+        std::ranges::copy(headers, std::back_inserter(chosen.headers));
+        for (const auto& [name, meant] : own) {
+            const auto [earlier, is_new] = chosen.own.try_emplace(name, meant);
             if (is_new || paths_of(earlier->second) == paths_of(meant)) continue;
             throw BadChoice(choice, fmt::format("another row has chosen {}",
                                                 earlier->second.front().item.path()));

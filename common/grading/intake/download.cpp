@@ -17,7 +17,7 @@ namespace {
 using Kind = Item::Kind;
 
 bool is_container(const Item& item) {
-    return item.kind() == Kind::folder || item.is_zip();
+    return item.kind() == Kind::folder || item.is_archive();
 }
 
 std::vector<Item> contents_of(const Item& item) {
@@ -118,7 +118,8 @@ private:
             notices.push_back({"", item.path(),
                                item.in_zip() ? "It was refused: its path leads out of the zip."
                                              : "It is not an ordinary file, and was not read."});
-        } else if (item.kind() != Kind::file || item.is_zip() || is_other_archive(item.name())) {
+        } else if (item.kind() != Kind::file || item.is_archive() ||
+                   is_other_archive(item.name())) {
             const std::string stem = item.kind() == Kind::file ? archive_stem(item.name()) : "";
             const std::string id = !stem.empty() ? stem : item.name().empty() ? "?" : item.name();
             give({id, id}, {item, item.name()});

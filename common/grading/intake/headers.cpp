@@ -16,8 +16,9 @@ namespace {
 
 class HeaderSearch {
 public:
-    HeaderSearch(const Exercise& exercise, const std::vector<Piece>& others)
-        : exercise_(exercise), others_(others) {}
+    HeaderSearch(const Exercise& exercise, const std::vector<Piece>& others,
+                 const std::vector<Piece>& chosen)
+        : exercise_(exercise), others_(others), chosen_(chosen) {}
 
     WithHeaders follow(const std::map<std::string, Piece>& own) {
         for (const auto& [name, file] : own)
@@ -39,7 +40,9 @@ private:
     std::string with_includes_renamed(const Found& file, bool is_header) {
         std::string text;
         std::size_t copied = 0;
-        for (const auto& [written, is_quoted] : includes_in(file.text)) {
+        const std::vector<Include> includes = includes_in(file.text);
+        for (const Include& include : includes) written_.insert(fs::path(include.name).filename());
+        for (const auto& [written, is_quoted] : includes) {
             if (!is_quoted) continue;
             std::string include(written);
             std::ranges::replace(include, '\\', '/');
@@ -64,24 +67,36 @@ private:
         return std::nullopt;
     }
 
-    /// A platform may drop the folders and add a suffix, so the path is only the first choice.
+    /// A platform may drop the folders, so the path is only the first choice. It may also add a
+    /// suffix to a newer version, so the exact name is no better than a near one.
     std::vector<const Piece*> candidates_for(const fs::path& include, const fs::path& from) const {
-        const std::string path = (from.parent_path() / include).lexically_normal();
-        const std::string ending = "/" + include.lexically_normal().string();
         const std::string name = include.filename();
-        const std::vector<std::function<bool(const Piece&)>> tests{
-            [&](const Piece& file) { return file.item.path() == path; },
-            [&](const Piece& file) { return file.item.path().ends_with(ending); },
-            [&](const Piece& file) { return is_named_as(file.name, name); }};
-        std::vector<const Piece*> fitting;
+        const auto named_in = [&](const std::vector<Piece>& files) {
+            std::vector<const Piece*> named;
+            for (const Piece& file : files) {
+                const bool is_another = file.name != name && written_.contains(file.name);
+                if (is_named_as(file.name, name) && !is_another && file.item.path() != from)
+                    named.push_back(&file);
+            }
+            return named;
+        };
+        if (std::vector<const Piece*> chosen = named_in(chosen_); !chosen.empty()) return chosen;
+
+        const fs::path folder = (from.parent_path() / include).lexically_normal().parent_path();
+        const std::string ending = "/" + include.lexically_normal().parent_path().string();
+        const std::vector<std::function<bool(const fs::path&)>> tests{
+            [&](const fs::path& place) { return place == folder; },
+            [&](const fs::path& place) { return place.string().ends_with(ending); }};
+        std::vector<const Piece*> named = named_in(others_);
         for (const auto& fits : tests) {
-            for (const Piece& file : others_)
-                if (fits(file) && file.item.path() != from) fitting.push_back(&file);
-            if (!fitting.empty()) break;
+            const auto is_elsewhere = [&](const Piece* file) {
+                return !fits(fs::path(file->item.path()).parent_path());
+            };
+            if (std::ranges::all_of(named, is_elsewhere)) continue;
+            std::erase_if(named, is_elsewhere);
+            break;
         }
-        const auto has_other_name = [&](const Piece* file) { return file->name != name; };
-        if (!std::ranges::all_of(fitting, has_other_name)) std::erase_if(fitting, has_other_name);
-        return fitting;
+        return named;
     }
 
     std::optional<std::string> header_for(const std::string& include, const std::string& from) {
@@ -134,6 +149,8 @@ private:
 
     const Exercise& exercise_;
     const std::vector<Piece>& others_;
+    const std::vector<Piece>& chosen_;
+    std::set<std::string> written_;  ///< The file name of each include so far.
     std::deque<Found> waiting_;
     std::map<std::string, std::string> names_;  ///< By path in the download.
     std::set<std::string> taken_;
@@ -145,8 +162,30 @@ private:
 }  // namespace
 
 WithHeaders with_headers(const Exercise& exercise, const std::map<std::string, Piece>& own,
-                         const std::vector<Piece>& others) {
-    return HeaderSearch(exercise, others).follow(own);
+                         const std::vector<Piece>& others, const Chosen& chosen) {
+    constexpr int most_copies = 20;
+    WithHeaders found = HeaderSearch(exercise, others, chosen.headers).follow(own);
+    if (found.paths.empty()) return found;
+    // Files with the same code are different answers if they lie beside different headers.
+    for (int copies = 0; const auto& [name, file] : own) {
+        if (chosen.own.contains(name)) continue;
+        const std::string code = outline_of(file).code;
+        for (const Piece& copy : others) {
+            if (copy.item.path() == file.item.path() || outline_of(copy).code != code ||
+                code.empty())
+                continue;
+            if (++copies > most_copies)
+                throw Refused(fmt::format("there are more than {} copies of it", most_copies));
+            std::map<std::string, Piece> swapped = own;
+            swapped.at(name) = copy;
+            Texts texts = HeaderSearch(exercise, others, chosen.headers).follow(swapped).texts;
+            texts[name] = found.texts[name];
+            if (texts == found.texts) continue;
+            throw Refused(fmt::format("{} has the same code as {}, but other headers",
+                                      copy.item.path(), file.item.path()));
+        }
+    }
+    return found;
 }
 
 }  // namespace cudalab::grading

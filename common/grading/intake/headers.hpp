@@ -3,7 +3,7 @@
 #pragma once
 
 #include "course/answer.hpp"
-#include "grading/intake/answers.hpp"
+#include "grading/intake/choices.hpp"
 
 namespace cudalab::grading {
 
@@ -16,8 +16,9 @@ struct WithHeaders {
 
 /// @param own The exercise's files, by the names that it gives them.
 /// @param others All the student's files.
-/// @throws Refused if one cannot be read, or an `#include` fits files that differ.
+/// @throws Refused if one cannot be read, an `#include` fits files that differ, or a copy of the
+/// answer would get other headers.
 WithHeaders with_headers(const Exercise& exercise, const std::map<std::string, Piece>& own,
-                         const std::vector<Piece>& others);
+                         const std::vector<Piece>& others, const Chosen& chosen);
 
 }  // namespace cudalab::grading

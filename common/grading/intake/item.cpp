@@ -82,7 +82,7 @@ Item::Item(const fs::path& download)
       name_(tidy_name(fs::weakly_canonical(download).filename().string())),
       on_disk_(download) {}
 
-bool Item::is_zip() const {
+bool Item::is_archive() const {
     return kind_ == Kind::file && (folded(name_).ends_with(".zip") || is_tar(name_));
 }
 

@@ -69,7 +69,7 @@ public:
     std::uint64_t size() const { return size_; }
     bool in_zip() const { return archive_ != nullptr; }
     /// Whether it is named as a zip or a tar is.
-    bool is_zip() const;
+    bool is_archive() const;
 
     /// A folder's contents, in order of name.
     /// @throws Refused

@@ -69,7 +69,8 @@ bool has_edited_comment(const std::string& cell) {
     std::string rest = cell;
     if (const auto old = sealed_comment_in(cell))
         rest.erase(old->data() - cell.data(), old->size());
-    return rest.find(comment_opening) != std::string::npos;
+    return rest.find(comment_opening) != std::string::npos ||
+           rest.find(comment_closing) != std::string::npos;
 }
 
 }  // namespace cudalab::grading

@@ -82,7 +82,7 @@ public:
             changes.push_back({&row, *column, with_comment(row[*column], marks, full_marks_)});
             if (has_edited_comment(row[*column]))
                 note(
-                    "An earlier automatic comment was edited by hand, so it was kept after the "
+                    "An earlier automatic comment was edited by hand, so it was kept beside the "
                     "new one. Delete what is out of date in it.");
         }
     }

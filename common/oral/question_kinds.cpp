@@ -1,4 +1,4 @@
-#include "oral/variations.hpp"
+#include "oral/question_kinds.hpp"
 
 #include <fmt/format.h>
 

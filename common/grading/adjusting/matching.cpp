@@ -53,8 +53,7 @@ private:
 
     std::vector<Student> students_of(const Adjustment& row) {
         const NamedStudents found = class_list_.find(row.student);
-        if (found.is_ambiguous)
-            throw sheet_.error({row.line}, "several students have that name, so give the id");
+        if (!found.ambiguity.empty()) throw sheet_.error({row.line}, found.ambiguity);
         for (const Student& student : found.students) {
             // A Moodle group and a participant can have the same number.
             const Submission* same_id = submission_of(student);
