@@ -24,6 +24,8 @@ std::string simulator_gencode(const sim::Card& card) {
 }
 
 constexpr const char* product_name = "answer.so";
+/// Findings name the lines of host code, and nothing reads its types or variables.
+constexpr const char* host_lines_flag = "-g1";
 
 /// Replaces the names that nvcc saw by paths that outlive the compile, and drops its own files.
 void make_absolute(InputReport& report, const SourceMap& sources, const fs::path& scratch) {
@@ -131,17 +133,15 @@ Compiler::Compiler(const Installation& installation, const Toolchain& toolchain)
 Flags Compiler::simulator_flags(const sim::Card& card) {
     // Falling off the end of a function then traps, where it would return rubbish that may be
     // right.
-    return {"-gencode",
-            simulator_gencode(card),
-            "--no-compress",
-            "-G",
-            "-g",
-            "-Xcompiler",
-            "-fsanitize=return,-fsanitize-undefined-trap-on-error"};
+    return {"-gencode",      simulator_gencode(card),
+            "--no-compress", "-G",
+            "-Xcompiler",    host_lines_flag,
+            "-Xcompiler",    "-fsanitize=return,-fsanitize-undefined-trap-on-error"};
 }
 
 Flags Compiler::traffic_flags(const sim::Card& card) {
-    return {"-gencode", simulator_gencode(card), "--no-compress", "-lineinfo", "-g"};
+    return {"-gencode",   simulator_gencode(card), "--no-compress", "-lineinfo",
+            "-Xcompiler", host_lines_flag};
 }
 
 Flags Compiler::resource_flags(const sim::Card& card) {

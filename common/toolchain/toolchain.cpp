@@ -125,6 +125,9 @@ Finished Toolchain::compile(Command command, const fs::path& scratch) const {
     if (confinement_ != nullptr) return confinement_->compile(command, scratch);
     command.environment.merge(settings());
     command.environment.emplace("TMPDIR", scratch);
+    // A quarter of a compile is spent on page faults, and a heap of huge pages has fewer.
+    command.environment.emplace("GLIBC_TUNABLES",
+                                "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216");
     return run_with_time_limit(command);
 }
 
