@@ -38,6 +38,25 @@ int main() {
     }
 }
 
+TEST_CASE("leave to start early changes nothing on a card that cannot") {
+    const std::string program = R"(__global__ void add(int* n) { ++*n; }
+int main() {
+    int *n, result;
+    cudaMalloc(&n, sizeof(int));
+    cudaMemset(n, 0, sizeof(int));
+    cudaLaunchAttribute early = {cudaLaunchAttributeProgrammaticStreamSerialization};
+    early.val.programmaticStreamSerializationAllowed = 1;
+    const cudaLaunchConfig_t configuration = {1, 1, 0, nullptr, &early, 1};
+    for (int i = 0; i < 2; ++i) cudaLaunchKernelEx(&configuration, add, n);
+    cudaMemcpy(&result, n, sizeof(int), cudaMemcpyDeviceToHost);
+    cudaFree(n);
+    return result - 2;
+}
+)";
+    CHECK(run_text(program, "cpu").status == 0);
+    CHECK(run_text(program, "cpu", {"--card", "h100"}).status == 3);
+}
+
 TEST_CASE_METHOD(UserSession, "an unknown card is refused, and so is a card for marks") {
     const Finished unknown = cudalab({"check", "--card", "gtx480"});
     CHECK(unknown.status == 2);

@@ -212,7 +212,10 @@ cudaError_t cudalab::sim::set_attribute(const Call& call, KernelLaunch& launch,
                 return cudaSuccess;
             call.unsupported("clusters of blocks");
         case cudaLaunchAttributeProgrammaticStreamSerialization:
-            if (value.programmaticStreamSerializationAllowed == 0) return cudaSuccess;
+            // Only a card from 9.0 on can start a kernel early. Thrust asks for it on every card.
+            if (value.programmaticStreamSerializationAllowed == 0 ||
+                call.device().card.architecture < 90)
+                return cudaSuccess;
             [[fallthrough]];
         case cudaLaunchAttributeProgrammaticEvent:
 #if CUDART_VERSION >= 12040
