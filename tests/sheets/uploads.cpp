@@ -114,7 +114,8 @@ TEST_CASE("a comment is text, and replaces only the one before it") {
     CHECK_FALSE(has_edited_comment(replaced(first, "&lt;", "<")));
 
     for (const std::string& edited :
-         {replaced(first, "0 of 6).", "0 of 6). See me."), replaced(first, "ref.", "See me.")}) {
+         {replaced(first, "0 of 6).", "0 of 6). See me."), replaced(first, "ref.", "See me."),
+          replaced(first, "0 of 6).", "0 of 6). 很好")}) {
         CHECK(has_edited_comment(edited));
         const std::string cell = with_comment(edited, later, 10);
         CHECK(cell == with_comment("", later, 10) + " " + edited);

@@ -17,8 +17,8 @@ constexpr std::string_view comment_closing = "Your feedback page has the details
 /// Shows whether a comment has been edited. It covers only what survives Moodle's import and
 /// export.
 std::string seal_of(std::string_view comment) {
-    const std::string letters =
-        Pattern(R"(&#?\w+;|[^A-Za-z0-9])").replaced_in(std::string(comment), "");
+    constexpr Pattern no_letter(R"(&(amp|lt|gt|quot|nbsp|#39);|\xC2\xA0|[^A-Za-z0-9\x80-\xFF])");
+    const std::string letters = no_letter.replaced_in(std::string(comment), "");
     return fmt::format(" (ref. {:.4})", sha256(letters));
 }
 
