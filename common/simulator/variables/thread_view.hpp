@@ -15,6 +15,11 @@ struct SourceFrame {
     std::uint32_t scope = 0;  ///< The innermost.
 };
 
+/// From the innermost scope out to that of the function.
+std::vector<const Scope*> scopes_of(const SourceFrame& call);
+
+Value part_of(const Value& whole, const Type& type, std::uint64_t offset);
+
 struct NamedValue {
     std::string name;
     Value value;
