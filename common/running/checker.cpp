@@ -47,7 +47,8 @@ std::optional<TestResult> doubt_about(const Answer& answer, const Builds& builds
             return doubt({fmt::format("Your file includes {}, {}.", header,
                                       std::ranges::count(written, header, &Include::name) != 0
                                           ? "which was not handed in"
-                                          : "but through a macro, so it could not be looked for"),
+                                          : "but through a macro, so it could not be looked for. "
+                                            "Write its name in the #include line"),
                           build.binary.error.locations});
         }
         return doubt({fmt::format("Your file includes {}, but an answer is compiled without the "

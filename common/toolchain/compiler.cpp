@@ -6,7 +6,6 @@
 #include <set>
 #include <sstream>
 
-#include "base/cache.hpp"
 #include "base/errors.hpp"
 #include "simulator/control.hpp"
 #include "toolchain/compile_failures.hpp"
@@ -264,7 +263,7 @@ Compiled Compiler::link(Compilation job, const std::vector<fs::path>& objects) c
     const std::optional<std::string> library = product_of(last_flags);
     if (!library) return linked;
     // A link is quick, so the cache only gives the library a place.
-    const Cache cache = job.private_folder ? Cache(*job.private_folder) : Cache();
+    const Cache cache = job.cache();
     return {
         artifact_in(cache.store("linked", *library, "", Stamps::never_current()), Stage::library),
         linked.diagnostics};
@@ -282,7 +281,7 @@ Compiled Compiler::attempt(Compilation job, Headers headers, Stage stage) const 
         const std::string options = fmt::format("{} {}", job.flags, Toolchain::settings());
         std::ranges::move(lean_flags(sources, options), std::back_inserter(job.flags));
     }
-    const Cache cache = job.private_folder ? Cache(*job.private_folder) : Cache();
+    const Cache cache = job.cache();
     const std::string key = key_for(job);
     if (auto entry = cache.find(key))
         return {artifact_in(*entry, stage), entry->notes, {}, std::move(entry->inputs)};

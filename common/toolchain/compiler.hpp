@@ -2,6 +2,7 @@
 /// Compiles one translation unit into what a worker can load, and remembers the result.
 #pragma once
 
+#include "base/cache.hpp"
 #include "base/stamps.hpp"
 #include "simulator/card.hpp"
 #include "toolchain/lean_headers.hpp"
@@ -18,6 +19,8 @@ struct Compilation {
     Flags flags;
     /// If given, the artifact goes there, and the cache is left alone.
     std::optional<fs::path> private_folder;
+
+    Cache cache() const { return private_folder ? Cache(*private_folder) : Cache(); }
 };
 
 struct Compiled {

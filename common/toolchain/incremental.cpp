@@ -6,7 +6,6 @@
 #include <iterator>
 #include <sstream>
 
-#include "base/cache.hpp"
 #include "toolchain/compile_inputs.hpp"
 #include "toolchain/diagnostics.hpp"
 #include "toolchain/halves.hpp"
@@ -86,10 +85,8 @@ std::optional<worker::Artifact> joined(const Compiled& device, std::optional<std
     const std::string library = read_file(*host);
     const std::string renamed = with_names_of(ptx, library);
     if (device_interface(ptx) != device_interface(renamed)) return std::nullopt;
-    if (renamed != library) {
-        const Cache cache = job.private_folder ? Cache(*job.private_folder) : Cache();
-        host = cache.store("renamed", renamed, "", Stamps::never_current()).product;
-    }
+    if (renamed != library)
+        host = job.cache().store("renamed", renamed, "", Stamps::never_current()).product;
     return worker::Artifact{host, device.artifact->ptx};
 }
 
