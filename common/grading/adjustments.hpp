@@ -38,9 +38,6 @@ struct Adjustment {
 inline constexpr std::string_view no_adjustments =
     "student,extension,days_late,exercise,mark,reason\n";
 
-/// The submission with this id, or else all those of students with this name, or else a team's.
-std::vector<const Submission*> submissions_of(const Download& download, const std::string& who);
-
 /// By student id.
 using Adjustments = std::map<std::string, std::vector<Adjustment>>;
 

@@ -5,7 +5,6 @@
 #include <ranges>
 
 #include "grading/adjusting/class_list.hpp"
-#include "grading/adjustments.hpp"
 #include "grading/changes.hpp"
 #include "grading/names.hpp"
 #include "grading/sheets/csv.hpp"
@@ -15,7 +14,8 @@ namespace {
 
 class StaffSheet {
 public:
-    explicit StaffSheet(const fs::path& file) : sheet_(file) {
+    StaffSheet(const fs::path& file, ClassList class_list)
+        : sheet_(file), class_list_(std::move(class_list)) {
         // A title may come before the header.
         header_ = std::ranges::find_if(
             sheet_.rows(), [](const Row& row) { return !row.columns_named("id").empty(); });
@@ -36,19 +36,21 @@ public:
         for (const Row& row : std::ranges::subrange(header_ + 1, sheet_.rows().end())) {
             const Score mark = mark_in(row, marks, part);
             if (!mark) continue;
-            const std::vector<const Submission*> found = students_in(row, download);
+            const std::vector<Submission*> found = submissions_in(row, download);
             if (found.empty()) {
                 download.notices.push_back(
                     {"", fmt::format("{}:{}", staff_sheet_name, row.line),
-                     fmt::format("Nobody in the download is {:?}, so the mark for {} was not used.",
-                                 who_is_in(row), part.name)});
+                     fmt::format(
+                         "Nobody in the download is {:?}, so the mark for {} was not used. If they "
+                         "handed nothing in, give 'none' as their file in adjustments.csv.",
+                         who_is_in(row), part.name)});
             }
-            for (const Submission* whose : found) {
+            for (Submission* whose : found) {
                 if (const auto [first, is_new] = marked_on_line.emplace(whose, row.line); !is_new)
                     throw sheet_.error(row,
                                        fmt::format("line {} already sets this", first->second));
-                download.submissions[whose - download.submissions.data()].staff[part.name] = {
-                    *mark, valid_text(row[column(comment_heading(part.name))])};
+                whose->staff[part.name] = {*mark,
+                                           valid_text(row[column(comment_heading(part.name))])};
             }
         }
     }
@@ -87,27 +89,52 @@ private:
         return tidy_name(row[column("id")].empty() ? row[column("student")] : row[column("id")]);
     }
 
-    std::vector<const Submission*> students_in(const Row& row, const Download& download) const {
+    /// Whether the row's name, if it has one beside its id, is that student's.
+    bool name_fits(const Row& row, const Student& student) const {
+        const std::string name = bare_id(tidy_name(row[column("student")]));
+        return row[column("id")].empty() || name.empty() || name.ends_with(student.name) ||
+               names_agree(name, student.name);
+    }
+
+    std::vector<Student> students_in(const Row& row) const {
         const std::string who = who_is_in(row);
         if (who.empty()) throw sheet_.error(row, "the row names no student");
-        std::vector<const Submission*> found = submissions_of(download, who);
-        if (found.empty()) found = submissions_of(download, bare_id(who));
+        NamedStudents found = class_list_.find(who);
         // csv_line() puts this before an id that would start a formula.
-        if (found.empty() && who.starts_with('\'')) found = submissions_of(download, who.substr(1));
-        if (found.empty() || folded(found.front()->team) == folded(who)) return found;
-        if (found.size() > 1)
-            throw sheet_.error(row, "several students have that name, so give the id");
+        if (found.students.empty() && found.ambiguity.empty() && who.starts_with('\''))
+            found = class_list_.find(who.substr(1));
+        if (!found.ambiguity.empty()) {
+            // A student's name beside the id shows that no group is meant.
+            std::vector<Student> alone = class_list_.find("student " + who).students;
+            if (alone.size() == 1 && !row[column("id")].empty() &&
+                !row[column("student")].empty() && name_fits(row, alone.front()))
+                return alone;
+            throw sheet_.error(row, found.ambiguity);
+        }
         // As happens when a spreadsheet sorts one column without the others.
-        const std::string name = bare_id(tidy_name(row[column("student")]));
-        const std::string& known_as = found.front()->student.name;
-        if (!name.empty() && !name.ends_with(known_as) && !names_agree(name, known_as)) {
-            throw sheet_.error(row,
-                               fmt::format("the id {} is {:?}, not {:?}", who, known_as, name));
+        if (!found.is_group && !found.students.empty() && !name_fits(row, found.students.front())) {
+            throw sheet_.error(
+                row, fmt::format("the id {} is {:?}, not {:?}", who, found.students.front().name,
+                                 tidy_name(row[column("student")])));
+        }
+        return found.students;
+    }
+
+    std::vector<Submission*> submissions_in(const Row& row, Download& download) const {
+        const std::vector<Student> students = students_in(row);
+        std::vector<Submission*> found;
+        for (Submission& each : download.submissions) {
+            // A Moodle group and a participant can have the same number.
+            const auto is_theirs = [&](const Student& student) {
+                return student.id == each.student.id && student.name == each.student.name;
+            };
+            if (std::ranges::any_of(students, is_theirs)) found.push_back(&each);
         }
         return found;
     }
 
     Sheet sheet_;
+    ClassList class_list_;
     std::vector<Row>::const_iterator header_;
 };
 
@@ -149,8 +176,9 @@ std::string blank_staff_sheet(const Assignment& assignment, const Download& down
     return text;
 }
 
-void read_staff_sheet(const fs::path& file, const Assignment& assignment, Download& download) {
-    const StaffSheet sheet(file);
+void read_staff_sheet(const fs::path& file, const Assignment& assignment, Download& download,
+                      const Layout* gradebook) {
+    const StaffSheet sheet(file, ClassList(download, gradebook));
     for (const StaffPart& part : assignment.staff_parts) sheet.read(part, download);
 }
 

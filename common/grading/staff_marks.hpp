@@ -6,6 +6,8 @@
 
 namespace cudalab::grading {
 
+struct Layout;
+
 inline constexpr const char* staff_sheet_name = "staff-marks.csv";
 
 /// The heading of the column that holds the comments on a part.
@@ -17,7 +19,8 @@ std::string blank_staff_sheet(const Assignment& assignment, const Download& down
 /// Gives each submission the marks that the sheet has for it. A column that the sheet lacks, or a
 /// marked row that names nobody, is added to the download's notices.
 /// @throws UsageError naming the line of a mistake.
-void read_staff_sheet(const fs::path& file, const Assignment& assignment, Download& download);
+void read_staff_sheet(const fs::path& file, const Assignment& assignment, Download& download,
+                      const Layout* gradebook = nullptr);
 
 /// Sets `marks.staff`, once `marks.files` is set. A mark that was given to other files, or out of
 /// another maximum, is pending again.

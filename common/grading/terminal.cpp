@@ -166,6 +166,13 @@ std::string closing_report(const Grading& grading, const Outputs& outputs) {
         listed(counted(outputs.notices.size(), "thing to review:", "things to review:"),
                outputs.notices, "review.csv",
                std::bind_front(describe_notice, std::cref(grading.graded.students)));
+    const auto has_blank = [](const StudentMarks& marks) {
+        return !std::ranges::all_of(marks.exercises, [](const ExerciseMark& mark) {
+            return counted_score(mark).has_value();
+        });
+    };
+    if (std::ranges::any_of(grading.graded.students, has_blank))
+        text += "\nTo settle a blank, name the right file or give a mark in adjustments.csv.\n";
     if (outputs.copying != 0) {
         text += fmt::format("\nThe summary points out {} of matching answers.\n",
                             counted(outputs.copying, "group", "groups"));

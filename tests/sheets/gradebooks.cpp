@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "examples.hpp"
+#include "grading/adjusting/class_list.hpp"
 #include "grading/adjustments.hpp"
 #include "grading/names.hpp"
 #include "grading/sheets/comments.hpp"
@@ -201,7 +202,7 @@ TEST_CASE("every member of a Moodle team gets its mark, whatever its number") {
         const Gradebook gradebook = gradebook_of(header + rows("", "", ""));
         gradebook.check_and_add_times(download, small_assignment());
         CHECK(listed(download.notices) == "1|Unmatched files|x\n3|Unmatched files|x\n");
-        CHECK(submissions_of(download, "ramp;d red").size() == 2);
+        CHECK(ClassList(download, nullptr).find("ramp;d red").students.size() == 2);
 
         const std::map<std::string, double> scores{
             {"Ramp;D red", 9}, {"Blue", 4}, {"Default group", 2}, {"", 7}};

@@ -1,5 +1,6 @@
 #include "grading/adjustments.hpp"
 #include "grading/copying/copying.hpp"
+#include "grading/staff_marks.hpp"
 #include "platform_class.hpp"
 
 using namespace cudalab;
@@ -89,6 +90,18 @@ TEST_CASE_METHOD(PlatformClass, "groups that cannot be right stop the grading") 
     CHECK_THROWS_WITH(settle("group,student\nred,x\n"), ContainsSubstring("names none of"));
 }
 
+TEST_CASE_METHOD(PlatformClass, "a folder that fits a student and a group goes to neither") {
+    has_file("login-c/squares.cu");
+    CHECK_THROWS_WITH(settle("group,student\nlogin-c,101\nlogin-c,102\n", canvas_sheet),
+                      ContainsSubstring("may be this group or the student"));
+    CHECK_NOTHROW(settle("group,student\nlogin-c,101\nlogin-c,103\n", canvas_sheet));
+    CHECK_THROWS_WITH(settle("",
+                             "Identifier,Full name,Email address,Group,Grade\n"
+                             "Participant 1,A,a@example.test,login-c,\n"
+                             "Participant 2,C,login-c@example.test,Blue,\n"),
+                      ContainsSubstring("fits both a student and a group"));
+}
+
 TEST_CASE_METHOD(PlatformClass, "partners are not flagged for copying each other") {
     assignment.tasks[0].exercise = catalogue().exercise("round_trip");
     assignment.tasks[1].exercise = catalogue().exercise("squares");
@@ -127,8 +140,10 @@ TEST_CASE_METHOD(PlatformClass, "an adjustment reaches a group that handed nothi
             settle(groups, canvas_sheet);
             CHECK_THROWS_WITH(adjusted(who), ContainsSubstring("may be a student or a group"));
         }
-        for (const auto& [who, ids] : ById{
-                 {"group 103", "101 102 "}, {"Student 103", "103 "}, {"Participant 103", "103 "}}) {
+        for (const auto& [who, ids] : ById{{"group 103", "101 102 "},
+                                           {"group 103.0", "101 102 "},
+                                           {"Student 103", "103 "},
+                                           {"Participant 103", "103 "}}) {
             settle(groups, canvas_sheet);
             CHECK(adjusted(who) == ids);
         }
@@ -138,6 +153,11 @@ TEST_CASE_METHOD(PlatformClass, "an adjustment reaches a group that handed nothi
         settle("",
                "Identifier,Full name,Grade\nParticipant 1,Same Name,\nParticipant 2,Same Name,\n");
         CHECK_THROWS_WITH(adjusted("Same Name"), ContainsSubstring("several students"));
+        assignment.staff_parts.push_back({.name = "report", .weight = 5});
+        const fs::path sheet = scratch.path() / staff_sheet_name;
+        replace_file(sheet, "student,id,report\nSame Name,,4\n");
+        CHECK_THROWS_WITH(read_staff_sheet(sheet, assignment, download, &gradebook->layout()),
+                          ContainsSubstring("several students"));
     }
     SECTION("on Canvas") {
         has_file("team2_104_900_squares.cu");

@@ -20,7 +20,7 @@ const std::string with_report = "[[exercise]]\nname = 'squares'\nweight = 10\n[[
 struct ReportClass {
     Assignment assignment = assignment_of("late.flat = 10\n" + with_report +
                                           "name = 'report'\ntitle = 'A <report>'\nweight = 5\n");
-    const Download handed_in{
+    Download handed_in{
         {{{"Student A", "1"}}, {.student = {"=Student B", "-2"}, .flagged_late = true}}};
     std::string file_hash = "first";
     GradedClass graded;
@@ -116,6 +116,17 @@ TEST_CASE_METHOD(ReportClass, "the staff sheet may be rearranged, and its mistak
         CHECK_THROWS_WITH(grade(header + rows), ContainsSubstring(says));
     }
     CHECK_THROWS_WITH(grade("student,report\n"), ContainsSubstring("no column 'id'"));
+}
+
+TEST_CASE_METHOD(ReportClass, "a staff mark never goes by guess to a student or a group") {
+    handed_in.submissions = {{{"Student A", "1"}}, {{"Student B", "2"}}};
+    handed_in.submissions[1].team = "1";
+    CHECK_THROWS_WITH(grade(header + ",1,3,\n"), ContainsSubstring("a student or a group"));
+    CHECK_THROWS_WITH(grade(header + "Student B,1,3,\n"),
+                      ContainsSubstring("a student or a group"));
+    CHECK(grade(header + "Student A,1,3,\n") == "11|");
+    CHECK(grade(header + ",student 1,2,\n") == "10|");
+    CHECK(grade(header + ",group 1,4,\n") == "|12");
 }
 
 TEST_CASE("a part that staff mark needs a weight and a name of its own") {

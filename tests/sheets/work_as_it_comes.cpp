@@ -98,6 +98,7 @@ TEST_CASE_METHOD(HandedInClass, "equal files beside different headers are differ
     CHECK(marks() == "a=");
     CHECK_THAT(review(),
                ContainsSubstring("a/lab/squares.cu has the same code as a/backup/squares.cu"));
+    CHECK(marks("student,exercise,file\na,squares,a\n") == "a=");
     CHECK(marks("student,exercise,file\na,squares,lab/squares.cu\n") == "a=5");
     CHECK(first_answer().at("util.h") == "int fixed;");
     files["a/backup/util.h"] = "int fixed;";
@@ -122,6 +123,57 @@ TEST_CASE_METHOD(HandedInClass,
     CHECK(marks() == "a=");
     CHECK(marks("student,exercise,file\na,squares," + choice + "\n") == "a=5");
     CHECK(first_answer().at("op.h") == "int fixed;");
+}
+
+TEST_CASE_METHOD(HandedInClass, "a header that nothing includes may be the corrected one") {
+    const std::string fixed = "int twice(int x) { return 2 * x; }";
+    const std::string other = GENERATE("util_v2.h", "new-util.hpp", "later/util.h", "fixed.h");
+    hand_in({{"a/lab/squares.cu", "#include \"util.h\"\n" + squares},
+             {"a/lab/util.h", "int twice(int x) { return x; }"},
+             {"a/" + other, fixed},
+             {"a/round_trip.cu", round_trip}});
+    CHECK(marks() == "a=");
+    CHECK_THAT(review(), ContainsSubstring("a/lab/util.h and a/" + other + " differ"));
+    CHECK_THAT(grading::closing_report({.graded = graded}, {}),
+               ContainsSubstring("To settle a blank"));
+    const std::string choose = "student,exercise,file\na,squares,";
+    CHECK(marks(choose + "lab/squares.cu\n") == "a=");
+    CHECK(marks(choose + other + "\n") == "a=5");
+    CHECK(first_answer().at("util.h") == fixed);
+    CHECK(marks(choose + "lab/util.h\n") == "a=5");
+    CHECK(first_answer().at("util.h") != fixed);
+}
+
+TEST_CASE_METHOD(HandedInClass, "a header that is chosen for one answer is in doubt for another") {
+    hand_in({{"a/squares.cu", "#include \"util.h\"\n" + squares},
+             {"a/round_trip.cu", "#include \"util.h\"\n" + round_trip},
+             {"a/util.h", "int old;"},
+             {"a/util_v2.h", "int fixed;"}});
+    const std::string one = "student,exercise,file\na,squares,util_v2.h\n";
+    CHECK(marks(one) == "a=");
+    CHECK(marks(one + "a,round_trip,util_v2.h\n") == "a=5");
+}
+
+TEST_CASE_METHOD(HandedInClass, "a header with another purpose raises no doubt") {
+    hand_in({{"a/lab/squares.cu", "#include \"util.h\"\n" + squares},
+             {"a/lab/util.h", "int one;"},
+             {"a/lab/util.h.bak", "int older;"},
+             {"a/lab/timer.h", "int unrelated;"},
+             {"a/copy/util.h", "int  one;  // The same code."},
+             {"a/game/main.cu", "#include \"lib/util.h\"\n"},
+             {"a/game/lib/util.h", "int other;"},
+             {"a/round_trip.cu", round_trip}});
+    CHECK(marks() == "a=5");
+    CHECK_THROWS_WITH(marks("student,exercise,file\na,squares,timer.h\n"),
+                      ContainsSubstring("not clear which #include"));
+}
+
+TEST_CASE_METHOD(HandedInClass, "a choice may leave out a platform's prefix") {
+    hand_in({{"a_1_91_one/squares.cu", other_squares}, {"a_1_92_two/squares.cu", squares}});
+    for (const std::string choice : {"two", "two/squares.cu"}) {
+        marks("student,exercise,file\n1,squares," + choice + "\n");
+        CHECK(first_answer().at("squares.cu") == squares);
+    }
 }
 
 TEST_CASE_METHOD(HandedInClass, "headers with like names raise no doubt if each is included") {

@@ -135,7 +135,7 @@ void require_same_assignment(const std::vector<StudentMarks>& recorded,
 }
 
 Download only(const Download& download, const std::string& student, const Layout* gradebook) {
-    const auto [found, ambiguity] = ClassList(download, gradebook).find(student);
+    const auto [found, ambiguity, is_group] = ClassList(download, gradebook).find(student);
     for (const Submission& submission : download.submissions) {
         if (found.size() == 1 && submission.student.id == found.front().id) return {{submission}};
     }
@@ -199,7 +199,7 @@ ExitStatus grade_class(const Context& context, const GradeOptions& options,
     if (!assignment.staff_parts.empty()) {
         const fs::path sheet = marks_folder.folder() / staff_sheet_name;
         create_file(sheet, blank_staff_sheet(assignment, download));
-        read_staff_sheet(sheet, assignment, download);
+        read_staff_sheet(sheet, assignment, download, layout);
     }
 
     GraderOptions how = grader_options(context, options, assignment, store);

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "grading/adjustments.hpp"
 #include "grading/names.hpp"
 #include "grading/sheets/roster.hpp"
 
@@ -49,19 +48,6 @@ std::string bare_id(const std::string& who) {
     return is_digits(id) ? id : who;
 }
 
-std::vector<const Submission*> submissions_of(const Download& download, const std::string& who) {
-    std::vector<const Submission*> namesakes;
-    std::vector<const Submission*> team;
-    const std::string name = folded(who);
-    for (const Submission& submission : download.submissions) {
-        if (submission.student.id == who) return {&submission};
-        if (folded(submission.student.name) == name) namesakes.push_back(&submission);
-        if (!submission.team.empty() && folded(submission.team) == name)
-            team.push_back(&submission);
-    }
-    return namesakes.empty() ? team : namesakes;
-}
-
 ClassList::ClassList(const Download& download, const Layout* gradebook) : download_(download) {
     if (gradebook == nullptr) return;
     if (!gradebook->participant.empty()) participant_ = folded(gradebook->participant);
@@ -89,12 +75,13 @@ NamedStudents ClassList::find(const std::string& who) const {
     for (const std::string& rest : {after("student "), after(participant_), after("participant ")})
         if (people.empty() && !rest.empty()) people = students_called(rest);
     std::vector<Student> group;
-    for (const std::string& spelling : {name, without_decimals(name), after("group ")})
+    for (const std::string& spelling :
+         {name, without_decimals(name), after("group "), without_decimals(after("group "))})
         if (group.empty() && !spelling.empty()) group = members_of(spelling);
 
     if (people.size() > 1) return {.ambiguity = "several students have that name, so give the id"};
     if (people.empty() || group.empty() || ids_of(people) == ids_of(group))
-        return {people.empty() ? group : people};
+        return {.students = people.empty() ? group : people, .is_group = !group.empty()};
     return {.ambiguity = fmt::format(
                 "that may be a student or a group. Write \"student {}\" or \"group {}\"",
                 people.front().id, who)};

@@ -12,6 +12,7 @@ struct NamedStudents {
     std::vector<Student> students;
     /// If the name fits several who are not one team: that, and what to write instead.
     std::string ambiguity;
+    bool is_group = false;
 };
 
 /// The students of a download, and those who are only in its gradebook.

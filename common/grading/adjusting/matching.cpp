@@ -121,9 +121,14 @@ private:
         for (const Submission* submission : recipients) {
             std::vector<Adjustment>& theirs = adjustments_[submission->student.id];
             for (const Adjustment& other : theirs) {
-                if (clash(row, other))
-                    throw sheet_.error({row.line},
-                                       fmt::format("line {} already sets this", other.line));
+                if (!clash(row, other)) continue;
+                const bool may_be_exception =
+                    !submission->team.empty() && other.student != row.student;
+                throw sheet_.error(
+                    {row.line},
+                    fmt::format(
+                        "line {} already sets this{}", other.line,
+                        may_be_exception ? ". If a group's members differ, give each a row" : ""));
             }
             theirs.push_back(row);
         }

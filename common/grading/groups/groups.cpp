@@ -63,6 +63,7 @@ public:
             if (gradebook != nullptr && matches[at].is_team) continue;  // Moodle's own.
             Submission& submission = download.submissions[at];
             const std::string old_id = submission.student.id;
+            if (gradebook != nullptr) refuse_clash(submission, *gradebook);
             attribute(submission);
             new_ids.emplace(old_id, submission.student.id);
         }
@@ -83,6 +84,20 @@ public:
     std::map<std::string, Members> groups;
 
 private:
+    /// A folder's name may fit both a group and a student who is in none.
+    void refuse_clash(const Submission& submission, const Layout& gradebook) {
+        if (!is_plain(submission) || member_named_by(submission) != nullptr) return;
+        const std::string group = group_named_by(submission, nullptr);
+        if (group.empty()) return;
+        for (const Enrolled& row : gradebook.students) {
+            if (!folder_names_for(row).contains(folded(submission.student.id))) continue;
+            throw sheet_.error({groups[group].front()->line},
+                               fmt::format("{:?} in the download may be this group or the student "
+                                           "{}. Rename the group, and its folder if it has one",
+                                           submission.student.id, tidy_name(row.name)));
+        }
+    }
+
     void attribute(Submission& submission) {
         const GroupMember* member = member_named_by(submission);
         const std::string group = group_named_by(submission, member);

@@ -7,125 +7,16 @@
 
 #include "course/answer.hpp"
 #include "grading/intake/choices.hpp"
+#include "grading/intake/course_files.hpp"
 #include "grading/intake/doubts.hpp"
 #include "grading/intake/exercise_folders.hpp"
 #include "grading/intake/file_names.hpp"
 #include "grading/intake/headers.hpp"
+#include "grading/intake/walk.hpp"
 #include "grading/names.hpp"
 
 namespace cudalab::grading {
 namespace {
-
-using Kind = Item::Kind;
-
-/// Lists every file of one student, through folders and zips, within the limits.
-class Walk {
-public:
-    explicit Walk(const std::vector<Piece>& pieces) {
-        for (const Piece& piece : pieces) {
-            all_or_nothing(piece.item, [&] {
-                if (piece.item.in_zip()) piece.item.vet(allowance_);
-                visit(piece, 0, 0);
-            });
-        }
-    }
-
-    std::vector<Piece> files;
-    std::vector<Piece> unopened;  ///< Archives and folders, whose files are not among the others.
-    std::vector<Piece> tools_copies;  ///< Source files that a tool keeps. None is ever graded.
-    std::vector<std::string> problems;
-
-private:
-    template <typename Action>
-    void all_or_nothing(const Item& item, Action action) {
-        const std::ptrdiff_t before = std::ssize(files);
-        try {
-            action();
-        } catch (const Refused& refusal) {
-            files.erase(files.begin() + before, files.end());
-            unopened.push_back({item, item.name()});
-            problems.push_back(fmt::format("{} was refused: {}.", item.path(), refusal.what()));
-        }
-    }
-
-    void visit(const Piece& piece, int folders, int zips) {
-        const Item& item = piece.item;
-        if (is_litter(piece.name)) return note_copies_in(item);
-        if (item.kind() == Kind::folder) {
-            visit_folder(item, folders + 1, zips);
-        } else if (item.kind() != Kind::file) {
-            problems.push_back(item.path() + (item.kind() == Kind::link
-                                                  ? " is a link, and links are not followed."
-                                                  : " is not an ordinary file."));
-        } else if (item.is_archive()) {
-            all_or_nothing(item, [&] { visit_zip(item, folders, zips + 1); });
-        } else if (is_other_archive(piece.name)) {
-            unopened.push_back(piece);
-            problems.push_back(item.path() +
-                               " was not opened: only zip and tar archives are read.");
-        } else {
-            files.push_back(piece);
-        }
-    }
-
-    /// Such a folder can be huge, so this looks only where copies of answers are kept.
-    void note_copies_in(const Item& folder) try {
-        if (folder.kind() != Kind::folder) return;
-        for (const Item& child : folder.children()) {
-            // The backup of an exercise that is a folder is a folder too.
-            if ((folder.name() == "backups" && child.name() != "backups") ||
-                (child.name() == "backups" && folder.name() == ".cudalab"))
-                note_copies_in(child);
-            if (child.kind() != Kind::file || !is_source(child.name()) || is_litter(child.name()))
-                continue;
-            if (!child.in_zip()) allowance_.spend(1, 0);
-            tools_copies.push_back({child, child.name()});
-        }
-    } catch (const Refused&) {
-        unopened.push_back({folder, folder.name()});
-    }
-
-    void visit_folder(const Item& folder, int folders, int zips) {
-        if (folders > limits::folder_depth)
-            throw Refused(fmt::format("its folders go more than {} deep", limits::folder_depth));
-        const std::vector<Item> children = folder.children();
-        if (!folder.in_zip()) allowance_.spend(children.size(), 0);
-        for (const Item& child : children) visit({child, child.name()}, folders, zips);
-    }
-
-    void visit_zip(const Item& zip, int folders, int zips) {
-        if (zips > limits::zip_depth)
-            throw Refused(fmt::format("archives go more than {} deep", limits::zip_depth));
-        if (zip.size() > limits::zip_bytes) {
-            throw Refused(fmt::format("it is larger than {} MiB, which is the limit for an archive",
-                                      limits::zip_bytes >> 20));
-        }
-        visit_folder(zip.opened_within(allowance_), folders + 1, zips);
-    }
-
-    Allowance allowance_;
-};
-
-OwnFile own_file_of(const Piece& file, const Assignment& assignment) {
-    return own_file_named(file.name, file.item.path(), assignment);
-}
-
-/// In a copy of the whole workbook, its starter and its solution lie beside the student's answer.
-void drop_course_material(std::vector<Piece>& files, const Exercise& exercise,
-                          const std::string& name) {
-    for (const auto& material :
-         {std::pair("solutions", exercise.solution), std::pair("labs", exercise.starter)}) {
-        const fs::path ours = exercise.file_in(material.second, name);
-        const std::string place =
-            fmt::format("/{}/{}/{}{}", material.first, exercise.lab,
-                        exercise.is_folder() ? exercise.name + "/" : "", name);
-        const auto found = std::ranges::find_if(files, [&](const Piece& file) {
-            return file.item.path().ends_with(place) &&
-                   (!fs::exists(ours) || file.item.read(limits::answer_bytes) == read_file(ours));
-        });
-        if (found != files.end() && files.size() > 1) files.erase(found);
-    }
-}
 
 /// The one file among those that have one name.
 /// @throws Refused with a whole sentence.
@@ -151,6 +42,8 @@ struct Assembled {
     HandedIn answer;
     std::set<std::string> paths;
     bool is_chosen = false;  ///< By the instructor.
+    /// As in WithHeaders, but for those that the instructor chose.
+    std::map<std::string, std::string> unchosen_headers;
 };
 
 /// Copies an exercise's files, and the headers that they include, into an answer in `folder`.
@@ -176,74 +69,16 @@ Assembled assemble(const std::map<std::string, std::vector<Piece>>& by_name,
     try {
         const auto [texts, headers] = with_headers(exercise, own, all, chosen);
         result.answer.file = write_answer(exercise, texts, folder / exercise.file_name());
-        result.paths = headers;
+        for (const auto& [path, name] : headers) result.paths.insert(path);
+        result.unchosen_headers = headers;
+        for (const Piece& header : chosen.headers)
+            result.unchosen_headers.erase(header.item.path());
         for (const auto& [name, file] : own) result.paths.insert(file.item.path());
     } catch (const Refused& refusal) {
         result.answer.problem =
-            fmt::format("{} was refused: {}.", result.answer.origin, refusal.what());
+            fmt::format("{} cannot be used: {}.", result.answer.origin, refusal.what());
     }
     return result;
-}
-
-/// Whether it is an unchanged copy of a lab's own file, such as its lesson or a test.
-bool is_lab_material(const Piece& file, const Assignment& assignment) try {
-    std::set<fs::path> folders;
-    for (const Task& task : assignment.tasks) {
-        const fs::path lab = task.exercise.starter.parent_path();
-        folders.insert({lab, lab.parent_path()});
-    }
-    const auto is_copy_of = [&](const fs::path& ours) {
-        std::error_code absent;
-        return fs::file_size(ours, absent) == file.item.size() && !absent &&
-               read_file(ours) == file.item.read(limits::answer_bytes);
-    };
-    // As in 01-indexing/tests/squares.cpp.
-    constexpr int deepest = 3;
-    fs::path rest = file.item.path();
-    fs::path ending;
-    for (int depth = 0; depth < deepest && rest.has_filename();
-         ++depth, rest = rest.parent_path()) {
-        ending = depth == 0 ? rest.filename() : rest.filename() / ending;
-        if (std::ranges::any_of(
-                folders, [&](const fs::path& folder) { return is_copy_of(folder / ending); }))
-            return true;
-    }
-    return false;
-} catch (const Refused&) {
-    return false;
-}
-
-/// Takes out what cudalab itself put among a student's files: the pages of `cudalab view`, a lab's
-/// own files, and the source and manual in a copy of the whole workbook.
-void drop_our_files(std::vector<Piece>& files, const Assignment& assignment) {
-    const std::vector<std::string> all = paths_of(files);
-    const std::set<std::string> paths(all.begin(), all.end());
-    std::vector<std::string> prefixes;
-    std::set<std::string> launchers;
-    for (const std::string& path : paths) {
-        const std::string top = path.substr(0, path.rfind('/') + 1);
-        if (path != top + "cudalab" || !paths.contains(top + "labs/explanations.toml")) continue;
-        for (const char* prefix :
-             {"common/", "docs/", "labs/", "course-labs/", "solutions/", "tests/", ".", "README.md",
-              "CHANGELOG.md", "LICENSE", "CMake", "environment.yml", "biome.json"})
-            prefixes.push_back(top + prefix);
-        launchers.insert(path);
-    }
-    std::erase_if(files, [&](const Piece& file) {
-        const std::string& path = file.item.path();
-        const auto is_below = [&](const std::string& prefix) { return path.starts_with(prefix); };
-        if (path.ends_with(".html") && paths.contains(fs::path(path).replace_extension(".cu")))
-            return true;
-        if (own_file_of(file, assignment).exercise != nullptr) return false;
-        // Some students work in the lab's folder itself.
-        const auto is_work_for = [&](const Task& task) {
-            return is_source(file.name) &&
-                   fs::path(path).parent_path().filename() == task.exercise.lab;
-        };
-        return launchers.contains(path) || is_lab_material(file, assignment) ||
-               (std::ranges::any_of(prefixes, is_below) &&
-                std::ranges::none_of(assignment.tasks, is_work_for));
-    });
 }
 
 Inspected inspect(const Piece& file, const Assignment& assignment) {
@@ -267,13 +102,13 @@ Inspected inspect(const Piece& file, const Assignment& assignment) {
     return inspected;
 }
 
-std::vector<Inspected> inspect(const Walk& walk, const Assignment& assignment) {
+std::vector<Inspected> inspect(const Contents& contents, const Assignment& assignment) {
     std::vector<Inspected> files;
-    files.reserve(walk.files.size() + walk.unopened.size() + walk.tools_copies.size());
-    for (const Piece& file : walk.files) files.push_back(inspect(file, assignment));
-    for (const Piece& archive : walk.unopened)
+    files.reserve(contents.files.size() + contents.unopened.size() + contents.tools_copies.size());
+    for (const Piece& file : contents.files) files.push_back(inspect(file, assignment));
+    for (const Piece& archive : contents.unopened)
         files.emplace_back(inspect(archive, assignment)).is_unread = true;
-    for (const Piece& piece : walk.tools_copies) {
+    for (const Piece& piece : contents.tools_copies) {
         Inspected& copy = files.emplace_back(inspect(piece, assignment));
         copy.is_tools_copy = true;
         copy.exercise = nullptr;
@@ -334,23 +169,24 @@ bool needs_no_review(const Inspected& file, const Assignment& assignment, bool i
 
 std::vector<Notice> read_delivery(Submission& submission, const std::vector<ChosenFile>& choices,
                                   const Assignment& assignment, const fs::path& folder) {
-    Walk walk(submission.delivery->pieces);
-    std::vector<Piece> choosable = walk.files;
-    choosable.insert(choosable.end(), walk.tools_copies.begin(), walk.tools_copies.end());
-    drop_our_files(walk.files, assignment);
-    const std::vector<Piece> includable = walk.files;
-    const std::vector<std::string> changed = drop_all_but_own_files(walk.files, assignment);
+    Contents contents = contents_of(submission.delivery->pieces);
+    std::vector<Piece> choosable = contents.files;
+    choosable.insert(choosable.end(), contents.tools_copies.begin(), contents.tools_copies.end());
+    drop_our_files(contents.files, assignment);
+    const std::vector<Piece> includable = contents.files;
+    const std::vector<std::string> changed = drop_all_but_own_files(contents.files, assignment);
     constexpr std::size_t most_problems = 5;
-    if (walk.problems.size() > most_problems) {
-        const std::size_t rest = walk.problems.size() - most_problems;
-        walk.problems.resize(most_problems);
-        walk.problems.push_back(fmt::format("{} more could not be read.", rest));
+    if (contents.problems.size() > most_problems) {
+        const std::size_t rest = contents.problems.size() - most_problems;
+        contents.problems.resize(most_problems);
+        contents.problems.push_back(fmt::format("{} more could not be read.", rest));
     }
-    submission.problem = fmt::format("{}", fmt::join(walk.problems, " "));
+    submission.problem = fmt::format("{}", fmt::join(contents.problems, " "));
 
     std::map<const Exercise*, std::vector<Piece>> named;
-    for (Piece& file : walk.files) named[own_file_of(file, assignment).exercise].push_back(file);
-    std::vector<Inspected> files = inspect(walk, assignment);
+    for (Piece& file : contents.files)
+        named[own_file_of(file, assignment).exercise].push_back(file);
+    std::vector<Inspected> files = inspect(contents, assignment);
     std::map<const Exercise*, Assembled> assembled;
     for (const Task& task : assignment.tasks) {
         const Exercise& exercise = task.exercise;
@@ -372,7 +208,7 @@ std::vector<Notice> read_delivery(Submission& submission, const std::vector<Chos
     submission.answers.clear();
     for (const Task& task : assignment.tasks) {
         const Exercise& exercise = task.exercise;
-        auto& [answer, paths, is_chosen] = assembled[&exercise];
+        auto& [answer, paths, is_chosen, unchosen_headers] = assembled[&exercise];
         problem_is_told |= answer.problem == submission.problem;
         is_complete &= !answer.file.empty();
         std::optional<Outline> outline;
@@ -384,6 +220,8 @@ std::vector<Notice> read_delivery(Submission& submission, const std::vector<Chos
         }
         if (answer.problem.empty() && !is_chosen)
             answer.problem = doubt_about(exercise, outline, files, assignment);
+        if (answer.problem.empty())
+            answer.problem = doubt_about_versions(exercise, unchosen_headers, files);
         answer.other_files = hash_of_other_files(exercise, answer, files, assignment);
         if (!answer.problem.empty() || !answer.file.empty() || !answer.other_files.empty())
             submission.answers[exercise.name] = answer;
@@ -410,7 +248,7 @@ std::vector<Notice> read_delivery(Submission& submission, const std::vector<Chos
                                        in_a_list(folders, 5))});
     }
     std::vector<std::string> unmatched;
-    for (std::size_t at = 0; at < walk.files.size(); ++at) {
+    for (std::size_t at = 0; at < contents.files.size(); ++at) {
         if (files[at].exercise == nullptr && !needs_no_review(files[at], assignment, is_complete))
             unmatched.push_back(files[at].path);
     }

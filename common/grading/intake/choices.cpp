@@ -3,13 +3,24 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 
+#include "grading/intake/doubts.hpp"
 #include "grading/intake/file_names.hpp"
 #include "grading/names.hpp"
 #include "toolchain/flag_paths.hpp"
 
 namespace cudalab::grading {
 namespace {
+
+/// Whether a path has these whole parts, with or without a platform's prefix.
+/// @param parts They begin and end with a slash. A second one can mark the end of both.
+bool passes_through(const std::string& path, const std::string& parts) {
+    const std::string top = path.substr(0, path.find('/'));
+    const std::optional<PlatformName> named = platform_name(top);
+    return ("/" + path).find(parts) != std::string::npos ||
+           (named && ("/" + named->file + path.substr(top.size())).starts_with(parts));
+}
 
 /// The files whose paths end as the instructor wrote, with or without a platform's prefix.
 std::vector<Piece> files_ending(const std::string& ending, const std::vector<Piece>& files) {
@@ -18,7 +29,8 @@ std::vector<Piece> files_ending(const std::string& ending, const std::vector<Pie
     for (const Piece& file : files) {
         const std::string& path = file.item.path();
         if (path == ending) whole.push_back(file);
-        if (path.ends_with("/" + ending) || file.name == ending) partial.push_back(file);
+        if (passes_through(path + "//", "/" + ending + "//") || file.name == ending)
+            partial.push_back(file);
     }
     return whole.empty() ? partial : whole;
 }
@@ -40,15 +52,40 @@ std::string role_of(const Piece& file, const Exercise& exercise, const ChosenFil
                     fmt::format("its name does not show which of {} it is", in_a_list(own)));
 }
 
-/// Whether it is a header that one of the files includes, and not an answer with a header's ending.
-bool is_included(const Piece& header, const Exercise& exercise, const std::vector<Piece>& files) {
-    const auto fits = [&](const std::string& name) { return is_named_as(header.name, name); };
-    if (kind_of_file(header.name) != FileKind::header ||
-        std::ranges::any_of(exercise.own_files(), fits))
-        return false;
-    return std::ranges::any_of(files, [&](const Piece& file) {
-        return std::ranges::any_of(outline_of(file).includes, fits);
+bool is_header(const std::string& name) {
+    return kind_of_file(name) == FileKind::header;
+}
+
+/// The name in the `#include` that a chosen file is for. Nothing if it is the answer, which may
+/// have a header's ending too.
+std::optional<std::string> included_as(const Piece& chosen, const Exercise& exercise,
+                                       const std::vector<Piece>& files, const ChosenFile& choice) {
+    const auto fits = [&](const std::string& name) { return is_named_as(chosen.name, name); };
+    const std::vector<std::string> own = exercise.own_files();
+    if (std::ranges::any_of(own, fits)) return std::nullopt;
+    std::set<std::string> included;
+    for (const Piece& file : files) included.merge(outline_of(file).includes);
+    std::erase_if(included, std::not_fn(is_header));
+    if (std::ranges::any_of(included, fits)) return chosen.name;
+    if (!is_header(chosen.name) || std::ranges::any_of(own, is_header)) return std::nullopt;
+
+    const Outline outline = outline_of(chosen);
+    std::erase_if(included, [&](const std::string& name) {
+        return !may_replace(chosen.name, outline, name, {}) &&
+               std::ranges::none_of(files, [&](const Piece& header) {
+                   return is_named_as(header.name, name) &&
+                          may_replace(chosen.name, outline, name, outline_of(header));
+               });
     });
+    if (included.size() == 1) return *included.begin();
+    const Outline starter = outline_of(read_answer(exercise, exercise.starter).text);
+    const auto is_there = [&](const auto& each) { return outline.functions.contains(each.first); };
+    if (included.empty() &&
+        (starter.functions.empty() || std::ranges::any_of(starter.functions, is_there)))
+        return std::nullopt;
+    throw BadChoice(choice,
+                    "it is a header, and it is not clear which #include it is for. Give it that "
+                    "name in the download");
 }
 
 Chosen files_meant_by(const ChosenFile& choice, const Exercise& exercise,
@@ -63,13 +100,14 @@ Chosen files_meant_by(const ChosenFile& choice, const Exercise& exercise,
                                             in_a_list(paths_of(fitting), 5)));
     }
     if (!fitting.empty()) {
-        if (is_included(fitting.front(), exercise, files)) return {.headers = fitting};
+        if (const auto name = included_as(fitting.front(), exercise, files, choice))
+            return {.headers = {{fitting.front().item, *name}}};
         return {.own = {{role_of(fitting.front(), exercise, choice), fitting}}};
     }
 
     std::map<std::string, std::vector<Piece>> in_folder;
     for (const Piece& file : files) {
-        if (("/" + file.item.path()).find("/" + wanted + "/") == std::string::npos) continue;
+        if (!passes_through(file.item.path(), "/" + wanted + "/")) continue;
         for (const std::string& name : exercise.own_files())
             if (is_named_as(file.name, name)) in_folder[name].push_back(file);
     }

@@ -6,6 +6,7 @@
 
 #include "grading/intake/file_names.hpp"
 #include "grading/names.hpp"
+#include "toolchain/flag_paths.hpp"
 #include "toolchain/outline.hpp"
 
 namespace cudalab::grading {
@@ -138,6 +139,26 @@ private:
     Outline starter_ = starter_of(exercise_);
 };
 
+/// How many folders up and down lead from one file to the other.
+std::ptrdiff_t steps_between(const Inspected& from, const Inspected& to) {
+    const fs::path way = fs::path(to.path).lexically_relative(fs::path(from.path).parent_path());
+    return std::distance(way.begin(), way.end());
+}
+
+/// Whether some other program of the student's includes `file`, and not `header`.
+bool serves_another(const Inspected& file, const Inspected& header, const Exercise& exercise,
+                    const std::vector<Inspected>& files) {
+    return std::ranges::any_of(files, [&](const Inspected& user) {
+        const auto means_file = [&](const std::string& name) {
+            return is_named_as(file.name, name) &&
+                   (!is_named_as(header.name, name) ||
+                    steps_between(user, file) < steps_between(user, header));
+        };
+        return &user != &file && !user.is_tools_copy && !user.part_of.contains(&exercise) &&
+               std::ranges::any_of(user.outline.includes, means_file);
+    });
+}
+
 }  // namespace
 
 bool has_function_of(const std::string& exercise, const Inspected& file,
@@ -168,6 +189,39 @@ std::string doubt_about_headers(const Exercise& exercise, const Answer& answer,
                     "includes are compiled.",
                     name, function, file.path);
             }
+        }
+    }
+    return "";
+}
+
+bool may_replace(const std::string& name, const Outline& outline, const std::string& included_as,
+                 const Outline& header) {
+    if (is_named_as(name, included_as)) return true;
+    const auto is_rewritten = [&](const auto& function) {
+        const auto old = header.functions.find(function.first);
+        return old != header.functions.end() && old->second != function.second;
+    };
+    return kind_of_file(name) == FileKind::header &&
+           !outline.includes.contains(folded(included_as)) &&
+           (resembles(fs::path(name).stem(), fs::path(included_as).stem()) ||
+            std::ranges::any_of(outline.functions, is_rewritten));
+}
+
+std::string doubt_about_versions(const Exercise& exercise,
+                                 const std::map<std::string, std::string>& headers,
+                                 const std::vector<Inspected>& files) {
+    for (const auto& [path, included_as] : headers) {
+        const auto header = std::ranges::find(files, path, &Inspected::path);
+        if (header == files.end()) continue;
+        for (const Inspected& file : files) {
+            if (file.part_of.contains(&exercise) || file.exercise != nullptr ||
+                file.is_tools_copy || !file.has_content ||
+                file.outline.code == header->outline.code ||
+                !may_replace(file.name, file.outline, included_as, header->outline) ||
+                serves_another(file, *header, exercise, files))
+                continue;
+            return fmt::format("It is not clear which header is meant by {}: {} and {} differ.",
+                               included_as, shortened(path, 200), shortened(file.path, 200));
         }
     }
     return "";

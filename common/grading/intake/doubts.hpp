@@ -35,6 +35,17 @@ bool has_function_of(const std::string& exercise, const Inspected& file,
 std::string doubt_about_headers(const Exercise& exercise, const Answer& answer,
                                 const std::vector<Inspected>& files);
 
+/// Whether a file may be another version of a header, going by its name or by its functions.
+/// @param included_as The header's file name in its `#include`.
+bool may_replace(const std::string& name, const Outline& outline, const std::string& included_as,
+                 const Outline& header);
+
+/// Which unused file may be a newer version of one of an answer's headers, as a sentence; or "".
+/// @param headers The file name in each one's `#include`, by its path.
+std::string doubt_about_versions(const Exercise& exercise,
+                                 const std::map<std::string, std::string>& headers,
+                                 const std::vector<Inspected>& files);
+
 /// Why the exercise must not be given a mark, as a sentence; or "".
 /// @param answer The file that is named for the exercise, if there is one.
 /// @param files All that the student handed in.

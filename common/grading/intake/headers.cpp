@@ -111,7 +111,7 @@ private:
 
         const std::string text = read_header(*files.front());
         for (const Piece* file : files) {
-            result_.paths.insert(file->item.path());
+            result_.included_as[file->item.path()] = fs::path(tidy_name(include)).filename();
             if (file == files.front() || read_header(*file) == text) continue;
             throw Refused(fmt::format("it includes {}, which may be {} or {}", tidy_name(include),
                                       path, file->item.path()));
@@ -165,12 +165,11 @@ WithHeaders with_headers(const Exercise& exercise, const std::map<std::string, P
                          const std::vector<Piece>& others, const Chosen& chosen) {
     constexpr int most_copies = 20;
     WithHeaders found = HeaderSearch(exercise, others, chosen.headers).follow(own);
-    if (found.paths.empty()) return found;
+    if (found.included_as.empty()) return found;
     // Files with the same code are different answers if they lie beside different headers.
     for (int copies = 0; const auto& [name, file] : own) {
-        if (chosen.own.contains(name)) continue;
         const std::string code = outline_of(file).code;
-        for (const Piece& copy : others) {
+        for (const Piece& copy : chosen.own.contains(name) ? chosen.own.at(name) : others) {
             if (copy.item.path() == file.item.path() || outline_of(copy).code != code ||
                 code.empty())
                 continue;

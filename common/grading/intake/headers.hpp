@@ -11,7 +11,8 @@ struct WithHeaders {
     /// The answer's files and its headers. Each header has a plain name, which the `#include`
     /// lines now use, so no student's path reaches the disk or nvcc. No line has moved.
     Texts texts;
-    std::set<std::string> paths;  ///< Of the headers, in the download.
+    /// The file name in each header's `#include`, by the header's path in the download.
+    std::map<std::string, std::string> included_as;
 };
 
 /// @param own The exercise's files, by the names that it gives them.

@@ -46,6 +46,11 @@ public:
             !author.is_team_member && by_team_.contains(team)) {
             if (spellings_[team].size() > 1)
                 return {.problem = "fits more than one group of the sheet"};
+            const auto is_outsider = [&](const Enrolled* row) {
+                return std::ranges::count(by_team_[team], row) == 0;
+            };
+            if (name == id && std::ranges::any_of(by_folder_[folded(id)], is_outsider))
+                return {.problem = "fits both a student and a group of the sheet"};
             return {by_team_[team], true};
         }
         // Only a platform's download gives both a name and an id.

@@ -1,0 +1,94 @@
+#include "grading/intake/course_files.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "grading/intake/exercise_folders.hpp"
+
+namespace cudalab::grading {
+namespace {
+
+/// Whether it is an unchanged copy of a lab's own file, such as its lesson or a test.
+bool is_lab_material(const Piece& file, const Assignment& assignment) try {
+    std::set<fs::path> folders;
+    for (const Task& task : assignment.tasks) {
+        const fs::path lab = task.exercise.starter.parent_path();
+        folders.insert({lab, lab.parent_path()});
+    }
+    const auto is_copy_of = [&](const fs::path& ours) {
+        std::error_code absent;
+        return fs::file_size(ours, absent) == file.item.size() && !absent &&
+               read_file(ours) == file.item.read(limits::answer_bytes);
+    };
+    // As in 01-indexing/tests/squares.cpp.
+    constexpr int deepest = 3;
+    fs::path rest = file.item.path();
+    fs::path ending;
+    for (int depth = 0; depth < deepest && rest.has_filename();
+         ++depth, rest = rest.parent_path()) {
+        ending = depth == 0 ? rest.filename() : rest.filename() / ending;
+        if (std::ranges::any_of(
+                folders, [&](const fs::path& folder) { return is_copy_of(folder / ending); }))
+            return true;
+    }
+    return false;
+} catch (const Refused&) {
+    return false;
+}
+
+}  // namespace
+
+OwnFile own_file_of(const Piece& file, const Assignment& assignment) {
+    return own_file_named(file.name, file.item.path(), assignment);
+}
+
+void drop_course_material(std::vector<Piece>& files, const Exercise& exercise,
+                          const std::string& name) {
+    for (const auto& material :
+         {std::pair("solutions", exercise.solution), std::pair("labs", exercise.starter)}) {
+        const fs::path ours = exercise.file_in(material.second, name);
+        const std::string place =
+            fmt::format("/{}/{}/{}{}", material.first, exercise.lab,
+                        exercise.is_folder() ? exercise.name + "/" : "", name);
+        const auto found = std::ranges::find_if(files, [&](const Piece& file) {
+            return file.item.path().ends_with(place) &&
+                   (!fs::exists(ours) || file.item.read(limits::answer_bytes) == read_file(ours));
+        });
+        if (found != files.end() && files.size() > 1) files.erase(found);
+    }
+}
+
+void drop_our_files(std::vector<Piece>& files, const Assignment& assignment) {
+    const std::vector<std::string> all = paths_of(files);
+    const std::set<std::string> paths(all.begin(), all.end());
+    std::vector<std::string> prefixes;
+    std::set<std::string> launchers;
+    for (const std::string& path : paths) {
+        const std::string top = path.substr(0, path.rfind('/') + 1);
+        if (path != top + "cudalab" || !paths.contains(top + "labs/explanations.toml")) continue;
+        for (const char* prefix :
+             {"common/", "docs/", "labs/", "course-labs/", "solutions/", "tests/", ".", "README.md",
+              "CHANGELOG.md", "LICENSE", "CMake", "environment.yml", "biome.json"})
+            prefixes.push_back(top + prefix);
+        launchers.insert(path);
+    }
+    std::erase_if(files, [&](const Piece& file) {
+        const std::string& path = file.item.path();
+        const auto is_below = [&](const std::string& prefix) { return path.starts_with(prefix); };
+        if (path.ends_with(".html") && paths.contains(fs::path(path).replace_extension(".cu")))
+            return true;
+        if (own_file_of(file, assignment).exercise != nullptr) return false;
+        // Some students work in the lab's folder itself.
+        const auto is_work_for = [&](const Task& task) {
+            return is_source(file.name) &&
+                   fs::path(path).parent_path().filename() == task.exercise.lab;
+        };
+        return launchers.contains(path) || is_lab_material(file, assignment) ||
+               (std::ranges::any_of(prefixes, is_below) &&
+                std::ranges::none_of(assignment.tasks, is_work_for));
+    });
+}
+
+}  // namespace cudalab::grading

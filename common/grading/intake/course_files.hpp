@@ -1,0 +1,20 @@
+/// @file
+/// Tells the course's files from a student's, where both were handed in together.
+#pragma once
+
+#include "grading/intake/answers.hpp"
+#include "grading/intake/file_names.hpp"
+
+namespace cudalab::grading {
+
+OwnFile own_file_of(const Piece& file, const Assignment& assignment);
+
+/// In a copy of the whole workbook, its starter and its solution lie beside the student's answer.
+void drop_course_material(std::vector<Piece>& files, const Exercise& exercise,
+                          const std::string& name);
+
+/// Takes out what cudalab itself put among a student's files: the pages of `cudalab view`, a lab's
+/// own files, and the source and manual in a copy of the whole workbook.
+void drop_our_files(std::vector<Piece>& files, const Assignment& assignment);
+
+}  // namespace cudalab::grading
