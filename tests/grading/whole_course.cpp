@@ -241,3 +241,15 @@ TEST_CASE_METHOD(WholeCourse, "a class with every feature gets exactly the marks
     CHECK(on_gradescope.at("score") == 13.6);
     CHECK_THAT(on_gradescope.dump(), ContainsSubstring("PENDING: staff mark report"));
 }
+
+TEST_CASE_METHOD(Classroom, "a rubric leaves part marks for an answer that drops only the tail") {
+    const fs::path assignment = scratch.path() / "week.toml";
+    replace_file(assignment,
+                 "format = 1\n[[exercise]]\nname = 'coalesce'\nweight = 10\nspeed_percent = 40\n");
+    replace_file(submissions / "a/coalesce.cu",
+                 replaced(read_file(catalogue().exercise("coalesce").solution), "i < n;",
+                          "i < n / threads * threads;"));
+    grade({"--assignment", assignment});
+    CHECK(marks("coalesce:correctness").at("a") == "3");
+    CHECK(marks("coalesce:speed").at("a") == "4");
+}

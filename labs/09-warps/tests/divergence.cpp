@@ -57,6 +57,11 @@ TEST_CASE("even elements are stirred and odd ones are shaken, for any n") {
     require_scrambled(large_size, 1024, 2);
 }
 
+// Under a rubric, this leaves part marks for an answer that is wrong only at an edge.
+TEST_CASE("a size that fills whole blocks gets the right values") {
+    require_scrambled(512, 256, 20);
+}
+
 TEST_CASE("the lanes of each warp agree, so it runs only one loop", "[points=3][speed]") {
     require_agreement(8, 256, 20);
 }

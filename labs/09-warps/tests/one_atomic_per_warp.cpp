@@ -75,6 +75,11 @@ TEST_CASE("each row's positive values are listed once, with no gaps") {
     require_kept(counting, (1 << 16) + 96, 256);
 }
 
+// Under a rubric, this leaves part marks for an answer that is wrong only at an edge.
+TEST_CASE("rows that fill whole blocks have their positive values listed") {
+    require_kept(mixed_values(512), 256, 256);
+}
+
 TEST_CASE("a warp takes all of its tickets with one atomic", "[points=4][speed]") {
     require_few_atomics(mixed_values(1024), 512, 256);
     require_few_atomics(mixed_values(1000), 160, 96);

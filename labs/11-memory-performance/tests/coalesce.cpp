@@ -53,6 +53,11 @@ TEST_CASE("any grid scales any number of elements") {
     require_scaled(values, 0.1F, 257, 256);
 }
 
+// Under a rubric, this leaves part marks for an answer that is wrong only at an edge.
+TEST_CASE("a size that the grid divides evenly is scaled") {
+    require_scaled(1024, 2, 128);
+}
+
 TEST_CASE("each sector of the input is read once", "[points=2][speed]") {
     require_whole_sectors(Counter::global_load_sectors, 4096, 2, 128);
     require_whole_sectors(Counter::global_load_sectors, 3072, 6, 64);

@@ -115,6 +115,11 @@ TEST_CASE("the histogram is still right, with few bins and with many") {
     require_counted(large_size, 1);
 }
 
+// Under a rubric, this leaves part marks for an answer that is wrong only at an edge.
+TEST_CASE("the histogram is still right for a size that fills whole blocks") {
+    require_counted(2048, 16);
+}
+
 TEST_CASE("the block size gives the highest occupancy, on any card", "[points=3][speed]") {
     require_on_several_cards(HasTheHighestOccupancy());
 }

@@ -52,6 +52,11 @@ TEST_CASE("each rating is still the sum of the 32 best scores") {
     require_rated(random_values(2 * large_size, 0, 999), large_size, 256, {.counts_traffic = true});
 }
 
+// Under a rubric, this leaves part marks for an answer that is wrong only at an edge.
+TEST_CASE("the ratings are still right for a size that fills whole blocks") {
+    require_rated(distinct_ints(64 * 64), 64, 32);
+}
+
 TEST_CASE("each score is still read once", "[speed]") {
     REQUIRE_THAT(counted_rating(),
                  StaysWithin(Counter::global_load_sectors, 64 * 96 / 8,

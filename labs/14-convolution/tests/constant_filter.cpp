@@ -62,6 +62,11 @@ TEST_CASE("each call still uses its own filter, of any radius") {
     require_convolved(easy_filtering(301, 230, 1), {.counts_traffic = true});
 }
 
+// Under a rubric, this leaves part marks for an answer that is wrong only at an edge.
+TEST_CASE("an image that fills whole blocks is filtered") {
+    require_convolved(easy_filtering(64, 32, 1));
+}
+
 TEST_CASE("the weights come from constant memory, and only pixels from global",
           "[points=4][speed]") {
     const Run run = require_convolved(easy_filtering(64, 32, 2), {.counts_costs = true});

@@ -48,6 +48,11 @@ TEST_CASE("an image of any size is still blurred") {
     require_blurred(301, 230, {.counts_traffic = true});
 }
 
+// Under a rubric, this leaves part marks for an answer that is wrong only at an edge.
+TEST_CASE("an image that fills whole blocks is blurred") {
+    require_blurred(64, 32);
+}
+
 TEST_CASE("a pixel takes two short sums, and both passes are coalesced", "[points=6][speed]") {
     constexpr auto pixels = std::uint64_t{128} * 64;
     const Run run = require_blurred(128, 64, {.counts_costs = true});

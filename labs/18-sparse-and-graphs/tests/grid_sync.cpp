@@ -76,6 +76,11 @@ TEST_CASE("every cell has its temperature after the last step") {
     require_diffused(1, 2);
 }
 
+// Under a rubric, this leaves part marks for an answer that is wrong only at an edge.
+TEST_CASE("a ring that fills whole blocks gets its temperatures") {
+    require_diffused(1024, 2);
+}
+
 TEST_CASE("one launch makes all the steps", "[points=3][speed]") {
     REQUIRE_THAT(require_diffused(700, 5), LaunchesOnce());
 }

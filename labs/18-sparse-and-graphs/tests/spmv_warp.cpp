@@ -12,6 +12,11 @@ TEST_CASE("rows of any length get their product with x") {
     require_product({random_values(2100, 30, 35), 100'000}, 32, 256);
 }
 
+// Under a rubric, this leaves part marks for an answer that is wrong only at an edge.
+TEST_CASE("rows that fill whole warps get their product with x") {
+    require_product({{32, 64, 96, 32}, 300}, 32, 128);
+}
+
 TEST_CASE("the lanes of a warp share a long row", "[points=3][speed]") {
     auto lengths = random_values(50, 0, 8);
     lengths[17] = 2000;
