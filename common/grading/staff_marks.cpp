@@ -47,8 +47,11 @@ public:
             }
             for (Submission* whose : found) {
                 if (const auto [first, is_new] = marked_on_line.emplace(whose, row.line); !is_new)
-                    throw sheet_.error(row,
-                                       fmt::format("line {} already sets this", first->second));
+                    throw sheet_.error(
+                        row, fmt::format("line {} already sets this{}", first->second,
+                                         whose->team.empty()
+                                             ? ""
+                                             : ". If a group's members differ, give each a row"));
                 whose->staff[part.name] = {*mark,
                                            valid_text(row[column(comment_heading(part.name))])};
             }

@@ -127,7 +127,9 @@ TEST_CASE_METHOD(HandedInClass,
 
 TEST_CASE_METHOD(HandedInClass, "a header that nothing includes may be the corrected one") {
     const std::string fixed = "int twice(int x) { return 2 * x; }";
-    const std::string other = GENERATE("util_v2.h", "new-util.hpp", "later/util.h", "fixed.h");
+    const std::string other =
+        GENERATE("util_v2.h", "new-util.hpp", "later/util.h", "fixed.h", "util.h.new",
+                 "util_fixed.h.txt", "fixed.cu", "corrected.inc", "util");
     hand_in({{"a/lab/squares.cu", "#include \"util.h\"\n" + squares},
              {"a/lab/util.h", "int twice(int x) { return x; }"},
              {"a/" + other, fixed},
@@ -144,6 +146,34 @@ TEST_CASE_METHOD(HandedInClass, "a header that nothing includes may be the corre
     CHECK(first_answer().at("util.h") != fixed);
 }
 
+TEST_CASE_METHOD(HandedInClass, "a corrected header is known by anything that it defines") {
+    const std::string header =
+        GENERATE("#ifndef A\n#define A\n#define TWICE(x) \\\r\n (@ * (x))\n#endif\n",
+                 "namespace mine {\nconstexpr int step = @;\n}\n",
+                 "struct Twice {\n int operator()(int x) const { return @ * x; }\n};\n");
+    Texts files{{"a/squares.cu", "#include \"util.h\"\n" + squares},
+                {"a/util.h", replaced(header, "@", "1")},
+                {"a/corrected.h", replaced(header, "@", "2")},
+                {"a/round_trip.cu", round_trip}};
+    hand_in(files);
+    CHECK(marks() == "a=");
+    CHECK(marks("student,exercise,file\na,squares,corrected.h\n") == "a=5");
+    CHECK(first_answer().at("util.h") == files["a/corrected.h"]);
+    files["a/corrected.h"] = files["a/util.h"] + "int more;";
+    hand_in(files);
+    CHECK(marks() == "a=5");
+}
+
+TEST_CASE_METHOD(HandedInClass, "an answer takes the header in its own part of the folders") {
+    const std::string include = "#include \"op.h\"\n";
+    hand_in({{"a/one/src/squares.cu", include + squares},
+             {"a/one/include/op.h", "int one;"},
+             {"a/two/src/round_trip.cu", include + round_trip},
+             {"a/two/include/op.h", "int two;"}});
+    CHECK(marks() == "a=5");
+    CHECK(first_answer().at("op.h") == "int one;");
+}
+
 TEST_CASE_METHOD(HandedInClass, "a header that is chosen for one answer is in doubt for another") {
     hand_in({{"a/squares.cu", "#include \"util.h\"\n" + squares},
              {"a/round_trip.cu", "#include \"util.h\"\n" + round_trip},
@@ -156,10 +186,12 @@ TEST_CASE_METHOD(HandedInClass, "a header that is chosen for one answer is in do
 
 TEST_CASE_METHOD(HandedInClass, "a header with another purpose raises no doubt") {
     hand_in({{"a/lab/squares.cu", "#include \"util.h\"\n" + squares},
-             {"a/lab/util.h", "int one;"},
+             {"a/lab/util.h", "constexpr int one = 1;"},
+             {"a/lab/timer_util.h", "double now() { return 0; }"},
+             {"a/lab/try.cpp", "constexpr int one = 2; int main() {}"},
              {"a/lab/util.h.bak", "int older;"},
              {"a/lab/timer.h", "int unrelated;"},
-             {"a/copy/util.h", "int  one;  // The same code."},
+             {"a/copy/util.h", "constexpr int one=1;  // The same code."},
              {"a/game/main.cu", "#include \"lib/util.h\"\n"},
              {"a/game/lib/util.h", "int other;"},
              {"a/round_trip.cu", round_trip}});

@@ -221,7 +221,7 @@ std::vector<Notice> read_delivery(Submission& submission, const std::vector<Chos
         if (answer.problem.empty() && !is_chosen)
             answer.problem = doubt_about(exercise, outline, files, assignment);
         if (answer.problem.empty())
-            answer.problem = doubt_about_versions(exercise, unchosen_headers, files);
+            answer.problem = doubt_about_versions(exercise, unchosen_headers, files, assignment);
         answer.other_files = hash_of_other_files(exercise, answer, files, assignment);
         if (!answer.problem.empty() || !answer.file.empty() || !answer.other_files.empty())
             submission.answers[exercise.name] = answer;
@@ -263,9 +263,7 @@ std::vector<Notice> read_delivery(Submission& submission, const std::vector<Chos
 }  // namespace
 
 Outline outline_of(const Piece& file) try {
-    return is_source(file.name) || file.name.ends_with(".txt")
-               ? outline_of(file.item.read(limits::answer_bytes))
-               : Outline();
+    return is_document(file.name) ? Outline() : outline_of(file.item.read(limits::answer_bytes));
 } catch (const Refused&) {
     return {};
 }

@@ -14,7 +14,7 @@ struct Piece {
     std::string name;  ///< Without what a platform put before it.
 };
 
-/// Empty unless it is a source file that can be read.
+/// Empty for a document or a picture, and for a file that cannot be read.
 Outline outline_of(const Piece& file);
 
 std::vector<std::string> paths_of(const std::vector<Piece>& files);

@@ -63,29 +63,32 @@ std::optional<std::string> included_as(const Piece& chosen, const Exercise& exer
     const auto fits = [&](const std::string& name) { return is_named_as(chosen.name, name); };
     const std::vector<std::string> own = exercise.own_files();
     if (std::ranges::any_of(own, fits)) return std::nullopt;
-    std::set<std::string> included;
-    for (const Piece& file : files) included.merge(outline_of(file).includes);
-    std::erase_if(included, std::not_fn(is_header));
-    if (std::ranges::any_of(included, fits)) return chosen.name;
-    if (!is_header(chosen.name) || std::ranges::any_of(own, is_header)) return std::nullopt;
-
     const Outline outline = outline_of(chosen);
-    std::erase_if(included, [&](const std::string& name) {
-        return !may_replace(chosen.name, outline, name, {}) &&
-               std::ranges::none_of(files, [&](const Piece& header) {
-                   return is_named_as(header.name, name) &&
-                          may_replace(chosen.name, outline, name, outline_of(header));
-               });
-    });
-    if (included.size() == 1) return *included.begin();
     const Outline starter = outline_of(read_answer(exercise, exercise.starter).text);
     const auto is_there = [&](const auto& each) { return outline.functions.contains(each.first); };
-    if (included.empty() &&
-        (starter.functions.empty() || std::ranges::any_of(starter.functions, is_there)))
+    const bool may_be_answer = starter.functions.empty() || outline.has_main ||
+                               std::ranges::any_of(starter.functions, is_there);
+    if (may_be_answer && !is_header(chosen.name)) return std::nullopt;
+
+    std::set<std::string> included;
+    for (const Piece& file : files) included.merge(outline_of(file).includes);
+    std::erase_if(included, [&](const std::string& name) {
+        return std::ranges::any_of(
+            own, [&](const std::string& file) { return is_named_as(name, file); });
+    });
+    if (std::ranges::any_of(included, fits)) return chosen.name;
+    std::erase_if(included, [&](const std::string& name) {
+        return std::ranges::none_of(files, [&](const Piece& header) {
+            return is_named_as(header.name, name) &&
+                   may_replace(chosen.name, outline, name, outline_of(header));
+        });
+    });
+    if (included.size() == 1) return *included.begin();
+    if (included.empty() && (may_be_answer || !is_header(chosen.name) || own.size() > 1))
         return std::nullopt;
     throw BadChoice(choice,
-                    "it is a header, and it is not clear which #include it is for. Give it that "
-                    "name in the download");
+                    "it is not clear which #include it is for. In the download, rename it to "
+                    "the name in that #include");
 }
 
 Chosen files_meant_by(const ChosenFile& choice, const Exercise& exercise,

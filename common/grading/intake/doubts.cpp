@@ -129,7 +129,10 @@ private:
         // An outline leaves out `main`, which may be all that a program has.
         const bool has_code =
             exercise_.is_program ? !outline.code.empty() : !outline.functions.empty();
-        return has_near_name(file) && is_source(file.name) && !is_test_program && !is_copy &&
+        // As in `shapes.cuh.new`.
+        const bool is_named_as_source =
+            is_source(file.name) || (!file.is_opaque && is_source(fs::path(file.name).stem()));
+        return has_near_name(file) && is_named_as_source && !is_test_program && !is_copy &&
                (file.is_opaque || has_code);
     }
 
@@ -197,25 +200,35 @@ std::string doubt_about_headers(const Exercise& exercise, const Answer& answer,
 bool may_replace(const std::string& name, const Outline& outline, const std::string& included_as,
                  const Outline& header) {
     if (is_named_as(name, included_as)) return true;
-    const auto is_rewritten = [&](const auto& function) {
-        const auto old = header.functions.find(function.first);
-        return old != header.functions.end() && old->second != function.second;
-    };
-    return kind_of_file(name) == FileKind::header &&
-           !outline.includes.contains(folded(included_as)) &&
-           (resembles(fs::path(name).stem(), fs::path(included_as).stem()) ||
-            std::ranges::any_of(outline.functions, is_rewritten));
+    // A program that tries the header out is no version of it.
+    if (is_editors_backup(name) || outline.has_main ||
+        outline.includes.contains(folded(included_as)))
+        return false;
+    bool shares_a_name = false;
+    for (const auto& [defined, value] : outline.definitions) {
+        const auto old = header.definitions.find(defined);
+        if (old == header.definitions.end()) continue;
+        if (old->second != value) return true;
+        shares_a_name = true;
+    }
+    const bool only_names_can_tell = outline.definitions.empty() || header.definitions.empty();
+    return name.starts_with(included_as + ".") ||
+           (kind_of_file(name) == FileKind::header && (shares_a_name || only_names_can_tell) &&
+            resembles(fs::path(name).stem(), fs::path(included_as).stem()));
 }
 
 std::string doubt_about_versions(const Exercise& exercise,
                                  const std::map<std::string, std::string>& headers,
-                                 const std::vector<Inspected>& files) {
+                                 const std::vector<Inspected>& files,
+                                 const Assignment& assignment) {
     for (const auto& [path, included_as] : headers) {
         const auto header = std::ranges::find(files, path, &Inspected::path);
         if (header == files.end()) continue;
         for (const Inspected& file : files) {
             if (file.part_of.contains(&exercise) || file.exercise != nullptr ||
                 file.is_tools_copy || !file.has_content ||
+                (file.is_opaque && !is_source(file.name)) ||
+                is_for_other_exercise(file.name, assignment) ||
                 file.outline.code == header->outline.code ||
                 !may_replace(file.name, file.outline, included_as, header->outline) ||
                 serves_another(file, *header, exercise, files))

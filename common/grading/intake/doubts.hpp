@@ -35,7 +35,7 @@ bool has_function_of(const std::string& exercise, const Inspected& file,
 std::string doubt_about_headers(const Exercise& exercise, const Answer& answer,
                                 const std::vector<Inspected>& files);
 
-/// Whether a file may be another version of a header, going by its name or by its functions.
+/// Whether a file may be another version of a header, going by its name or by what it defines.
 /// @param included_as The header's file name in its `#include`.
 bool may_replace(const std::string& name, const Outline& outline, const std::string& included_as,
                  const Outline& header);
@@ -44,7 +44,7 @@ bool may_replace(const std::string& name, const Outline& outline, const std::str
 /// @param headers The file name in each one's `#include`, by its path.
 std::string doubt_about_versions(const Exercise& exercise,
                                  const std::map<std::string, std::string>& headers,
-                                 const std::vector<Inspected>& files);
+                                 const std::vector<Inspected>& files, const Assignment& assignment);
 
 /// Why the exercise must not be given a mark, as a sentence; or "".
 /// @param answer The file that is named for the exercise, if there is one.

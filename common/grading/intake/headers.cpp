@@ -94,8 +94,16 @@ private:
             };
             if (std::ranges::all_of(named, is_elsewhere)) continue;
             std::erase_if(named, is_elsewhere);
-            break;
+            return named;
         }
+        // Each exercise may have a folder of its own, with `src` and `include` in it.
+        const auto folders_shared = [&](const Piece* file) {
+            const fs::path place = file->item.path();
+            return std::distance(place.begin(), std::ranges::mismatch(place, from).in1);
+        };
+        std::ptrdiff_t most = 0;
+        for (const Piece* file : named) most = std::max(most, folders_shared(file));
+        std::erase_if(named, [&](const Piece* file) { return folders_shared(file) < most; });
         return named;
     }
 

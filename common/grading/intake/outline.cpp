@@ -1,11 +1,13 @@
 #include "grading/intake/outline.hpp"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <vector>
 
 #include "base/files.hpp"
 #include "grading/names.hpp"
 #include "toolchain/outline.hpp"
+#include "toolchain/pattern.hpp"
 
 namespace cudalab::grading {
 namespace {
@@ -37,6 +39,7 @@ std::string fingerprint_of(Words words, std::string text = "") {
 void add_functions(Words words, Outline& outline) {
     const auto functions = functions_in(words);
     for (const FunctionOutline& function : functions) {
+        outline.has_main |= function.name == "main";
         // Any program has a main, so it says nothing about which exercise this is.
         if (!is_identifier(function.name) || function.name == "main") continue;
         std::string& shared_by_overloads = outline.functions[std::string(function.name)];
@@ -46,6 +49,45 @@ void add_functions(Words words, Outline& outline) {
         for (const std::string_view word : function.body) {
             if (outline.functions.contains(std::string(word)))
                 outline.uses[std::string(function.name)].emplace(word);
+        }
+    }
+}
+
+/// Macros with a value, and the constants and classes outside functions.
+void add_definitions(std::string_view text, Words words, Outline& outline) {
+    outline.definitions = outline.functions;
+    const auto define = [&](std::string_view name, Words value) {
+        if (!is_identifier(name) || value.empty()) return;
+        std::string& known = outline.definitions[std::string(name)];
+        known = fingerprint_of(value, known);
+    };
+    bool is_constant = false;
+    for (std::size_t at = 0; at + 2 < words.size(); ++at) {
+        const std::string_view word = words[at];
+        const Words rest = words.subspan(at + 1);
+        if (word == "#" && rest[0] == "define") {
+            std::size_t end = text.find('\n', word.data() - text.data());
+            while (end != std::string_view::npos &&
+                   Pattern(R"(\\\r?$)").is_in(text.substr(end - 2, 2)))
+                end = text.find('\n', end + 1);
+            const auto is_after = [&](std::string_view next) {
+                return static_cast<std::size_t>(next.data() - text.data()) > end;
+            };
+            const Words value(rest.begin() + 2, std::ranges::find_if(rest.subspan(2), is_after));
+            define(rest[1], value);
+            at += 2 + value.size();
+        } else if (word == "{" && at >= 2 &&
+                   !has_any(words.subspan(at - 2, 2), {"namespace", "extern"})) {
+            const std::size_t end = closing_bracket(words, at);
+            if (is_one_of(words[at - 2], {"struct", "class"}))
+                define(words[at - 1], words.subspan(at, end - at));
+            at = end;
+            is_constant = false;
+        } else if (word == "=" && is_constant) {
+            define(words[at - 1], {rest.begin(), std::ranges::find(rest, ";")});
+            is_constant = false;
+        } else if (is_one_of(word, {"const", "constexpr", "__constant__", ";", "(", ")"})) {
+            is_constant = is_identifier(word);
         }
     }
 }
@@ -70,6 +112,7 @@ Outline outline_of(std::string text) {
     const std::vector<std::string_view> words = words_of(text);
     Outline outline{.code = words.empty() ? "" : fingerprint_of(words)};
     add_functions(words, outline);
+    add_definitions(text, words, outline);
     std::string_view previous;
     for (const std::string_view token : words) {
         // The error-check library is always there, whether or not a copy was handed in.
