@@ -36,7 +36,8 @@ FileVersions plain_answers(const StudentMarks& marks, const Submission& submissi
         const auto answer = submission.answers.find(mark.exercise);
         const auto as_found = marks.files.find(mark.exercise);
         if (answer == submission.answers.end() || !answer->second.problem.empty() ||
-            mark.sha256.empty() || mark.state == State::empty || mark.state == State::untouched)
+            !answer->second.problem_if_marks_lost.empty() || mark.sha256.empty() ||
+            mark.state == State::empty || mark.state == State::untouched)
             continue;
         if (as_found != marks.files.end() && as_found->second.starts_with(mark.sha256))
             versions[mark.exercise] = fmt::format("{}/alone", mark.sha256);
@@ -185,11 +186,26 @@ Score after_arithmetic(Score score, const std::string& exercise, double maximum,
     return rounded(std::clamp(*score * scale + added, 0.0, most) + extra_credit);
 }
 
+/// This is no part of a verdict, which students with other files share.
+void withhold_doubtful_losses(StudentMarks& marks, const Submission& submission) {
+    for (ExerciseMark& mark : marks.exercises) {
+        const auto answer = submission.answers.find(mark.exercise);
+        if (answer == submission.answers.end() || answer->second.problem_if_marks_lost.empty() ||
+            !mark.score || *mark.score >= rounded(mark.max_score))
+            continue;
+        mark.state = State::not_graded;
+        mark.reason = answer->second.problem_if_marks_lost;
+        mark.score.reset();
+        mark.parts.reset();
+    }
+}
+
 }  // namespace
 
 std::vector<Notice> add_up(StudentMarks& marks, const Submission& submission,
                            const Assignment& assignment, const std::vector<Adjustment>& adjustments,
                            const StudentMarks* previous) {
+    withhold_doubtful_losses(marks, submission);
     marks.team = submission.team;
     // Choosing a file is not a change to what was handed in.
     marks.files = submission.versions_as_found.empty() ? versions_of(marks.exercises)

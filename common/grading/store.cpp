@@ -277,10 +277,17 @@ std::vector<StudentMarks> Store::last_marks() const {
     return students;
 }
 
-void Store::save_marks(const std::vector<StudentMarks>& students) const {
+bool Store::had_groups() const {
+    bool had = false;
+    read(folder_ / "marks.json", [&](const Json& json) { had = json.value("groups", false); });
+    return had;
+}
+
+void Store::save_marks(const std::vector<StudentMarks>& students, bool has_groups) const {
     Json all = Json::array();
     for (const StudentMarks& marks : students) all.push_back(json_of(marks));
     Json json;
+    json["groups"] = has_groups;
     json["students"] = std::move(all);
     write(folder_ / "marks.json", std::move(json));
 }

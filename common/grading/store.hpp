@@ -47,7 +47,9 @@ public:
 
     /// The marks that were last exported, without their tests. Empty before the first export.
     std::vector<StudentMarks> last_marks() const;
-    void save_marks(const std::vector<StudentMarks>& students) const;
+    /// Whether those marks were made with a file of groups.
+    bool had_groups() const;
+    void save_marks(const std::vector<StudentMarks>& students, bool has_groups = false) const;
 
     /// The work that the tasks of a job array share.
     std::vector<Work> plan() const;

@@ -31,6 +31,8 @@ struct HandedIn {
     /// Why it must not be graded, such as another file that also fits.
     std::string problem;
     std::string other_files;  ///< A hash of the other files that may bear on its mark, if any.
+    /// Why it must not be graded if it loses marks. Another file may be what would earn them.
+    std::string problem_if_marks_lost;
 };
 
 /// What a platform says about when work was due.

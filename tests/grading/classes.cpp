@@ -72,6 +72,15 @@ TEST_CASE_METHOD(Classroom, "a regrade redoes only what changed, and a replay ch
     CHECK_THAT(grade({}, 2), ContainsSubstring("needs another release"));
 }
 
+TEST_CASE_METHOD(Classroom, "a regrade that forgets the groups is refused") {
+    hands_in("a", one_thread);
+    const fs::path groups = scratch.path() / "groups.csv";
+    replace_file(groups, "student,partner\na,b\n");
+    grade({"--groups", groups});
+    CHECK_THAT(grade({}, 2), ContainsSubstring("was graded with --groups"));
+    CHECK(marks() == Marks{{"a", "2"}, {"b", "2"}});
+}
+
 TEST_CASE_METHOD(Classroom, "after a kill, two graders at once finish only what is left") {
     for (const char* student : {"a", "b", "c"}) hands_in(student, one_thread);
     {

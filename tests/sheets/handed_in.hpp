@@ -24,7 +24,7 @@ struct HandedInClass {
             std::make_unique<grading::Gradebook>(scratch.path() / "export.csv", "", assignment);
     }
 
-    /// "ID=MARK" for each student. An answer that would be tested earns half its weight.
+    /// "ID=MARK" for each student.
     std::string marks(const std::string& adjustments_csv = "") {
         using namespace grading;
         download = find_submissions(source, assignment, scratch.path() / "answers");
@@ -41,7 +41,7 @@ struct HandedInClass {
             for (const Task& task : assignment.tasks) {
                 ExerciseMark& mark = theirs.exercises.emplace_back(
                     at_a_glance(task, submission.answer_to(task.exercise)));
-                if (mark.state == State::tested) mark.score = task.weight / 2;
+                if (mark.state == State::tested) mark.score = task.weight * share_earned;
             }
             const auto before = std::ranges::find(last.students, id,
                                                   [](const auto& each) { return each.student.id; });
@@ -66,7 +66,8 @@ struct HandedInClass {
     fs::path source = scratch.path() / "class";
     grading::Assignment assignment = small_assignment();
     std::unique_ptr<grading::Gradebook> gradebook;
-    bool remembers = false;  ///< Whether each grading is a regrade of the one before.
+    double share_earned = 0.5;  ///< By each answer that would be tested.
+    bool remembers = false;     ///< Whether each grading is a regrade of the one before.
     grading::Download download;
     grading::GradedClass graded;
 

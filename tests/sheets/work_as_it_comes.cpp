@@ -159,9 +159,72 @@ TEST_CASE_METHOD(HandedInClass, "a corrected header is known by anything that it
     CHECK(marks() == "a=");
     CHECK(marks("student,exercise,file\na,squares,corrected.h\n") == "a=5");
     CHECK(first_answer().at("util.h") == files["a/corrected.h"]);
-    files["a/corrected.h"] = files["a/util.h"] + "int more;";
-    hand_in(files);
+}
+
+TEST_CASE_METHOD(HandedInClass, "any unused header may be the correction, if marks were lost") {
+    const auto [old, fixed] = GENERATE(table<std::string, std::string>(
+        {{"using value_t = bool;", "using value_t = int;"},
+         {"enum { power = 1 };", "enum { power = 2 };"},
+         {"void twice(int x) { x *= 2; }", "void twice(int& x) { x *= 2; }"},
+         {"int twise(int x) { return 2 * x; }", "int twice(int x) { return 2 * x; }"},
+         {"#define DEBUG\nint one;", "int one;"}}));
+    hand_in({{"a/squares.cu", "#include \"cuda_runtime.h\"\n#include \"util.h\"\n" + squares},
+             {"a/util.h", old},
+             {"a/final.h", fixed},
+             {"a/round_trip.cu", round_trip}});
+    CHECK(marks() == "a=");
+    CHECK(graded.students.at(0).exercises.at(0).reason.ends_with(
+        "a/final.h may be a corrected one."));
+    const std::string choose = "student,exercise,file\na,squares,";
+    CHECK(marks(choose + "final.h\n") == "a=5");
+    CHECK(first_answer().at("util.h") == fixed);
+    CHECK(marks(choose + "util.h\n") == "a=5");
+    CHECK(first_answer().at("util.h") == old);
+    share_earned = 1;
+    CHECK(marks() == "a=10");
+}
+
+TEST_CASE_METHOD(HandedInClass, "a header that another file includes can be the corrected one") {
+    const std::string fixed = "int twice(int x) { return 2 * x; }";
+    const auto [user, code] = GENERATE_COPY(table<std::string, std::string>(
+        {{"round_trip.cu", round_trip}, {"main.cu", "int main() {}"}}));
+    const std::string header = GENERATE("util.h", "fixed.h");
+    hand_in({{"a/one/squares.cu", "#include \"util.h\"\n" + squares},
+             {"a/one/util.h", "int twice(int x) { return x; }"},
+             {"a/two/" + user, "#include \"" + header + "\"\n" + code},
+             {"a/two/" + header, fixed}});
+    marks();
+    CHECK(!graded.students.at(0).exercises.at(0).score);
+    marks("student,exercise,file\na,squares,two/" + header + "\n");
+    CHECK(graded.students.at(0).exercises.at(0).score == 2);
+    CHECK(first_answer().at("util.h") == fixed);
+}
+
+TEST_CASE_METHOD(HandedInClass, "choosing among answers leaves a loose header in doubt") {
+    const std::string include = "#include \"op.h\"\n";
+    hand_in({{"a/one/squares.cu", include + other_squares},
+             {"a/one/op.h", "int old;"},
+             {"a/two/squares.cu", include + squares},
+             {"a/two/op.h", "int old;"},
+             {"a/op.h", "int fixed;"}});
+    CHECK(marks("student,exercise,file\na,squares,two/squares.cu\n") == "a=");
+    CHECK_THAT(review(), ContainsSubstring("a/two/op.h and a/op.h differ"));
+}
+
+TEST_CASE_METHOD(HandedInClass, "answers with unrelated headers raise no doubt about each other") {
+    hand_in({{"a/squares.cu", "#include \"op.h\"\n" + squares},
+             {"a/op.h", "int twice(int x) { return x; }"},
+             {"a/round_trip.cu", "#include \"timer.h\"\n" + round_trip},
+             {"a/timer.h", "double now() { return 0; }"}});
     CHECK(marks() == "a=5");
+}
+
+TEST_CASE_METHOD(HandedInClass, "a chosen header that the answer does not use leaves a blank") {
+    hand_in({{"a/one/squares.cu", "#include \"util.h\"\n" + other_squares},
+             {"a/one/util.h", "int one;"},
+             {"a/two/squares.cu", squares}});
+    CHECK(marks("student,exercise,file\na,squares,two/squares.cu\na,squares,util.h\n") == "a=");
+    CHECK_THAT(review(), ContainsSubstring("a/one/util.h was chosen as its header, but"));
 }
 
 TEST_CASE_METHOD(HandedInClass, "an answer takes the header in its own part of the folders") {
@@ -170,7 +233,8 @@ TEST_CASE_METHOD(HandedInClass, "an answer takes the header in its own part of t
              {"a/one/include/op.h", "int one;"},
              {"a/two/src/round_trip.cu", include + round_trip},
              {"a/two/include/op.h", "int two;"}});
-    CHECK(marks() == "a=5");
+    share_earned = 1;
+    CHECK(marks() == "a=10");
     CHECK(first_answer().at("op.h") == "int one;");
 }
 
@@ -184,8 +248,10 @@ TEST_CASE_METHOD(HandedInClass, "a header that is chosen for one answer is in do
     CHECK(marks(one + "a,round_trip,util_v2.h\n") == "a=5");
 }
 
-TEST_CASE_METHOD(HandedInClass, "a header with another purpose raises no doubt") {
-    hand_in({{"a/lab/squares.cu", "#include \"util.h\"\n" + squares},
+TEST_CASE_METHOD(HandedInClass, "other headers raise no doubt about an answer with full marks") {
+    share_earned = 1;
+    hand_in({{"a/lab/squares.cu", "#include \"util.h\"\n#include \"sizes.h\"\n" + squares},
+             {"a/lab/sizes.h", "constexpr int size = 8;"},
              {"a/lab/util.h", "constexpr int one = 1;"},
              {"a/lab/timer_util.h", "double now() { return 0; }"},
              {"a/lab/try.cpp", "constexpr int one = 2; int main() {}"},
@@ -195,7 +261,7 @@ TEST_CASE_METHOD(HandedInClass, "a header with another purpose raises no doubt")
              {"a/game/main.cu", "#include \"lib/util.h\"\n"},
              {"a/game/lib/util.h", "int other;"},
              {"a/round_trip.cu", round_trip}});
-    CHECK(marks() == "a=5");
+    CHECK(marks() == "a=10");
     CHECK_THROWS_WITH(marks("student,exercise,file\na,squares,timer.h\n"),
                       ContainsSubstring("not clear which #include"));
 }

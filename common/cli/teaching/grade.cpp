@@ -191,6 +191,13 @@ ExitStatus grade_class(const Context& context, const GradeOptions& options,
         [] { std::fputs("Waiting for another grader to finish with this folder.\n", stderr); });
     const std::vector<StudentMarks> recorded = store.last_marks();
     require_same_assignment(recorded, assignment, options.out);
+    // Partners would lose their marks, and one member's own page could go to the whole group.
+    if (options.groups.empty() && store.had_groups()) {
+        throw UsageError(
+            fmt::format("{} was graded with --groups. Give that again, or use another --out to "
+                        "grade without it.",
+                        options.out.string()));
+    }
     const fs::path adjustments_file = marks_folder.folder() / "adjustments.csv";
     create_file(adjustments_file, no_adjustments);
     const Layout* layout = gradebook ? &gradebook->layout() : nullptr;
@@ -228,7 +235,7 @@ ExitStatus grade_class(const Context& context, const GradeOptions& options,
     grading.graded.changes = changes_between(recorded, grading.graded.students);
     const Outputs outputs = write_outputs(grading.graded, marks_folder.folder(),
                                           gradebook ? &*gradebook : nullptr, &download);
-    store.save_marks(grading.graded.students);
+    store.save_marks(grading.graded.students, !options.groups.empty());
     fmt::print("{}", closing_report(grading, outputs));
     if (!options.oral) return status_of(grading);
     return std::max(status_of(grading), write_oral_sheets(context, options, how, grading.graded,

@@ -42,6 +42,7 @@ struct Assembled {
     HandedIn answer;
     std::set<std::string> paths;
     bool is_chosen = false;  ///< By the instructor.
+    bool has_chosen_header = false;
     /// As in WithHeaders, but for those that the instructor chose.
     std::map<std::string, std::string> unchosen_headers;
 };
@@ -68,6 +69,11 @@ Assembled assemble(const std::map<std::string, std::vector<Piece>>& by_name,
     result.answer.origin = own.at(exercise.own_files().front()).item.path();
     try {
         const auto [texts, headers] = with_headers(exercise, own, all, chosen);
+        for (const Piece& header : chosen.headers) {
+            if (headers.contains(header.item.path())) continue;
+            throw Refused(fmt::format("{} was chosen as its header, but it does not include {}",
+                                      header.item.path(), header.name));
+        }
         result.answer.file = write_answer(exercise, texts, folder / exercise.file_name());
         for (const auto& [path, name] : headers) result.paths.insert(path);
         result.unchosen_headers = headers;
@@ -199,6 +205,7 @@ std::vector<Notice> read_delivery(Submission& submission, const std::vector<Chos
             by_name.empty() ? Assembled{{.problem = submission.problem}}
                             : assemble(by_name, includable, chosen, exercise, folder);
         made.is_chosen = !chosen.own.empty();
+        made.has_chosen_header = !chosen.headers.empty();
         for (Inspected& file : files)
             if (made.paths.contains(file.path)) file.part_of.insert(&exercise);
     }
@@ -208,7 +215,8 @@ std::vector<Notice> read_delivery(Submission& submission, const std::vector<Chos
     submission.answers.clear();
     for (const Task& task : assignment.tasks) {
         const Exercise& exercise = task.exercise;
-        auto& [answer, paths, is_chosen, unchosen_headers] = assembled[&exercise];
+        auto& [answer, paths, is_chosen, has_chosen_header, unchosen_headers] =
+            assembled[&exercise];
         problem_is_told |= answer.problem == submission.problem;
         is_complete &= !answer.file.empty();
         std::optional<Outline> outline;
@@ -220,8 +228,12 @@ std::vector<Notice> read_delivery(Submission& submission, const std::vector<Chos
         }
         if (answer.problem.empty() && !is_chosen)
             answer.problem = doubt_about(exercise, outline, files, assignment);
-        if (answer.problem.empty())
-            answer.problem = doubt_about_versions(exercise, unchosen_headers, files, assignment);
+        if (answer.problem.empty()) {
+            const auto [likely, possible] =
+                doubts_about_versions(exercise, unchosen_headers, files, assignment);
+            answer.problem = likely;
+            if (!has_chosen_header) answer.problem_if_marks_lost = possible;
+        }
         answer.other_files = hash_of_other_files(exercise, answer, files, assignment);
         if (!answer.problem.empty() || !answer.file.empty() || !answer.other_files.empty())
             submission.answers[exercise.name] = answer;

@@ -56,9 +56,31 @@ bool is_header(const std::string& name) {
     return kind_of_file(name) == FileKind::header;
 }
 
+/// The student's headers that these files include, directly or through others, each by its name in
+/// the `#include`.
+std::set<std::string> headers_reached_from(const std::vector<Piece>& answers,
+                                           const std::vector<Piece>& files) {
+    std::set<std::string> names;
+    for (std::vector<Piece> waiting = answers; !waiting.empty();) {
+        const Outline outline = outline_of(waiting.back());
+        waiting.pop_back();
+        for (const std::string& name : outline.includes) {
+            if (names.contains(name)) continue;
+            for (const Piece& file : files) {
+                if (!is_named_as(file.name, name)) continue;
+                names.insert(name);
+                waiting.push_back(file);
+            }
+        }
+    }
+    return names;
+}
+
 /// The name in the `#include` that a chosen file is for. Nothing if it is the answer, which may
 /// have a header's ending too.
+/// @param answers The files that may be this exercise's. Other programs' includes do not count.
 std::optional<std::string> included_as(const Piece& chosen, const Exercise& exercise,
+                                       const std::vector<Piece>& answers,
                                        const std::vector<Piece>& files, const ChosenFile& choice) {
     const auto fits = [&](const std::string& name) { return is_named_as(chosen.name, name); };
     const std::vector<std::string> own = exercise.own_files();
@@ -70,13 +92,13 @@ std::optional<std::string> included_as(const Piece& chosen, const Exercise& exer
                                std::ranges::any_of(starter.functions, is_there);
     if (may_be_answer && !is_header(chosen.name)) return std::nullopt;
 
-    std::set<std::string> included;
-    for (const Piece& file : files) included.merge(outline_of(file).includes);
+    std::set<std::string> included = headers_reached_from(answers, files);
     std::erase_if(included, [&](const std::string& name) {
         return std::ranges::any_of(
             own, [&](const std::string& file) { return is_named_as(name, file); });
     });
     if (std::ranges::any_of(included, fits)) return chosen.name;
+    const std::set<std::string> all = included;
     std::erase_if(included, [&](const std::string& name) {
         return std::ranges::none_of(files, [&](const Piece& header) {
             return is_named_as(header.name, name) &&
@@ -86,24 +108,46 @@ std::optional<std::string> included_as(const Piece& chosen, const Exercise& exer
     if (included.size() == 1) return *included.begin();
     if (included.empty() && (may_be_answer || !is_header(chosen.name) || own.size() > 1))
         return std::nullopt;
+    if (all.size() == 1) return *all.begin();
     throw BadChoice(choice,
                     "it is not clear which #include it is for. In the download, rename it to "
                     "the name in that #include");
 }
 
+std::string path_in(const ChosenFile& choice) {
+    std::string path = choice.path;
+    std::ranges::replace(path, '\\', '/');
+    if (path.starts_with("./")) path.erase(0, 2);
+    if (path.ends_with('/')) path.pop_back();
+    return path;
+}
+
+/// The files that have one of the exercise's names, or are chosen for it.
+std::vector<Piece> possible_answers(const Exercise& exercise,
+                                    const std::vector<ChosenFile>& choices,
+                                    const std::vector<Piece>& files) {
+    std::vector<Piece> answers;
+    for (const std::string& name : exercise.own_files()) {
+        std::ranges::copy_if(files, std::back_inserter(answers),
+                             [&](const Piece& file) { return is_named_as(file.name, name); });
+    }
+    for (const ChosenFile& choice : choices) {
+        if (choice.exercise == exercise.name)
+            std::ranges::copy(files_ending(path_in(choice), files), std::back_inserter(answers));
+    }
+    return answers;
+}
+
 Chosen files_meant_by(const ChosenFile& choice, const Exercise& exercise,
-                      const std::vector<Piece>& files) {
-    std::string wanted = choice.path;
-    std::ranges::replace(wanted, '\\', '/');
-    if (wanted.starts_with("./")) wanted.erase(0, 2);
-    if (wanted.ends_with('/')) wanted.pop_back();
+                      const std::vector<Piece>& answers, const std::vector<Piece>& files) {
+    const std::string wanted = path_in(choice);
     const std::vector<Piece> fitting = files_ending(wanted, files);
     if (fitting.size() > 1) {
         throw BadChoice(choice, fmt::format("it may be any of {}, so give more of its path",
                                             in_a_list(paths_of(fitting), 5)));
     }
     if (!fitting.empty()) {
-        if (const auto name = included_as(fitting.front(), exercise, files, choice))
+        if (const auto name = included_as(fitting.front(), exercise, answers, files, choice))
             return {.headers = {{fitting.front().item, *name}}};
         return {.own = {{role_of(fitting.front(), exercise, choice), fitting}}};
     }
@@ -135,7 +179,8 @@ Chosen chosen_for(const Exercise& exercise, const std::vector<ChosenFile>& choic
     Chosen chosen;
     for (const ChosenFile& choice : choices) {
         if (choice.exercise != exercise.name) continue;
-        const auto [own, headers] = files_meant_by(choice, exercise, files);
+        const auto [own, headers] =
+            files_meant_by(choice, exercise, possible_answers(exercise, choices, files), files);
         std::ranges::copy(headers, std::back_inserter(chosen.headers));
         for (const auto& [name, meant] : own) {
             const auto [earlier, is_new] = chosen.own.try_emplace(name, meant);

@@ -148,18 +148,25 @@ std::ptrdiff_t steps_between(const Inspected& from, const Inspected& to) {
     return std::distance(way.begin(), way.end());
 }
 
-/// Whether some other program of the student's includes `file`, and not `header`.
-bool serves_another(const Inspected& file, const Inspected& header, const Exercise& exercise,
-                    const std::vector<Inspected>& files) {
-    return std::ranges::any_of(files, [&](const Inspected& user) {
+/// The student's other programs that include `file`, and neither `header` nor one beside them.
+/// @param paths Those of all the files.
+std::vector<const Inspected*> other_users_of(const Inspected& file, const Inspected& header,
+                                             const Exercise& exercise,
+                                             const std::vector<Inspected>& files,
+                                             const std::set<std::string>& paths) {
+    std::vector<const Inspected*> users;
+    for (const Inspected& user : files) {
+        if (&user == &file || user.is_tools_copy || user.part_of.contains(&exercise)) continue;
         const auto means_file = [&](const std::string& name) {
-            return is_named_as(file.name, name) &&
+            if (!is_named_as(file.name, name)) return false;
+            const std::string beside = fs::path(user.path).replace_filename(file.name);
+            return (beside == file.path || !paths.contains(beside)) &&
                    (!is_named_as(header.name, name) ||
                     steps_between(user, file) < steps_between(user, header));
         };
-        return &user != &file && !user.is_tools_copy && !user.part_of.contains(&exercise) &&
-               std::ranges::any_of(user.outline.includes, means_file);
-    });
+        if (std::ranges::any_of(user.outline.includes, means_file)) users.push_back(&user);
+    }
+    return users;
 }
 
 }  // namespace
@@ -217,10 +224,13 @@ bool may_replace(const std::string& name, const Outline& outline, const std::str
             resembles(fs::path(name).stem(), fs::path(included_as).stem()));
 }
 
-std::string doubt_about_versions(const Exercise& exercise,
-                                 const std::map<std::string, std::string>& headers,
-                                 const std::vector<Inspected>& files,
-                                 const Assignment& assignment) {
+VersionDoubts doubts_about_versions(const Exercise& exercise,
+                                    const std::map<std::string, std::string>& headers,
+                                    const std::vector<Inspected>& files,
+                                    const Assignment& assignment) {
+    std::set<std::string> paths;
+    for (const Inspected& file : files) paths.insert(file.path);
+    VersionDoubts doubts;
     for (const auto& [path, included_as] : headers) {
         const auto header = std::ranges::find(files, path, &Inspected::path);
         if (header == files.end()) continue;
@@ -229,15 +239,32 @@ std::string doubt_about_versions(const Exercise& exercise,
                 file.is_tools_copy || !file.has_content ||
                 (file.is_opaque && !is_source(file.name)) ||
                 is_for_other_exercise(file.name, assignment) ||
-                file.outline.code == header->outline.code ||
-                !may_replace(file.name, file.outline, included_as, header->outline) ||
-                serves_another(file, *header, exercise, files))
+                file.outline.code == header->outline.code)
                 continue;
-            return fmt::format("It is not clear which header is meant by {}: {} and {} differ.",
-                               included_as, shortened(path, 200), shortened(file.path, 200));
+            const bool is_alike =
+                may_replace(file.name, file.outline, included_as, header->outline);
+            // A correction can change anything, so no comparison rules out an unused header.
+            if (!is_alike && (kind_of_file(file.name) != FileKind::header ||
+                              is_editors_backup(file.name) || !doubts.possible.empty()))
+                continue;
+            const auto users = other_users_of(file, *header, exercise, files, paths);
+            // It belongs to a version of the answer that was passed over.
+            if (std::ranges::count(users, &exercise, &Inspected::exercise) != 0) continue;
+            const bool is_unused = users.empty();
+            if (is_alike && is_unused) {
+                doubts.likely =
+                    fmt::format("It is not clear which header is meant by {}: {} and {} differ.",
+                                included_as, shortened(path, 200), shortened(file.path, 200));
+                return doubts;
+            }
+            if (!is_alike && !is_unused) continue;
+            doubts.possible = fmt::format(
+                "It is not clear which header is meant: the answer loses marks with {}, and {} may "
+                "be a corrected one.",
+                shortened(path, 200), shortened(file.path, 200));
         }
     }
-    return "";
+    return doubts;
 }
 
 std::string doubt_about(const Exercise& exercise, const std::optional<Outline>& answer,

@@ -40,11 +40,18 @@ std::string doubt_about_headers(const Exercise& exercise, const Answer& answer,
 bool may_replace(const std::string& name, const Outline& outline, const std::string& included_as,
                  const Outline& header);
 
-/// Which unused file may be a newer version of one of an answer's headers, as a sentence; or "".
+/// Each is a sentence, or "".
+struct VersionDoubts {
+    std::string likely;    ///< Nothing else uses the file, and it looks like a version.
+    std::string possible;  ///< Only one of those holds.
+};
+
+/// Which other file may be a newer version of one of an answer's headers.
 /// @param headers The file name in each one's `#include`, by its path.
-std::string doubt_about_versions(const Exercise& exercise,
-                                 const std::map<std::string, std::string>& headers,
-                                 const std::vector<Inspected>& files, const Assignment& assignment);
+VersionDoubts doubts_about_versions(const Exercise& exercise,
+                                    const std::map<std::string, std::string>& headers,
+                                    const std::vector<Inspected>& files,
+                                    const Assignment& assignment);
 
 /// Why the exercise must not be given a mark, as a sentence; or "".
 /// @param answer The file that is named for the exercise, if there is one.
