@@ -197,6 +197,7 @@ void withhold_doubtful_losses(StudentMarks& marks, const Submission& submission)
         mark.reason = answer->second.problem_if_marks_lost;
         mark.score.reset();
         mark.parts.reset();
+        mark.tests.clear();  // Feedback would show them in place of the reason.
     }
 }
 

@@ -211,6 +211,14 @@ TEST_CASE_METHOD(HandedInClass, "choosing among answers leaves a loose header in
     CHECK_THAT(review(), ContainsSubstring("a/two/op.h and a/op.h differ"));
 }
 
+TEST_CASE_METHOD(HandedInClass, "a header that a choice replaces is no rival to the answer") {
+    hand_in({{"a/squares.cu", "#include \"squares.cuh\"\n" + squares},
+             {"a/squares.cuh", "int twice(int x) { return x; }"},
+             {"a/squares-1.cuh", "int twice(int x) { return 2 * x; }"}});
+    CHECK(marks() == "a=");
+    CHECK(marks("student,exercise,file\na,squares,squares-1.cuh\n") == "a=2");
+}
+
 TEST_CASE_METHOD(HandedInClass, "answers with unrelated headers raise no doubt about each other") {
     hand_in({{"a/squares.cu", "#include \"op.h\"\n" + squares},
              {"a/op.h", "int twice(int x) { return x; }"},

@@ -77,8 +77,14 @@ Assembled assemble(const std::map<std::string, std::vector<Piece>>& by_name,
         result.answer.file = write_answer(exercise, texts, folder / exercise.file_name());
         for (const auto& [path, name] : headers) result.paths.insert(path);
         result.unchosen_headers = headers;
-        for (const Piece& header : chosen.headers)
+        for (const Piece& header : chosen.headers) {
             result.unchosen_headers.erase(header.item.path());
+            // The versions that it replaces are accounted for.
+            for (const Piece& file : all) {
+                if (is_named_as(file.name, headers.at(header.item.path())))
+                    result.paths.insert(file.item.path());
+            }
+        }
         for (const auto& [name, file] : own) result.paths.insert(file.item.path());
     } catch (const Refused& refusal) {
         result.answer.problem =
