@@ -186,8 +186,8 @@ TEST_CASE_METHOD(HandedInClass, "any unused header may be the correction, if mar
 
 TEST_CASE_METHOD(HandedInClass, "a header that another file includes can be the corrected one") {
     const std::string fixed = "int twice(int x) { return 2 * x; }";
-    const auto [user, code] = GENERATE_COPY(table<std::string, std::string>(
-        {{"round_trip.cu", round_trip}, {"main.cu", "int main() {}"}}));
+    const std::string user = GENERATE("round_trip.cu", "main.cu");
+    const std::string code = user == "main.cu" ? "int main() {}" : round_trip;
     const std::string header = GENERATE("util.h", "fixed.h");
     hand_in({{"a/one/squares.cu", "#include \"util.h\"\n" + squares},
              {"a/one/util.h", "int twice(int x) { return x; }"},
