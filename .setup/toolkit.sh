@@ -3,8 +3,16 @@
 # Source conda.sh before this file.
 # shellcheck disable=SC2154
 
+# A private one does not count. It is on the PATH when the workbook starts the launcher again.
 own_nvcc() {
-    PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin command -v nvcc
+    local folder folders
+    IFS=: read -ra folders <<<"$PATH:${CUDA_HOME:-/usr/local/cuda}/bin"
+    for folder in "${folders[@]}"; do
+        [[ -f $folder/nvcc && -x $folder/nvcc && ! $folder/../.. -ef $cache ]] || continue
+        echo "${folder%/}/nvcc"
+        return
+    done
+    return 1
 }
 
 # Prints its release, as in 13.0, or nothing.

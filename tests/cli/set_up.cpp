@@ -13,9 +13,9 @@ struct FreshMachine : UserSession {
         for (const char* tool :
              {"bash", "cat", "chmod", "cut", "dirname", "flock", "grep", "mkdir", "mktemp", "mv",
               "readlink", "rm", "sha256sum", "tail", "tee", "touch", "uname"}) {
-            const std::string path = run({{"sh", "-c", "command -v \"$0\"", tool}}).output;
+            const std::string found = run({{"sh", "-c", "command -v \"$0\"", tool}}).output;
             fs::create_directories(home / "bin");
-            fs::create_symlink(path.substr(0, path.size() - 1), home / "bin" / tool);
+            fs::create_symlink(found.substr(0, found.size() - 1), home / "bin" / tool);
         }
     }
 
@@ -34,13 +34,14 @@ struct FreshMachine : UserSession {
     Finished set_up(const std::string& may_download = "", const std::string& toolkit = "") const {
         return run({{installation().checkout() / ".setup/environment.sh"},
                     home,
-                    {{"PATH", home / "bin"},
+                    {{"PATH", path},
                      {"XDG_CACHE_HOME", home / "cache"},
                      {"CUDA_HOME", home / "absent"},
                      {"CUDALAB_CUDA", toolkit},
                      {"CUDALAB_DOWNLOAD_MICROMAMBA", may_download}}});
     }
 
+    std::string path = home / "bin";
     /// Called as `env create --prefix FOLDER --file LIST`.
     const std::string working_manager = R"(mkdir "$4" && cat "$6" > packages)";
 };
@@ -97,6 +98,17 @@ TEST_CASE_METHOD(FreshMachine, "an nvcc that will not do is replaced, with the r
                ContainsSubstring(reason) && ContainsSubstring("private CUDA 13.0"));
     CHECK_THAT(read_file(home / "packages"), ContainsSubstring("cuda-version=13.0"));
     CHECK(set_up().errors.empty());
+}
+
+TEST_CASE_METHOD(FreshMachine, "a private nvcc on the PATH is not taken for the machine's own") {
+    install("mamba", working_manager);
+    const std::string environment = set_up().output;
+    const fs::path tools = fs::path(environment.substr(0, environment.find('\n'))) / "bin";
+    install_nvcc("13.0");
+    fs::create_directory(tools);
+    fs::rename(home / "bin/nvcc", tools / "nvcc");
+    path = tools.string() + ":" + path;
+    CHECK(set_up().output == environment);
 }
 
 TEST_CASE_METHOD(FreshMachine, "a toolkit can be asked for, and gets a g++ that suits it") {
