@@ -42,6 +42,13 @@ TEST_CASE_METHOD(ProjectSession, "a makefile's program is checked, and only its 
     CHECK(snapshot() == before);
 }
 
+TEST_CASE_METHOD(ProjectSession, "a CUDA_HOME that leads nowhere does not stop a makefile") {
+    copy_project("heat");
+    environment = {{"PATH", Toolchain(installation()).search_path()},
+                   {"CUDA_HOME", home / "removed"}};
+    require_heat_is_right(*this, "cpu");
+}
+
 TEST_CASE_METHOD(ProjectSession, "a makefile's program runs on a GPU", "[gpu]") {
     require_gpu();
     copy_project("heat");

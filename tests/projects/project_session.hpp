@@ -18,7 +18,8 @@ public:
         const fs::path report = scratch_.path() / "report.json";
         fs::remove(report);
         Command command{{program_path(), "run", "--device", device, "--report", report},
-                        home / folder};
+                        home / folder,
+                        environment};
         command.words.insert(command.words.end(), words.begin(), words.end());
         const Finished finished = run(command);
         UNSCOPED_INFO(finished.errors);
@@ -55,6 +56,7 @@ private:
 
 public:
     const fs::path home = fs::canonical(scratch_.path()) / "my project";
+    decltype(Command::environment) environment;
 };
 
 }  // namespace cudalab::testing

@@ -44,7 +44,10 @@ Finished run_build(const Installation& installation, const Toolchain& toolchain,
                      // It would hand back, or keep, an object that its key does not describe.
                      {"CCACHE_DISABLE", "1"}}};
     for (const char* name : {"CUDA_HOME", "CUDA_PATH"}) {
-        if (std::getenv(name) == nullptr) command.environment[name] = toolchain.toolkit().folder;
+        const char* folder = std::getenv(name);
+        std::error_code out_of_reach;
+        if (folder == nullptr || !fs::is_directory(folder, out_of_reach))
+            command.environment[name] = toolchain.toolkit().folder;
     }
     if (!more_headers) return run(command);
     for (const char* name : {"C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"}) {
