@@ -228,6 +228,7 @@ VersionDoubts doubts_about_versions(const Exercise& exercise,
                                     const std::map<std::string, std::string>& headers,
                                     const std::vector<Inspected>& files,
                                     const Assignment& assignment) {
+    if (headers.empty()) return {};
     std::set<std::string> paths;
     for (const Inspected& file : files) paths.insert(file.path);
     VersionDoubts doubts;
