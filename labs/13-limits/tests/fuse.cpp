@@ -50,7 +50,7 @@ Expectation<Run> CopiesNothing() {
 
 }  // namespace
 
-TEST_CASE("the voice is amplified, then clipped, then added to the music", "[points=2]") {
+TEST_CASE("the voice is amplified, then clipped, then added to the music", "[points=1]") {
     require_mixed(1000, 3, 100);
     for (const int n : {1, 3, 255, 256, 257}) require_mixed(n, -2, 60);
     {
@@ -62,6 +62,14 @@ TEST_CASE("the voice is amplified, then clipped, then added to the music", "[poi
     require_mixed(large_size, 0.5F, 20);
     // More than a grid of a few thousand blocks covers. The optimised build is quicker to simulate.
     require_mixed((1 << 20) + 3, 2, 70, true);
+}
+
+// Under a rubric, this leaves part marks for an answer that is wrong only at an edge.
+TEST_CASE("a size that fills whole blocks is mixed", "[points=1]") {
+    require_mixed(2048, 3, 100);
+    INFO(after_easy_values);
+    const auto spoken = random_fractions(1024, -1, 1);
+    require_mixed(spoken, random_fractions(1024, -1, 1), -1.37F, 0.8F);
 }
 
 TEST_CASE("the inputs are read once, and only the result is written", "[points=3][speed]") {
