@@ -7,6 +7,8 @@
 #include <memory>
 #include <numeric>
 
+#include "toolchain/pattern.hpp"
+
 namespace cudalab::grading {
 namespace {
 
@@ -115,6 +117,12 @@ bool names_agree(std::string_view one, std::string_view other) {
     const Words second = words_of(other);
     return first == second || can_spell(first, run_together(second)) ||
            can_spell(second, run_together(first)) || remnants_are_in(other, first);
+}
+
+bool is_same_text(std::string one, std::string other) {
+    constexpr Pattern line_end("\r\n");
+    return line_end.replaced_in(std::move(one), "\n") ==
+           line_end.replaced_in(std::move(other), "\n");
 }
 
 std::string shortened(std::string_view text, std::size_t bytes) {

@@ -22,6 +22,9 @@ std::string folded(std::string_view bytes);
 /// punctuation make no difference, and one may have words that the other lacks.
 bool names_agree(std::string_view one, std::string_view other);
 
+/// Whether two files are the same but for Windows' line ends.
+bool is_same_text(std::string one, std::string other);
+
 /// Text cut to about `bytes`, at the end of a character, with an ellipsis if it was longer.
 std::string shortened(std::string_view text, std::size_t bytes);
 

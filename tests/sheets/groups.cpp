@@ -62,6 +62,14 @@ TEST_CASE_METHOD(PlatformClass, "where partners' work differs, nobody is given a
     CHECK(download.notices.empty());
 }
 
+TEST_CASE_METHOD(PlatformClass, "partners whose files differ only in line ends have one work") {
+    has_file("a/squares.cu", "// first\n");
+    has_file("b/squares.cu", "// first\r\n");
+    settle("group,student\ng,a\ng,b\ng,c\n");
+    CHECK(work().at("c") == "g|// first\n");
+    CHECK(download.notices.empty());
+}
+
 TEST_CASE_METHOD(PlatformClass, "a partner's work on Moodle is as late as it was handed in") {
     has_file("Student A_201_assignsubmission_file/squares.cu");
     settle("student,partner\n201,b@example.test\n",

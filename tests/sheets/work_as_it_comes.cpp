@@ -7,6 +7,7 @@
 #include "grading/store.hpp"
 #include "grading/terminal.hpp"
 #include "handed_in.hpp"
+#include "toolchain/pattern.hpp"
 
 using namespace cudalab;
 using namespace cudalab::grading;
@@ -173,8 +174,8 @@ TEST_CASE_METHOD(HandedInClass, "any unused header may be the correction, if mar
              {"a/final.h", fixed},
              {"a/round_trip.cu", round_trip}});
     CHECK(marks() == "a=");
-    CHECK(graded.students.at(0).exercises.at(0).reason.ends_with(
-        "a/final.h may be a corrected one."));
+    CHECK_THAT(graded.students.at(0).exercises.at(0).reason,
+               ContainsSubstring("a/final.h may be a corrected one. Hand in only"));
     const std::string choose = "student,exercise,file\na,squares,";
     CHECK(marks(choose + "final.h\n") == "a=5");
     CHECK(first_answer().at("util.h") == fixed);
@@ -198,6 +199,26 @@ TEST_CASE_METHOD(HandedInClass, "a header that another file includes can be the 
     marks("student,exercise,file\na,squares,two/" + header + "\n");
     CHECK(graded.students.at(0).exercises.at(0).score == 2);
     CHECK(first_answer().at("util.h") == fixed);
+}
+
+TEST_CASE_METHOD(HandedInClass, "copies that differ only in line ends are one answer") {
+    const std::string answer = "#include \"op.h\"\n" + squares;
+    const std::string header = "// A helper.\nint one;\n";
+    const auto on_windows = [](const std::string& text) {
+        return Pattern("\n").replaced_in(text, "\r\n");
+    };
+    Texts files{{"a/one/squares.cu", answer},
+                {"a/one/op.h", header},
+                {"a/one/op (1).h", on_windows(header)},
+                {"a/two/squares.cu", on_windows(answer)},
+                {"a/two/op.h", on_windows(header)}};
+    hand_in(files);
+    CHECK(marks() == "a=2");
+
+    // To the compiler a carriage return alone ends a comment, so this is other code.
+    files["a/one/op (1).h"] = replaced(header, "A helper.", "A \rhelper.");
+    hand_in(files);
+    CHECK(marks() == "a=");
 }
 
 TEST_CASE_METHOD(HandedInClass, "choosing among answers leaves a loose header in doubt") {

@@ -6,6 +6,7 @@
 
 #include "course/answer.hpp"
 #include "grading/groups/group_file.hpp"
+#include "grading/intake/headers.hpp"
 #include "grading/names.hpp"
 #include "grading/sheets/moodle_status.hpp"
 #include "grading/sheets/roster.hpp"
@@ -31,13 +32,13 @@ bool is_absent(const HandedIn& answer) {
 }
 
 bool hold_same_work(const Submission& one, const Submission& other, const Exercise& exercise) {
-    const auto work_in = [&](const Submission& submission) {
-        const HandedIn answer = submission.answer_to(exercise);
-        return std::pair(answer.problem.empty(), answer.file.empty()
-                                                     ? Texts()
-                                                     : read_answer(exercise, answer.file).texts());
+    const auto texts_of = [&](const HandedIn& answer) {
+        return answer.file.empty() ? Texts() : read_answer(exercise, answer.file).texts();
     };
-    return work_in(one) == work_in(other);
+    const HandedIn first = one.answer_to(exercise);
+    const HandedIn second = other.answer_to(exercise);
+    return first.problem.empty() == second.problem.empty() &&
+           are_same_texts(texts_of(first), texts_of(second));
 }
 
 /// Says which member of which group each submission comes from.
@@ -260,8 +261,8 @@ private:
             if (is_own && !is_absent(submission.answer_to(exercise))) {
                 download_.notices.push_back(
                     {submission.student.id, exercise.name,
-                     "A partner handed in something else. This student was graded on their own "
-                     "file. To grade one for the whole group, give work_of in the groups file."});
+                     "A partner handed in something else. So only this student's own files "
+                     "count. To grade one for the whole group, give work_of in the groups file."});
             } else {
                 submission.answers[exercise.name] = {
                     .problem =

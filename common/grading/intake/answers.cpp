@@ -25,8 +25,8 @@ Piece only_one_of(std::vector<Piece> files, const Exercise& exercise, const std:
         drop_course_material(files, exercise, name);
         const std::string text = files.front().item.read(limits::answer_bytes);
         const auto differs = [&](const Piece& other) {
-            return other.item.size() != text.size() ||
-                   other.item.read(limits::answer_bytes) != text;
+            return other.item.size() > limits::answer_bytes ||
+                   !is_same_text(other.item.read(limits::answer_bytes), text);
         };
         if (std::none_of(files.begin() + 1, files.end(), differs)) return files.front();
     } catch (const Refused& refusal) {
@@ -71,8 +71,10 @@ Assembled assemble(const std::map<std::string, std::vector<Piece>>& by_name,
         const auto [texts, headers] = with_headers(exercise, own, all, chosen);
         for (const Piece& header : chosen.headers) {
             if (headers.contains(header.item.path())) continue;
-            throw Refused(fmt::format("{} was chosen as its header, but it does not include {}",
-                                      header.item.path(), header.name));
+            throw Refused(
+                fmt::format("{} was chosen as its header, but it does not include {}. Delete that "
+                            "row of adjustments.csv, or choose another answer",
+                            header.item.path(), header.name));
         }
         result.answer.file = write_answer(exercise, texts, folder / exercise.file_name());
         for (const auto& [path, name] : headers) result.paths.insert(path);

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "grading/intake/exercise_folders.hpp"
+#include "grading/names.hpp"
 
 namespace cudalab::grading {
 namespace {
@@ -54,7 +55,8 @@ void drop_course_material(std::vector<Piece>& files, const Exercise& exercise,
                         exercise.is_folder() ? exercise.name + "/" : "", name);
         const auto found = std::ranges::find_if(files, [&](const Piece& file) {
             return file.item.path().ends_with(place) &&
-                   (!fs::exists(ours) || file.item.read(limits::answer_bytes) == read_file(ours));
+                   (!fs::exists(ours) ||
+                    is_same_text(file.item.read(limits::answer_bytes), read_file(ours)));
         });
         if (found != files.end() && files.size() > 1) files.erase(found);
     }

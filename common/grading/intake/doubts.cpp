@@ -261,7 +261,8 @@ VersionDoubts doubts_about_versions(const Exercise& exercise,
             if (!is_alike && !is_unused) continue;
             doubts.possible = fmt::format(
                 "It is not clear which header is meant: the answer loses marks with {}, and {} may "
-                "be a corrected one.",
+                "be a corrected one. Hand in only the header that is meant, or ask staff to choose "
+                "it.",
                 shortened(path, 200), shortened(file.path, 200));
         }
     }

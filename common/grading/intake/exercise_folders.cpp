@@ -5,6 +5,7 @@
 #include "course/cases.hpp"
 #include "grading/intake/file_names.hpp"
 #include "grading/intake/outline.hpp"
+#include "grading/names.hpp"
 
 namespace cudalab::grading {
 namespace {
@@ -34,13 +35,9 @@ std::vector<fs::path> originals_of(const Piece& file, const Assignment& assignme
     return originals;
 }
 
-/// Line ends make no difference.
 bool is_same_as(const Piece& file, const fs::path& original) try {
-    std::string ours = read_file(original);
-    std::string theirs = file.item.read(2 * ours.size());
-    std::erase(ours, '\r');
-    std::erase(theirs, '\r');
-    return ours == theirs;
+    const std::string ours = read_file(original);
+    return is_same_text(ours, file.item.read(2 * ours.size()));
 } catch (const Refused&) {
     return false;
 }

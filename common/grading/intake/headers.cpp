@@ -120,7 +120,7 @@ private:
         const std::string text = read_header(*files.front());
         for (const Piece* file : files) {
             result_.included_as[file->item.path()] = fs::path(tidy_name(include)).filename();
-            if (file == files.front() || read_header(*file) == text) continue;
+            if (file == files.front() || is_same_text(read_header(*file), text)) continue;
             throw Refused(fmt::format("it includes {}, which may be {} or {}", tidy_name(include),
                                       path, file->item.path()));
         }
@@ -169,6 +169,12 @@ private:
 
 }  // namespace
 
+bool are_same_texts(const Texts& one, const Texts& other) {
+    return std::ranges::equal(one, other, [](const auto& left, const auto& right) {
+        return left.first == right.first && is_same_text(left.second, right.second);
+    });
+}
+
 WithHeaders with_headers(const Exercise& exercise, const std::map<std::string, Piece>& own,
                          const std::vector<Piece>& others, const Chosen& chosen) {
     constexpr int most_copies = 20;
@@ -187,7 +193,7 @@ WithHeaders with_headers(const Exercise& exercise, const std::map<std::string, P
             swapped.at(name) = copy;
             Texts texts = HeaderSearch(exercise, others, chosen.headers).follow(swapped).texts;
             texts[name] = found.texts[name];
-            if (texts == found.texts) continue;
+            if (are_same_texts(texts, found.texts)) continue;
             throw Refused(fmt::format("{} has the same code as {}, but other headers",
                                       copy.item.path(), file.item.path()));
         }
