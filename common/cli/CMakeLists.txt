@@ -2,6 +2,8 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(cudalab_cli OBJECT ${sources})
 target_link_libraries(cudalab_cli PUBLIC cudalab_watch PRIVATE CLI11::CLI11)
+# Its first comment says why the linter reads it alone.
+set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION "${CUDALAB_LINTING}")
 target_compile_definitions(cudalab_cli PRIVATE CUDALAB_VERSION="${PROJECT_VERSION}")
 
 file(GLOB sources CONFIGURE_DEPENDS programs/*.cpp)

@@ -36,7 +36,7 @@ if(CUDALAB_SANITIZE)
     # Checks compile faster as calls. With them, g++ gives that warning wrongly, in its own headers.
     target_compile_options(cudalab_sanitizers INTERFACE
         -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
-        --param=asan-instrumentation-with-call-threshold=0 -Wno-maybe-uninitialized)
+        --param=asan-instrumentation-with-call-threshold=0 -fno-plt -Wno-maybe-uninitialized)
     target_link_options(cudalab_sanitizers INTERFACE -fsanitize=address,undefined)
     target_link_libraries(cudalab_simulator_options INTERFACE cudalab_sanitizers)
     target_compile_options(cudalab_simulator_options INTERFACE -O1)

@@ -4,7 +4,7 @@
 // The simulator handles the signals, a program may leak, and a failed allocation is a result.
 extern "C" const char* __asan_default_options() {
     return "handle_segv=0:handle_sigbus=0:handle_sigfpe=0:use_sigaltstack=0:detect_leaks=0:"
-           "allocator_may_return_null=1";
+           "allocator_may_return_null=1:intercept_tls_get_addr=0";
 }
 
 extern "C" void cudalab_leave_heap() {}
