@@ -186,6 +186,30 @@ Score after_arithmetic(Score score, const std::string& exercise, double maximum,
     return rounded(std::clamp(*score * scale + added, 0.0, most) + extra_credit);
 }
 
+/// Records the rows that choose a file or set a mark.
+/// @return The final mark, if a row sets it.
+Score apply_set_marks(StudentMarks& marks, const std::vector<Adjustment>& adjustments,
+                      Ledger& ledger) {
+    Score final_mark;
+    for (const Adjustment& adjustment : adjustments) {
+        if (!adjustment.file.empty()) {
+            ledger.admit(
+                adjustment,
+                fmt::format("{} taken as the answer to {}", adjustment.file, adjustment.exercise),
+                Basis::files);
+        }
+        if (!adjustment.mark) continue;
+        const bool is_final = adjustment.exercise.empty();
+        const std::string what = fmt::format(
+            "{} set to {}", is_final ? "Mark" : adjustment.exercise, to_text(adjustment.mark));
+        if (!ledger.admit(adjustment, what, Basis::maximum)) continue;
+        const auto exercise =
+            std::ranges::find(marks.exercises, adjustment.exercise, &ExerciseMark::exercise);
+        (is_final ? final_mark : exercise->adjusted) = rounded(*adjustment.mark);
+    }
+    return final_mark;
+}
+
 /// This is no part of a verdict, which students with other files share.
 void withhold_doubtful_losses(StudentMarks& marks, const Submission& submission) {
     for (ExerciseMark& mark : marks.exercises) {
@@ -215,23 +239,7 @@ std::vector<Notice> add_up(StudentMarks& marks, const Submission& submission,
     Ledger ledger(marks, submission, previous);
     const std::string doubt =
         set_lateness(marks, submission, assignment, late_overrides(adjustments, ledger));
-    Score final_mark;
-    for (const Adjustment& adjustment : adjustments) {
-        if (!adjustment.file.empty()) {
-            ledger.admit(
-                adjustment,
-                fmt::format("{} taken as the answer to {}", adjustment.file, adjustment.exercise),
-                Basis::files);
-        }
-        if (!adjustment.mark) continue;
-        const bool is_final = adjustment.exercise.empty();
-        const std::string what = fmt::format(
-            "{} set to {}", is_final ? "Mark" : adjustment.exercise, to_text(adjustment.mark));
-        if (!ledger.admit(adjustment, what, Basis::maximum)) continue;
-        const auto exercise =
-            std::ranges::find(marks.exercises, adjustment.exercise, &ExerciseMark::exercise);
-        (is_final ? final_mark : exercise->adjusted) = rounded(*adjustment.mark);
-    }
+    const Score final_mark = apply_set_marks(marks, adjustments, ledger);
 
     marks.raw = 0;
     marks.score = staff_total(marks);

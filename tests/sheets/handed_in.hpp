@@ -24,6 +24,17 @@ struct HandedInClass {
             std::make_unique<grading::Gradebook>(scratch.path() / "export.csv", "", assignment);
     }
 
+    /// Each answer that would be tested earns `share_earned`.
+    grading::StudentMarks as_if_tested(const grading::Submission& submission) const {
+        grading::StudentMarks theirs{submission.student};
+        for (const grading::Task& task : assignment.tasks) {
+            grading::ExerciseMark& mark = theirs.exercises.emplace_back(
+                at_a_glance(task, submission.answer_to(task.exercise)));
+            if (mark.state == grading::State::tested) mark.score = task.weight * share_earned;
+        }
+        return theirs;
+    }
+
     /// "ID=MARK" for each student.
     std::string marks(const std::string& adjustments_csv = "") {
         using namespace grading;
@@ -37,12 +48,7 @@ struct HandedInClass {
         std::string text;
         for (const Submission& submission : download.submissions) {
             const std::string& id = submission.student.id;
-            StudentMarks& theirs = graded.students.emplace_back(StudentMarks{submission.student});
-            for (const Task& task : assignment.tasks) {
-                ExerciseMark& mark = theirs.exercises.emplace_back(
-                    at_a_glance(task, submission.answer_to(task.exercise)));
-                if (mark.state == State::tested) mark.score = task.weight * share_earned;
-            }
+            StudentMarks& theirs = graded.students.emplace_back(as_if_tested(submission));
             const auto before = std::ranges::find(last.students, id,
                                                   [](const auto& each) { return each.student.id; });
             const bool is_regrade = remembers && before != last.students.end();

@@ -207,13 +207,11 @@ TEST_CASE_METHOD(HandedInClass, "copies that differ only in line ends are one an
     const auto on_windows = [](const std::string& text) {
         return Pattern("\n").replaced_in(text, "\r\n");
     };
-    Texts files{{"a/one/squares.cu", answer},
-                {"a/one/op.h", header},
-                {"a/one/op (1).h", on_windows(header)},
-                {"a/two/squares.cu", on_windows(answer)},
-                {"a/two/op.h", on_windows(header)}};
+    Texts files{{"a/one/squares.cu", answer},           {"a/one/op.h", header},
+                {"a/one/op (1).h", on_windows(header)}, {"a/two/squares.cu", on_windows(answer)},
+                {"a/two/op.h", on_windows(header)},     {"a/round_trip.cu", round_trip}};
     hand_in(files);
-    CHECK(marks() == "a=2");
+    CHECK(marks() == "a=5");
 
     // To the compiler a carriage return alone ends a comment, so this is other code.
     files["a/one/op (1).h"] = replaced(header, "A helper.", "A \rhelper.");

@@ -181,6 +181,27 @@ bool needs_no_review(const Inspected& file, const Assignment& assignment, bool i
            (is_complete && has_function_of(fs::path(file.name).stem(), file, assignment));
 }
 
+/// Gives an answer a problem if one of the student's other files may be what they meant.
+void add_doubts(Assembled& made, const Exercise& exercise, const std::vector<Inspected>& files,
+                const Assignment& assignment) {
+    HandedIn& answer = made.answer;
+    std::optional<Outline> outline;
+    if (!answer.file.empty()) {
+        const Answer read = read_answer(exercise, answer.file);
+        outline = outline_of(read.text);
+        if (read.files.size() > exercise.own_files().size())
+            answer.problem = doubt_about_headers(exercise, read, files);
+    }
+    if (answer.problem.empty() && !made.is_chosen)
+        answer.problem = doubt_about(exercise, outline, files, assignment);
+    if (answer.problem.empty()) {
+        const auto [likely, possible] =
+            doubts_about_versions(exercise, made.unchosen_headers, files, assignment);
+        answer.problem = likely;
+        if (!made.has_chosen_header) answer.problem_if_marks_lost = possible;
+    }
+}
+
 std::vector<Notice> read_delivery(Submission& submission, const std::vector<ChosenFile>& choices,
                                   const Assignment& assignment, const fs::path& folder) {
     Contents contents = contents_of(submission.delivery->pieces);
@@ -223,25 +244,11 @@ std::vector<Notice> read_delivery(Submission& submission, const std::vector<Chos
     submission.answers.clear();
     for (const Task& task : assignment.tasks) {
         const Exercise& exercise = task.exercise;
-        auto& [answer, paths, is_chosen, has_chosen_header, unchosen_headers] =
-            assembled[&exercise];
+        Assembled& made = assembled[&exercise];
+        HandedIn& answer = made.answer;
         problem_is_told |= answer.problem == submission.problem;
         is_complete &= !answer.file.empty();
-        std::optional<Outline> outline;
-        if (!answer.file.empty()) {
-            const Answer read = read_answer(exercise, answer.file);
-            outline = outline_of(read.text);
-            if (read.files.size() > exercise.own_files().size())
-                answer.problem = doubt_about_headers(exercise, read, files);
-        }
-        if (answer.problem.empty() && !is_chosen)
-            answer.problem = doubt_about(exercise, outline, files, assignment);
-        if (answer.problem.empty()) {
-            const auto [likely, possible] =
-                doubts_about_versions(exercise, unchosen_headers, files, assignment);
-            answer.problem = likely;
-            if (!has_chosen_header) answer.problem_if_marks_lost = possible;
-        }
+        add_doubts(made, exercise, files, assignment);
         answer.other_files = hash_of_other_files(exercise, answer, files, assignment);
         if (!answer.problem.empty() || !answer.file.empty() || !answer.other_files.empty())
             submission.answers[exercise.name] = answer;

@@ -174,6 +174,17 @@ std::optional<int> distance_between(const std::string& file, const fs::path& wan
     return std::nullopt;
 }
 
+/// Those of an exercise's own names that a file's name fits, each after its distance.
+std::vector<std::pair<int, std::string>> names_near(const std::string& file,
+                                                    const Exercise& exercise) {
+    std::vector<std::pair<int, std::string>> names;
+    for (const std::string& name : exercise.own_files()) {
+        if (const std::optional<int> distance = distance_between(file, name))
+            names.emplace_back(*distance, name);
+    }
+    return names;
+}
+
 }  // namespace
 
 std::optional<PlatformName> platform_name(const std::string& name) {
@@ -288,11 +299,8 @@ OwnFile own_file_named(const std::string& file, const std::string& path,
         if (exercise.is_folder() ? is_in_anothers : is_others) continue;
         const bool is_second_choice = is_in_anothers || (is_others && !is_inside);
         const int place = is_inside ? 0 : exercise.is_folder() ? 2 : 1;
-        for (const std::string& name : exercise.own_files()) {
-            if (const std::optional<int> distance = distance_between(file, name))
-                matches.emplace(std::pair(*distance, place),
-                                OwnFile{&exercise, name, is_second_choice});
-        }
+        for (const auto& [distance, name] : names_near(file, exercise))
+            matches.emplace(std::pair(distance, place), OwnFile{&exercise, name, is_second_choice});
     }
     if (matches.empty()) return {};
     const auto& [rank, best] = *matches.begin();
