@@ -6,6 +6,8 @@ namespace {
 
 const Function<void(const float*, const float*, float*, int, float, float)> mix("mix");
 
+constexpr int share = 64;
+
 Run require_mixed(const std::vector<float>& spoken, const std::vector<float>& played, float gain,
                   float limit, bool counts_traffic = false) {
     const int n = static_cast<int>(spoken.size());
@@ -24,13 +26,26 @@ Run require_mixed(const std::vector<float>& spoken, const std::vector<float>& pl
                show(std::clamp(loud, -limit, limit)) + ", and then has the music " +
                show(played[at]) + " added";
     }));
-    REQUIRE_THAT(out, IsWrittenInParallel(64));
+    REQUIRE_THAT(out, IsWrittenInParallel(share));
     return run;
 }
 
 Run require_mixed(int n, float gain, float limit, bool counts_traffic = false) {
     const auto spoken = random_values<float>(n, -50, 50);
     return require_mixed(spoken, random_values<float>(n, -200, 200), gain, limit, counts_traffic);
+}
+
+/// A call that counts traffic does not show who wrote what, but its launches still show a limit.
+Expectation<Run> HasAThreadForEachShareOf(int n) {
+    return {"has enough threads", [n](const Run& run) -> Verdict {
+                if (!run.simulated) return std::nullopt;
+                std::uint64_t threads = 0;
+                for (const auto& launch : run.trace.launches) threads += launch.shape.threads();
+                if (std::cmp_greater_equal(threads * share, n)) return std::nullopt;
+                return Failure{"Only " + show(threads) + " threads were launched for " + show(n) +
+                               " elements, but no thread may have more than " + show(share) +
+                               ". Let the grid grow with n."};
+            }};
 }
 
 /// The counts of sectors are of kernels alone.
@@ -48,6 +63,23 @@ Expectation<Run> CopiesNothing() {
             }};
 }
 
+void require_least_traffic(int n) {
+    // Speed must earn nothing for an answer that is right only for easy values.
+    const auto spoken = random_fractions(n, -1, 1);
+    const auto played = random_fractions(n, -1, 1);
+    const float gain = random_fractions(1, -2, -1.2).front();
+    const Run run =
+        require_mixed(spoken, played, gain, random_fractions(1, 0.6, 0.9).front(), true);
+    const std::uint64_t sectors = n / 8;
+    REQUIRE_THAT(run, StaysWithin(Counter::global_store_sectors, sectors,
+                                  "Only out must be written, and its " + show(n) + " floats fill " +
+                                      show(sectors) + " sectors."));
+    REQUIRE_THAT(run, StaysWithin(Counter::global_load_sectors, 2 * sectors,
+                                  "Only voice and music must be read, and each fills " +
+                                      show(sectors) + " sectors."));
+    REQUIRE_THAT(run, CopiesNothing());
+}
+
 }  // namespace
 
 TEST_CASE("the voice is amplified, then clipped, then added to the music", "[points=1]") {
@@ -61,7 +93,8 @@ TEST_CASE("the voice is amplified, then clipped, then added to the music", "[poi
     INFO(after_small_sizes);
     require_mixed(large_size, 0.5F, 20);
     // More than a grid of a few thousand blocks covers. The optimised build is quicker to simulate.
-    require_mixed((1 << 20) + 3, 2, 70, true);
+    constexpr int largest = (1 << 20) + 3;
+    REQUIRE_THAT(require_mixed(largest, 2, 70, true), HasAThreadForEachShareOf(largest));
 }
 
 // Under a rubric, this leaves part marks for an answer that is wrong only at an edge.
@@ -73,12 +106,6 @@ TEST_CASE("a size that fills whole blocks is mixed", "[points=1]") {
 }
 
 TEST_CASE("the inputs are read once, and only the result is written", "[points=3][speed]") {
-    const Run run = require_mixed(4096, 3, 100, true);
-    REQUIRE_THAT(run,
-                 StaysWithin(Counter::global_store_sectors, 512,
-                             "Only out must be written, and its 4096 floats fill 512 sectors."));
-    REQUIRE_THAT(run,
-                 StaysWithin(Counter::global_load_sectors, 1024,
-                             "Only voice and music must be read, and each fills 512 sectors."));
-    REQUIRE_THAT(run, CopiesNothing());
+    require_least_traffic(4096);
+    require_least_traffic(1024 * random_values(1, 5, 12).front());
 }
