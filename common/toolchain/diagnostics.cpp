@@ -12,6 +12,7 @@
 #include "toolchain/compile_advice.hpp"
 #include "toolchain/flag_paths.hpp"
 #include "toolchain/messages.hpp"
+#include "worker/device_variables.hpp"
 
 namespace cudalab {
 namespace {
@@ -80,8 +81,8 @@ std::optional<worker::Failure> first_link_error(const std::string& output,
                 demangled(std::string((*twice)[1])));
         } else if (const auto missing = messages::undefined_reference.first_in(line)) {
             const std::string name = demangled(std::string((*missing)[1]));
-            failure.message =
-                fmt::format("`{}` is used, but no file that is linked defines it.", name);
+            failure.message = worker::device_variable_message(name).value_or(
+                fmt::format("`{}` is used, but no file that is linked defines it.", name));
             if (name.starts_with("__cudaRegisterLinkedBinary")) {
                 failure.message +=
                     "\nCode that is compiled with -rdc=true must be linked by nvcc, or have a step "

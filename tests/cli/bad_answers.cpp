@@ -72,6 +72,11 @@ TEST_CASE_METHOD(BadAnswer, "an answer that lacks the function") {
         "declares `helper(int)`, but never defines it");
 }
 
+TEST_CASE_METHOD(BadAnswer, "a kernel that lacks __global__") {
+    require_told("squares", "void squares(int* data) { data[threadIdx.x] = 0; }\n",
+                 "Host code uses `threadIdx`, which exists only on the GPU.");
+}
+
 TEST_CASE_METHOD(BadAnswer, "an answer that changes the signature") {
     require_told("squares", "__global__ void squares(const float* data, int n) {}\n",
                  "yours is `squares(const float*, int)`");

@@ -32,6 +32,16 @@ TEST_CASE_METHOD(ProjectSession, "device code is linked across files, and findin
     CHECK(first_finding(run_in(".", linking_with("host"))) == "copy-size host.cpp:15 main.cu:27");
 }
 
+TEST_CASE_METHOD(ProjectSession, "host code that uses a thread's variable is told so") {
+    replace_file(home / "main.cu", "int main() { return blockIdx.x; }\n");
+    replace_file(home / "other.cu", "int one() { return 1; }\n");
+    for (const ProgramRun& run : {run_in(".", {"main.cu"}), run_in(".", {"main.cu", "other.cu"}),
+                                  run_in(".", {"--build", "nvcc main.cu -o main", "./main"})}) {
+        CHECK_THAT(run.errors, ContainsSubstring("Host code uses `blockIdx`"));
+        CHECK(run.status == 1);
+    }
+}
+
 TEST_CASE_METHOD(ProjectSession, "several files run on a GPU", "[gpu]") {
     require_gpu();
     copy_project("linking");

@@ -17,6 +17,7 @@
 #include "simulator/loading.hpp"
 #include "worker/covered_libraries.hpp"
 #include "worker/cuda_libraries.hpp"
+#include "worker/device_variables.hpp"
 #include "worker/loader/library_guard.hpp"
 
 extern "C" void __cudaRegisterFunction(void**, const char*, char*, const char*, int, void*, void*,
@@ -96,6 +97,8 @@ void load_ptx(const char* text) {
 }
 
 Refusal refusal_for_missing(const std::string& symbol, bool is_simulated) {
+    if (const auto message = device_variable_message(symbol))
+        return {Reply::Ending::unfit, *message};
     const auto library = cuda_library_with_function(symbol);
     if (is_simulated && covered_library(library)) return {Reply::Ending::unsupported, symbol};
     if (library)
