@@ -120,9 +120,9 @@ bool names_agree(std::string_view one, std::string_view other) {
 }
 
 bool is_same_text(std::string one, std::string other) {
-    constexpr Pattern line_end("\r\n");
-    return line_end.replaced_in(std::move(one), "\n") ==
-           line_end.replaced_in(std::move(other), "\n");
+    constexpr Pattern editors_marks("\\A\xEF\xBB\xBF|\r(\n)");
+    return editors_marks.replaced_in(std::move(one), "\\1") ==
+           editors_marks.replaced_in(std::move(other), "\\1");
 }
 
 std::string shortened(std::string_view text, std::size_t bytes) {

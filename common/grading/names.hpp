@@ -22,7 +22,7 @@ std::string folded(std::string_view bytes);
 /// punctuation make no difference, and one may have words that the other lacks.
 bool names_agree(std::string_view one, std::string_view other);
 
-/// Whether two files are the same but for Windows' line ends.
+/// Whether two files are the same but for Windows' line ends and a UTF-8 BOM.
 bool is_same_text(std::string one, std::string other);
 
 /// Text cut to about `bytes`, at the end of a character, with an ellipsis if it was longer.

@@ -48,7 +48,7 @@ Token word_or_raw_string(std::string_view text) {
 
 Token first_token(std::string_view text) {
     const auto first = static_cast<unsigned char>(text[0]);
-    if (text.starts_with("//")) return {Token::comment, text.substr(0, text.find('\n'))};
+    if (text.starts_with("//")) return {Token::comment, logical_line(text)};
     if (text.starts_with("/*")) return {Token::comment, through(text, "*/", 2)};
     if (first == '"' || first == '\'') return {Token::literal, quoted_start(text)};
     if (std::isdigit(first) != 0) return {Token::number, while_it_fits(text, is_in_number)};
@@ -57,6 +57,15 @@ Token first_token(std::string_view text) {
 }
 
 }  // namespace
+
+std::string_view logical_line(std::string_view text) {
+    for (std::size_t end = text.find('\n'); end != npos; end = text.find('\n', end + 1)) {
+        // The compiler allows spaces after the backslash.
+        const std::size_t last = text.substr(0, end).find_last_not_of(" \t\r");
+        if (last == npos || text[last] != '\\') return text.substr(0, end);
+    }
+    return text;
+}
 
 Token take_token(std::string_view& text) {
     const Token token = first_token(text);

@@ -24,4 +24,7 @@ Token take_token(std::string_view& text);
 /// The source with spaces in place of its comments and literals.
 std::string code_only(std::string source);
 
+/// The first line of a text, with the lines that backslashes join to it.
+std::string_view logical_line(std::string_view text);
+
 }  // namespace cudalab

@@ -189,3 +189,23 @@ TEST_CASE_METHOD(PlatformClass, "a member with no file is not said to be graded 
     CHECK_THAT(listed(download.notices),
                ContainsSubstring("a|squares|A partner") && !ContainsSubstring("c|squares|"));
 }
+
+TEST_CASE_METHOD(PlatformClass, "a choice gives nobody the work of one partner by chance") {
+    const auto after = [&](const std::string& rows) {
+        settle("group,student\ng,a\ng,b\ng,c\n");
+        replace_file(scratch.path() / "adjustments.csv", "student,exercise,file\n" + rows);
+        read_adjustments(scratch.path() / "adjustments.csv", assignment, download, nullptr);
+        return work();
+    };
+    has_file("a/lab1.cu", "int first;");
+    has_file("b/lab1.cu", "int second;");
+    CHECK(after("g,squares,lab1.cu\n") ==
+          ById{{"a", "g|int first;"}, {"b", "g|int second;"}, {"c", "g|?"}});
+    CHECK_THAT(listed(download.notices), ContainsSubstring("a|squares|A partner handed in"));
+
+    has_file("b/lab1.cu", "int first;");
+    CHECK(after("g,squares,lab1.cu\n").at("c") == "g|int first;");
+
+    has_file("a/mine.cu", "int third;");
+    CHECK(after("a,squares,mine.cu\n") == ById{{"a", "g|int third;"}, {"b", "g|?"}, {"c", "g|?"}});
+}

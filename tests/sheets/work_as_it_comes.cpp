@@ -205,7 +205,7 @@ TEST_CASE_METHOD(HandedInClass, "copies that differ only in line ends are one an
     const std::string answer = "#include \"op.h\"\n" + squares;
     const std::string header = "// A helper.\nint one;\n";
     const auto on_windows = [](const std::string& text) {
-        return Pattern("\n").replaced_in(text, "\r\n");
+        return "\xEF\xBB\xBF" + Pattern("\n").replaced_in(text, "\r\n");
     };
     Texts files{{"a/one/squares.cu", answer},           {"a/one/op.h", header},
                 {"a/one/op (1).h", on_windows(header)}, {"a/two/squares.cu", on_windows(answer)},

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
-#include "course/answer.hpp"
 #include "grading/groups/group_file.hpp"
-#include "grading/intake/headers.hpp"
+#include "grading/intake/answers.hpp"
 #include "grading/names.hpp"
 #include "grading/sheets/moodle_status.hpp"
 #include "grading/sheets/roster.hpp"
@@ -29,16 +29,6 @@ bool is_plain(const Submission& submission) {
 
 bool is_absent(const HandedIn& answer) {
     return answer.file.empty() && answer.problem.empty();
-}
-
-bool hold_same_work(const Submission& one, const Submission& other, const Exercise& exercise) {
-    const auto texts_of = [&](const HandedIn& answer) {
-        return answer.file.empty() ? Texts() : read_answer(exercise, answer.file).texts();
-    };
-    const HandedIn first = one.answer_to(exercise);
-    const HandedIn second = other.answer_to(exercise);
-    return first.problem.empty() == second.problem.empty() &&
-           are_same_texts(texts_of(first), texts_of(second));
 }
 
 /// Says which member of which group each submission comes from.
@@ -202,9 +192,13 @@ public:
             const GroupMember* source = source_for(*member);
             if (source == nullptr && versions_.empty())
                 throw sheet_.error({member->line}, "this student needs a work_of too");
-            const Submission& submission =
+            Submission& submission =
                 source == member ? *find(own_[member].student.id)
                                  : lend(source == nullptr ? *versions_.front() : *source, *member);
+            if (source == nullptr) {
+                for (const GroupMember* partner : versions_ | std::views::drop(1))
+                    submission.other_deliveries.push_back(own_[partner].delivery);
+            }
             if (member->work_of.empty()) has_own_work[submission.student.id] = source == member;
         }
         for (const auto& [id, is_own] : has_own_work) note_differences(*find(id), is_own);
@@ -264,10 +258,7 @@ private:
                      "A partner handed in something else. So only this student's own files "
                      "count. To grade one for the whole group, give work_of in the groups file."});
             } else {
-                submission.answers[exercise.name] = {
-                    .problem =
-                        "The group's members handed in different work, and this student none for "
-                        "this exercise. It is not clear whose work counts."};
+                submission.answers[exercise.name] = {.problem = partners_differ};
             }
         }
     }

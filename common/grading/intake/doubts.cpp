@@ -41,6 +41,20 @@ public:
                (file.is_unread || is_rival(file));
     }
 
+    /// Whether a file has the answer's functions amid other code, such as a helper or a macro.
+    bool might_be_correction(const Inspected& file) const {
+        if (!answer_ || !is_attempted() || file.exercise != nullptr ||
+            file.part_of.contains(&exercise_) || file.is_tools_copy ||
+            is_editors_backup(file.name) || is_for_other_exercise(file.name, assignment_) ||
+            is_other_work(file))
+            return false;
+        const Outline& outline = file.outline;
+        return outline.code != answer_->code && outline.code != starter_.code &&
+               std::ranges::any_of(starter_.functions, [&](const auto& function) {
+                   return outline.functions.contains(function.first);
+               });
+    }
+
 private:
     static bool has(const Outline& outline, const std::string& name, const std::string& body) {
         const auto found = outline.functions.find(name);
@@ -267,6 +281,19 @@ VersionDoubts doubts_about_versions(const Exercise& exercise,
         }
     }
     return doubts;
+}
+
+std::string doubt_if_marks_lost(const Exercise& exercise, const std::optional<Outline>& answer,
+                                const std::vector<Inspected>& files, const Assignment& assignment) {
+    const Comparison comparison(exercise, answer, assignment);
+    for (const Inspected& file : files) {
+        if (!comparison.might_be_correction(file)) continue;
+        return fmt::format(
+            "It is not clear which file is the answer: {} loses marks, and {} may be a corrected "
+            "one. Hand in only the file that is meant, or ask staff to choose it.",
+            in_a_list(exercise.own_files()), shortened(file.path, 200));
+    }
+    return "";
 }
 
 std::string doubt_about(const Exercise& exercise, const std::optional<Outline>& answer,

@@ -59,4 +59,8 @@ VersionDoubts doubts_about_versions(const Exercise& exercise,
 std::string doubt_about(const Exercise& exercise, const std::optional<Outline>& answer,
                         const std::vector<Inspected>& files, const Assignment& assignment);
 
+/// As doubt_about(), for a file that matters only if the answer loses marks.
+std::string doubt_if_marks_lost(const Exercise& exercise, const std::optional<Outline>& answer,
+                                const std::vector<Inspected>& files, const Assignment& assignment);
+
 }  // namespace cudalab::grading

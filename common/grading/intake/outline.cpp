@@ -8,6 +8,7 @@
 #include "grading/names.hpp"
 #include "toolchain/outline.hpp"
 #include "toolchain/pattern.hpp"
+#include "toolchain/tokens.hpp"
 
 namespace cudalab::grading {
 namespace {
@@ -32,8 +33,36 @@ std::string without_notebook(std::string_view text) try {
 }
 
 std::string fingerprint_of(Words words, std::string text = "") {
-    for (const std::string_view word : words) text.append(word) += ' ';
+    const char* last_end = nullptr;
+    for (const std::string_view word : words) {
+        // `--x` is not `- -x`.
+        const bool doubles_sign =
+            word.data() == last_end && is_one_of(word, {"+", "-"}) && text.ends_with(word);
+        text.append(doubles_sign ? "" : " ").append(word);
+        last_end = word.data() + word.size();
+    }
     return fingerprint(text);
+}
+
+/// Those at the start of `words` that stand on the same line as `first`.
+Words on_line_of(std::string_view first, Words words, std::string_view text) {
+    const std::string_view line = logical_line(text.substr(first.data() - text.data()));
+    const auto is_after = [&](std::string_view word) { return word.data() > &line.back(); };
+    return {words.begin(), std::ranges::find_if(words, is_after)};
+}
+
+/// The layout that matters: where each directive ends, and whether a macro has parameters.
+std::string layout_of_directives(std::string_view text, Words words) {
+    std::string layout;
+    for (std::size_t at = 0; at < words.size(); ++at) {
+        if (words[at] != "#") continue;
+        const Words line = on_line_of(words[at], words.subspan(at + 1), text);
+        const bool has_parameters = line.size() > 2 && line[0] == "define" && line[2] == "(" &&
+                                    line[2].data() == &line[1].back() + 1;
+        layout += std::to_string(line.size()) + (has_parameters ? "(" : " ");
+        at += line.size();
+    }
+    return layout;
 }
 
 void add_functions(Words words, Outline& outline) {
@@ -66,14 +95,7 @@ void add_definitions(std::string_view text, Words words, Outline& outline) {
         const std::string_view word = words[at];
         const Words rest = words.subspan(at + 1);
         if (word == "#" && rest[0] == "define") {
-            std::size_t end = text.find('\n', word.data() - text.data());
-            while (end != std::string_view::npos &&
-                   Pattern(R"(\\\r?$)").is_in(text.substr(end - 2, 2)))
-                end = text.find('\n', end + 1);
-            const auto is_after = [&](std::string_view next) {
-                return static_cast<std::size_t>(next.data() - text.data()) > end;
-            };
-            const Words value(rest.begin() + 2, std::ranges::find_if(rest.subspan(2), is_after));
+            const Words value = on_line_of(word, rest.subspan(2), text);
             define(rest[1], value);
             at += 2 + value.size();
         } else if (word == "{" && at >= 2 &&
@@ -108,9 +130,11 @@ std::set<std::string> Outline::reached_from(std::set<std::string> names) const {
 
 Outline outline_of(std::string text) {
     std::erase(text, '\0');  // What is left of UTF-16 is its ASCII.
-    text = without_notebook(without_bom(text));
+    // To the compiler, a carriage return alone also ends a line.
+    text = Pattern("\r\n?").replaced_in(without_notebook(without_bom(text)), "\n");
     const std::vector<std::string_view> words = words_of(text);
-    Outline outline{.code = words.empty() ? "" : fingerprint_of(words)};
+    Outline outline{
+        .code = words.empty() ? "" : fingerprint_of(words, layout_of_directives(text, words))};
     add_functions(words, outline);
     add_definitions(text, words, outline);
     std::string_view previous;

@@ -9,7 +9,7 @@
 
 namespace cudalab::grading {
 
-/// Comments and layout make no difference to an outline.
+/// Comments, and layout that the compiler ignores, make no difference to an outline.
 struct Outline {
     std::string code;  ///< A fingerprint of all its tokens; empty if it has none.
     std::map<std::string, std::string> functions;  ///< A fingerprint of each body, by name.

@@ -1,0 +1,62 @@
+// A correction that was handed in beside the answer must never be passed over in silence.
+#include <catch2/generators/catch_generators.hpp>
+
+#include "handed_in.hpp"
+
+using namespace cudalab;
+using namespace cudalab::testing;
+
+namespace {
+
+const std::string kernel_with_helper =
+    "__global__ void squares(int* data) { *data = op(*data); }\n";
+
+}  // namespace
+
+TEST_CASE_METHOD(HandedInClass, "layout that the compiler heeds makes another version") {
+    const auto [old, fixed] = GENERATE(table<std::string, std::string>(
+        {{"#define op (x) x * x\n", "#define op(x) x * x\n"},
+         {"int one = --two;\n", "int one = - -two;\n"},
+         {"#define TWO 2 int one;\n", "#define TWO 2\nint one;\n"},
+         {"// helper \\\nint one;\n", "// helper\nint one;\n"},
+         {"// helper \\ \r\nint one;\r\n", "// helper\r\nint one;\r\n"},
+         {"// helper\rint one;\r", "// helper\rint two;\r"}}));
+    const bool is_header = GENERATE(true, false);
+    Texts files{{"a/round_trip.cu", round_trip}};
+    if (is_header) {
+        files.insert({{"a/squares.cu", "#include \"op.h\"\n" + kernel_with_helper},
+                      {"a/op.h", old},
+                      {"a/new/op.h", fixed}});
+    } else {
+        files.insert({{"a/squares.cu", old + kernel_with_helper},
+                      {"a/squares_v2.cu", fixed + kernel_with_helper}});
+    }
+    hand_in(files);
+    CHECK(marks() == "a=");
+}
+
+TEST_CASE_METHOD(HandedInClass, "layout that the compiler ignores makes only a copy") {
+    hand_in({{"a/squares.cu", "#define op(x) x * x\n" + kernel_with_helper},
+             {"a/squares_v2.cu",
+              "// Mine.\n\n  # define op( x )   x*x // why\n\n" + kernel_with_helper},
+             {"a/round_trip.cu", round_trip}});
+    CHECK(marks() == "a=5");
+}
+
+TEST_CASE_METHOD(HandedInClass, "a file of any name may correct what lies around the kernel") {
+    const std::string right = "__device__ int op(int x) { return x * x; }\n";
+    const std::string old =
+        GENERATE_COPY("__device__ int op(int x) { return x; }\n" + kernel_with_helper,
+                      right + replaced(kernel_with_helper, "__global__ ", ""));
+    hand_in({{"a/squares.cu", old},
+             {"a/final.cu", right + kernel_with_helper},
+             {"a/round_trip.cu", round_trip}});
+    CHECK(marks() == "a=");
+    CHECK_THAT(review(), ContainsSubstring("a/final.cu may be a corrected one"));
+    const std::string choose = "student,exercise,file\na,squares,";
+    CHECK(marks(choose + "final.cu\n") == "a=5");
+    CHECK(first_answer().at("squares.cu") == right + kernel_with_helper);
+    CHECK(marks(choose + "squares.cu\n") == "a=5");
+    share_earned = 1;
+    CHECK(marks() == "a=10");
+}
