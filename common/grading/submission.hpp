@@ -72,9 +72,8 @@ struct Submission {
     std::optional<Time> later_time;
     /// All that was handed in, which partners share. Null if there is nothing.
     std::shared_ptr<const Delivery> delivery;
-    /// For a student who handed nothing in: what their other partners did, which has as good a
-    /// claim.
-    std::vector<std::shared_ptr<const Delivery>> other_deliveries;
+    /// They handed nothing in and name no partner, so the work counts only if all partners agree.
+    bool has_any_partners_work = false;
     /// By exercise, the version of its files before the instructor chose among them, if they did.
     FileVersions versions_as_found;
 

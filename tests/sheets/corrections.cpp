@@ -60,3 +60,40 @@ TEST_CASE_METHOD(HandedInClass, "a file of any name may correct what lies around
     share_earned = 1;
     CHECK(marks() == "a=10");
 }
+
+TEST_CASE_METHOD(HandedInClass, "a correction may have been saved in another exercise's file") {
+    Texts files{{"a/squares.cu", squares}, {"a/round_trip.cu", round_trip}};
+    files[GENERATE("a/round_trip.cu", "a/sum_of_squares.cu")] += other_squares;
+    hand_in(files);
+    CHECK(marks() == "a=");
+    CHECK(marks("student,exercise,file\na,squares,squares.cu\n") == "a=5");
+}
+
+TEST_CASE_METHOD(HandedInClass, "a text that only quotes the answer raises no doubt") {
+    const std::string helper = "#define op(x) ((x) * (x))\n";
+    const auto [name, before, after] = GENERATE(table<std::string, std::string, std::string>(
+        {{"a/README.md", "My answer:\n```\n", "```\n"},
+         {"a/cells.ipynb", "%%writefile squares.cu\n", "!nvcc squares.cu\n"},
+         {"a/driver.cu", "#include <cstdio>\n", "int main() { return 0; }\n"}}));
+    const auto marks_beside = [&, name = name, before = before,
+                               after = after](const std::string& answer) {
+        hand_in({{"a/squares.cu", answer},
+                 {name, before + helper + kernel_with_helper + after},
+                 {"a/round_trip.cu", round_trip}});
+        return marks();
+    };
+    CHECK(marks_beside(helper + kernel_with_helper) == "a=5");
+    CHECK(marks_beside(replaced(helper, "*", "+") + kernel_with_helper) == "a=");
+    CHECK(marks_beside(kernel_with_helper) == "a=");
+    CHECK(marks_beside(helper + replaced(kernel_with_helper, "__global__ ", "")) == "a=");
+    CHECK(marks_beside(helper + replaced(kernel_with_helper, "int*", "float*")) == "a=");
+}
+
+TEST_CASE_METHOD(HandedInClass, "an untouched starter is no rival to the answer") {
+    hand_in({{GENERATE("a/given/squares.cu", "a/squares-1.cu"),
+              read_file(catalogue().exercise("squares").starter)},
+             {"a/squares.cu", squares},
+             {"a/round_trip.cu", round_trip}});
+    CHECK(marks() == "a=5");
+    CHECK(first_answer().at("squares.cu") == squares);
+}

@@ -165,7 +165,8 @@ TEST_CASE("a whole workspace raises no doubt about any lab") {
         REQUIRE(download.submissions.size() == 3);
         for (const Submission& submission : download.submissions)
             for (const auto& [exercise, answer] : submission.answers)
-                CHECK_THAT(answer.problem, Catch::Matchers::Equals(""));
+                CHECK_THAT(answer.problem + answer.problem_if_marks_lost,
+                           Catch::Matchers::Equals(""));
     }
 }
 

@@ -208,4 +208,26 @@ TEST_CASE_METHOD(PlatformClass, "a choice gives nobody the work of one partner b
 
     has_file("a/mine.cu", "int third;");
     CHECK(after("a,squares,mine.cu\n") == ById{{"a", "g|int third;"}, {"b", "g|?"}, {"c", "g|?"}});
+
+    for (const std::string member : {"a", "b"}) {
+        fs::remove_all(scratch.path() / "download" / member);
+        has_file(member + "/squares.cu", "int old;");
+        has_file(member + "/squares.cu.bak", "int fixed;");
+    }
+    CHECK(after("b,squares,squares.cu.bak\n") ==
+          ById{{"a", "g|?"}, {"b", "g|int fixed;"}, {"c", "g|?"}});
+    CHECK(after("a,squares,squares.cu.bak\n") ==
+          ById{{"a", "g|int fixed;"}, {"b", "g|?"}, {"c", "g|?"}});
+    CHECK(after("g,squares,squares.cu.bak\n") ==
+          ById{{"a", "g|int fixed;"}, {"b", "g|int fixed;"}, {"c", "g|int fixed;"}});
+}
+
+TEST_CASE_METHOD(PlatformClass, "work_of cannot name work that was itself set aside") {
+    for (const std::string member : {"a", "b", "c"})
+        has_file(member + "/squares.cu", "int " + member + ";");
+    for (const std::string rows : {"g,a,b\ng,b,c\ng,c\n", "g,a,b\ng,b,a\ng,c\n"})
+        CHECK_THROWS_WITH(settle("group,student,work_of\n" + rows),
+                          ContainsSubstring("groups.csv:2: work_of names b"));
+    settle("group,student,work_of\ng,a,c\ng,b,c\ng,c,c\n");
+    CHECK(work() == ById{{"a", "g|int c;"}, {"b", "g|int c;"}, {"c", "g|int c;"}});
 }

@@ -150,7 +150,7 @@ TEST_CASE_METHOD(HandedInClass, "a header that nothing includes may be the corre
 TEST_CASE_METHOD(HandedInClass, "a corrected header is known by anything that it defines") {
     const std::string header =
         GENERATE("#ifndef A\n#define A\n#define TWICE(x) \\\r\n (@ * (x))\n#endif\n",
-                 "namespace mine {\nconstexpr int step = @;\n}\n",
+                 "void twice(int (&x)[@]) {}\n", "namespace mine {\nconstexpr int step = @;\n}\n",
                  "struct Twice {\n int operator()(int x) const { return @ * x; }\n};\n");
     Texts files{{"a/squares.cu", "#include \"util.h\"\n" + squares},
                 {"a/util.h", replaced(header, "@", "1")},
@@ -166,7 +166,6 @@ TEST_CASE_METHOD(HandedInClass, "any unused header may be the correction, if mar
     const auto [old, fixed] = GENERATE(table<std::string, std::string>(
         {{"using value_t = bool;", "using value_t = int;"},
          {"enum { power = 1 };", "enum { power = 2 };"},
-         {"void twice(int x) { x *= 2; }", "void twice(int& x) { x *= 2; }"},
          {"int twise(int x) { return 2 * x; }", "int twice(int x) { return 2 * x; }"},
          {"#define DEBUG\nint one;", "int one;"}}));
     hand_in({{"a/squares.cu", "#include \"cuda_runtime.h\"\n#include \"util.h\"\n" + squares},

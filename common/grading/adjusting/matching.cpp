@@ -5,6 +5,7 @@
 
 #include "grading/adjusting/class_list.hpp"
 #include "grading/adjusting/rows.hpp"
+#include "grading/groups/partners.hpp"
 #include "grading/intake/answers.hpp"
 #include "grading/marker.hpp"
 #include "grading/names.hpp"
@@ -39,7 +40,9 @@ public:
         for (const Adjustment& row : rows)
             if (gives_marks(row) && !row.is_for_everyone()) enrol_if_absent(row);
         for (const Adjustment& row : rows) give(row);
+        const std::vector<Submission> as_found = download_.submissions;
         for (Submission& submission : download_.submissions) take_chosen_files(submission);
+        compare_after_choices(download_.submissions, as_found, adjustments_, assignment_);
         return adjustments_;
     }
 

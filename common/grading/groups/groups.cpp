@@ -3,10 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ranges>
 
 #include "grading/groups/group_file.hpp"
-#include "grading/intake/answers.hpp"
+#include "grading/groups/partners.hpp"
 #include "grading/names.hpp"
 #include "grading/sheets/moodle_status.hpp"
 #include "grading/sheets/roster.hpp"
@@ -192,13 +191,16 @@ public:
             const GroupMember* source = source_for(*member);
             if (source == nullptr && versions_.empty())
                 throw sheet_.error({member->line}, "this student needs a work_of too");
+            if (source != nullptr && source_for(*source) != source) {
+                throw sheet_.error({member->line},
+                                   fmt::format("work_of names {}, whose own work_of sets that work "
+                                               "aside. Name the member whose work counts",
+                                               source->student.id));
+            }
             Submission& submission =
                 source == member ? *find(own_[member].student.id)
                                  : lend(source == nullptr ? *versions_.front() : *source, *member);
-            if (source == nullptr) {
-                for (const GroupMember* partner : versions_ | std::views::drop(1))
-                    submission.other_deliveries.push_back(own_[partner].delivery);
-            }
+            submission.has_any_partners_work = source == nullptr;
             if (member->work_of.empty()) has_own_work[submission.student.id] = source == member;
         }
         for (const auto& [id, is_own] : has_own_work) note_differences(*find(id), is_own);

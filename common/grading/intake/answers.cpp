@@ -289,20 +289,6 @@ std::vector<Notice> read_delivery(Submission& submission, const std::vector<Chos
     return notices;
 }
 
-/// A partner's answers, with each of the choices that fits their files too.
-Submission partners_work(const std::shared_ptr<const Delivery>& delivery,
-                         std::vector<ChosenFile> choices, const Assignment& assignment) {
-    while (true) {
-        try {
-            Submission partners{.delivery = delivery};
-            read_delivery(partners, choices, assignment, delivery->folder / "compared");
-            return partners;
-        } catch (const BadChoice& bad) {
-            std::erase_if(choices, [&](const ChosenFile& each) { return each.line == bad.line; });
-        }
-    }
-}
-
 }  // namespace
 
 Outline outline_of(const Piece& file) try {
@@ -324,20 +310,6 @@ std::vector<Notice> find_answers(Submission& submission, const std::vector<Piece
     return read_delivery(submission, {}, assignment, folder);
 }
 
-bool hold_same_work(const Submission& one, const Submission& other, const Exercise& exercise) {
-    const auto texts_of = [&](const HandedIn& answer) {
-        return answer.file.empty() ? Texts() : read_answer(exercise, answer.file).texts();
-    };
-    const auto is_in_doubt = [](const HandedIn& answer) {
-        return !answer.problem.empty() || !answer.problem_if_marks_lost.empty();
-    };
-    const HandedIn first = one.answer_to(exercise);
-    const HandedIn second = other.answer_to(exercise);
-    return is_in_doubt(first) == is_in_doubt(second) &&
-           (!is_in_doubt(first) || first.other_files == second.other_files) &&
-           are_same_texts(texts_of(first), texts_of(second));
-}
-
 std::vector<Notice> choose_answers(Submission& submission, const std::vector<ChosenFile>& choices,
                                    const Assignment& assignment) {
     if (!submission.delivery) throw BadChoice(choices.front(), "they handed nothing in");
@@ -353,13 +325,6 @@ std::vector<Notice> choose_answers(Submission& submission, const std::vector<Cho
         if (earlier.problem != as_found.answer_to(exercise).problem &&
             std::ranges::count(choices, exercise.name, &ChosenFile::exercise) == 0)
             submission.answers[exercise.name] = earlier;
-    }
-    for (const auto& delivery : before.other_deliveries) {
-        const Submission partners = partners_work(delivery, choices, assignment);
-        for (const Task& task : assignment.tasks) {
-            if (!hold_same_work(submission, partners, task.exercise))
-                submission.answers[task.exercise.name] = {.problem = partners_differ};
-        }
     }
     return notices;
 }

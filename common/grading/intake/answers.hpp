@@ -43,14 +43,6 @@ struct BadChoice : std::runtime_error {
 std::vector<Notice> find_answers(Submission& submission, const std::vector<Piece>& pieces,
                                  const Assignment& assignment, const fs::path& folder);
 
-/// Whether two partners would get the same mark for an exercise, as far as their files show.
-bool hold_same_work(const Submission& one, const Submission& other, const Exercise& exercise);
-
-/// The problem of a student who has no answer, and partners whose answers differ.
-inline constexpr const char* partners_differ =
-    "The group's members handed in different work, and this student none for this exercise. It is "
-    "not clear whose work counts.";
-
 /// Finds the answers again, with no doubt about the exercises that have a choice.
 /// @throws BadChoice
 std::vector<Notice> choose_answers(Submission& submission, const std::vector<ChosenFile>& choices,

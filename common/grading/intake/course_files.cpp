@@ -60,6 +60,12 @@ void drop_course_material(std::vector<Piece>& files, const Exercise& exercise,
         });
         if (found != files.end() && files.size() > 1) files.erase(found);
     }
+    // One of a program's files may be meant to stay as it was given.
+    if (exercise.is_folder() || files.size() == 1) return;
+    const std::string starter = outline_of(read_file(exercise.starter)).code;
+    const auto is_starter = [&](const Piece& file) { return outline_of(file).code == starter; };
+    if (!starter.empty() && !std::ranges::all_of(files, is_starter))
+        std::erase_if(files, is_starter);
 }
 
 void drop_our_files(std::vector<Piece>& files, const Assignment& assignment) {

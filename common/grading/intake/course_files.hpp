@@ -9,7 +9,8 @@ namespace cudalab::grading {
 
 OwnFile own_file_of(const Piece& file, const Assignment& assignment);
 
-/// In a copy of the whole workbook, its starter and its solution lie beside the student's answer.
+/// Takes out untouched starters beside the answer, and the solution in a copy of the whole
+/// workbook.
 void drop_course_material(std::vector<Piece>& files, const Exercise& exercise,
                           const std::string& name);
 

@@ -41,21 +41,51 @@ public:
                (file.is_unread || is_rival(file));
     }
 
-    /// Whether a file has the answer's functions amid other code, such as a helper or a macro.
+    /// Whether a file has one of the starter's functions, and is not known to be a mere copy.
     bool might_be_correction(const Inspected& file) const {
-        if (!answer_ || !is_attempted() || file.exercise != nullptr ||
-            file.part_of.contains(&exercise_) || file.is_tools_copy ||
-            is_editors_backup(file.name) || is_for_other_exercise(file.name, assignment_) ||
-            is_other_work(file))
+        if (!answer_ || !is_attempted() || file.exercise == &exercise_ ||
+            file.part_of.contains(&exercise_) || file.is_tools_copy || is_editors_backup(file.name))
             return false;
+        if (file.exercise != nullptr) return has_stray_version(file, file.exercise->name);
+        if (is_for_other_exercise(file.name, assignment_))
+            return has_stray_version(file, fs::path(file.name).stem());
         const Outline& outline = file.outline;
-        return outline.code != answer_->code && outline.code != starter_.code &&
-               std::ranges::any_of(starter_.functions, [&](const auto& function) {
-                   return outline.functions.contains(function.first);
-               });
+        const auto is_there = [&](const auto& function) {
+            return outline.functions.contains(function.first);
+        };
+        if (is_other_work(file) || outline.code == answer_->code || outline.code == starter_.code ||
+            std::ranges::none_of(starter_.functions, is_there))
+            return false;
+        // A notebook, a report or a test program has more than the answer, even if it only quotes
+        // it.
+        const bool may_quote = kind_of_file(file.name) == FileKind::other ||
+                               (outline.has_main && !exercise_.is_program);
+        return !may_quote || differs_from_answer(outline, *answer_);
     }
 
 private:
+    /// Whether another exercise's file has a version of this one's function, which it does not use.
+    bool has_stray_version(const Inspected& file, const std::string& other) const {
+        const std::set<std::string> its_own =
+            file.outline.reached_from(assignment_.course_exercises.at(other));
+        return std::ranges::any_of(file.outline.functions, [&](const auto& function) {
+            return is_new_version(function.first, function.second) &&
+                   !its_own.contains(function.first);
+        });
+    }
+
+    /// Whether a text defines something in another way, or gives the answer something that it
+    /// lacks.
+    bool differs_from_answer(const Outline& outline, const Outline& answer) const {
+        const std::set<std::string> needed =
+            outline.reached_from(assignment_.course_exercises.at(exercise_.name));
+        return std::ranges::any_of(outline.definitions, [&](const auto& definition) {
+            const auto own = answer.definitions.find(definition.first);
+            return own == answer.definitions.end() ? needed.contains(definition.first)
+                                                   : own->second != definition.second;
+        });
+    }
+
     static bool has(const Outline& outline, const std::string& name, const std::string& body) {
         const auto found = outline.functions.find(name);
         return found != outline.functions.end() && found->second == body;

@@ -73,10 +73,13 @@ void add_functions(Words words, Outline& outline) {
         if (!is_identifier(function.name) || function.name == "main") continue;
         std::string& shared_by_overloads = outline.functions[std::string(function.name)];
         shared_by_overloads = fingerprint_of(function.body, shared_by_overloads);
+        std::string& whole = outline.definitions[std::string(function.name)];
+        whole = fingerprint_of(function.body, whole + (function.is_kernel ? "kernel" : ""));
+        for (const Words parameter : function.parameters) whole = fingerprint_of(parameter, whole);
     }
     for (const FunctionOutline& function : functions) {
         for (const std::string_view word : function.body) {
-            if (outline.functions.contains(std::string(word)))
+            if (outline.definitions.contains(std::string(word)))
                 outline.uses[std::string(function.name)].emplace(word);
         }
     }
@@ -84,7 +87,6 @@ void add_functions(Words words, Outline& outline) {
 
 /// Macros with a value, and the constants and classes outside functions.
 void add_definitions(std::string_view text, Words words, Outline& outline) {
-    outline.definitions = outline.functions;
     const auto define = [&](std::string_view name, Words value) {
         if (!is_identifier(name) || value.empty()) return;
         std::string& known = outline.definitions[std::string(name)];
@@ -135,8 +137,8 @@ Outline outline_of(std::string text) {
     const std::vector<std::string_view> words = words_of(text);
     Outline outline{
         .code = words.empty() ? "" : fingerprint_of(words, layout_of_directives(text, words))};
-    add_functions(words, outline);
     add_definitions(text, words, outline);
+    add_functions(words, outline);
     std::string_view previous;
     for (const std::string_view token : words) {
         // The error-check library is always there, whether or not a copy was handed in.

@@ -13,11 +13,12 @@ namespace cudalab::grading {
 struct Outline {
     std::string code;  ///< A fingerprint of all its tokens; empty if it has none.
     std::map<std::string, std::string> functions;  ///< A fingerprint of each body, by name.
-    /// The same for its functions, macros, constants and classes together.
+    /// The same for its functions with their parameters, and its macros, constants and classes
+    /// together.
     std::map<std::string, std::string> definitions;
     bool has_main = false;
     std::set<std::string> includes;  ///< The folded file name of each `#include "..."`.
-    /// For each function, those of the text's functions that its body names.
+    /// For each function, those of the text's definitions that its body names.
     std::map<std::string, std::set<std::string>> uses;
 
     /// These functions, and all that they use, directly or through others.
