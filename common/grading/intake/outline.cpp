@@ -74,7 +74,8 @@ void add_functions(Words words, Outline& outline) {
         std::string& shared_by_overloads = outline.functions[std::string(function.name)];
         shared_by_overloads = fingerprint_of(function.body, shared_by_overloads);
         std::string& whole = outline.definitions[std::string(function.name)];
-        whole = fingerprint_of(function.body, whole + (function.is_kernel ? "kernel" : ""));
+        if (function.is_kernel) whole += "kernel";
+        whole = fingerprint_of(function.body, whole);
         for (const Words parameter : function.parameters) whole = fingerprint_of(parameter, whole);
     }
     for (const FunctionOutline& function : functions) {
