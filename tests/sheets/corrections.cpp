@@ -97,3 +97,11 @@ TEST_CASE_METHOD(HandedInClass, "an untouched starter is no rival to the answer"
     CHECK(marks() == "a=5");
     CHECK(first_answer().at("squares.cu") == squares);
 }
+
+TEST_CASE_METHOD(HandedInClass, "an older solution is not taken for an untouched answer") {
+    hand_in(
+        {{"a/my-labs/01-indexing/squares.cu", read_file(catalogue().exercise("squares").starter)},
+         {"a/solutions/01-indexing/squares.cu", squares},
+         {"a/round_trip.cu", round_trip}});
+    CHECK(marks() == "a=");
+}

@@ -62,6 +62,11 @@ void drop_course_material(std::vector<Piece>& files, const Exercise& exercise,
     }
     // One of a program's files may be meant to stay as it was given.
     if (exercise.is_folder() || files.size() == 1) return;
+    // Another release's solution must not take the place of an untouched answer.
+    const auto may_be_solution = [](const Piece& file) {
+        return file.item.path().find("solutions/") != std::string::npos;
+    };
+    if (std::ranges::any_of(files, may_be_solution)) return;
     const std::string starter = outline_of(read_file(exercise.starter)).code;
     const auto is_starter = [&](const Piece& file) { return outline_of(file).code == starter; };
     if (!starter.empty() && !std::ranges::all_of(files, is_starter))
