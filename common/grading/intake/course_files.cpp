@@ -39,6 +39,40 @@ bool is_lab_material(const Piece& file, const Assignment& assignment) try {
     return false;
 }
 
+/// Takes the course's file from its place in a copy of the whole workbook.
+/// @return False if another text lies there.
+bool drop_from_workbook(std::vector<Piece>& files, const std::string& place, const fs::path& ours) {
+    const auto found = std::ranges::find_if(
+        files, [&](const Piece& file) { return file.item.path().ends_with(place); });
+    if (found == files.end() || files.size() == 1) return true;
+    if (fs::exists(ours) && !is_same_text(found->item.read(limits::answer_bytes), read_file(ours)))
+        return false;
+    files.erase(found);
+    return true;
+}
+
+/// An untouched starter may be the answer, and the other file one that was kept for reference. So
+/// the starter gives way only to a file in its own folder or above, and never to the solution.
+void drop_spare_starters(std::vector<Piece>& files, const Exercise& exercise) {
+    const std::string starter = outline_of(read_file(exercise.starter)).code;
+    std::optional<std::string> solution;
+    if (fs::exists(exercise.solution)) solution = outline_of(read_file(exercise.solution)).code;
+    std::vector<Piece> starters;
+    std::vector<Piece> others;
+    for (const Piece& file : files) {
+        const std::string code = outline_of(file).code;
+        if (code == solution) return;
+        (!code.empty() && code == starter ? starters : others).push_back(file);
+    }
+    const auto is_over_starters = [&](const Piece& file) {
+        const std::string& path = file.item.path();
+        const std::string folder = path.substr(0, path.rfind('/') + 1);
+        return std::ranges::all_of(
+            starters, [&](const Piece& spare) { return spare.item.path().starts_with(folder); });
+    };
+    if (std::ranges::any_of(others, is_over_starters)) files = others;
+}
+
 }  // namespace
 
 OwnFile own_file_of(const Piece& file, const Assignment& assignment) {
@@ -47,30 +81,15 @@ OwnFile own_file_of(const Piece& file, const Assignment& assignment) {
 
 void drop_course_material(std::vector<Piece>& files, const Exercise& exercise,
                           const std::string& name) {
-    for (const auto& material :
-         {std::pair("solutions", exercise.solution), std::pair("labs", exercise.starter)}) {
-        const fs::path ours = exercise.file_in(material.second, name);
-        const std::string place =
-            fmt::format("/{}/{}/{}{}", material.first, exercise.lab,
-                        exercise.is_folder() ? exercise.name + "/" : "", name);
-        const auto found = std::ranges::find_if(files, [&](const Piece& file) {
-            return file.item.path().ends_with(place) &&
-                   (!fs::exists(ours) ||
-                    is_same_text(file.item.read(limits::answer_bytes), read_file(ours)));
-        });
-        if (found != files.end() && files.size() > 1) files.erase(found);
-    }
+    const std::string place =
+        fmt::format("{}/{}{}", exercise.lab, exercise.is_folder() ? exercise.name + "/" : "", name);
+    // Another release's solution must not be left as the only file.
+    if (!drop_from_workbook(files, "/solutions/" + place,
+                            exercise.file_in(exercise.solution, name)))
+        return;
+    drop_from_workbook(files, "/labs/" + place, exercise.file_in(exercise.starter, name));
     // One of a program's files may be meant to stay as it was given.
-    if (exercise.is_folder() || files.size() == 1) return;
-    // Another release's solution must not take the place of an untouched answer.
-    const auto may_be_solution = [](const Piece& file) {
-        return file.item.path().find("solutions/") != std::string::npos;
-    };
-    if (std::ranges::any_of(files, may_be_solution)) return;
-    const std::string starter = outline_of(read_file(exercise.starter)).code;
-    const auto is_starter = [&](const Piece& file) { return outline_of(file).code == starter; };
-    if (!starter.empty() && !std::ranges::all_of(files, is_starter))
-        std::erase_if(files, is_starter);
+    if (!exercise.is_folder() && files.size() > 1) drop_spare_starters(files, exercise);
 }
 
 void drop_our_files(std::vector<Piece>& files, const Assignment& assignment) {
