@@ -207,6 +207,9 @@ TEST_CASE_METHOD(PlatformClass, "a choice gives nobody the work of one partner b
     CHECK(after("g,squares,lab1.cu\n").at("c") == "g|int first;");
 
     has_file("a/mine.cu", "int third;");
+    CHECK_THROWS_WITH(after("g,squares,mine.cu\n"),
+                      ContainsSubstring("for b, \"mine.cu\" cannot be the answer") &&
+                          ContainsSubstring("give work_of in the groups file"));
     CHECK(after("a,squares,mine.cu\n") == ById{{"a", "g|int third;"}, {"b", "g|?"}, {"c", "g|?"}});
 
     for (const std::string member : {"a", "b"}) {

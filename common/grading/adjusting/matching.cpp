@@ -156,7 +156,16 @@ private:
                 if (notice.subject == unmatched_files)
                     download_.notices.push_back(std::move(notice));
         } catch (const BadChoice& bad) {
-            throw sheet_.error({bad.line}, bad.what());
+            const auto has_other_upload = [&](const Submission& partner) {
+                return partner.team == submission.team && partner.delivery != submission.delivery;
+            };
+            if (submission.team.empty() ||
+                std::ranges::none_of(download_.submissions, has_other_upload))
+                throw sheet_.error({bad.line}, bad.what());
+            throw sheet_.error({bad.line},
+                               fmt::format("for {}, {}. To use one partner's upload for the whole "
+                                           "group, give work_of in the groups file",
+                                           submission.student.name, bad.what()));
         }
     }
 
