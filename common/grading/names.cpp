@@ -125,6 +125,13 @@ bool is_same_text(std::string one, std::string other) {
            editors_marks.replaced_in(std::move(other), "\\1");
 }
 
+bool are_same_texts(const std::map<std::string, std::string>& one,
+                    const std::map<std::string, std::string>& other) {
+    return std::ranges::equal(one, other, [](const auto& left, const auto& right) {
+        return left.first == right.first && is_same_text(left.second, right.second);
+    });
+}
+
 std::string shortened(std::string_view text, std::size_t bytes) {
     if (text.size() <= bytes) return std::string(text);
     while (bytes > 0 && (text[bytes] & 0xC0) == 0x80) --bytes;

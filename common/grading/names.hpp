@@ -2,6 +2,7 @@
 /// Names and other text from students' files, made fit to show and to compare.
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "base/text.hpp"
@@ -24,6 +25,10 @@ bool names_agree(std::string_view one, std::string_view other);
 
 /// Whether two files are the same but for Windows' line ends and a UTF-8 BOM.
 bool is_same_text(std::string one, std::string other);
+
+/// The same for two answers, each as its texts by file name.
+bool are_same_texts(const std::map<std::string, std::string>& one,
+                    const std::map<std::string, std::string>& other);
 
 /// Text cut to about `bytes`, at the end of a character, with an ellipsis if it was longer.
 std::string shortened(std::string_view text, std::size_t bytes);

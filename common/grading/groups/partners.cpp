@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "grading/intake/headers.hpp"
+#include "course/answer.hpp"
+#include "grading/names.hpp"
 
 namespace cudalab::grading {
 namespace {

@@ -46,15 +46,12 @@ public:
         if (!answer_ || !is_attempted() || file.exercise == &exercise_ ||
             file.part_of.contains(&exercise_) || file.is_tools_copy || is_editors_backup(file.name))
             return false;
-        if (file.exercise != nullptr) return has_stray_version(file, file.exercise->name);
+        if (file.exercise != nullptr) return !stray_versions(file, file.exercise->name).empty();
         if (is_for_other_exercise(file.name, assignment_))
-            return has_stray_version(file, fs::path(file.name).stem());
+            return !stray_versions(file, fs::path(file.name).stem()).empty();
         const Outline& outline = file.outline;
-        const auto is_there = [&](const auto& function) {
-            return outline.functions.contains(function.first);
-        };
         if (is_other_work(file) || outline.code == answer_->code || outline.code == starter_.code ||
-            std::ranges::none_of(starter_.functions, is_there))
+            starters_functions_in(outline) == 0)
             return false;
         // A notebook, a report or a test program has more than the answer, even if it only quotes
         // it.
@@ -64,14 +61,21 @@ public:
     }
 
 private:
-    /// Whether another exercise's file has a version of this one's function, which it does not use.
-    bool has_stray_version(const Inspected& file, const std::string& other) const {
+    std::size_t starters_functions_in(const Outline& outline) const {
+        return std::ranges::count_if(starter_.functions, [&](const auto& function) {
+            return outline.functions.contains(function.first);
+        });
+    }
+
+    /// This exercise's functions of which another exercise's file has a new version. A helper that
+    /// its own functions use is not one, though it may have the same name.
+    std::vector<std::string> stray_versions(const Inspected& file, const std::string& other) const {
         const std::set<std::string> its_own =
             file.outline.reached_from(assignment_.course_exercises.at(other));
-        return std::ranges::any_of(file.outline.functions, [&](const auto& function) {
-            return is_new_version(function.first, function.second) &&
-                   !its_own.contains(function.first);
-        });
+        std::vector<std::string> names;
+        for (const auto& [name, body] : file.outline.functions)
+            if (is_new_version(name, body) && !its_own.contains(name)) names.push_back(name);
+        return names;
     }
 
     /// Whether a text defines something in another way, or gives the answer something that it
@@ -111,28 +115,19 @@ private:
         });
     }
 
-    /// Whether another exercise's file has a function that belongs in this exercise's. A helper
-    /// that its own functions use does not, though it may have the same name.
+    /// Whether another exercise's file has a function that is missing from this exercise's.
     bool holds_two_answers(const Inspected& file, const std::string& other) const {
-        const std::set<std::string> its_own =
-            file.outline.reached_from(assignment_.course_exercises.at(other));
-        return std::ranges::any_of(file.outline.functions, [&](const auto& function) {
-            const auto& [name, body] = function;
-            return is_new_version(name, body) &&
-                   !(is_attempted() && answer_->functions.contains(name)) &&
-                   !its_own.contains(name);
+        return std::ranges::any_of(stray_versions(file, other), [&](const std::string& name) {
+            return !is_attempted() || !answer_->functions.contains(name);
         });
     }
 
     /// The same for a file that is not graded. One that does its own job may borrow a helper from
     /// this exercise, so it must have all of the starter's functions.
     bool is_misfiled(const Inspected& file, const std::string& other) const {
-        const auto is_there = [&](const auto& function) {
-            return file.outline.functions.contains(function.first);
-        };
         return holds_two_answers(file, other) &&
                (!has_function_of(other, file, assignment_) ||
-                std::ranges::all_of(starter_.functions, is_there));
+                starters_functions_in(file.outline) == starter_.functions.size());
     }
 
     /// Whether a file is the work for another exercise, going by both its name and its functions.

@@ -169,12 +169,6 @@ private:
 
 }  // namespace
 
-bool are_same_texts(const Texts& one, const Texts& other) {
-    return std::ranges::equal(one, other, [](const auto& left, const auto& right) {
-        return left.first == right.first && is_same_text(left.second, right.second);
-    });
-}
-
 WithHeaders with_headers(const Exercise& exercise, const std::map<std::string, Piece>& own,
                          const std::vector<Piece>& others, const Chosen& chosen) {
     constexpr int most_copies = 20;

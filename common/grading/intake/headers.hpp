@@ -15,9 +15,6 @@ struct WithHeaders {
     std::map<std::string, std::string> included_as;
 };
 
-/// Whether two answers have the same files, by is_same_text().
-bool are_same_texts(const Texts& one, const Texts& other);
-
 /// @param own The exercise's files, by the names that it gives them.
 /// @param others All the student's files.
 /// @throws Refused if one cannot be read, an `#include` fits files that differ, or a copy of the
