@@ -35,15 +35,53 @@ __device__ inline unsigned long long scramble(unsigned long long bits) {
 
 class Sweep {
 public:
-    __device__ explicit Sweep(Hashes* hashes) : hashes_(hashes) {}
+    // Choosing an operand takes far longer than any instruction, so each is chosen once.
+    __device__ explicit Sweep(Hashes* hashes) : hashes_(hashes) {
+        for (int position = 0; position < 3; ++position) {
+            doubles_[position] = choose(64, 52, position);
+            floats_[position] = choose(32, 23, position);
+            halves_[position] = choose(16, 10, position);
+            bfloats_[position] = choose(16, 7, position);
+        }
+    }
 
-    // Each four bits of the thread's number choose one operand: an edge value, or a seeded one.
     template <typename T>
     __device__ T operand(int position) const {
-        constexpr unsigned long long top = 1ULL << (8 * sizeof(T) - 1);
-        constexpr int narrow_mantissa = std::is_same_v<T, Bfloat> ? 7 : 10;
-        constexpr int mantissa = sizeof(T) == 8 ? 52 : sizeof(T) == 4 ? 23 : narrow_mantissa;
-        constexpr unsigned long long infinity = (top - 1) >> mantissa << mantissa;
+        if constexpr (std::is_same_v<T, double>)
+            return __longlong_as_double(doubles_[position]);
+        else if constexpr (std::is_same_v<T, float>)
+            return __uint_as_float(floats_[position]);
+        else if constexpr (std::is_same_v<T, Bfloat>)
+            return bfloats_[position];
+        else
+            return (sizeof(T) == 8 ? doubles_ : sizeof(T) == 4 ? floats_ : halves_)[position];
+    }
+
+    template <typename T>
+    __device__ void record(const char* name, T result) {
+        // Which NaN comes out is not specified.
+        const unsigned long long bits = result == result ? bits_of(result) + salt_ : 0;
+        atomicAdd(&hashes_->sums[next_], scramble(bits));
+        for (int i = 0; thread_ == 0 && i < 79 && name[i] != '\0'; ++i)
+            hashes_->names[next_][i] = name[i];
+        if (++next_, thread_ == 0) hashes_->count = next_;
+    }
+
+private:
+    template <typename T>
+    __device__ static unsigned long long bits_of(T value) {
+        if constexpr (std::is_same_v<T, double>)
+            return __double_as_longlong(value);
+        else if constexpr (std::is_same_v<T, float>)
+            return __float_as_uint(value);
+        else
+            return static_cast<std::make_unsigned_t<T>>(value);
+    }
+
+    // Each four bits of the thread's number choose one operand: an edge value, or a seeded one.
+    __device__ unsigned long long choose(int bits, int mantissa, int position) const {
+        const unsigned long long top = 1ULL << (bits - 1);
+        const unsigned long long infinity = (top - 1) >> mantissa << mantissa;
         const unsigned long long seeded = scramble(thread_ * 3 + position);
         const unsigned long long near_one = (infinity >> (mantissa + 1)) - 3 + (seeded >> 60)
                                             << mantissa;
@@ -63,26 +101,14 @@ public:
                                                 near_one | 3ULL << (mantissa - 2),
                                                 near_one | seeded % (1ULL << mantissa),
                                                 top | near_one | seeded % (1ULL << mantissa)};
-        T value;
-        memcpy(&value, &choices[thread_ >> 4 * position & 15], sizeof value);
-        return value;
+        return choices[thread_ >> 4 * position & 15];
     }
 
-    template <typename T>
-    __device__ void record(const char* name, T result) {
-        unsigned long long bits = 0;
-        // Which NaN comes out is not specified.
-        if (result == result) memcpy(&bits, &result, sizeof result);
-        atomicAdd(&hashes_->sums[next_], scramble(bits + (result == result) * scramble(thread_)));
-        for (int i = 0; thread_ == 0 && i < 79 && name[i] != '\0'; ++i)
-            hashes_->names[next_][i] = name[i];
-        if (++next_, thread_ == 0) hashes_->count = next_;
-    }
-
-private:
     Hashes* hashes_;
     int next_ = 0;
     int thread_ = blockIdx.x * blockDim.x + threadIdx.x;
+    unsigned long long salt_ = scramble(thread_);
+    unsigned long long doubles_[3], floats_[3], halves_[3], bfloats_[3];
 };
 
 inline void run_sweep(void (*kernel)(Hashes*)) {
