@@ -59,10 +59,13 @@ bool Lexer::at_number() const {
 
 void Lexer::skip_blanks() {
     while (next_ < text_.size()) {
-        const std::string_view rest = text_.substr(next_);
-        if (static_cast<unsigned char>(rest[0]) <= ' ') {
+        if (static_cast<unsigned char>(text_[next_]) <= ' ') {
             ++next_;
-        } else if (rest.starts_with("//")) {
+            continue;
+        }
+        if (text_[next_] != '/') return;
+        const std::string_view rest = text_.substr(next_);
+        if (rest.starts_with("//")) {
             next_ += std::min(rest.find('\n'), rest.size());
         } else if (rest.starts_with("/*")) {
             next_ += std::min(rest.find("*/", 2), rest.size() - 2) + 2;
@@ -83,7 +86,7 @@ void Lexer::advance() {
         while (length < rest.size()) {
             const char c = rest[length];
             const bool exponent_sign = number && (c == '-' || c == '+') && rest[length - 1] == 'e';
-            if (rest.substr(length).starts_with("::")) {
+            if (c == ':' && rest.substr(length).starts_with("::")) {
                 length += 2;
             } else if (is_name_character(c) || (number && c == '.') || exponent_sign) {
                 ++length;
