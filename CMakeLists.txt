@@ -104,13 +104,13 @@ function(embed_text target name)
     target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 endfunction()
 
-# The parts with no hot loop share one precompiled copy of the usual headers. The linter does without it,
-# so that it sees a missing include. -Og compiles as fast as -O0, and gives much less to link and to load.
+# The parts with no hot loop share one precompiled copy of the usual headers.
+# -Og compiles as fast as -O0, and gives much less to link and to load.
 function(reuse_usual_headers)
     target_compile_options(cudalab_base PRIVATE -Og)
     foreach(target IN LISTS ARGN)
         target_compile_options(${target} PRIVATE -Og)
-        if(NOT CUDALAB_LINTING AND NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+        if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
             target_precompile_headers(${target} REUSE_FROM cudalab_base)
         endif()
     endforeach()

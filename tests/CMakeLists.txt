@@ -5,6 +5,7 @@ target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC
     cudalab_authoring cudalab_programs Catch2::Catch2WithMain nlohmann_json::nlohmann_json)
 target_precompile_headers(test_support PRIVATE <support/programs.hpp>)
+compile_as_one(test_support)
 
 # What every test program needs. It finds the build from one level below its top.
 function(finish_test_program target)

@@ -22,14 +22,15 @@ export function linkExample(text, file, examples) {
 
 async function draw(launcher, scratch, site, { file, program, page }) {
   // An example may write files, so each runs in a folder of its own.
+  // The tests of the lessons give it the same name, so they share its compile.
   const folder = join(scratch, basename(dirname(file)));
-  write(folder, "example.cu", program);
-  const running = promisify(execFile)(launcher, ["view", "example.cu"], { cwd: folder });
+  write(folder, "program.cu", program);
+  const running = promisify(execFile)(launcher, ["view", "program.cu"], { cwd: folder });
   running.child.stdin.end();
   await running.catch(({ stderr, message }) => {
     throw new BookError(`${file}: view could not draw its example.\n${stderr || message}`);
   });
-  write(site, page, read(folder, "example.html").replace("</header>", `${WAY_BACK}</header>`));
+  write(site, page, read(folder, "program.html").replace("</header>", `${WAY_BACK}</header>`));
 }
 
 export async function drawExamples(root, scratch, site, examples) {
