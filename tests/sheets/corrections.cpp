@@ -100,18 +100,16 @@ TEST_CASE_METHOD(HandedInClass, "an untouched starter is no rival to the answer"
 
 TEST_CASE_METHOD(HandedInClass, "a solution is not taken for an untouched answer") {
     const Exercise& exercise = catalogue().exercise("squares");
-    const std::string solution = read_file(exercise.solution);
-    // `squares` stands for the solution of another release.
-    const auto [untouched, other, text] =
-        GENERATE_COPY(table<std::string, std::string, std::string>(
-            {{"a/my-labs/01-indexing/squares.cu", "a/solutions/01-indexing/squares.cu", squares},
-             {"a/labs/01-indexing/squares.cu", "a/solutions/01-indexing/squares.cu", squares},
-             {"a/my-labs/squares.cu", "a/Solutions/squares.cu", squares},
-             {"a/squares.cu", "a/reference/squares.cu", squares},
-             {"a/squares.cu", "a/reference/squares.cu", solution},
-             {"a/work/squares.cu", "a/squares.cu", "// From the course.\n" + solution}}));
-    hand_in(
-        {{untouched, read_file(exercise.starter)}, {other, text}, {"a/round_trip.cu", round_trip}});
+    const auto [untouched, other, is_current] = GENERATE(table<std::string, std::string, bool>(
+        {{"a/my-labs/01-indexing/squares.cu", "a/solutions/01-indexing/squares.cu", false},
+         {"a/labs/01-indexing/squares.cu", "a/solutions/01-indexing/squares.cu", false},
+         {"a/my-labs/squares.cu", "a/Solutions/squares.cu", false},
+         {"a/squares.cu", "a/reference/squares.cu", false},
+         {"a/squares.cu", "a/reference/squares.cu", true},
+         {"a/work/squares.cu", "a/squares.cu", true}}));
+    hand_in({{untouched, read_file(exercise.starter)},
+             {other, is_current ? "// From the course.\n" + read_file(exercise.solution) : squares},
+             {"a/round_trip.cu", round_trip}});
     CHECK(marks() == "a=");
     CHECK_THAT(review(), ContainsSubstring("ambiguous which file is the answer"));
 }
