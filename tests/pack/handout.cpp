@@ -34,6 +34,15 @@ struct Handout : Course {
         }
     }
 
+    /// Grades the whole folder, as if a student had handed it in, and returns `review.csv`.
+    std::string review_of_folder(const std::string& assignment) const {
+        fs::create_directories(home / "class");
+        fs::rename(folder.parent_path(), home / "class/a");
+        cudalab({"grade", "class", "--assignment", assignment, "--out", "marks"});
+        fs::rename(home / "class/a", folder.parent_path());
+        return read_file(home / "marks/review.csv");
+    }
+
     const fs::path folder = home / "désk top/cudalab";
 };
 
@@ -102,6 +111,13 @@ TEST_CASE_METHOD(Handout, "a handout holds what was set, with its marks and dead
                ContainsSubstring("0 of 2 done") &&
                    ContainsSubstring("Lab 1 <a>: marked out of 12.5, due Friday 2027-01-15 17:00 "
                                      "UTC-03:30 squares 2 bounds_guard 7.5"));
+
+    replace_file(folder / "my-labs/01-indexing/squares.cu", solution("squares"));
+    CHECK_THAT(review_of_folder("a.toml"), !ContainsSubstring("cudalab/"));
+    CHECK_THAT(read_file(home / "marks/grades.csv"), ContainsSubstring("feedback/a.html,0,2,"));
+    const fs::path page = folder / "assignments/Lab-1-a.md";
+    replace_file(page, read_file(page) + solution("bounds_guard"));
+    CHECK_THAT(review_of_folder("a.toml"), ContainsSubstring("Lab-1-a.md may hold the answer"));
 
     pack({"handout", "--lab", "global_index", "--out", folder});
     const auto listed = nlohmann::json::parse(student({"list", "--json"}).output)["exercises"];

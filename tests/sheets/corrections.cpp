@@ -113,3 +113,24 @@ TEST_CASE_METHOD(HandedInClass, "a solution is not taken for an untouched answer
     CHECK(marks() == "a=");
     CHECK_THAT(review(), ContainsSubstring("ambiguous which file is the answer"));
 }
+
+TEST_CASE_METHOD(HandedInClass, "the workbook's own solution is graded only if it is chosen") {
+    const std::string place = "a/cudalab/solutions/01-indexing/squares.cu";
+    hand_in({{place, read_file(catalogue().exercise("squares").solution)},
+             {"a/round_trip.cu", round_trip}});
+    CHECK(marks() == "a=");
+    CHECK_THAT(review(), ContainsSubstring("is the workbook's own solution"));
+    CHECK(marks("student,exercise,file\na,squares,squares.cu\n") == "a=5");
+    hand_in({{place, squares}, {"a/round_trip.cu", round_trip}});
+    CHECK(marks() == "a=5");
+}
+
+TEST_CASE_METHOD(HandedInClass, "the workbook's folders are not taken for other students") {
+    const Exercise& exercise = catalogue().exercise("squares");
+    hand_in({{"a/labs/01-indexing/squares.cu", read_file(exercise.starter)},
+             {"a/solutions/01-indexing/squares.cu", read_file(exercise.solution)},
+             {"a/my-labs/01-indexing/squares.cu", squares},
+             {"a/my-labs/01-indexing/round_trip.cu", round_trip}});
+    CHECK(marks() == "a=5");
+    CHECK(review().empty());
+}

@@ -60,7 +60,13 @@ Assembled assemble(const std::map<std::string, std::vector<Piece>>& by_name,
                 throw Refused(fmt::format("There is no {}. The answer needs all of {}.", name,
                                           in_a_list(exercise.own_files())));
             }
-            own.emplace(name, only_one_of(by_name.at(name), exercise, name));
+            const Piece file = only_one_of(by_name.at(name), exercise, name);
+            if (!chosen.own.contains(name) && is_workbooks_solution(file, exercise, name)) {
+                throw Refused(
+                    fmt::format("{} is the workbook's own solution, and there is no other {}.",
+                                file.item.path(), name));
+            }
+            own.emplace(name, file);
         }
     } catch (const Refused& refusal) {
         result.answer.problem = refusal.what();
@@ -153,7 +159,8 @@ std::vector<std::string> folders_with_the_same_answers(
         std::map<fs::path, std::set<std::string>> by_top;
         for (const Piece& file : files) {
             const fs::path folder = fs::path(file.item.path()).parent_path();
-            if (exercise != nullptr && folder.has_parent_path())
+            if (exercise != nullptr && folder.has_parent_path() &&
+                !is_among_course_files(file, *exercise))
                 by_top[*folder.begin()].insert(folder);
         }
         for (const auto& [top, folders] : by_top)

@@ -18,7 +18,7 @@ bool is_lab_material(const Piece& file, const Assignment& assignment) try {
         const fs::path lab = task.exercise.starter.parent_path();
         folders.insert({lab, lab.parent_path()});
     }
-    const auto is_copy_of = [&](const fs::path& ours) {
+    const auto is_same_as = [&](const fs::path& ours) {
         std::error_code absent;
         return fs::file_size(ours, absent) == file.item.size() && !absent &&
                read_file(ours) == file.item.read(limits::answer_bytes);
@@ -31,7 +31,7 @@ bool is_lab_material(const Piece& file, const Assignment& assignment) try {
          ++depth, rest = rest.parent_path()) {
         ending = depth == 0 ? rest.filename() : rest.filename() / ending;
         if (std::ranges::any_of(
-                folders, [&](const fs::path& folder) { return is_copy_of(folder / ending); }))
+                folders, [&](const fs::path& folder) { return is_same_as(folder / ending); }))
             return true;
     }
     return false;
@@ -39,16 +39,25 @@ bool is_lab_material(const Piece& file, const Assignment& assignment) try {
     return false;
 }
 
-/// Takes the course's file from its place in a copy of the whole workbook.
-/// @return False if another text lies there.
-bool drop_from_workbook(std::vector<Piece>& files, const std::string& place, const fs::path& ours) {
-    const auto found = std::ranges::find_if(
-        files, [&](const Piece& file) { return file.item.path().ends_with(place); });
-    if (found == files.end() || files.size() == 1) return true;
-    if (fs::exists(ours) && !is_same_text(found->item.read(limits::answer_bytes), read_file(ours)))
-        return false;
-    files.erase(found);
-    return true;
+/// Whether it is the page that a handout has for an assignment, with no code added.
+bool is_assignment_page(const Piece& file) try {
+    const fs::path path = file.item.path();
+    if (path.parent_path().filename() != "assignments" || path.extension() != ".md") return false;
+    const std::string text = file.item.read(limits::answer_bytes);
+    return text.find("\n- Marks: ") != std::string::npos && outline_of(text).functions.empty();
+} catch (const Refused&) {
+    return false;
+}
+
+/// @param top "labs" or "solutions".
+bool lies_in_workbook(const Piece& file, const char* top, const Exercise& exercise,
+                      const std::string& name) {
+    return file.item.path().ends_with(fmt::format(
+        "/{}/{}/{}{}", top, exercise.lab, exercise.is_folder() ? exercise.name + "/" : "", name));
+}
+
+bool is_copy_of(const Piece& file, const fs::path& ours) {
+    return fs::exists(ours) && is_same_text(file.item.read(limits::answer_bytes), read_file(ours));
 }
 
 /// An untouched starter may be the answer, and the other file one that was kept for reference. So
@@ -79,15 +88,31 @@ OwnFile own_file_of(const Piece& file, const Assignment& assignment) {
     return own_file_named(file.name, file.item.path(), assignment);
 }
 
+bool is_among_course_files(const Piece& file, const Exercise& exercise) {
+    return lies_in_workbook(file, "labs", exercise, file.name) ||
+           lies_in_workbook(file, "solutions", exercise, file.name);
+}
+
+bool is_workbooks_solution(const Piece& file, const Exercise& exercise, const std::string& name) {
+    return lies_in_workbook(file, "solutions", exercise, name) &&
+           is_copy_of(file, exercise.file_in(exercise.solution, name));
+}
+
 void drop_course_material(std::vector<Piece>& files, const Exercise& exercise,
                           const std::string& name) {
-    const std::string place =
-        fmt::format("{}/{}{}", exercise.lab, exercise.is_folder() ? exercise.name + "/" : "", name);
-    // Another release's solution must not be left as the only file.
-    if (!drop_from_workbook(files, "/solutions/" + place,
-                            exercise.file_in(exercise.solution, name)))
-        return;
-    drop_from_workbook(files, "/labs/" + place, exercise.file_in(exercise.starter, name));
+    for (const auto& material :
+         {std::pair("solutions", exercise.solution), std::pair("labs", exercise.starter)}) {
+        const auto found = std::ranges::find_if(files, [&](const Piece& file) {
+            return lies_in_workbook(file, material.first, exercise, name);
+        });
+        if (found == files.end() || files.size() == 1) continue;
+        const fs::path ours = exercise.file_in(material.second, name);
+        if (!fs::exists(ours) || is_copy_of(*found, ours)) {
+            files.erase(found);
+        } else if (material.second == exercise.solution) {
+            return;  // Another release's solution must not be left as the only file.
+        }
+    }
     // One of a program's files may be meant to stay as it was given.
     if (!exercise.is_folder() && files.size() > 1) drop_spare_starters(files, exercise);
 }
@@ -118,6 +143,7 @@ void drop_our_files(std::vector<Piece>& files, const Assignment& assignment) {
                    fs::path(path).parent_path().filename() == task.exercise.lab;
         };
         return launchers.contains(path) || is_lab_material(file, assignment) ||
+               is_assignment_page(file) ||
                (std::ranges::any_of(prefixes, is_below) &&
                 std::ranges::none_of(assignment.tasks, is_work_for));
     });
