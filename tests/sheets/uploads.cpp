@@ -157,6 +157,8 @@ TEST_CASE_METHOD(Returned, "answers are laid out for similarity tools, with one 
     has_file("b/squares.cu", "// b");
     has_file("-rf $(x)/squares.cu", "// c");
     has_file("d/round_trip.cu");
+    has_file("in-doubt/squares.cu", read_file(assignment.tasks[0].exercise.starter));
+    has_file("in-doubt/link.txt", "My answer is elsewhere.");
     settle("student,partner\na,b\n");
     const fs::path folder = out / "similarity/squares";
     replace_file(folder / "answers/left/squares.cpp", "");

@@ -30,7 +30,8 @@ void write_for_similarity(const GradedClass& graded, const fs::path& folder) {
         // None of the three takes a .cu file for C++.
         const std::string file = exercise.name + ".cpp";
         fs::remove_all(top / "answers");
-        replace_file(top / "starter" / file, as_one_file(exercise, exercise.starter));
+        const std::string starter = as_one_file(exercise, exercise.starter);
+        replace_file(top / "starter" / file, starter);
 
         std::map<std::string, std::set<std::string>> texts;
         std::map<std::string, std::string> team_folders;
@@ -43,7 +44,9 @@ void write_for_similarity(const GradedClass& graded, const fs::path& folder) {
             const ExerciseMark& mark = marks.exercises.at(task);
             if (mark.file.empty() || mark.state == State::empty || mark.state == State::untouched)
                 continue;
-            texts[name].insert(as_one_file(exercise, mark.file));
+            // An answer in doubt may be untouched too.
+            if (const std::string text = as_one_file(exercise, mark.file); text != starter)
+                texts[name].insert(text);
         }
         // An instructor's solution is private, and MOSS is a service on the web.
         if (!exercise.is_instructors && fs::exists(exercise.solution))
