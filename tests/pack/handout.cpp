@@ -38,7 +38,7 @@ struct Handout : Course {
     std::string review_of_folder(const std::string& assignment) const {
         fs::create_directories(home / "class");
         fs::rename(folder.parent_path(), home / "class/a");
-        cudalab({"grade", "class", "--assignment", assignment, "--out", "marks"});
+        cudalab({"--labs", "labs", "grade", "class", "--assignment", assignment, "--out", "marks"});
         fs::rename(home / "class/a", folder.parent_path());
         return read_file(home / "marks/review.csv");
     }
@@ -73,6 +73,8 @@ TEST_CASE_METHOD(Handout, "a handout has no secrets, and next week's extends its
     CHECK_THAT(student({"hint", "doubles"}).output, !ContainsSubstring("solution"));
     replace_file(folder / "my-labs/week-2/doubles.cu", partly_right);
     CHECK_THAT(student({"check", "doubles"}).output, ContainsSubstring("passed, 1 point"));
+    CHECK_THAT(review_of_folder("week-2.toml"), !ContainsSubstring("course-labs"));
+    CHECK_THAT(read_file(home / "marks/grades.csv"), ContainsSubstring(",graded,"));
 
     // Whatever zips the folder would follow a link.
     for (const fs::path& file : fs::recursive_directory_iterator(folder)) {

@@ -49,7 +49,7 @@ bool is_assignment_page(const Piece& file) try {
     return false;
 }
 
-/// @param top "labs" or "solutions".
+/// @param top One of the workbook's folders, such as "solutions".
 bool lies_in_workbook(const Piece& file, const char* top, const Exercise& exercise,
                       const std::string& name) {
     return file.item.path().ends_with(fmt::format(
@@ -89,7 +89,7 @@ OwnFile own_file_of(const Piece& file, const Assignment& assignment) {
 }
 
 bool is_among_course_files(const Piece& file, const Exercise& exercise) {
-    return lies_in_workbook(file, "labs", exercise, file.name) ||
+    return lies_in_workbook(file, exercise.folder_in_handout(), exercise, file.name) ||
            lies_in_workbook(file, "solutions", exercise, file.name);
 }
 
@@ -100,8 +100,8 @@ bool is_workbooks_solution(const Piece& file, const Exercise& exercise, const st
 
 void drop_course_material(std::vector<Piece>& files, const Exercise& exercise,
                           const std::string& name) {
-    for (const auto& material :
-         {std::pair("solutions", exercise.solution), std::pair("labs", exercise.starter)}) {
+    for (const auto& material : {std::pair("solutions", exercise.solution),
+                                 std::pair(exercise.folder_in_handout(), exercise.starter)}) {
         const auto found = std::ranges::find_if(files, [&](const Piece& file) {
             return lies_in_workbook(file, material.first, exercise, name);
         });
