@@ -51,8 +51,6 @@ struct Exercise {
     std::optional<Setting> setting;
 
     bool is_folder() const { return !files.empty(); }
-    /// The folder of a handout that holds its lab.
-    const char* folder_in_handout() const { return is_instructors ? "course-labs" : "labs"; }
     /// What its answer is called in a lab's folder.
     std::string file_name() const { return is_folder() ? name : name + ".cu"; }
     /// The names of the learner's files.

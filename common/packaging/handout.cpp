@@ -103,7 +103,8 @@ std::map<fs::path, fs::path> copy_exercises(const Installation& installation,
     std::map<fs::path, fs::path> lessons;
     for (const auto& [name, one] : exercises) {
         const Exercise& exercise = one.exercise;
-        Exercise copy = copy_exercise(exercise, folder / exercise.folder_in_handout());
+        Exercise copy =
+            copy_exercise(exercise, folder / (exercise.is_instructors ? "course-labs" : "labs"));
         copy.points -= remove_hidden_tests(copy, one.hidden);
         hand_out_entry(exercise, copy);
         const bool is_first_of_lab = lessons.emplace(copy.lesson, exercise.lesson).second;

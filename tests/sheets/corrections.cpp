@@ -127,7 +127,10 @@ TEST_CASE_METHOD(HandedInClass, "the workbook's own solution is graded only if i
 
 TEST_CASE_METHOD(HandedInClass, "the workbook's folders are not taken for other students") {
     const Exercise& exercise = catalogue().exercise("squares");
-    hand_in({{"a/labs/01-indexing/squares.cu", read_file(exercise.starter)},
+    // An instructor's starters lie in `labs` in their own repository, and not in a handout.
+    assignment.tasks.at(0).exercise.is_instructors = GENERATE(false, true);
+    const std::string top = GENERATE("a/labs", "a/course-labs");
+    hand_in({{top + "/01-indexing/squares.cu", read_file(exercise.starter)},
              {"a/solutions/01-indexing/squares.cu", read_file(exercise.solution)},
              {"a/my-labs/01-indexing/squares.cu", squares},
              {"a/my-labs/01-indexing/round_trip.cu", round_trip}});

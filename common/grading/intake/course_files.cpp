@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "grading/intake/exercise_folders.hpp"
@@ -89,8 +90,9 @@ OwnFile own_file_of(const Piece& file, const Assignment& assignment) {
 }
 
 bool is_among_course_files(const Piece& file, const Exercise& exercise) {
-    return lies_in_workbook(file, exercise.folder_in_handout(), exercise, file.name) ||
-           lies_in_workbook(file, "solutions", exercise, file.name);
+    return std::ranges::any_of(
+        std::array{"solutions", "labs", "course-labs"},
+        [&](const char* top) { return lies_in_workbook(file, top, exercise, file.name); });
 }
 
 bool is_workbooks_solution(const Piece& file, const Exercise& exercise, const std::string& name) {
@@ -100,8 +102,9 @@ bool is_workbooks_solution(const Piece& file, const Exercise& exercise, const st
 
 void drop_course_material(std::vector<Piece>& files, const Exercise& exercise,
                           const std::string& name) {
-    for (const auto& material : {std::pair("solutions", exercise.solution),
-                                 std::pair(exercise.folder_in_handout(), exercise.starter)}) {
+    for (const auto& material :
+         {std::pair("solutions", exercise.solution), std::pair("labs", exercise.starter),
+          std::pair("course-labs", exercise.starter)}) {
         const auto found = std::ranges::find_if(files, [&](const Piece& file) {
             return lies_in_workbook(file, material.first, exercise, name);
         });
